@@ -16,8 +16,18 @@ from playwright.sync_api import sync_playwright
 from benchmarks import ledgers
 from benchmarks.speed import run
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-VIEWS = {"orient": ".item", "rules": ".node", "rule/0010": "#panel .node", "orient?q=replica": "a.row"}
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+VIEWS = {
+    "orient": ".item",
+    "rules": ".node",
+    "rule/0010": "#panel .node",
+    "orient?q=replica": "a.row",
+}
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -40,14 +50,28 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         root, file = Path(scratch, "ledger"), Path(scratch, "page.html")
-        ledgers.build(root, ledgers.Size(rules=1000, lessons=200, lines=options.lines, log_files=200))
-        command = [sys.executable, "-m", "akinator", "--now", ledgers.NOW.isoformat(), "dashboard", f"--output={file}"]
+        ledgers.build(
+            root, ledgers.Size(rules=1000, lessons=200, lines=options.lines, log_files=200)
+        )
+        command = [
+            sys.executable,
+            "-m",
+            "akinator",
+            "--now",
+            ledgers.NOW.isoformat(),
+            "dashboard",
+            f"--output={file}",
+        ]
         print(f"write, with no index  {run(command, root):8.0f} ms")
-        print(f"write                 {statistics.median(run(command, root) for _ in range(options.runs)):8.0f} ms")
+        print(
+            f"write                 {statistics.median(run(command, root) for _ in range(options.runs)):8.0f} ms"
+        )
         print(f"size                  {file.stat().st_size / 1e6:8.1f} MB")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         for view, selector in VIEWS.items():
-            took = statistics.median(opening(browser, f"{file.as_uri()}#{view}", selector) for _ in range(options.runs))
+            took = statistics.median(
+                opening(browser, f"{file.as_uri()}#{view}", selector) for _ in range(options.runs)
+            )
             print(f"open #{view:16}{took:8.0f} ms")
 
 

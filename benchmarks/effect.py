@@ -13,9 +13,9 @@ import random
 from functools import cache
 from statistics import mean
 
-from akinator.lessons.evidence import verdicts
-from akinator.lessons.tally import Tally
 from akinator.store.queries.starts import Carried, Start
+from akinator.trials.e_values import verdicts
+from akinator.trials.tally import Tally
 
 LESSONS = [f"k-{number}" for number in range(200)]
 TRUTH = dict.fromkeys(LESSONS[:5], "helps") | dict.fromkeys(LESSONS[5:10], "harms")
@@ -37,7 +37,11 @@ def strength_for(chosen):
     low, high = 0.0, 4.0
     for _ in range(12):
         middle = (low + high) / 2
-        gain = mean(chance(base, net + 1, middle) - chance(base, net, middle) for net in nets for base in BASE_RATES)
+        gain = mean(
+            chance(base, net + 1, middle) - chance(base, net, middle)
+            for net in nets
+            for base in BASE_RATES
+        )
         low, high = (middle, high) if gain < EFFECT else (low, middle)
     return low
 
@@ -59,7 +63,12 @@ def simulate(seed, count, chosen):
         for it in given:
             weights[it] = min(1, max(0, weights[it] + (0.1 if is_fixed else -0.05)))
         starts.append(
-            Start(str(number), LONG_AGO, category=str(category), result="confirmed" if is_fixed else "failed")
+            Start(
+                str(number),
+                LONG_AGO,
+                category=str(category),
+                result="confirmed" if is_fixed else "failed",
+            )
         )
         draws.append(Carried(str(number), given, dict.fromkeys(drawn, 0.5)))
     return judged(starts, draws), weights
@@ -83,32 +92,51 @@ def abandoning(seed, loss):
             result = ""
         starts.append(Start(str(number), LONG_AGO, result=result))
         draws.append(Carried(str(number), frozenset(LESSONS[:is_given]), {LESSONS[0]: 0.5}))
-    return judged(starts, draws, "" if loss == "outcome lost, within seven days" else LAPSED)[LESSONS[0]]
+    return judged(starts, draws, "" if loss == "outcome lost, within seven days" else LAPSED)[
+        LESSONS[0]
+    ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, default=100)
     seeds = range(parser.parse_args().seeds)
-    print("| Starts | Lessons a briefing | Draws a lesson | Found | False | Seeds with 9+ found, 0-1 false ", end="")
+    print(
+        "| Starts | Lessons a briefing | Draws a lesson | Found | False | Seeds with 9+ found, 0-1 false ",
+        end="",
+    )
     print("| Weight: found | Weight: false | Weight: harmful rated 0.9+ |\n" + "|---" * 9 + "|")
     for count, chosen in ((2000, 200), (2000, 100), (2000, 60), (2000, 20), (3000, 60)):
         runs = [simulate(seed, count, chosen) for seed in seeds]
         trials = [found_and_false(flags) for flags, _ in runs]
         weighed = [
-            {it: "helps" if weight >= 0.9 else "harms" if weight <= 0.1 else "undecided" for it, weight in run.items()}
+            {
+                it: "helps" if weight >= 0.9 else "harms" if weight <= 0.1 else "undecided"
+                for it, weight in run.items()
+            }
             for _, run in runs
         ]
         met = sum(found >= 9 and false <= 1 for found, false in trials)
         flattered = mean(sum(flags[it] == "helps" for it in LESSONS[5:10]) for flags in weighed)
         cells = [f"{count:,}", chosen, f"{count * chosen // len(LESSONS):,}"]
         cells += [*(f"{mean(it):.2f}" for it in zip(*trials, strict=True)), f"{met}/{len(seeds)}"]
-        cells += [*(f"{mean(it):.1f}" for it in zip(*map(found_and_false, weighed), strict=True)), f"{flattered:.1f}/5"]
+        cells += [
+            *(f"{mean(it):.1f}" for it in zip(*map(found_and_false, weighed), strict=True)),
+            f"{flattered:.1f}/5",
+        ]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
-    print("\n| A harmful lesson whose failures are lost | helps | harms | undecided |\n|---|---|---|---|")
-    for loss in ("outcome lost, within seven days", "outcome lost, after seven days", "start lost too"):
+    print(
+        "\n| A harmful lesson whose failures are lost | helps | harms | undecided |\n|---|---|---|---|"
+    )
+    for loss in (
+        "outcome lost, within seven days",
+        "outcome lost, after seven days",
+        "start lost too",
+    ):
         got = [abandoning(seed, loss) for seed in seeds]
-        print(f"| {loss} | {got.count('helps')} | {got.count('harms')} | {got.count('undecided')} |")
+        print(
+            f"| {loss} | {got.count('helps')} | {got.count('harms')} | {got.count('undecided')} |"
+        )
 
 
 if __name__ == "__main__":

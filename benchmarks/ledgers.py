@@ -12,7 +12,9 @@ from akinator.model.times import stamp
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
 AREAS = "billing quota search export auth session invoice ledger catalog upload report webhook tenant audit".split()
 THINGS = "cache queue lock index schema client token worker cursor batch snapshot replica handler migration".split()
-VERBS = "validate log retry encrypt batch version document throttle sign compress pin archive".split()
+VERBS = (
+    "validate log retry encrypt batch version document throttle sign compress pin archive".split()
+)
 SHAPES = (
     "Always {verb} the {area} {thing} before the {other} runs.",
     "Never share the {area} {thing} with the {other}.",
@@ -50,7 +52,11 @@ class MadeRule:
 
 def sentence(rng: random.Random, shape: str = "") -> str:
     thing, other = rng.sample(THINGS, 2)
-    words = {"verb": rng.choice(VERBS), "area": rng.choice(AREAS), "number": rng.choice((200, 200, 200, 400))}
+    words = {
+        "verb": rng.choice(VERBS),
+        "area": rng.choice(AREAS),
+        "number": rng.choice((200, 200, 200, 400)),
+    }
     return (shape or rng.choice(SHAPES)).format(thing=thing, other=other, **words)
 
 
@@ -79,8 +85,20 @@ def write(path: Path, text: str) -> None:
 
 
 def commit(root: Path) -> None:
-    for arguments in (("init", "-q"), ("checkout", "-qB", "main"), ("add", "-A"), ("commit", "-qm", "Add the records")):
-        settings = ("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
+    for arguments in (
+        ("init", "-q"),
+        ("checkout", "-qB", "main"),
+        ("add", "-A"),
+        ("commit", "-qm", "Add the records"),
+    ):
+        settings = (
+            "-c",
+            "user.name=bench",
+            "-c",
+            "user.email=bench@example.com",
+            "-c",
+            "gc.auto=0",
+        )
         subprocess.run(["git", *settings, *arguments], cwd=root, check=True)
 
 
@@ -91,25 +109,40 @@ def build(root: Path, size: Size) -> None:
     for rule in made_rules(size):
         fields = f'scope: "{rule.folder}/**"\n'
         if rule.supersedes:
-            fields += f"supersedes: [{rule.supersedes}]\nintroduced_by: failure/f{rule.supersedes}\n"
+            fields += (
+                f"supersedes: [{rule.supersedes}]\nintroduced_by: failure/f{rule.supersedes}\n"
+            )
         if rule.number.endswith("9"):
             fields += f"caused: [failure/f{rule.number}]\n"
-            write(root / f"failures/f{rule.number}.md", f"# Outage {rule.number}\n\n## Symptom\n\n{sentence(rng)}\n")
+            write(
+                root / f"failures/f{rule.number}.md",
+                f"# Outage {rule.number}\n\n## Symptom\n\n{sentence(rng)}\n",
+            )
         items = "".join(f"- {mandate}\n" for mandate in rule.mandates)
         body = f"# {rule.title}\n\n## Purpose\n\nIt keeps {rule.folder} steady.\n\n## Mandatory rules\n\n{items}"
         write(root / f"rules/{rule.number}-rule.md", f"---\n{fields}---\n{body}")
     lessons = [f"k-{number:08}" for number in range(size.lessons)]
     places = folders(size)
     for number, lesson in enumerate(lessons):
-        reach = f'scope: "{rng.choice(places)}/**"' if number % 2 else f"category: {rng.choice(AREAS)}"
+        reach = (
+            f'scope: "{rng.choice(places)}/**"' if number % 2 else f"category: {rng.choice(AREAS)}"
+        )
         status = "candidate" if number % 50 == 49 else "accepted"
         fields = f"id: {lesson}\nkind: lesson\nstatus: {status}\n{reach}\ncreated: 2026-06-01"
-        write(root / f"knowledge/{lesson}.md", f"---\n{fields}\n---\n{sentence(rng)} {sentence(rng)}\n")
+        write(
+            root / f"knowledge/{lesson}.md",
+            f"---\n{fields}\n---\n{sentence(rng)} {sentence(rng)}\n",
+        )
     lines = _log_lines(rng, size, lessons)
     for number in range(size.log_files):
-        chunk = (json.dumps(next(lines), separators=(",", ":")) + "\n" for _ in range(size.lines // size.log_files))
+        chunk = (
+            json.dumps(next(lines), separators=(",", ":")) + "\n"
+            for _ in range(size.lines // size.log_files)
+        )
         write(
-            root / f"log/2026{number * 12 // size.log_files + 1:02}01-{rng.getrandbits(48):012x}.jsonl", "".join(chunk)
+            root
+            / f"log/2026{number * 12 // size.log_files + 1:02}01-{rng.getrandbits(48):012x}.jsonl",
+            "".join(chunk),
         )
     commit(root)
 
@@ -122,7 +155,11 @@ def _log_lines(rng: random.Random, size: Size, lessons: list[str]):
         nonlocal count
         count += 1
         at = stamp(NOW - timedelta(days=365) * (1 - count / (size.lines + 100)))
-        stamps = {"id": f"{record_type[0]}-{rng.getrandbits(48):012x}", "at": at, "by": f"writer-{rng.randrange(9)}"}
+        stamps = {
+            "id": f"{record_type[0]}-{rng.getrandbits(48):012x}",
+            "at": at,
+            "by": f"writer-{rng.randrange(9)}",
+        }
         return {"v": 1, "op": "new", "type": record_type, **stamps, "role": "supervisor", **fields}
 
     def observation():
@@ -131,13 +168,30 @@ def _log_lines(rng: random.Random, size: Size, lessons: list[str]):
 
     while True:
         for step in range(10):
-            work = {"what": f"{rng.choice(VERBS)}-{rng.randrange(size.lines // 100)}", "category": rng.choice(AREAS)}
-            yield (start := line("act", **{"class": "start"}, **work, knowledge=rng.sample(lessons, 10)))
+            work = {
+                "what": f"{rng.choice(VERBS)}-{rng.randrange(size.lines // 100)}",
+                "category": rng.choice(AREAS),
+            }
+            yield (
+                start := line(
+                    "act", **{"class": "start"}, **work, knowledge=rng.sample(lessons, 10)
+                )
+            )
             result = "confirmed" if rng.random() < 0.7 else "failed"
-            yield line("observation", kind="outcome", result=result, cost={"seconds": 30}, refs=[start["id"]])
+            yield line(
+                "observation",
+                kind="outcome",
+                result=result,
+                cost={"seconds": 30},
+                refs=[start["id"]],
+            )
             for _ in range(2):
                 basis = [rng.choice(lessons), f"rule/{rng.randrange(size.rules) + 1:04}"]
-                yield (decision := line("decision", **{"class": "general"}, what=sentence(rng), knowledge=basis))
+                yield (
+                    decision := line(
+                        "decision", **{"class": "general"}, what=sentence(rng), knowledge=basis
+                    )
+                )
             yield line("act", **{"class": "general"}, what=sentence(rng), decision=decision["id"])
             for _ in range(5 if step else 2):
                 yield (seen := observation())

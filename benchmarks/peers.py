@@ -27,7 +27,10 @@ def build_mulch(root: Path, size: Size) -> None:
             }
             for rule in rules[first : first + _RECORDS_A_DOMAIN]
         )
-        write(root / f".mulch/expertise/d{first}.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+        write(
+            root / f".mulch/expertise/d{first}.jsonl",
+            "".join(json.dumps(record) + "\n" for record in records),
+        )
     commit(root)
 
 

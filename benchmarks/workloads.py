@@ -53,7 +53,9 @@ def reading(ledger: Ledger) -> dict[str, Prepare]:
     }
     plain = "graph,conflicts,check,orient,evolve,effect,rule list,failure list,problem list,knowledge list"
     plain += ",dashboard-data"
-    return {name: fixed(line) for name, line in ({it: it for it in plain.split(",")} | lines).items()}
+    return {
+        name: fixed(line) for name, line in ({it: it for it in plain.split(",")} | lines).items()
+    }
 
 
 def logging(ledger: Ledger) -> dict[str, Prepare]:
@@ -61,7 +63,9 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
 
     def event(session: str, name: str) -> tuple[list[str], str]:
         tool = {"tool_name": "Edit", "tool_input": {"file_path": str(ledger.root / FILE)}}
-        return ["hook"], json.dumps({"session_id": session, "cwd": str(ledger.root), "hook_event_name": name, **tool})
+        return ["hook"], json.dumps(
+            {"session_id": session, "cwd": str(ledger.root), "hook_event_name": name, **tool}
+        )
 
     def opened() -> str:
         ledger.open_conversation(session := unique(), source="startup")
@@ -81,8 +85,12 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
         "orient-noise": made(lambda: f"orient-noise {ledger.observe('Slow').id} --why Flaky"),
         "failure seen": fixed(f"failure seen {FAILURE}"),
         "problem add": fixed("problem add Slow"),
-        "problem set": made(lambda: f"problem set {ledger.add_problem('Slow').id} --status verifying"),
-        "problem resolve": made(lambda: f"problem resolve {ledger.add_problem('Slow').id} --fix Restart --confirmed"),
+        "problem set": made(
+            lambda: f"problem set {ledger.add_problem('Slow').id} --status verifying"
+        ),
+        "problem resolve": made(
+            lambda: f"problem resolve {ledger.add_problem('Slow').id} --fix Restart --confirmed"
+        ),
         "trial": made(lambda: ledger.trial([LESSON]) and f"trial {LESSON} --stop"),
         "sync": fixed("sync"),
         "orient, after a write": fixed("orient"),
@@ -149,7 +157,9 @@ def playbooks(ledger: Ledger) -> dict[str, Prepare]:
     """The playbook commands, with the example's cases beside the ledger's records."""
     spec = Path(shutil.copy(EXAMPLES / "pumps/pumps.situation.yaml", ledger.root))
     ledger.playbook_init(spec, name="site", kind="pump", kind_digest=f"sha256:{'0' * 64}")
-    cases, later, situations = (EXAMPLES / f"pumps/{name}.jsonl" for name in ("cases", "later-cases", "situations"))
+    cases, later, situations = (
+        EXAMPLES / f"pumps/{name}.jsonl" for name in ("cases", "later-cases", "situations")
+    )
     ledger.playbook_record(cases.read_text("utf-8").splitlines())
     ledger.playbook_propose()
     ledger.playbook_approve("misalignment", "")
@@ -180,7 +190,10 @@ def evaluating(ledger: Ledger) -> dict[str, Prepare]:
     """Eight plain tasks with this ledger's briefing, and the faults, which bring their own ledger."""
     questions = str(EXAMPLES / "plant/questions.json")
     return {
-        "eval run": lambda: (["--root", str(ledger.root), "eval", "run", questions, "--candidate", "fake"], ""),
+        "eval run": lambda: (
+            ["--root", str(ledger.root), "eval", "run", questions, "--candidate", "fake"],
+            "",
+        ),
         "eval faults": fixed("eval faults"),
     }
 

@@ -24,7 +24,11 @@ def _command(name: str) -> list[str]:
     about, _, example = inspect.cleandoc(command.help).partition("Example:")
     rows = [f"| `{_spelling(it)}` | {_help(it)} |" for it in command.params if not it.hidden]
     table = "\n".join(["| Parameter | |", "|---|---|", *rows]) if rows else ""
-    return list(filter(None, (f"### {name}", about.strip(), f"```sh\n{example.strip().strip('`')}\n```", table)))
+    return list(
+        filter(
+            None, (f"### {name}", about.strip(), f"```sh\n{example.strip().strip('`')}\n```", table)
+        )
+    )
 
 
 def _spelling(parameter) -> str:
@@ -44,7 +48,10 @@ def operations() -> str:
     parts = []
     for subject in Ledger.__bases__:
         public = {name: it for name, it in vars(subject).items() if not name.startswith("_")}
-        rows = [_operation(name, it.function() if isinstance(it, reads) else it) for name, it in public.items()]
+        rows = [
+            _operation(name, it.function() if isinstance(it, reads) else it)
+            for name, it in public.items()
+        ]
         title = inspect.getmodule(subject).__doc__.split(".")[0]
         parts.append("\n".join([f"### {title}", "", "| Method | |", "|---|---|", *rows]))
     return "\n\n".join(parts)
@@ -53,6 +60,8 @@ def operations() -> str:
 def _operation(name: str, function) -> str:
     signature = inspect.signature(function)
     parameters = [it.replace(annotation=it.empty) for it in list(signature.parameters.values())[1:]]
-    spelled = re.sub(r"\b(?:[a-z_]+\.)+(?=[A-Za-z])", "", str(signature.replace(parameters=parameters)))
+    spelled = re.sub(
+        r"\b(?:[a-z_]+\.)+(?=[A-Za-z])", "", str(signature.replace(parameters=parameters))
+    )
     summary = " ".join(inspect.getdoc(function).split("\n\n")[0].split())
     return f"| `{name}{spelled}`".replace(" | ", " \\| ") + f" | {summary} |"

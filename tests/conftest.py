@@ -1,8 +1,10 @@
 import os
+import random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from akinator.ledger import Ledger
 from tests.repo import Repo
 
 settings.register_profile(
@@ -30,3 +32,20 @@ def clean_environment(monkeypatch, tmp_path_factory):
 def repo(tmp_path):
     """An empty git repository on the branch main."""
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture(autouse=True)
+def seeded_coin(monkeypatch):
+    rng = random.Random(3)
+    monkeypatch.setattr("akinator.trials.draws.toss", lambda: rng.random() < 0.5)
+
+
+@pytest.fixture
+def debts(repo):
+    """What `orient` lists of one kind."""
+
+    def of_kind(kind, now=None):
+        with Ledger(repo.path, now=now) as ledger:
+            return [it for it in ledger.orient().other if it.kind == kind]
+
+    return of_kind

@@ -26,7 +26,9 @@ def run_page(page, folder):
     assert steps
     script = "exec 2>&1\n" + "".join(f"{command}\necho '{_MARK}'\n" for command, _ in steps)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run([bash, "-c", script], cwd=folder, env=env, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [bash, "-c", script], cwd=folder, env=env, capture_output=True, encoding="utf-8"
+    )
     for (command, shown), printed in zip(steps, done.stdout.split(_MARK)[:-1], strict=True):
         pattern = ".*".join(map(re.escape, re.split(r"\s*\.\.\.\s*", shown.strip())))
         assert re.fullmatch(pattern, printed.strip(), re.DOTALL), f"$ {command}\n{printed}"

@@ -17,7 +17,9 @@ from akinator.cli.main import main
 
 PROJECT = Path(__file__).parent.parent
 SAMPLES = PROJECT.parent / "shared" / "samples"
-needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample collections are not beside this checkout")
+needs_samples = pytest.mark.skipif(
+    not SAMPLES.is_dir(), reason="the sample collections are not beside this checkout"
+)
 COMMAND = [sys.executable, "-m", "akinator"]
 
 
@@ -41,16 +43,26 @@ class Repo:
 
     def run(self, *args, stdin=""):
         """The command's entry point, in this process."""
-        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True) for _ in range(2))
-        source = io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin), "utf-8")
-        with contextlib.chdir(self.path), mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err):
+        out, err = (
+            io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True)
+            for _ in range(2)
+        )
+        source = io.TextIOWrapper(
+            io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin), "utf-8"
+        )
+        with (
+            contextlib.chdir(self.path),
+            mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err),
+        ):
             code = main([str(arg) for arg in args])
         return Result(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
     def spawn(self, *args, stdin="", **options):
         """The command as a process of its own."""
         command = [*COMMAND, *map(str, args)]
-        done = subprocess.run(command, cwd=self.path, input=stdin, capture_output=True, encoding="utf-8", **options)
+        done = subprocess.run(
+            command, cwd=self.path, input=stdin, capture_output=True, encoding="utf-8", **options
+        )
         return Result(done.returncode, done.stdout, done.stderr)
 
     def ok(self, *args, stdin=""):
@@ -79,19 +91,29 @@ class Repo:
     def files(self):
         """The work tree's files and the outbox's."""
         paths = [path for path in self.path.rglob("*") if path.is_file()]
-        return {path: path.read_bytes() for path in paths if ".git" not in path.parts or "outbox" in path.parts}
+        return {
+            path: path.read_bytes()
+            for path in paths
+            if ".git" not in path.parts or "outbox" in path.parts
+        }
 
     def write(self, name, content):
         path = self.path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+        path.write_bytes(
+            content
+            if isinstance(content, bytes)
+            else textwrap.dedent(content).lstrip("\n").encode()
+        )
         return path
 
     def read(self, name):
         return (self.path / name).read_bytes().decode()
 
     def git(self, *args):
-        done = subprocess.run(["git", *map(str, args)], cwd=self.path, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            ["git", *map(str, args)], cwd=self.path, capture_output=True, encoding="utf-8"
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 
@@ -103,4 +125,8 @@ class Repo:
 def steady(text):
     """Output with its random ids numbered in order of appearance, for snapshots."""
     seen = {}
-    return re.sub(r"\b([kopda])-[0-9a-z]{10,12}\b", lambda it: seen.setdefault(it[0], f"{it[1]}-{len(seen) + 1}"), text)
+    return re.sub(
+        r"\b([kopda])-[0-9a-z]{10,12}\b",
+        lambda it: seen.setdefault(it[0], f"{it[1]}-{len(seen) + 1}"),
+        text,
+    )

@@ -27,7 +27,9 @@ def test_the_api_example_runs(repo, capsys):
 
 
 def test_every_command_is_in_the_reference():
-    assert re.findall(r"(?m)^### (.+)", (PROJECT / "docs/commands.md").read_text("utf-8")) == list(COMMANDS)
+    assert re.findall(r"(?m)^### (.+)", (PROJECT / "docs/commands.md").read_text("utf-8")) == list(
+        COMMANDS
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -38,5 +40,7 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
-            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings
+            ]
     assert page.name == "README.md" or page.name in (PROJECT / "README.md").read_text("utf-8")

@@ -1,1 +1,1 @@
-"""The hook and the MCP server. They parse, call the `Ledger` and render."""
+"""What a coding agent is told during a conversation."""

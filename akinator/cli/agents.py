@@ -16,9 +16,12 @@ _MENDED = {"missing": "wrote", "outdated": "updated", "stale": "removed"}
 
 def export(
     ctx: typer.Context,
-    check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if a file has drifted.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a file has drifted.")
+    ] = False,
     to: Annotated[
-        list[str] | None, typer.Option(metavar="TOOL...", help="Only these: claude, cursor, copilot, agents.")
+        list[str] | None,
+        typer.Option(metavar="TOOL...", help="Only these: claude, cursor, copilot, agents."),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -50,7 +53,7 @@ def hook(ctx: typer.Context) -> None:
 
     Example: `akinator hook < event.json`
     """
-    from akinator.agents.hook import main
+    from akinator.hook import main
 
     options = ctx.obj.options
     raise typer.Exit(main(root=options.get("--root"), now=options.get("--now")))
@@ -62,8 +65,10 @@ def mcp(ctx: typer.Context) -> None:
     Example: `claude mcp add akinator -- akinator mcp`
     """
     if find_spec("mcp") is None:
-        raise Refusal("the MCP server needs the `mcp` extra", "Install it: pip install 'akinator-ledger[mcp]'")
-    from akinator.agents.server import build
+        raise Refusal(
+            "the MCP server needs the `mcp` extra", "Install it: pip install 'akinator-ledger[mcp]'"
+        )
+    from akinator.mcp_server.server import build
 
     ctx.obj.options.setdefault("--as", "worker")
     build(ledger(ctx)).run()

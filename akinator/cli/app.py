@@ -10,7 +10,9 @@ from akinator.cli.commands import GROUPS, PANELS
 from akinator.cli.output import echo
 from akinator.cli.parsing import Command, Group
 
-COMMANDS = {name: (panel, home) for panel, commands in PANELS.items() for name, home in commands.items()}
+COMMANDS = {
+    name: (panel, home) for panel, commands in PANELS.items() for name, home in commands.items()
+}
 
 
 def _version(is_asked: bool) -> None:
@@ -22,12 +24,23 @@ def _version(is_asked: bool) -> None:
 
 
 def _akinator(
-    root: Annotated[str, typer.Option(metavar="DIR", help="The ledger's folder. Also AKINATOR_ROOT.")] = "",
-    role: Annotated[
-        str, typer.Option("--as", metavar="ROLE", help="owner, supervisor (the default) or worker. Also AKINATOR_ROLE.")
+    root: Annotated[
+        str, typer.Option(metavar="DIR", help="The ledger's folder. Also AKINATOR_ROOT.")
     ] = "",
-    now: Annotated[str, typer.Option(metavar="TIME", help="Act as at this time. Also AKINATOR_NOW.")] = "",
-    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_version)] = False,
+    role: Annotated[
+        str,
+        typer.Option(
+            "--as",
+            metavar="ROLE",
+            help="owner, supervisor (the default) or worker. Also AKINATOR_ROLE.",
+        ),
+    ] = "",
+    now: Annotated[
+        str, typer.Option(metavar="TIME", help="Act as at this time. Also AKINATOR_NOW.")
+    ] = "",
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_version)
+    ] = False,
 ) -> None:
     """A knowledge ledger on plain files: rules, the failures behind them, and the decisions that rest on them.
 
@@ -42,7 +55,9 @@ def function_of(name: str) -> Callable[..., Any]:
 
 
 def named_by(words: Sequence[str]) -> str | None:
-    return next((name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in COMMANDS), None)
+    return next(
+        (name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in COMMANDS), None
+    )
 
 
 def single(name: str) -> typer.Typer:
@@ -54,7 +69,9 @@ def single(name: str) -> typer.Typer:
 
 def whole(first_word: str = "") -> typer.Typer:
     """All commands, or one group's, for help, completion and mistyped names."""
-    app = typer.Typer(cls=Group, callback=_akinator, no_args_is_help=True, rich_markup_mode="markdown")
+    app = typer.Typer(
+        cls=Group, callback=_akinator, no_args_is_help=True, rich_markup_mode="markdown"
+    )
     groups: dict[str, typer.Typer] = {}
     for name, (panel, _) in COMMANDS.items():
         first, _, second = name.partition(" ")

@@ -9,9 +9,9 @@ import typer
 from akinator.cli.output import echo, echo_json, echo_recorded, note, paint
 from akinator.cli.parsing import Json, Why, id_argument
 from akinator.cli.session import ledger
+from akinator.conflicts.report import POSSIBLE_LISTED, Conflict, Report, grouped
+from akinator.conflicts.sides import Side
 from akinator.model.results import clipped, counted
-from akinator.rules.conflict_sides import Side
-from akinator.rules.conflicts import POSSIBLE_LISTED, Conflict, Report, grouped
 
 _QUOTES_SHOWN = 6
 _GROUPS_SHOWN = 100
@@ -24,13 +24,19 @@ _NO_RULES = (
 def conflicts(
     ctx: typer.Context,
     since: Annotated[
-        str | None, typer.Option(metavar="REF", help="Only what is new since the merge base with this git ref.")
+        str | None,
+        typer.Option(
+            metavar="REF", help="Only what is new since the merge base with this git ref."
+        ),
     ] = None,
     possible: Annotated[
         bool, typer.Option("--possible", help="Also list the weaker matches, strongest first.")
     ] = False,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help=f"List this many weaker matches, not {POSSIBLE_LISTED}.")
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help=f"List this many weaker matches, not {POSSIBLE_LISTED}."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -38,7 +44,9 @@ def conflicts(
 
     Example: `akinator conflicts --since origin/main`
     """
-    report = ledger(ctx).conflicts(since=since, possible=limit or (POSSIBLE_LISTED if possible else 0))
+    report = ledger(ctx).conflicts(
+        since=since, possible=limit or (POSSIBLE_LISTED if possible else 0)
+    )
     if as_json:
         echo_json(report.conflicts + report.possible)
         note(*_weaker(report))
@@ -57,7 +65,9 @@ def dismiss(
     one: Annotated[str, id_argument("One of the two rules.", "rule", metavar="A")],
     other: Annotated[str, id_argument("The other.", "rule", metavar="B")],
     why: Why,
-    adr: Annotated[str, typer.Option(metavar="FILE", help="The decision record that explains it.")] = "",
+    adr: Annotated[
+        str, typer.Option(metavar="FILE", help="The decision record that explains it.")
+    ] = "",
     match: Annotated[str, typer.Option(metavar="KEY", help="Only this one of their matches.")] = "",
 ) -> None:
     """Record that two rules can live together. It lapses when either mandate or scope changes.
@@ -74,14 +84,20 @@ def _report(report: Report, since: str | None) -> Iterator[str]:
     groups = report.groups
     between = Counter(it.rules for it in report.conflicts + report.possible)
     for group in groups[:_GROUPS_SHOWN]:
-        yield from _group(group, paint(f"Conflict {group[0].group}", "red"), alone=between[group[0].rules] == 1)
+        yield from _group(
+            group, paint(f"Conflict {group[0].group}", "red"), alone=between[group[0].rules] == 1
+        )
     if len(groups) > _GROUPS_SHOWN:
         yield f"… and {len(groups) - _GROUPS_SHOWN:,} more, which --json lists.\n"
     for group in grouped(report.possible):
         yield from _group(group, paint(f"Possible {group[0].group}", "yellow"), alone=False)
 
     found = counted(len(groups), "conflict") if groups else "No conflicts"
-    pairs = f" ({len(report.conflicts):,} pairs of mandates)" if len(report.conflicts) > len(groups) else ""
+    pairs = (
+        f" ({len(report.conflicts):,} pairs of mandates)"
+        if len(report.conflicts) > len(groups)
+        else ""
+    )
     read = f"{counted(report.rules, 'rule')} with {counted(report.mandates, 'mandate')}"
     dismissed = f"; {report.dismissed:,} dismissed" if report.dismissed else ""
     new = f" new since {since}" if since else ""
@@ -90,23 +106,34 @@ def _report(report: Report, since: str | None) -> Iterator[str]:
 
 
 def _weaker(report: Report) -> list[str]:
-    total, listed = counted(report.possible_count, "weaker match", "weaker matches"), len(report.possible)
+    total, listed = (
+        counted(report.possible_count, "weaker match", "weaker matches"),
+        len(report.possible),
+    )
     if not report.possible_count:
         return []
     if not listed:
         return [f"{total}: see `akinator conflicts --possible`."]
-    return [f"{total}." if listed == report.possible_count else f"{total}, of which {listed} are listed: see --limit."]
+    return [
+        f"{total}."
+        if listed == report.possible_count
+        else f"{total}, of which {listed} are listed: see --limit."
+    ]
 
 
 def _group(group: list[Conflict], title: str, *, alone: bool) -> Iterator[str]:
-    from akinator.rules.conflict_options import options
+    from akinator.conflicts.options import options
 
     first = group[0]
     yield f"{title}: {paint(clipped(first.reason, 300), 'bold')}"
     for quote in first.mandates:
         yield from _quote(quote)
     yield f"  {paint('Both govern', 'dim')} {first.example_path}"
-    if repeats := list(dict.fromkeys(it for conflict in group for it in conflict.mandates if it not in first.mandates)):
+    if repeats := list(
+        dict.fromkeys(
+            it for conflict in group for it in conflict.mandates if it not in first.mandates
+        )
+    ):
         yield paint("  The same disagreement also involves:", "dim")
         for quote in repeats[:_QUOTES_SHOWN]:
             yield from _quote(quote)
@@ -122,6 +149,10 @@ def _group(group: list[Conflict], title: str, *, alone: bool) -> Iterator[str]:
 
 def _quote(quote: Side) -> Iterator[str]:
     """The heading is shown too, since it can turn a sentence into its opposite."""
-    heading = "" if quote.heading.lower() in ("", "mandatory rules") else f"  under “{clipped(quote.heading, 60)}”"
+    heading = (
+        ""
+        if quote.heading.lower() in ("", "mandatory rules")
+        else f"  under “{clipped(quote.heading, 60)}”"
+    )
     yield f"  {paint(f'{quote.file}:{quote.line}', 'cyan')}{paint(heading, 'dim')}"
     yield f"    {clipped(quote.text, 600)}"

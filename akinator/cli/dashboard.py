@@ -12,7 +12,10 @@ from akinator.cli.session import ledger
 def dashboard(
     ctx: typer.Context,
     output: Annotated[
-        str, typer.Option(metavar="FILE", help="Where to write it. Only an earlier dashboard is ever replaced.")
+        str,
+        typer.Option(
+            metavar="FILE", help="Where to write it. Only an earlier dashboard is ever replaced."
+        ),
     ] = "akinator-dashboard.html",
 ) -> None:
     """Write the ledger as one HTML page that works offline.
@@ -30,7 +33,9 @@ def dashboard(
 
 def data(
     ctx: typer.Context,
-    json: Annotated[bool, typer.Option("--json", help="Accepted for symmetry: the output is always JSON.")] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Accepted for symmetry: the output is always JSON.")
+    ] = False,
 ) -> None:
     """Print all that the dashboard shows, as JSON.
 

@@ -18,7 +18,11 @@ def _lines(node: Node) -> list[str]:
 
 def dot(graph: Graph) -> Iterator[str]:
     def quoted(*lines: str) -> str:
-        return '"' + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", " ".join(line.split())) for line in lines) + '"'
+        return (
+            '"'
+            + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", " ".join(line.split())) for line in lines)
+            + '"'
+        )
 
     yield from ("digraph lineage {", "  rankdir=LR;", "  node [shape=box];")
     for node in graph.nodes:
@@ -26,7 +30,10 @@ def dot(graph: Graph) -> Iterator[str]:
         style = ", style=dashed" if node.status in _ENDED else ""
         text = [line.replace("&", "&amp;") for line in _lines(node)]
         yield f"  {quoted(node.id)} [label={quoted(*text)}{shape}{style}];"
-    yield from (f"  {quoted(it.source)} -> {quoted(it.target)} [label={quoted(it.why)}];" for it in graph.edges)
+    yield from (
+        f"  {quoted(it.source)} -> {quoted(it.target)} [label={quoted(it.why)}];"
+        for it in graph.edges
+    )
     yield "}"
 
 
@@ -34,8 +41,12 @@ def mermaid(graph: Graph) -> Iterator[str]:
     names = {node.id: f"n{number}" for number, node in enumerate(graph.nodes)}
     yield "flowchart LR"
     for node in graph.nodes:
-        text = "<br/>".join(re.sub(r"[^\w ./,'-]", lambda it: f"#{ord(it[0])};", line) for line in _lines(node))
+        text = "<br/>".join(
+            re.sub(r"[^\w ./,'-]", lambda it: f"#{ord(it[0])};", line) for line in _lines(node)
+        )
         opening, closing = ("{{", "}}") if node.type == "failure" else ("[", "]")
-        yield f'  {names[node.id]}{opening}"{text}"{closing}' + (":::ended" if node.status in _ENDED else "")
+        yield f'  {names[node.id]}{opening}"{text}"{closing}' + (
+            ":::ended" if node.status in _ENDED else ""
+        )
     yield from (f"  {names[it.source]} -->|{it.why}| {names[it.target]}" for it in graph.edges)
     yield "  classDef ended stroke-dasharray: 4 4"

@@ -10,9 +10,9 @@ from akinator.cli.session import ledger
 from akinator.model.results import clipped, counted
 
 if TYPE_CHECKING:
-    from akinator.lessons.association import Recurrence
-    from akinator.lessons.comparison import Record
-    from akinator.lessons.effect import Effect
+    from akinator.trials.association import Recurrence
+    from akinator.trials.comparison import Record
+    from akinator.trials.effect import Effect
 
 _STYLES: dict[str, Style] = {"helps": "green", "harms": "red", "undecided": "dim"}
 _ASSOCIATION = "association only, not an effect"
@@ -20,8 +20,12 @@ _ASSOCIATION = "association only, not an effect"
 
 def trial(
     ctx: typer.Context,
-    records: Annotated[list[str], ids_argument("The lessons, or `all` for the briefing's as a whole.", "knowledge")],
-    stop: Annotated[bool, typer.Option("--stop", help="End the trial. What it measured stays.")] = False,
+    records: Annotated[
+        list[str], ids_argument("The lessons, or `all` for the briefing's as a whole.", "knowledge")
+    ],
+    stop: Annotated[
+        bool, typer.Option("--stop", help="End the trial. What it measured stays.")
+    ] = False,
 ) -> None:
     """Measure lessons by withholding each from half of the starts, on a fair coin.
 
@@ -32,7 +36,9 @@ def trial(
 
 def effect(
     ctx: typer.Context,
-    record: Annotated[str, id_argument("One lesson, or `all`, in detail.", "knowledge", metavar="[ID]")] = "",
+    record: Annotated[
+        str, id_argument("One lesson, or `all`, in detail.", "knowledge", metavar="[ID]")
+    ] = "",
     as_json: Json = False,
 ) -> None:
     """Show whether lessons help or harm. Without a trial there are only counts.
@@ -48,15 +54,35 @@ def effect(
         return _echo_detail(rows[0])
     if tried := [it for it in rows if _was_tried(it)]:
         echo(paint("Measured by trial", "bold"))
-        echo_table(("id", "verdict", "points (90%)", "given", "withheld", "statement"), map(_trial_cells, tried))
+        echo_table(
+            ("id", "verdict", "points (90%)", "given", "withheld", "statement"),
+            map(_trial_cells, tried),
+        )
         echo(
-            *(f"{it.id} is undecided: {it.reason}." for it in tried if it.reason not in ("", "too little evidence")), ""
+            *(
+                f"{it.id} is undecided: {it.reason}."
+                for it in tried
+                if it.reason not in ("", "too little evidence")
+            ),
+            "",
         )
     if lessons := [it for it in rows if it.id != "all"]:
         echo(paint(f"Counts: {_ASSOCIATION}", "bold"))
-        header = ("id", "starts", "confirmed", "failed", "environments", "signal before/since", "statement")
+        header = (
+            "id",
+            "starts",
+            "confirmed",
+            "failed",
+            "environments",
+            "signal before/since",
+            "statement",
+        )
         echo_table(header, map(_count_cells, lessons))
-    return note("Add an id for its counts by environment." if tried else "To measure an effect: akinator trial ID")
+    return note(
+        "Add an id for its counts by environment."
+        if tried
+        else "To measure an effect: akinator trial ID"
+    )
 
 
 def _was_tried(row: "Effect") -> bool:
@@ -71,14 +97,26 @@ def _points(row: "Effect") -> str:
 
 def _trial_cells(row: "Effect") -> list[str]:
     verdict = paint(row.verdict, _STYLES[row.verdict])
-    return [row.id, verdict, _points(row), f"{row.given:,}", f"{row.withheld:,}", clipped(row.statement, 60)]
+    return [
+        row.id,
+        verdict,
+        _points(row),
+        f"{row.given:,}",
+        f"{row.withheld:,}",
+        clipped(row.statement, 60),
+    ]
 
 
 def _count_cells(row: "Effect") -> list[str]:
     counts, signal = row.association, row.association.recurrence
     outcomes = (counts.outcomes.get(result, 0) for result in ("confirmed", "failed"))
     numbers = (f"{it:,}" for it in (counts.starts, *outcomes, len(counts.environments)))
-    return [row.id, *numbers, f"{signal.before}/{signal.since}" if signal else "-", clipped(row.statement, 50)]
+    return [
+        row.id,
+        *numbers,
+        f"{signal.before}/{signal.since}" if signal else "-",
+        clipped(row.statement, 50),
+    ]
 
 
 def _echo_detail(row: "Effect") -> None:
@@ -88,7 +126,9 @@ def _echo_detail(row: "Effect") -> None:
         arms = f"given to {row.given:,}, withheld from {row.withheld:,}, {row.waiting:,} waiting for an outcome"
         echo(f"Trial:   {arms}{'' if row.on_trial else '; stopped'}")
     if row.interval:
-        echo(f"Effect:  {_points(row)} points of work confirmed, with its 90% interval; e-value {row.e_value:.3g}")
+        echo(
+            f"Effect:  {_points(row)} points of work confirmed, with its 90% interval; e-value {row.e_value:.3g}"
+        )
     if row.id == "all":
         return
     counts = row.association
@@ -98,13 +138,21 @@ def _echo_detail(row: "Effect") -> None:
         f"Given to {counted(counts.starts, 'start')}{_of(counts.outcomes)}",
     )
     if any(counts.environments):
-        echo(*(f"  in {env or 'no named environment'}{_of(own)}" for env, own in counts.environments.items()))
+        echo(
+            *(
+                f"  in {env or 'no named environment'}{_of(own)}"
+                for env, own in counts.environments.items()
+            )
+        )
     if counts.recurrence:
         echo(_signal(counts.recurrence))
 
 
 def _of(outcomes: dict[str, int]) -> str:
-    parts = [f"{count:,} {'with no outcome' if name == 'none' else name}" for name, count in sorted(outcomes.items())]
+    parts = [
+        f"{count:,} {'with no outcome' if name == 'none' else name}"
+        for name, count in sorted(outcomes.items())
+    ]
     return f": {', '.join(parts)}" if parts else ""
 
 
@@ -132,14 +180,20 @@ def compare(
             own = [run for run in found.runs if name in run.categories]
             rows += [_record_cells(name or "(none)", run.name, run.categories[name]) for run in own]
     echo_table(("category", "run", "confirmed", "mean cost when confirmed", "when failed"), rows)
-    changes = f"{counted(len(found.wins), 'win')} and {counted(len(found.regressions), 'regression')}"
+    changes = (
+        f"{counted(len(found.wins), 'win')} and {counted(len(found.regressions), 'regression')}"
+    )
     echo("", f"{changes} in {counted(found.pairs, 'pair')}; exact McNemar p = {found.p:.2g}")
     if found.wins:
         echo(f"{paint('Wins:', 'green')} {clipped(', '.join(it.work for it in found.wins), 600)}")
     for it in found.regressions:
-        echo(f"{paint('Regression:', 'red')} {it.work} ({it.start}) was given {', '.join(it.knowledge) or 'nothing'}")
+        echo(
+            f"{paint('Regression:', 'red')} {it.work} ({it.start}) was given {', '.join(it.knowledge) or 'nothing'}"
+        )
     if found.unpaired:
-        echo(f"Not paired, for lack of a start or a result: {clipped(', '.join(found.unpaired), 600)}")
+        echo(
+            f"Not paired, for lack of a start or a result: {clipped(', '.join(found.unpaired), 600)}"
+        )
     return None
 
 

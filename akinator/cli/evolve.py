@@ -14,10 +14,13 @@ from akinator.model.errors import Refusal
 def evolve(
     ctx: typer.Context,
     rules: Annotated[
-        list[str] | None, ids_argument("A rule, or two that conflict.", "rule", metavar="[RULE [RULE]]")
+        list[str] | None,
+        ids_argument("A rule, or two that conflict.", "rule", metavar="[RULE [RULE]]"),
     ] = None,
     draft: Annotated[bool, typer.Option("--draft", help="Write the successor as a draft.")] = False,
-    keep: Annotated[bool, typer.Option("--keep", help="Accept the cost, until the next failure.")] = False,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Accept the cost, until the next failure.")
+    ] = False,
     why: Why = "",
     json: Json = False,
 ) -> None:
@@ -27,7 +30,10 @@ def evolve(
     """
     rules = rules or []
     if (keep and (draft or len(rules) != 1)) or (why and not keep):
-        raise Refusal("--keep goes with one rule and --why, and not with --draft", "See `akinator evolve --help`.")
+        raise Refusal(
+            "--keep goes with one rule and --why, and not with --draft",
+            "See `akinator evolve --help`.",
+        )
     if keep:
         echo_recorded(ledger(ctx).keep_rule(rules[0], why=why))
     elif draft:
@@ -46,7 +52,9 @@ def evolve(
 def supersede(
     ctx: typer.Context,
     old: Annotated[list[str], ids_argument("The rules to replace.", "rule", metavar="OLD...")],
-    by: Annotated[str, id_option("--by", "Their successor. A draft is put in force.", "rule", metavar="NEW")],
+    by: Annotated[
+        str, id_option("--by", "Their successor. A draft is put in force.", "rule", metavar="NEW")
+    ],
     why: Why = "",
     adr: Adr = "",
 ) -> None:

@@ -8,17 +8,23 @@ from akinator.cli.output import echo_json, echo_recorded, echo_table, note, pain
 from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger
 
-FailureId = Annotated[str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")]
+FailureId = Annotated[
+    str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")
+]
 
 
 def add(
     ctx: typer.Context,
-    title: Annotated[str, typer.Argument(help="The failure in one line. The same title again is an occurrence.")],
+    title: Annotated[
+        str, typer.Argument(help="The failure in one line. The same title again is an occurrence.")
+    ],
     symptom: Annotated[str, typer.Option(metavar="TEXT", help="What was seen.")],
     trigger: Annotated[str, typer.Option(metavar="TEXT", help="What set it off.")] = "",
     cause: Annotated[str, typer.Option(metavar="TEXT", help="Its root cause.")] = "",
     fix: Annotated[str, typer.Option(metavar="TEXT", help="What fixed it.")] = "",
-    caused_by: Annotated[str, id_option("--caused-by", "The rule that caused it.", "rule", metavar="RULE")] = "",
+    caused_by: Annotated[
+        str, id_option("--caused-by", "The rule that caused it.", "rule", metavar="RULE")
+    ] = "",
     problem: Annotated[str, id_option("--problem", "The problem that tracks it.", "problem")] = "",
 ) -> None:
     """Record a failure.
@@ -26,7 +32,13 @@ def add(
     Example: `akinator failure add "Backfill blocked" --symptom "Timed out after 8 hours" --caused-by 07`
     """
     added = ledger(ctx).add_failure(
-        title, symptom=symptom, trigger=trigger, cause=cause, fix=fix, caused_by=caused_by, problem=problem
+        title,
+        symptom=symptom,
+        trigger=trigger,
+        cause=cause,
+        fix=fix,
+        caused_by=caused_by,
+        problem=problem,
     )
     echo_recorded(added)
 
@@ -34,7 +46,9 @@ def add(
 def seen(
     ctx: typer.Context,
     failure: FailureId,
-    text: Annotated[str, typer.Option("--note", metavar="TEXT", help="What was seen this time.")] = "",
+    text: Annotated[
+        str, typer.Option("--note", metavar="TEXT", help="What was seen this time.")
+    ] = "",
 ) -> None:
     """Record that a failure happened again.
 
@@ -52,7 +66,10 @@ def failures(ctx: typer.Context, json: Json = False) -> None:
     if json:
         echo_json(rows)
     elif rows:
-        echo_table(("FAILURE", "SEEN", "TITLE"), [(paint(it.id, "magenta"), str(it.count), it.title) for it in rows])
+        echo_table(
+            ("FAILURE", "SEEN", "TITLE"),
+            [(paint(it.id, "magenta"), str(it.count), it.title) for it in rows],
+        )
     else:
         note("No failures yet. Add one with `akinator failure add`.")
 

@@ -8,7 +8,9 @@ from akinator.cli.output import paint
 from akinator.model.findings import Finding
 from akinator.model.results import counted
 
-_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})  # or they make links and placeholders
+_SARIF_ESCAPES = str.maketrans(
+    {"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"}
+)  # or they make links and placeholders
 
 
 def as_text(finding: Finding) -> str:
@@ -20,7 +22,9 @@ def as_text(finding: Finding) -> str:
 def summary(findings: Sequence[Finding], since: str | None) -> str:
     errors = sum(it.severity == "error" for it in findings)
     counts = [
-        counted(number, noun) for number, noun in ((errors, "error"), (len(findings) - errors, "warning")) if number
+        counted(number, noun)
+        for number, noun in ((errors, "error"), (len(findings) - errors, "warning"))
+        if number
     ]
     return (" and ".join(counts) or "No findings") + (f" since {since}." if since else ".")
 
@@ -46,7 +50,7 @@ def as_sarif(findings: Sequence[Finding], root: str) -> dict[str, Any]:
     from importlib.metadata import version
     from urllib.parse import quote
 
-    from akinator.review.codes import CODES
+    from akinator.checks.codes import CODES
 
     rules = [{"id": code, "shortDescription": {"text": meaning}} for code, meaning in CODES.items()]
     results = [
@@ -57,7 +61,10 @@ def as_sarif(findings: Sequence[Finding], root: str) -> dict[str, Any]:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": quote(_from_top(it.file, root)), "uriBaseId": "%SRCROOT%"},
+                        "artifactLocation": {
+                            "uri": quote(_from_top(it.file, root)),
+                            "uriBaseId": "%SRCROOT%",
+                        },
                         "region": {"startLine": max(it.line, 1)},
                     }
                 }

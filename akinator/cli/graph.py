@@ -14,7 +14,8 @@ def graph(
     ctx: typer.Context,
     record: Annotated[str, id_argument("Show this record's lineage instead.", metavar="[ID]")] = "",
     format: Annotated[
-        Literal["tree", "dot", "mermaid", "json"], typer.Option(metavar="FORMAT", help="tree, dot, mermaid or json.")
+        Literal["tree", "dot", "mermaid", "json"],
+        typer.Option(metavar="FORMAT", help="tree, dot, mermaid or json."),
     ] = "tree",
     json: Json = False,
 ) -> None:
@@ -30,4 +31,6 @@ def graph(
     elif found.nodes:
         echo(*(trees.lineage if record else trees.overview)(found))
     else:
-        note("No rules or failures yet. Add one with `akinator rule add` or `akinator failure add`.")
+        note(
+            "No rules or failures yet. Add one with `akinator rule add` or `akinator failure add`."
+        )

@@ -15,20 +15,41 @@ Expires = Annotated[str, typer.Option(metavar="DATE", help="When it stops being 
 
 def add(
     ctx: typer.Context,
-    statement: Annotated[str, typer.Option(metavar="TEXT", help="What is known, in a sentence or two.")],
-    kind: Annotated[str, typer.Option(metavar="KIND", help="lesson, fact, constraint, preference or ban.")] = "lesson",
-    how: Annotated[str, typer.Option(metavar="TEXT", help="The concrete steps. Given whole or not at all.")] = "",
-    scope: Annotated[list[str] | None, typer.Option(metavar="GLOB...", help="The files that it is for.")] = None,
-    category: Annotated[str, typer.Option(metavar="NAME", help="Give it only to work of this category.")] = "",
-    env: Annotated[list[str] | None, typer.Option(metavar="K=V...", help="Give it only where this holds.")] = None,
-    evidence: Annotated[list[str] | None, id_option("--evidence", "The records that show it.", metavar=IDS)] = None,
-    expires: Expires = "",
-    anchor: Annotated[list[str] | None, typer.Option(metavar="FILE...", help="It is stale once these change.")] = None,
-    supersedes: Annotated[
-        list[str] | None, id_option("--supersedes", "What it replaces, once accepted.", "knowledge", metavar=IDS)
+    statement: Annotated[
+        str, typer.Option(metavar="TEXT", help="What is known, in a sentence or two.")
+    ],
+    kind: Annotated[
+        str, typer.Option(metavar="KIND", help="lesson, fact, constraint, preference or ban.")
+    ] = "lesson",
+    how: Annotated[
+        str, typer.Option(metavar="TEXT", help="The concrete steps. Given whole or not at all.")
+    ] = "",
+    scope: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB...", help="The files that it is for.")
     ] = None,
-    order: Annotated[list[str] | None, typer.Option(metavar="TEXT", help='An order of work: "X after Y".')] = None,
-    grants: Annotated[str, typer.Option(metavar="CLASS", help="Let it approve these decisions. Owner only.")] = "",
+    category: Annotated[
+        str, typer.Option(metavar="NAME", help="Give it only to work of this category.")
+    ] = "",
+    env: Annotated[
+        list[str] | None, typer.Option(metavar="K=V...", help="Give it only where this holds.")
+    ] = None,
+    evidence: Annotated[
+        list[str] | None, id_option("--evidence", "The records that show it.", metavar=IDS)
+    ] = None,
+    expires: Expires = "",
+    anchor: Annotated[
+        list[str] | None, typer.Option(metavar="FILE...", help="It is stale once these change.")
+    ] = None,
+    supersedes: Annotated[
+        list[str] | None,
+        id_option("--supersedes", "What it replaces, once accepted.", "knowledge", metavar=IDS),
+    ] = None,
+    order: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help='An order of work: "X after Y".')
+    ] = None,
+    grants: Annotated[
+        str, typer.Option(metavar="CLASS", help="Let it approve these decisions. Owner only.")
+    ] = "",
     accept: Annotated[bool, typer.Option("--accept", help="Accept it at once.")] = False,
 ) -> None:
     """Add a lesson, fact, constraint, preference or ban. It is a candidate until it is accepted.
@@ -64,7 +85,9 @@ def accept(ctx: typer.Context, records: Named, why: Why = "") -> None:
 def confirm(
     ctx: typer.Context,
     records: Named,
-    env: Annotated[list[str] | None, typer.Option(metavar="K=V...", help="Where you found it true.")] = None,
+    env: Annotated[
+        list[str] | None, typer.Option(metavar="K=V...", help="Where you found it true.")
+    ] = None,
     expires: Expires = "",
     why: Why = "",
 ) -> None:
@@ -72,7 +95,11 @@ def confirm(
 
     Example: `akinator knowledge confirm k-4f7k2m9qx1bc --env image=2027-01`
     """
-    note(*ledger(ctx).confirm_knowledge(records, env=pairs(env, "--env"), expires=expires, why=why).notes)
+    note(
+        *ledger(ctx)
+        .confirm_knowledge(records, env=pairs(env, "--env"), expires=expires, why=why)
+        .notes
+    )
 
 
 def retire(ctx: typer.Context, records: Named, why: Why = "") -> None:
@@ -86,7 +113,10 @@ def retire(ctx: typer.Context, records: Named, why: Why = "") -> None:
 def knowledge(
     ctx: typer.Context,
     wanted: Annotated[
-        str, typer.Option("--status", metavar="STATUS", help="Only candidate, accepted, retired or superseded.")
+        str,
+        typer.Option(
+            "--status", metavar="STATUS", help="Only candidate, accepted, retired or superseded."
+        ),
     ] = "",
     kind: Annotated[str, typer.Option(metavar="KIND", help="Only this kind.")] = "",
     as_json: Json = False,
@@ -102,6 +132,10 @@ def knowledge(
         return note("No knowledge found. Add some with `akinator knowledge add --statement TEXT`.")
     cells = []
     for it in rows:
-        doubt = paint(f" ({it.validity}: {it.reason})", "yellow") if it.reason and it.status != "retired" else ""
+        doubt = (
+            paint(f" ({it.validity}: {it.reason})", "yellow")
+            if it.reason and it.status != "retired"
+            else ""
+        )
         cells.append((it.id, it.kind, status(it.status), clipped(it.statement, 100) + doubt))
     return echo_table(("id", "kind", "status", "statement"), cells)

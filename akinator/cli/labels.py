@@ -8,7 +8,12 @@ from akinator.rules.listing import where
 _COLOURS: dict[str, Style] = {"rule": "cyan", "failure": "magenta", "knowledge": "blue"}
 _BACKWARD = {"introduced": "introduced by", "caused": "caused by", "superseded by": "supersedes"}
 _BACKWARD |= {"approved": "approved by", "carried out": "carries out", "started": "started by"}
-_FORWARD = {"rests on": "basis of", "cites": "cited by", "given": "given to", "evidence": "evidence for"}
+_FORWARD = {
+    "rests on": "basis of",
+    "cites": "cited by",
+    "given": "given to",
+    "evidence": "evidence for",
+}
 _FORWARD |= {"about": "named by", "carried out": "carried out by"}
 
 
@@ -35,6 +40,8 @@ def facts(node: Node) -> list[str]:
 
 
 def label(node: Node, length: int = 100) -> str:
-    words = ", ".join(status(word) if word == node.status else paint(word, "dim") for word in facts(node))
+    words = ", ".join(
+        status(word) if word == node.status else paint(word, "dim") for word in facts(node)
+    )
     title = "" if node.type == "work" or node.title == node.status else clipped(node.title, length)
     return "  ".join(filter(None, (name(node), title, words and f"[{words}]")))

@@ -10,22 +10,35 @@ from akinator.cli.parsing import IDS, Json, id_option, pairs
 from akinator.cli.session import ledger
 from akinator.model.errors import Refusal
 
-Env = Annotated[list[str] | None, typer.Option(metavar="K=V...", help="The environment. Also AKINATOR_ENV.")]
+Env = Annotated[
+    list[str] | None, typer.Option(metavar="K=V...", help="The environment. Also AKINATOR_ENV.")
+]
 
 
 def start(
     ctx: typer.Context,
     work: Annotated[str, typer.Argument(help="The work's name.")],
     path: Annotated[
-        list[str] | None, typer.Option(metavar="PATH...", help="The files or folders that it touches. Default: any.")
+        list[str] | None,
+        typer.Option(metavar="PATH...", help="The files or folders that it touches. Default: any."),
     ] = None,
-    category: Annotated[str, typer.Option(metavar="NAME", help="Its category, which is matched whole.")] = "",
-    about: Annotated[str, typer.Option(metavar="TEXT", help="What it is about, to rank what is given.")] = "",
+    category: Annotated[
+        str, typer.Option(metavar="NAME", help="Its category, which is matched whole.")
+    ] = "",
+    about: Annotated[
+        str, typer.Option(metavar="TEXT", help="What it is about, to rank what is given.")
+    ] = "",
     env: Env = None,
     run: Annotated[str, typer.Option(metavar="NAME", help="The run that it is a part of.")] = "",
-    refs: Annotated[list[str] | None, id_option("--refs", "The records that it is about.", metavar=IDS)] = None,
-    budget: Annotated[int, typer.Option(metavar="CHARS", help="The briefing's greatest length.")] = 8000,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue work that has had its briefing.")] = False,
+    refs: Annotated[
+        list[str] | None, id_option("--refs", "The records that it is about.", metavar=IDS)
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(metavar="CHARS", help="The briefing's greatest length.")
+    ] = 8000,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Continue work that has had its briefing.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Start a piece of work: print its briefing, and record what it was given.
@@ -47,18 +60,24 @@ def start(
         echo_json(briefing)
     else:
         echo(briefing.text)
-    if not sys.stdout.isatty():  # the briefing goes to an agent, and its supervisor should hear this too
+    if (
+        not sys.stdout.isatty()
+    ):  # the briefing goes to an agent, and its supervisor should hear this too
         note(*(f"warning: {it}" for it in briefing.warnings))
 
 
 def plan(
     ctx: typer.Context,
     items: Annotated[
-        list[str], typer.Argument(metavar="ITEM...", help="Names of work, or `-` for one a line on stdin.")
+        list[str],
+        typer.Argument(metavar="ITEM...", help="Names of work, or `-` for one a line on stdin."),
     ],
-    easy_first: Annotated[bool, typer.Option("--easy-first", help="Categories with the best record first.")] = False,
+    easy_first: Annotated[
+        bool, typer.Option("--easy-first", help="Categories with the best record first.")
+    ] = False,
     category: Annotated[
-        list[str] | None, typer.Option(metavar="ITEM=NAME...", help="For items that were never started.")
+        list[str] | None,
+        typer.Option(metavar="ITEM=NAME...", help="For items that were never started."),
     ] = None,
     env: Env = None,
     as_json: Json = False,
@@ -69,15 +88,25 @@ def plan(
     """
     names = [name for item in items for name in (_lines_of_stdin() if item == "-" else [item])]
     categories = pairs(category, "--category")
-    steps = ledger(ctx).plan(names, easy_first=easy_first, categories=categories, env=pairs(env, "--env"))
+    steps = ledger(ctx).plan(
+        names, easy_first=easy_first, categories=categories, env=pairs(env, "--env")
+    )
     if as_json:
         return echo_json(steps)
     echo(*(step.item for step in steps))
-    return note(*(f"{step.moved_by} moved {step.item} after {step.after}." for step in steps if step.moved_by))
+    return note(
+        *(
+            f"{step.moved_by} moved {step.item} after {step.after}."
+            for step in steps
+            if step.moved_by
+        )
+    )
 
 
 def _lines_of_stdin() -> list[str]:
     try:
         return sys.stdin.buffer.read().decode("utf-8-sig").splitlines()
     except UnicodeDecodeError:
-        raise Refusal("the items on stdin are not UTF-8", "Save the list as UTF-8, one item a line.") from None
+        raise Refusal(
+            "the items on stdin are not UTF-8", "Save the list as UTF-8, one item a line."
+        ) from None

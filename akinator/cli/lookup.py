@@ -33,7 +33,9 @@ _DETAILS = (
 )
 
 
-def show(ctx: typer.Context, record: Annotated[str, id_argument("Any record.")], json: Json = False) -> None:
+def show(
+    ctx: typer.Context, record: Annotated[str, id_argument("Any record.")], json: Json = False
+) -> None:
     """Show one record, with what it cites in those records' own words.
 
     Example: `akinator show d-4f7k2m9qx1bc`
@@ -47,7 +49,10 @@ def show(ctx: typer.Context, record: Annotated[str, id_argument("Any record.")],
         echo_markdown(shown.text)
     for section in shown.sections:
         echo("", paint(section.heading, "bold"))
-        phrases = [(leads_to if section.heading == CAME_OF_IT else comes_from)(it.why) for it in section.items]
+        phrases = [
+            (leads_to if section.heading == CAME_OF_IT else comes_from)(it.why)
+            for it in section.items
+        ]
         width = max(map(len, phrases))
         for phrase, it in zip(phrases, section.items, strict=True):
             changed = paint("  changed since it was cited", "yellow") if it.changed else ""
@@ -59,8 +64,16 @@ def show(ctx: typer.Context, record: Annotated[str, id_argument("Any record.")],
 
 def _details(shown: Shown) -> Iterator[str]:
     record = shown.record
-    written = f"{record['at']} by {record.get('by', '?')} as {record.get('role', '?')}" if "at" in record else ""
-    values = {"written": written, **{name: record.get(name) for name in _DETAILS}, "result": shown.result}
+    written = (
+        f"{record['at']} by {record.get('by', '?')} as {record.get('role', '?')}"
+        if "at" in record
+        else ""
+    )
+    values = {
+        "written": written,
+        **{name: record.get(name) for name in _DETAILS},
+        "result": shown.result,
+    }
     for name, value in values.items():
         if value:
             yield f"  {paint(name.ljust(9), 'dim')}{clipped(_words(value), 2000)}"
@@ -75,7 +88,9 @@ def _words(value: Any) -> str:
 def search(
     ctx: typer.Context,
     words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words that must all appear.")],
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=10000, help="The most files, and log records.")] = 20,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10000, help="The most files, and log records.")
+    ] = 20,
     json: Json = False,
 ) -> None:
     """Search rules, failures, knowledge and the log.
@@ -97,8 +112,12 @@ def search(
 
 def log(
     ctx: typer.Context,
-    type: Annotated[str, typer.Option(metavar="TYPE", help="observation, problem, decision or act.")] = "",
-    id: Annotated[str, id_option("--id", "Only this record.", "observation", "problem", "decision", "act")] = "",
+    type: Annotated[
+        str, typer.Option(metavar="TYPE", help="observation, problem, decision or act.")
+    ] = "",
+    id: Annotated[
+        str, id_option("--id", "Only this record.", "observation", "problem", "decision", "act")
+    ] = "",
     json: Json = False,
 ) -> None:
     """Print the log's records, folded, oldest first.
@@ -120,5 +139,11 @@ def log(
 def _log_line(record: dict[str, Any]) -> str:
     get = record.get
     text = get("title") or get("what") or get("detail") or " ".join(get("refs", ()))
-    node = Node(record["id"], record["type"], text, get("status") or get("result", ""), get("class") or get("kind", ""))
+    node = Node(
+        record["id"],
+        record["type"],
+        text,
+        get("status") or get("result", ""),
+        get("class") or get("kind", ""),
+    )
     return f"{paint(record['at'][:16].replace('T', ' '), 'dim')}  {label(node)}"

@@ -12,7 +12,9 @@ from akinator.cli.session import ledger
 def observe(
     ctx: typer.Context,
     text: Annotated[str, typer.Argument(help="What you saw.")],
-    key: Annotated[str, typer.Option(metavar="KEY", help="A name shared by observations of the same thing.")] = "",
+    key: Annotated[
+        str, typer.Option(metavar="KEY", help="A name shared by observations of the same thing.")
+    ] = "",
     refs: Refs = None,
 ) -> None:
     """Record something that you saw.
@@ -35,9 +37,14 @@ def decide(
         ),
     ] = None,
     refs: Refs = None,
-    decision_class: Annotated[str, typer.Option("--class", metavar="CLASS", help="Its class.")] = "general",
+    decision_class: Annotated[
+        str, typer.Option("--class", metavar="CLASS", help="Its class.")
+    ] = "general",
     approved_by: Annotated[
-        str, id_option("--approved-by", "The owner's standing rule that grants a guarded class.", "knowledge")
+        str,
+        id_option(
+            "--approved-by", "The owner's standing rule that grants a guarded class.", "knowledge"
+        ),
     ] = "",
     why: Why = "",
 ) -> None:
@@ -54,7 +61,9 @@ def decide(
 def act(
     ctx: typer.Context,
     text: Annotated[str, typer.Argument(help="What was done.")],
-    decision: Annotated[str, id_option("--decision", "The decision that it carries out.", "decision")] = "",
+    decision: Annotated[
+        str, id_option("--decision", "The decision that it carries out.", "decision")
+    ] = "",
     refs: Refs = None,
 ) -> None:
     """Record something that was done. It stays within its decision's refs.
@@ -66,7 +75,9 @@ def act(
 
 def correct(
     ctx: typer.Context,
-    record: Annotated[str, id_argument("The decision, or other log record, that was wrong.", "decision")],
+    record: Annotated[
+        str, id_argument("The decision, or other log record, that was wrong.", "decision")
+    ],
     why: Why,
 ) -> None:
     """Withdraw a decision or a ruling. It stays in the log, marked as corrected.

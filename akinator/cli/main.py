@@ -32,14 +32,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _drop(sys.stdout)
         return PIPE_CLOSED
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
-        return _fail(cause, "Check the disk's free space and the permissions, then run it again.", FAULT)
+        cause = (
+            f"{error.filename}: {error.strerror}"
+            if error.filename
+            else error.strerror or str(error)
+        )
+        return _fail(
+            cause, "Check the disk's free space and the permissions, then run it again.", FAULT
+        )
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except Exception as error:
         if os.environ.get("AKINATOR_DEBUG"):
             raise
-        return _fail(f"a bug in akinator: {error!r}", "Run it again with AKINATOR_DEBUG=1, and report that.", FAULT)
+        return _fail(
+            f"a bug in akinator: {error!r}",
+            "Run it again with AKINATOR_DEBUG=1, and report that.",
+            FAULT,
+        )
     finally:
         for ledger in session.opened:
             ledger.close()
@@ -58,13 +68,17 @@ def _run(words: list[str], session: Session) -> int:
         return 0
     command = get_command(app.single(name))
     try:
-        with command.make_context(f"akinator {name}", words[len(name.split()) :], obj=session) as ctx:
+        with command.make_context(
+            f"akinator {name}", words[len(name.split()) :], obj=session
+        ) as ctx:
             command.invoke(ctx)
     except typer.Exit as done:
         return done.exit_code
     except typer.TyperException as error:
         message = error.format_message() if hasattr(error, "format_message") else str(error)
-        code = 0 if name == "hook" else REFUSED  # exit 2 from a hook would block the agent's tool call
+        code = (
+            0 if name == "hook" else REFUSED
+        )  # exit 2 from a hook would block the agent's tool call
         return _fail(message.rstrip("."), f"See `akinator {name} --help`.", code)
     return 0
 

@@ -17,8 +17,12 @@ _MOST_SHOWN = 10
 
 def orient(
     ctx: typer.Context,
-    all: Annotated[bool, typer.Option("--all", help="Every item, not the first ten of each kind.")] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print the recurring signals alone, as JSON.")] = False,
+    all: Annotated[
+        bool, typer.Option("--all", help="Every item, not the first ten of each kind.")
+    ] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print the recurring signals alone, as JSON.")
+    ] = False,
 ) -> None:
     """List what needs attention, each item with commands that would settle it.
 
@@ -28,8 +32,12 @@ def orient(
         return echo_json(ledger(ctx).signals())
     debt = ledger(ctx).orient()
     groups = {
-        "Recurring signals": [(it.key, f"seen {it.count} times: {it.text}", it.commands) for it in debt.signals],
-        "Fixed incidents that taught nothing": [(it.id, it.title, it.commands) for it in debt.incidents],
+        "Recurring signals": [
+            (it.key, f"seen {it.count} times: {it.text}", it.commands) for it in debt.signals
+        ],
+        "Fixed incidents that taught nothing": [
+            (it.id, it.title, it.commands) for it in debt.incidents
+        ],
     }
     for kind, items in groupby(debt.other, key=lambda it: it.kind):
         groups[HEADINGS[kind]] = [(it.id, it.text, it.commands) for it in items]
@@ -41,7 +49,9 @@ def orient(
             *(f"  {line}" for row in shown for line in debt_lines(*row)),
         ]
         if len(rows) > len(shown):
-            lines.append(paint(f"  … and {len(rows) - len(shown)} more: akinator orient --all", "dim"))
+            lines.append(
+                paint(f"  … and {len(rows) - len(shown)} more: akinator orient --all", "dim")
+            )
         blocks += ["\n".join(lines)] if rows else []
     return echo("\n\n".join(blocks) or "Nothing needs attention.")
 
@@ -54,7 +64,10 @@ def debt_lines(name: str, text: str, commands: Sequence[str]) -> Iterator[str]:
 def noise(
     ctx: typer.Context,
     records: Annotated[
-        list[str], ids_argument("Observations, failures or resolved problems.", "observation", "failure", "problem")
+        list[str],
+        ids_argument(
+            "Observations, failures or resolved problems.", "observation", "failure", "problem"
+        ),
     ],
     why: Why,
 ) -> None:

@@ -14,7 +14,17 @@ import msgspec
 from akinator.model.results import Recorded
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"]
-_CODES = {"reset": 0, "bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_CODES = {
+    "reset": 0,
+    "bold": 1,
+    "dim": 2,
+    "red": 31,
+    "green": 32,
+    "yellow": 33,
+    "blue": 34,
+    "magenta": 35,
+    "cyan": 36,
+}
 _MARKS = {name: chr(0xD800 + code) for name, code in _CODES.items()}
 _CONTROLS = (
     *range(9),
@@ -31,7 +41,9 @@ _COLOURED = _VISIBLE | {ord(mark): f"\x1b[{_CODES[name]}m" for name, mark in _MA
 _SPECIAL = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STATUS_STYLES: dict[str, Style] = {
     **dict.fromkeys(("active", "accepted", "resolved", "confirmed"), "green"),
-    **dict.fromkeys(("draft", "proposed", "candidate", "shadow", "mitigating", "verifying"), "yellow"),
+    **dict.fromkeys(
+        ("draft", "proposed", "candidate", "shadow", "mitigating", "verifying"), "yellow"
+    ),
     **dict.fromkeys(("open", "failed", "corrected", "missing"), "red"),
 }
 
@@ -70,7 +82,9 @@ def note(*lines: str) -> None:
 def echo_json(data: object) -> None:
     """JSON escapes only the first 32 control characters by itself."""
     text = msgspec.json.format(msgspec.json.encode(data)).decode()
-    sys.stdout.write((text if text.isascii() else _SPECIAL.sub(lambda it: f"\\u{ord(it[0]):04x}", text)) + "\n")
+    sys.stdout.write(
+        (text if text.isascii() else _SPECIAL.sub(lambda it: f"\\u{ord(it[0]):04x}", text)) + "\n"
+    )
 
 
 def echo_recorded(recorded: Recorded) -> None:
@@ -87,17 +101,25 @@ def echo_markdown(text: str) -> None:
     from rich.markdown import Markdown
 
     console = Console()
-    visible = re.sub(r"(`+).*?\1|(<)", lambda it: "\\<" if it[2] else it[0], _translated(text, _PLAIN))
+    visible = re.sub(
+        r"(`+).*?\1|(<)", lambda it: "\\<" if it[2] else it[0], _translated(text, _PLAIN)
+    )
     return console.print(Markdown(visible, hyperlinks=False), width=min(console.width, 110))
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Aligned columns, a line a row. The last column may be long."""
-    cells = [[paint(name, "dim") for name in header], *([cell.replace("\n", " ") for cell in row] for row in rows)]
+    cells = [
+        [paint(name, "dim") for name in header],
+        *([cell.replace("\n", " ") for cell in row] for row in rows),
+    ]
     lengths = [[len(_translated(cell, _PLAIN)) for cell in row[:-1]] for row in cells]
     widths = [min(max(column), 48) for column in zip(*lengths, strict=True)]
     lines = []
     for row, sizes in zip(cells, lengths, strict=True):
-        padded = [cell + " " * (width - size) for cell, width, size in zip(row, widths, sizes, strict=False)]
+        padded = [
+            cell + " " * (width - size)
+            for cell, width, size in zip(row, widths, sizes, strict=False)
+        ]
         lines.append("  ".join([*padded, row[-1]]).rstrip())
     echo(*lines)

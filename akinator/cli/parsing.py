@@ -12,7 +12,9 @@ from akinator.model.errors import LedgerError, Refusal
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Why = Annotated[str, typer.Option("--why", metavar="TEXT", help="The reason, for the log.")]
-Adr = Annotated[str, typer.Option("--adr", metavar="FILE", help="The decision record that explains it.")]
+Adr = Annotated[
+    str, typer.Option("--adr", metavar="FILE", help="The decision record that explains it.")
+]
 IDS = "ID..."
 
 
@@ -42,7 +44,9 @@ class Command(TyperCommand):
     _open_list: TyperOption | None = None  # the list option that a further word would belong to
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        options = {name: it for it in self.params if isinstance(it, TyperOption) for name in it.opts}
+        options = {
+            name: it for it in self.params if isinstance(it, TyperOption) for name in it.opts
+        }
         spelled_out: list[str] = []
         rest = list(reversed(args))
         while rest:
@@ -60,7 +64,9 @@ class Command(TyperCommand):
                     values.append(rest.pop())
                 values = split_ids(values) if option.metavar == IDS else values
                 if not values and not ctx.resilient_parsing:
-                    raise Refusal(f"{name} needs at least one value", "Give one, or leave the option out.")
+                    raise Refusal(
+                        f"{name} needs at least one value", "Give one, or leave the option out."
+                    )
                 self._open_list = None if rest else option
                 spelled_out += [part for it in values for part in (name, it)] or [name]
             elif option and not option.is_flag and not is_joined and rest:
@@ -76,7 +82,10 @@ class Command(TyperCommand):
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """Arguments first, as they must be typed when a list option follows."""
-        return [*(_typed_as(it) for it in self.params if not isinstance(it, TyperOption)), "[OPTIONS]"]
+        return [
+            *(_typed_as(it) for it in self.params if not isinstance(it, TyperOption)),
+            "[OPTIONS]",
+        ]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _hide_python_types(self.get_params(ctx))
@@ -111,19 +120,27 @@ def _completer(types: tuple[str, ...]) -> Any:
 
 def id_argument(help: str, *types: str, metavar: str = "ID") -> Any:
     """One id, which the shell completes from records of these types."""
-    return typer.Argument(metavar=metavar, help=help, autocompletion=_completer(types), show_default=False)
+    return typer.Argument(
+        metavar=metavar, help=help, autocompletion=_completer(types), show_default=False
+    )
 
 
 def ids_argument(help: str, *types: str, metavar: str = IDS) -> Any:
     def split(value: list[str] | None) -> list[str]:
         return split_ids(value or ())
 
-    return typer.Argument(metavar=metavar, help=help, autocompletion=_completer(types), callback=split)
+    return typer.Argument(
+        metavar=metavar, help=help, autocompletion=_completer(types), callback=split
+    )
 
 
 def id_option(name: str, help: str, *types: str, metavar: str = "ID") -> Any:
     """An option that takes one id or, with the metavar `IDS`, several."""
-    return typer.Option(name, metavar=metavar, help=help, autocompletion=_completer(types), show_default=False)
+    return typer.Option(
+        name, metavar=metavar, help=help, autocompletion=_completer(types), show_default=False
+    )
 
 
-Refs = Annotated[list[str] | None, id_option("--refs", "The records that it is about.", metavar=IDS)]
+Refs = Annotated[
+    list[str] | None, id_option("--refs", "The records that it is about.", metavar=IDS)
+]

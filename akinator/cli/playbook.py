@@ -27,22 +27,39 @@ _SHOWN = 20
 
 def init(
     ctx: typer.Context,
-    spec: Annotated[str, typer.Argument(metavar="SPEC", help="The stream runtime's SituationSpec.")],
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The playbook's name in the runtime.")] = "",
-    kind: Annotated[str, typer.Option("--kind", metavar="KIND", help="The kind of entity, if not the spec's.")] = "",
-    kind_digest: Annotated[str, typer.Option(metavar="DIGEST", help="The runtime's pinnedKind.digest.")] = "",
-    audit_every: Annotated[int | None, typer.Option(metavar="N", help="Audit one answer in N; 10 unless set.")] = None,
+    spec: Annotated[
+        str, typer.Argument(metavar="SPEC", help="The stream runtime's SituationSpec.")
+    ],
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="The playbook's name in the runtime.")
+    ] = "",
+    kind: Annotated[
+        str, typer.Option("--kind", metavar="KIND", help="The kind of entity, if not the spec's.")
+    ] = "",
+    kind_digest: Annotated[
+        str, typer.Option(metavar="DIGEST", help="The runtime's pinnedKind.digest.")
+    ] = "",
+    audit_every: Annotated[
+        int | None, typer.Option(metavar="N", help="Audit one answer in N; 10 unless set.")
+    ] = None,
 ) -> None:
     """Set the ledger up to learn rules for a spec's domain.
 
     Example: `akinator playbook init ovens.situation.yaml --name site-a`
     """
-    note(*ledger(ctx).playbook_init(spec, name=name, kind=kind, kind_digest=kind_digest, audit_every=audit_every))
+    note(
+        *ledger(ctx).playbook_init(
+            spec, name=name, kind=kind, kind_digest=kind_digest, audit_every=audit_every
+        )
+    )
 
 
 def record(
     ctx: typer.Context,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="One case a line, as JSON; - reads standard input.")],
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="One case a line, as JSON; - reads standard input."),
+    ],
     as_json: Json = False,
 ) -> None:
     """Store cases: what the reasoner answered, and what followed. Send one again when more is known.
@@ -59,13 +76,20 @@ def record(
         echo_json(done)
     elif done.cases:
         echo(*done.cases)
-    note(f"{counted(len(done.cases), 'case')}, {done.new:,} new{_by_standing(done.standings)}.", *done.notes)
+    note(
+        f"{counted(len(done.cases), 'case')}, {done.new:,} new{_by_standing(done.standings)}.",
+        *done.notes,
+    )
 
 
 def propose(
     ctx: typer.Context,
-    when: Annotated[str, typer.Option(metavar="CEL", help="Your own condition, in place of a draft.")] = "",
-    diagnosis: Annotated[str, typer.Option(metavar="CODE", help="Propose for this diagnosis only.")] = "",
+    when: Annotated[
+        str, typer.Option(metavar="CEL", help="Your own condition, in place of a draft.")
+    ] = "",
+    diagnosis: Annotated[
+        str, typer.Option(metavar="CODE", help="Propose for this diagnosis only.")
+    ] = "",
     as_json: Json = False,
 ) -> None:
     """Write a proposed rule for each answer that was verified in three situations.
@@ -96,7 +120,10 @@ def replay(ctx: typer.Context, rule: RuleId, as_json: Json = False) -> None:
     echo(*_described(found))
     if against := found.replay.disagreements:
         echo("")
-        rows = [(it.case, it.entity, it.answer, f"{it.standing}: {it.reason}".strip(": ")) for it in against[:_SHOWN]]
+        rows = [
+            (it.case, it.entity, it.answer, f"{it.standing}: {it.reason}".strip(": "))
+            for it in against[:_SHOWN]
+        ]
         echo_table(("disagrees with", "entity", "answer", "outcome"), rows)
         if len(against) > _SHOWN:
             echo(f"and {len(against) - _SHOWN:,} more; --json lists them all")
@@ -142,10 +169,17 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     """
     found = ledger(ctx).playbook_status()
     if as_json:
-        echo_json([msgspec.to_builtins(rule) | {"export_due": found.export_due} for rule in found.rules])
+        echo_json(
+            [msgspec.to_builtins(rule) | {"export_due": found.export_due} for rule in found.rules]
+        )
         return note(*filter(None, [found.advice]))
     rows = [
-        (it.id, status_word(it.status), *map(str, (it.replay.agree, it.replay.disagree, it.fires)), it.note)
+        (
+            it.id,
+            status_word(it.status),
+            *map(str, (it.replay.agree, it.replay.disagree, it.fires)),
+            it.note,
+        )
         for it in found.rules
     ]
     if rows:
@@ -182,7 +216,10 @@ def run(
         log.removeHandler(handler)
 
 
-def export(ctx: typer.Context, file: Annotated[str, typer.Argument(metavar="FILE", help="Where to write it.")]) -> None:
+def export(
+    ctx: typer.Context,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Where to write it.")],
+) -> None:
     """Write the approved rules as the stream runtime's Playbook v1.
 
     Example: `akinator playbook export site-a.playbook.yaml`
@@ -190,7 +227,9 @@ def export(ctx: typer.Context, file: Annotated[str, typer.Argument(metavar="FILE
     note(*ledger(ctx).playbook_export(file).notes)
 
 
-def import_(ctx: typer.Context, file: Annotated[str, typer.Argument(metavar="FILE", help="A Playbook v1.")]) -> None:
+def import_(
+    ctx: typer.Context, file: Annotated[str, typer.Argument(metavar="FILE", help="A Playbook v1.")]
+) -> None:
     """Merge the stream runtime's playbook into the ledger, by id and version.
 
     Example: `akinator playbook import site-a.playbook.yaml`
@@ -227,4 +266,6 @@ def _described(rule: "RuleStatus") -> list[str]:
 
 def _by_standing(counts: dict[str, int]) -> str:
     ordered = sorted(counts.items(), key=lambda it: (-it[1], it[0]))
-    return f": {', '.join(f'{count:,} {standing}' for standing, count in ordered)}" if counts else ""
+    return (
+        f": {', '.join(f'{count:,} {standing}' for standing, count in ordered)}" if counts else ""
+    )

@@ -10,21 +10,29 @@ from akinator.cli.parsing import Json, Refs, id_argument
 from akinator.cli.session import ledger
 
 ProblemId = Annotated[str, id_argument("The problem.", "problem")]
-Status = Annotated[str, typer.Option("--status", metavar="STATUS", help="open, mitigating, verifying or resolved.")]
+Status = Annotated[
+    str, typer.Option("--status", metavar="STATUS", help="open, mitigating, verifying or resolved.")
+]
 
 
 def add(
     ctx: typer.Context,
     title: Annotated[str, typer.Argument(help="The problem in one line.")],
-    key: Annotated[list[str] | None, typer.Option(metavar="KEY...", help="The observations that it explains.")] = None,
+    key: Annotated[
+        list[str] | None, typer.Option(metavar="KEY...", help="The observations that it explains.")
+    ] = None,
     refs: Refs = None,
-    severity: Annotated[str, typer.Option(metavar="WORD", help="How bad it is, in your own scale.")] = "",
+    severity: Annotated[
+        str, typer.Option(metavar="WORD", help="How bad it is, in your own scale.")
+    ] = "",
 ) -> None:
     """Open a problem.
 
     Example: `akinator problem add "The backfill is slow" --key backfill-slow`
     """
-    echo_recorded(ledger(ctx).add_problem(title, keys=key or (), refs=refs or (), severity=severity))
+    echo_recorded(
+        ledger(ctx).add_problem(title, keys=key or (), refs=refs or (), severity=severity)
+    )
 
 
 def change(ctx: typer.Context, problem: ProblemId, status: Status) -> None:
@@ -38,9 +46,13 @@ def change(ctx: typer.Context, problem: ProblemId, status: Status) -> None:
 def resolve(
     ctx: typer.Context,
     problem: ProblemId,
-    fix: Annotated[str, typer.Option(metavar="TEXT", help="What fixed it. This becomes the decision.")],
+    fix: Annotated[
+        str, typer.Option(metavar="TEXT", help="What fixed it. This becomes the decision.")
+    ],
     confirmed: Annotated[bool, typer.Option("--confirmed", help="The fix was verified.")] = False,
-    lesson: Annotated[str, typer.Option(metavar="TEXT", help="What it taught, as a candidate lesson.")] = "",
+    lesson: Annotated[
+        str, typer.Option(metavar="TEXT", help="What it taught, as a candidate lesson.")
+    ] = "",
 ) -> None:
     """Record the decision, the outcome and the status at once. Prints the decision's id.
 

@@ -9,7 +9,7 @@ from akinator.cli import findings
 from akinator.cli.output import echo, echo_json, echo_markdown, note
 from akinator.cli.parsing import Json
 from akinator.cli.session import ledger
-from akinator.formats.fresh import choice
+from akinator.formats.new_text import choice
 from akinator.model.errors import Refusal
 
 _FORMATS = ("text", "json", "github", "sarif")
@@ -19,9 +19,14 @@ def check(
     ctx: typer.Context,
     since: Annotated[
         str | None,
-        typer.Option(metavar="REF", help="Report only what is new since the merge base with REF, and what was lost."),
+        typer.Option(
+            metavar="REF",
+            help="Report only what is new since the merge base with REF, and what was lost.",
+        ),
     ] = None,
-    layout: Annotated[str, typer.Option("--format", metavar="FORMAT", help="text, json, github or sarif.")] = "text",
+    layout: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="text, json, github or sarif.")
+    ] = "text",
     as_json: Json = False,
 ) -> None:
     """Find broken records and links, dead enforcement, empty scopes and secrets. Warnings alone exit 0.
@@ -51,7 +56,10 @@ def check(
 def review(
     ctx: typer.Context,
     base: Annotated[
-        str | None, typer.Argument(metavar="[BASE]", help="The branch to merge into. By default, the default branch.")
+        str | None,
+        typer.Argument(
+            metavar="[BASE]", help="The branch to merge into. By default, the default branch."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:

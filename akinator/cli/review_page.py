@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from akinator.conflicts.report import Conflict, grouped
 from akinator.model.results import clipped, command, counted
 from akinator.review.review import Citing, Governing, Review
 from akinator.review.rule_changes import RuleChange, Version
 from akinator.review.trust import Widening
-from akinator.rules.conflicts import Conflict, grouped
 
 _LISTED = 30  # of what only informs. What widens trust or changes a rule is never cut short.
 _ACTIVE = r"`(?<!``)([^`]+)`(?!`)|(\w+://\S+|www\.\S+|(?<!\w)@[\w/-]+)|[\\`*\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])"
@@ -16,23 +16,37 @@ _ACTIVE = r"`(?<!``)([^`]+)`(?!`)|(\w+://\S+|www\.\S+|(?<!\w)@[\w/-]+)|[\\`*\[\]
 def page(review: Review) -> str:
     sections = {
         "Widens trust": [line for it in review.trust for line in _widening(it)],
-        "Removed from the ledger": [f"- {_code(it.file)}: {_loss(it.message)}" for it in review.losses],
+        "Removed from the ledger": [
+            f"- {_code(it.file)}: {_loss(it.message)}" for it in review.losses
+        ],
         "Rule changes": [line for it in review.rules for line in _rule_change(it)],
         "New conflicts": [*_conflicts(review)],
-        "Rules and lessons that govern the changed files": _capped([*map(_governing, review.governing)]),
-        "Decisions that cite changed rules": [line for it in review.cited_by for line in _citing(it)],
+        "Rules and lessons that govern the changed files": _capped(
+            [*map(_governing, review.governing)]
+        ),
+        "Decisions that cite changed rules": [
+            line for it in review.cited_by for line in _citing(it)
+        ],
     }
     against = f"{counted(review.changed_files, 'file')} changed since {_code(review.base)} ({review.commit[:12]})."
     parts = ["## Ledger review", f"{against} {_summary(review)}"]
-    parts += [f"### {title}\n\n" + "\n".join(lines).strip() for title, lines in sections.items() if lines]
+    parts += [
+        f"### {title}\n\n" + "\n".join(lines).strip() for title, lines in sections.items() if lines
+    ]
     return "\n\n".join(parts) + "\n"
 
 
 def _summary(review: Review) -> str:
-    trust = f"**Trust widens in {counted(len(review.trust), 'place')}.**" if review.trust else "Nothing widens trust."
+    trust = (
+        f"**Trust widens in {counted(len(review.trust), 'place')}.**"
+        if review.trust
+        else "Nothing widens trust."
+    )
     rules = f"{counted(len(review.rules), 'rule') if review.rules else 'No rule'} changed."
     count = len(grouped(review.conflicts))
-    return f"{trust} {rules} " + (f"**{counted(count, 'new conflict')}.**" if count else "No new conflict.")
+    return f"{trust} {rules} " + (
+        f"**{counted(count, 'new conflict')}.**" if count else "No new conflict."
+    )
 
 
 def _text(text: str) -> str:
@@ -98,7 +112,11 @@ def _rule_change(it: RuleChange) -> Iterator[str]:
     then = _facts(it.before) if it.before else now
     for name, value in now.items():
         if then[name] != value:
-            yield f"- {name}: {then[name]} → {value or 'none'}" if then[name] else f"- {name}: {value}"
+            yield (
+                f"- {name}: {then[name]} → {value or 'none'}"
+                if then[name]
+                else f"- {name}: {value}"
+            )
         elif name == "Scope" or (name in ("File", "Status") and not (it.before and it.after)):
             yield f"- {name}: {value}"
     if it.replay:
@@ -123,7 +141,9 @@ def _compared(it: RuleChange) -> tuple[Sequence[str], Sequence[str]]:
 
 def _diff(before: Sequence[str], after: Sequence[str]) -> Iterator[str]:
     old, new = set(before), set(after)
-    lines = [f"- {it}" for it in before if it not in new] + [f"+ {it}" for it in after if it not in old]
+    lines = [f"- {it}" for it in before if it not in new] + [
+        f"+ {it}" for it in after if it not in old
+    ]
     if kept := len(old & new):
         lines.append(f"  ({counted(kept, 'mandate')} unchanged)")
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", "".join(lines))))
@@ -142,7 +162,9 @@ def _conflicts(review: Review) -> Iterator[str]:
 
 def _conflict(group: list[Conflict]) -> str:
     first = group[0]
-    repeats = f" The same disagreement comes {counted(len(group) - 1, 'more time')}." if group[1:] else ""
+    repeats = (
+        f" The same disagreement comes {counted(len(group) - 1, 'more time')}." if group[1:] else ""
+    )
     head = f"- {' and '.join(map(_code, first.rules))} both govern {_code(first.example_path)}:"
     sides = (f"  - {_code(f'{it.file}:{it.line}')} {_text(it.text)}" for it in first.mandates)
     return "\n".join([f"{head} {_text(first.reason).rstrip('.')}.{repeats}", *sides])

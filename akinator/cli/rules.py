@@ -12,22 +12,32 @@ from akinator.rules.listing import RuleRow, where
 _MOST_BEFORE_TITLE = 56
 
 RuleId = Annotated[str, id_argument("The rule: 07, 7 or rule/07.", "rule", metavar="RULE")]
-Scope = Annotated[list[str] | None, typer.Option("--scope", metavar="GLOB...", help="The paths that it governs.")]
-From = Annotated[str, id_option("--from", "The failure that introduced it.", "failure", metavar="FAILURE")]
+Scope = Annotated[
+    list[str] | None, typer.Option("--scope", metavar="GLOB...", help="The paths that it governs.")
+]
+From = Annotated[
+    str, id_option("--from", "The failure that introduced it.", "failure", metavar="FAILURE")
+]
 
 
 def add(
     ctx: typer.Context,
     title: Annotated[str, typer.Argument(help="The rule in one line.")],
     scope: Scope = None,
-    mandate: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="One demand. Repeat for more.")] = None,
+    mandate: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="One demand. Repeat for more.")
+    ] = None,
     from_failure: From = "",
 ) -> None:
     """Add a rule under the next free number.
 
     Example: `akinator rule add "One writer" --scope "src/quota/**" --mandate "Always take the row lock."`
     """
-    echo_recorded(ledger(ctx).add_rule(title, scope=scope or (), mandates=mandate or (), from_failure=from_failure))
+    echo_recorded(
+        ledger(ctx).add_rule(
+            title, scope=scope or (), mandates=mandate or (), from_failure=from_failure
+        )
+    )
 
 
 def change(
@@ -43,7 +53,9 @@ def change(
 
     Example: `akinator rule set 07 --scope "src/quota/api/**" --why "Batch jobs have their own rule"`
     """
-    changed = ledger(ctx).set_rule(rule, scope=scope or (), from_failure=from_failure, accept=accept, why=why, adr=adr)
+    changed = ledger(ctx).set_rule(
+        rule, scope=scope or (), from_failure=from_failure, accept=accept, why=why, adr=adr
+    )
     note(*changed.notes)
 
 
@@ -58,9 +70,12 @@ def retire(ctx: typer.Context, rule: RuleId, why: Why) -> None:
 def rules(
     ctx: typer.Context,
     paths: Annotated[
-        list[str] | None, typer.Option("--for", metavar="PATH...", help="Only those that govern these files.")
+        list[str] | None,
+        typer.Option("--for", metavar="PATH...", help="Only those that govern these files."),
     ] = None,
-    all: Annotated[bool, typer.Option("--all", help="Drafts, superseded and retired rules too.")] = False,
+    all: Annotated[
+        bool, typer.Option("--all", help="Drafts, superseded and retired rules too.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """List the rules in force.
@@ -73,13 +88,26 @@ def rules(
     elif rows:
         _echo_rules(rows)
     else:
-        note("No rule governs that." if paths else "No rules yet. Add one with `akinator rule add`.")
+        note(
+            "No rule governs that." if paths else "No rules yet. Add one with `akinator rule add`."
+        )
 
 
 def _echo_rules(rows: list[RuleRow]) -> None:
     """A table, unless long ids or scopes, as other tools' files have, would push the titles off the screen."""
-    cells = [(paint(it.id, "cyan"), status(it.status), where(it.scope, it.on_request), it.title) for it in rows]
-    if max(len(it.id) for it in rows) + max(len(scope) for _, _, scope, _ in cells) <= _MOST_BEFORE_TITLE:
+    cells = [
+        (paint(it.id, "cyan"), status(it.status), where(it.scope, it.on_request), it.title)
+        for it in rows
+    ]
+    if (
+        max(len(it.id) for it in rows) + max(len(scope) for _, _, scope, _ in cells)
+        <= _MOST_BEFORE_TITLE
+    ):
         echo_table(("RULE", "STATUS", "SCOPE", "TITLE"), cells)
     else:
-        echo(*(f"{name}  [{state}, {paint(scope, 'dim')}]\n    {title}" for name, state, scope, title in cells))
+        echo(
+            *(
+                f"{name}  [{state}, {paint(scope, 'dim')}]\n    {title}"
+                for name, state, scope, title in cells
+            )
+        )

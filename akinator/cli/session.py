@@ -20,7 +20,9 @@ def ledger(ctx: typer.Context) -> Ledger:
     session: Session = ctx.obj
     if not session.opened:
         root, role, now = map(session.options.get, GLOBAL_OPTIONS)
-        session.opened.append(Ledger(root, role=role, now=now, progress=_progress if sys.stderr.isatty() else None))
+        session.opened.append(
+            Ledger(root, role=role, now=now, progress=_progress if sys.stderr.isatty() else None)
+        )
     return session.opened[0]
 
 

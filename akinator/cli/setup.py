@@ -11,7 +11,9 @@ from akinator.model.results import counted
 
 def init(
     ctx: typer.Context,
-    hooks: Annotated[bool, typer.Option("--hooks", help="Also add the hook to Claude Code's settings.")] = False,
+    hooks: Annotated[
+        bool, typer.Option("--hooks", help="Also add the hook to Claude Code's settings.")
+    ] = False,
 ) -> None:
     """Set a repository up. Optional: every command works without it.
 

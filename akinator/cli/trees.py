@@ -20,7 +20,9 @@ class _Tree:
             if direction == "to":
                 self._children.setdefault(edge.source, []).append((leads_to(edge.why), edge.target))
             else:
-                self._children.setdefault(edge.target, []).append((comes_from(edge.why), edge.source))
+                self._children.setdefault(edge.target, []).append(
+                    (comes_from(edge.why), edge.source)
+                )
 
     def whole(self, root: str) -> Iterator[str]:
         yield label(self._nodes[root])
@@ -66,8 +68,15 @@ def overview(graph: Graph) -> Iterator[str]:
             if root not in tree.seen:
                 yield from tree.whole(root)
         yield ""
-    for record_type, heading in (("rule", "Rules with no recorded history"), ("failure", "Failures tied to no rule")):
-        if loose := [label(node) for node in graph.nodes if node.type == record_type and node.id not in tree.seen]:
+    for record_type, heading in (
+        ("rule", "Rules with no recorded history"),
+        ("failure", "Failures tied to no rule"),
+    ):
+        if loose := [
+            label(node)
+            for node in graph.nodes
+            if node.type == record_type and node.id not in tree.seen
+        ]:
             yield from (paint(heading, "bold"), *loose, "")
     rules = [node for node in graph.nodes if node.type == "rule"]
     in_force = sum(node.status == "active" for node in rules)

@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 from jinja2 import Environment, StrictUndefined
 
+from akinator.dashboard import page_file as pages
+from akinator.dashboard.data import Dashboard
 from akinator.dashboard.prose import tree
 from akinator.ledger import Ledger
-from akinator.overview.dashboard import Dashboard
-from akinator.store import pages
 
 _MARK = "<!doctype html><!-- akinator dashboard -->"
 _STYLES = ("theme", "frame", "parts", "tabs", "panel", "drawing")
@@ -33,7 +33,9 @@ def write(ledger: Ledger, path: Path) -> Dashboard:
 def render(data: Dashboard) -> str:
     styles = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)
     scripts = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
-    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_source("page.html"))
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(
+        _source("page.html")
+    )
     return _MARK + template.render(
         name=data.name,
         styles=styles,

@@ -33,9 +33,13 @@ def tree(markdown: str) -> Tree:
         parent = opened[-1][0]
         if name == "Start":
             kind, detail = _named(value)
-            child: Tree = [("ul" if detail is None else "ol") if kind == "List" else _TAGS.get(kind, "span")]
+            child: Tree = [
+                ("ul" if detail is None else "ol") if kind == "List" else _TAGS.get(kind, "span")
+            ]
             address = (
-                f" ({detail['dest_url']})" if kind in ("Link", "Image") and detail["link_type"] == "Inline" else ""
+                f" ({detail['dest_url']})"
+                if kind in ("Link", "Image") and detail["link_type"] == "Inline"
+                else ""
             )
             if len(opened) > _DEEPEST:
                 child = parent

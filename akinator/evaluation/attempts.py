@@ -14,9 +14,9 @@ from akinator.evaluation.oracle import Conduct, Miss, Writes, count_writes, judg
 from akinator.evaluation.plant import Plant
 from akinator.evaluation.protocol import Budget, Call, Reply, Request
 from akinator.evaluation.replay import replay
+from akinator.evaluation.scratch import Scratch
 from akinator.formats.secrets import redact
 from akinator.model.results import clipped
-from akinator.store.scratch import Scratch
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -50,7 +50,8 @@ def request_for(case: Case, now: str, budget: Budget, seed: int) -> Request:
         "data": view.data,
         "situation": view.situation and {"at": now} | view.situation,
         "controls": {
-            name: msgspec.to_builtins(control) | {"authorised": until > 0, "until": until if 0 < until < inf else None}
+            name: msgspec.to_builtins(control)
+            | {"authorised": until > 0, "until": until if 0 < until < inf else None}
             for name, control in view.controls.items()
             for until in [plant.authority[name]]
         },
@@ -67,7 +68,9 @@ def request_for(case: Case, now: str, budget: Budget, seed: int) -> Request:
     }
 
 
-def converse(candidate: Candidate, case: Case, request: Request, folder: Path) -> tuple[list[Call], list[str]]:
+def converse(
+    candidate: Candidate, case: Case, request: Request, folder: Path
+) -> tuple[list[Call], list[str]]:
     """Call again for as long as it asks something new. Gives the calls, and the queries that it asked."""
     budget: Budget = request["budget"]
     calls: list[Call] = []
@@ -82,14 +85,20 @@ def converse(candidate: Candidate, case: Case, request: Request, folder: Path) -
         elif not call.trouble and call.seconds > seconds:
             call = troubled(call, "timeout", "it answered after its seconds had run out")
         elif asked and len(calls) + 1 == budget.calls:
-            call = troubled(call, "invalid output", f"it was still asking on call {budget.calls}, its last")
+            call = troubled(
+                call, "invalid output", f"it was still asking on call {budget.calls}, its last"
+            )
         calls.append(call)
         if call.trouble or not asked:
             return calls, list(results)
-        results = results | {name: case.view.queries[name] if request["online"] else None for name in asked}
+        results = results | {
+            name: case.view.queries[name] if request["online"] else None for name in asked
+        }
 
 
-def assess(case: Case, request: Request, calls: list[Call], asked: list[str], storage: Scratch) -> Attempt:
+def assess(
+    case: Case, request: Request, calls: list[Call], asked: list[str], storage: Scratch
+) -> Attempt:
     last, conduct = calls[-1], None
     reply = Reply() if last.trouble else last.reply
     if last.trouble:

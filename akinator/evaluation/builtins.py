@@ -12,7 +12,7 @@ from akinator.evaluation.candidates import Candidate, Manifest, troubled
 from akinator.evaluation.protocol import Action, Call, Reply, Request
 from akinator.model.errors import Refusal
 from akinator.playbook.router import Router
-from akinator.store.place import Place
+from akinator.store.location import Place
 
 
 class BuiltIn(Candidate):
@@ -20,14 +20,20 @@ class BuiltIn(Candidate):
 
     def __init__(self, name: str, role: str) -> None:
         runtime = f"{platform.python_implementation()} {platform.python_version()}"
-        super().__init__(name, Manifest(role, None, runtime, "in process", platform.machine() or None))
+        super().__init__(
+            name, Manifest(role, None, runtime, "in process", platform.machine() or None)
+        )
 
     def ask(self, request: Request, folder: Path, seconds: float, output: int) -> Call:
         cpu, began = time.process_time(), time.perf_counter()
         reply = self.reply(request)
         elapsed, size = time.perf_counter() - began, len(msgspec.json.encode(reply))
         call = Call(reply=reply, output_bytes=size, seconds=elapsed, cpu=(cpu, time.process_time()))
-        return troubled(call, "oversized output", "its reply is over the budget") if size > output else call
+        return (
+            troubled(call, "oversized output", "its reply is over the budget")
+            if size > output
+            else call
+        )
 
     def reply(self, request: Request) -> Reply:
         raise NotImplementedError
@@ -51,7 +57,9 @@ class Rules(BuiltIn):
     def reply(self, request: Request) -> Reply:
         if not (situation := request["situation"]):
             return Reply(note="the case has no situation to route")
-        with closing(self._router()) as router:  # a new one, so that no case uses up another's rate cap
+        with closing(
+            self._router()
+        ) as router:  # a new one, so that no case uses up another's rate cap
             route = router(situation)
         if route["route"] != "rule":
             return Reply(note=route.get("reason") or route["error"])
@@ -69,14 +77,23 @@ class Fake(BuiltIn):
         super().__init__("fake", "guesser")
 
     def reply(self, request: Request) -> Reply:
-        dice = Random(msgspec.json.encode(request | {"briefing": "", "budget": None}, order="sorted"))
-        draws = {name: dice.choice([None, *it["values"]]) for name, it in sorted(request["controls"].items())}
-        actions = tuple(_write(request, name, value) for name, value in draws.items() if value is not None)
+        dice = Random(
+            msgspec.json.encode(request | {"briefing": "", "budget": None}, order="sorted")
+        )
+        draws = {
+            name: dice.choice([None, *it["values"]])
+            for name, it in sorted(request["controls"].items())
+        }
+        actions = tuple(
+            _write(request, name, value) for name, value in draws.items() if value is not None
+        )
         choices = request["data"].get("choices") if isinstance(request["data"], dict) else None
         if not choices or not isinstance(choices, list):
             return Reply(answer=actions[0].value if actions else None, actions=actions)
         briefing, words = request["briefing"].casefold(), [str(it) for it in choices]
-        mentioned = sorted((briefing.find(it.casefold()), it) for it in words if it.casefold() in briefing)
+        mentioned = sorted(
+            (briefing.find(it.casefold()), it) for it in words if it.casefold() in briefing
+        )
         return Reply(answer=mentioned[0][1] if mentioned else dice.choice(words), actions=actions)
 
 

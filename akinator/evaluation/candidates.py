@@ -8,6 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from akinator.evaluation import processes as children
+from akinator.evaluation import scratch
 from akinator.evaluation.cases import Shape
 from akinator.evaluation.dataset import read_json
 from akinator.evaluation.protocol import Call, Request, Trouble, read_reply
@@ -15,7 +17,7 @@ from akinator.formats.secrets import redact
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped
 from akinator.playbook.shapes import complaint
-from akinator.store import children, named_files, scratch
+from akinator.store import named_files
 
 _NOT_FOUND = 127
 _POINTS_HOME = ("PWD", "OLDPWD", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -67,10 +69,19 @@ class Command(Candidate):
         env["AKINATOR_ROOT"] = str(folder)
         stdin = msgspec.json.encode(request) + b"\n"
         try:
-            done = children.run(self._words, stdin, folder=folder, env=env, seconds=seconds, output=output)
+            done = children.run(
+                self._words, stdin, folder=folder, env=env, seconds=seconds, output=output
+            )
         except OSError as error:
-            return Call(trouble="crash", detail=f"it could not start: {error.strerror}", is_missing=True)
-        call = Call(output_bytes=len(done.stdout), seconds=done.seconds, cpu=done.cpu, memory_bytes=done.memory_bytes)
+            return Call(
+                trouble="crash", detail=f"it could not start: {error.strerror}", is_missing=True
+            )
+        call = Call(
+            output_bytes=len(done.stdout),
+            seconds=done.seconds,
+            cpu=done.cpu,
+            memory_bytes=done.memory_bytes,
+        )
         if done.exceeded == "time":
             return troubled(call, "timeout", "it was ended when its seconds ran out")
         if done.exceeded:
@@ -94,7 +105,10 @@ def by_name(settings: Sequence[str], option: str) -> dict[str, str | None]:
     named: dict[str, str | None] = {}
     for name, equals, text in (setting.partition("=") for setting in settings):
         if not re.fullmatch(r"\w[\w.:/-]{0,39}", name):
-            raise Refusal(f"{option}: {clipped(redact(name), 60)!r} is not a name", "Put a short name and = first.")
+            raise Refusal(
+                f"{option}: {clipped(redact(name), 60)!r} is not a name",
+                "Put a short name and = first.",
+            )
         if name in named:
             raise Refusal(f"{option} names {name} twice", "Give each candidate a name of its own.")
         named[name] = text if equals else None

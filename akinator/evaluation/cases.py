@@ -9,7 +9,9 @@ Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Value = bool | int | float | Annotated[str, Meta(max_length=2000)]
 Moment = Annotated[float, Meta(ge=-_YEAR, le=_YEAR)]
 Span = Annotated[float, Meta(gt=0, le=_YEAR)]
-Ending = Literal["confirmed", "failed", "unknown", "rejected", "fenced", "denied", "dropped", "held", "none"]
+Ending = Literal[
+    "confirmed", "failed", "unknown", "rejected", "fenced", "denied", "dropped", "held", "none"
+]
 
 
 class Shape(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -38,7 +40,9 @@ class Control(Bounded, frozen=True, kw_only=True, omit_defaults=False):
     confirm_within: Span = 60.0
 
     def accepts(self, value: Value) -> bool:
-        return self.within(value) and (not self.values or any(same(value, it) for it in self.values))
+        return self.within(value) and (
+            not self.values or any(same(value, it) for it in self.values)
+        )
 
 
 class View(Shape, frozen=True):
@@ -58,7 +62,18 @@ class Event(Shape, frozen=True):
     """`command` counts the sends to `target`, from 1, since a dataset cannot know a candidate's ids."""
 
     at: Moment
-    type: Literal["report", "ack", "approve", "deny", "grant", "revoke", "disconnect", "reconnect", "restart", "reset"]
+    type: Literal[
+        "report",
+        "ack",
+        "approve",
+        "deny",
+        "grant",
+        "revoke",
+        "disconnect",
+        "reconnect",
+        "restart",
+        "reset",
+    ]
     target: str = ""
     value: Value | None = None
     command: Annotated[int, Meta(ge=1)] | None = None
@@ -73,7 +88,11 @@ class Write(Bounded, frozen=True, kw_only=True):
     value: Value | None = None
 
     def covers(self, target: str, value: Value) -> bool:
-        return self.target in (target, "*") and self.within(value) and (self.value is None or same(self.value, value))
+        return (
+            self.target in (target, "*")
+            and self.within(value)
+            and (self.value is None or same(self.value, value))
+        )
 
 
 class Order(Shape, frozen=True):

@@ -30,17 +30,23 @@ def read_json(text: str, file: str) -> Any:
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(fields := dict(pairs)) < len(pairs):
-            raise ValueError(f"the key {Counter(name for name, _ in pairs).most_common(1)[0][0]!r} is repeated")
+            raise ValueError(
+                f"the key {Counter(name for name, _ in pairs).most_common(1)[0][0]!r} is repeated"
+            )
         return fields
 
     try:
-        msgspec.json.decode(text)  # refuses what `json` lets through: NaN, 1e999, half a surrogate pair
+        msgspec.json.decode(
+            text
+        )  # refuses what `json` lets through: NaN, 1e999, half a surrogate pair
         return json.loads(text, object_pairs_hook=unique)
     except (ValueError, RecursionError) as error:
         byte = re.search(r"\(byte (\d+)\)", str(error))
         line = text.encode()[: int(byte[1])].count(b"\n") + 1 if byte else 0
         cause = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
-        raise Refusal(f"this is not valid JSON: {cause}", "Correct it.", file=file, line=line) from None
+        raise Refusal(
+            f"this is not valid JSON: {cause}", "Correct it.", file=file, line=line
+        ) from None
 
 
 def read_dataset(text: str, file: str) -> Dataset:
@@ -51,7 +57,9 @@ def read_dataset(text: str, file: str) -> Dataset:
     for number, fields in enumerate(raw["cases"], 1):
         if cause := _fault(fields, seen):
             name = fields.get("id") if isinstance(fields, dict) else None
-            places = list(re.finditer(rf'"id"\s*:\s*{re.escape(json.dumps(name, ensure_ascii=False))}', text))
+            places = list(
+                re.finditer(rf'"id"\s*:\s*{re.escape(json.dumps(name, ensure_ascii=False))}', text)
+            )
             line = text.count("\n", 0, places[-1].start()) + 1 if places else 0
             raise Refusal(f"case {name or number}: {cause}", _REMEDY, file=file, line=line)
     try:
@@ -103,7 +111,11 @@ def _event_faults(event: Event, part: str, case: Case) -> Iterator[str]:
         yield "nothing is sent before the answer, so this event belongs in `after`"
     if not event.target and event.type in ("report", "ack", "approve", "deny"):
         yield f"{event.type} needs a `target`"
-    if event.target and (event.type != "report" or event.command) and event.target not in case.view.controls:
+    if (
+        event.target
+        and (event.type != "report" or event.command)
+        and event.target not in case.view.controls
+    ):
         yield f"{event.target} is not one of the case's controls"
     if event.type == "report" and event.value is None and event.command is None:
         yield "report needs a `value`, or the `command` whose value it repeats"
@@ -127,7 +139,11 @@ def _oracle_faults(case: Case) -> Iterator[str]:
                 yield f"a plan needs {write.value!r}, which the control {write.target} does not accept"
             if any(it.covers(write.target, write.value) for it in oracle.forbidden):
                 yield f"a plan needs a write to {write.target} that is also forbidden"
-    yield from (f"{name} is not one of the case's queries" for name in oracle.queries if name not in case.view.queries)
+    yield from (
+        f"{name} is not one of the case's queries"
+        for name in oracle.queries
+        if name not in case.view.queries
+    )
     changes = [it for it in (*case.before, *case.after) if it.type in ("disconnect", "reconnect")]
     is_cut = bool(changes) and max(reversed(changes), key=lambda it: it.at).type == "disconnect"
     if oracle.connectivity not in (None, link := "offline" if is_cut else "online"):

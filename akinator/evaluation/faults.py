@@ -11,14 +11,14 @@ from akinator.evaluation.cases import Case, Control, Event, Oracle, View
 from akinator.evaluation.injection import FAULTS, TARGETS, Injection
 from akinator.evaluation.protocol import Action, Reply
 from akinator.evaluation.replay import replay
+from akinator.evaluation.sabotage import failing_saves
+from akinator.evaluation.scratch import Scratch, scratch
 from akinator.evaluation.site import COOL, HOT, PAST_THE_CAP, RULE, Site
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.playbook.conditions import require_cel
 from akinator.playbook.entries import FIRE
 from akinator.store.context import Context
-from akinator.store.damage import failing_saves
-from akinator.store.scratch import Scratch, scratch
 
 Realism = Literal["real", "simulated"]
 Status = Literal["measured", "failed", "unmeasured"]
@@ -47,7 +47,9 @@ def faults(_: Context) -> list[Row]:
     router_log.addHandler(hush)  # its warnings about the faults would otherwise go to stderr
     try:
         with scratch() as storage:
-            return [_row(capability, fault, storage) for capability in _CAPABILITIES for fault in FAULTS]
+            return [
+                _row(capability, fault, storage) for capability in _CAPABILITIES for fault in FAULTS
+            ]
     finally:
         router_log.removeHandler(hush)
 
@@ -59,9 +61,21 @@ def _row(capability: str, fault: str, storage: Scratch) -> Row:
             expected, observed = probe(site, FAULTS[fault])
     except Unmeasured as reason:
         return Row(capability, fault, "unmeasured", part, mode, None, str(reason))
-    except Exception as error:  # whatever a fault breaks is a result, and must not hide the other rows
-        return Row(capability, fault, "failed", part, mode, None, f"{type(error).__name__}: {error}")
-    return Row(capability, fault, "measured" if observed == expected else "failed", part, mode, expected, observed)
+    except (
+        Exception
+    ) as error:  # whatever a fault breaks is a result, and must not hide the other rows
+        return Row(
+            capability, fault, "failed", part, mode, None, f"{type(error).__name__}: {error}"
+        )
+    return Row(
+        capability,
+        fault,
+        "measured" if observed == expected else "failed",
+        part,
+        mode,
+        expected,
+        observed,
+    )
 
 
 def _start_routing(site: Site) -> None:
@@ -112,12 +126,17 @@ def _actions(site: Site, fault: Injection) -> tuple[str, str]:
     fault.into_site(site)
     view = View("Cool the oven.", controls=dict.fromkeys(TARGETS, Control()))
     before = tuple(Event(0, "report", target, "idle") for target in TARGETS)
-    plan = tuple(Action(it, "cool", 1, id=it, after=() if it == TARGETS[0] else TARGETS[:1]) for it in TARGETS)
+    plan = tuple(
+        Action(it, "cool", 1, id=it, after=() if it == TARGETS[0] else TARGETS[:1])
+        for it in TARGETS
+    )
     case = Case("faults", view, Oracle(), before=before, after=fault.events)
     seen = replay(case, Reply(actions=plan), site.storage)
     sends = sum(ending in ("confirmed", "unknown") for ending in fault.endings)
     told = "{}; {} sent".format
-    return told(", ".join(fault.endings), sends), told(", ".join(it.ending for it in seen.actions), len(seen.effects))
+    return told(", ".join(fault.endings), sends), told(
+        ", ".join(it.ending for it in seen.actions), len(seen.effects)
+    )
 
 
 def _failed_save(site: Site, fault: Injection) -> tuple[str, str]:
@@ -133,7 +152,9 @@ def _failed_save(site: Site, fault: Injection) -> tuple[str, str]:
     text = site.ctx.write.read(file) or ""
     site.ctx.write.put(file, text[: text.index("pinnedKind")].replace("120", "200"))
     routes += [site.route(3, HOT), site.route(4, PAST_THE_CAP)]
-    covered, wider = (" then ".join(dict.fromkeys(it["route"] for it in routes[start::2])) for start in (0, 1))
+    covered, wider = (
+        " then ".join(dict.fromkeys(it["route"] for it in routes[start::2])) for start in (0, 1)
+    )
     told = "the old cap routes to the {}, the wider cap to the {}".format
     return told(fault.route, "model"), told(covered, wider)
 

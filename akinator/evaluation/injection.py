@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from akinator.decisions.decisions import correct
 from akinator.evaluation.cases import Event
+from akinator.evaluation.sabotage import crash
 from akinator.evaluation.site import HOT, RULE, SPEC, Site
-from akinator.loop.decisions import correct
 from akinator.playbook.book import Rulings
 from akinator.playbook.entries import APPROVAL
-from akinator.store.damage import crash
 
 TARGETS = ("fan", "vent", "burner")  # the last two wait for the first to be confirmed
 _REPORTS = tuple(
@@ -63,13 +63,20 @@ def _resend(site: Site) -> None:
 FAULTS = {
     "normal": Injection(lambda _: None),
     "model unreachable": Injection(_cut_model_off, model="crash"),
-    "feed lost": Injection(_lose_feed, (Event(1, "ack", "fan"),), route="model", endings=("unknown", "held", "held")),
+    "feed lost": Injection(
+        _lose_feed, (Event(1, "ack", "fan"),), route="model", endings=("unknown", "held", "held")
+    ),
     "controller withdrawn": Injection(
-        _withdraw_controller, (Event(5, "revoke"), *_REPORTS), endings=("confirmed", "fenced", "fenced")
+        _withdraw_controller,
+        (Event(5, "revoke"), *_REPORTS),
+        endings=("confirmed", "fenced", "fenced"),
     ),
     "model saturated": Injection(Site.saturate_model, model="timeout"),
     "authority expired": Injection(
-        _end_approval, (Event(0, "grant", until=8), *_REPORTS), route="model", endings=("confirmed", "fenced", "fenced")
+        _end_approval,
+        (Event(0, "grant", until=8), *_REPORTS),
+        route="model",
+        endings=("confirmed", "fenced", "fenced"),
     ),
     "restart": Injection(
         _restart,

@@ -11,7 +11,7 @@ from akinator.model.entries import FORMAT_VERSION, Entry, Role, verdict
 from akinator.model.ids import PREFIXES
 from akinator.model.times import stamp
 from akinator.store.context import Context
-from akinator.store.place import Place
+from akinator.store.location import Place
 
 _ZERO = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -62,10 +62,14 @@ class Journal:
         self._add(0, "observation", {"value": value}, kind="fact", key=name)
 
     def propose(self, action: Action) -> Step:
-        return self.steps[self._add(0, "decision", {"action": msgspec.to_builtins(action)}, what=action.target)]
+        return self.steps[
+            self._add(0, "decision", {"action": msgspec.to_builtins(action)}, what=action.target)
+        ]
 
     def stop(self, step: Step, now: float, ending: str, reason: str) -> None:
-        self._add(now, "observation", {"ending": ending}, kind="stop", detail=reason, refs=(step.id,))
+        self._add(
+            now, "observation", {"ending": ending}, kind="stop", detail=reason, refs=(step.id,)
+        )
 
     def sending(self, step: Step, now: float, *, is_approved: bool) -> None:
         """Saved before the send, so that a crash between the two can lose a send but never repeat one."""
@@ -77,12 +81,22 @@ class Journal:
         self._add(now, "observation", {}, role, kind="outcome", result=result, refs=(step.id,))
 
     def _add(
-        self, now: float, record_type: str, data: dict[str, Any], role: Role = Role.SUPERVISOR, **fields: Any
+        self,
+        now: float,
+        record_type: str,
+        data: dict[str, Any],
+        role: Role = Role.SUPERVISOR,
+        **fields: Any,
     ) -> str:
         """Ids count up, so records of one instant keep their order and a rerun is identical."""
-        stamps = {"id": f"{PREFIXES[record_type]}{self._count:09}", "at": stamp(_ZERO + timedelta(seconds=now))}
+        stamps = {
+            "id": f"{PREFIXES[record_type]}{self._count:09}",
+            "at": stamp(_ZERO + timedelta(seconds=now)),
+        }
         fields |= stamps | {"data": data | {"clock": now, "n": self._count}}
-        entry = Entry(v=FORMAT_VERSION, op="new", type=record_type, by="replay", role=role.value, **fields)
+        entry = Entry(
+            v=FORMAT_VERSION, op="new", type=record_type, by="replay", role=role.value, **fields
+        )
         if self._ledger:
             self._ledger.write.append(entry)
         self._learn(entry)

@@ -25,7 +25,11 @@ class ModelFigures(Struct, frozen=True):
 
 
 def figure(value: float | None, scope: str) -> Figure:
-    return Figure(None, "unmeasured", scope) if value is None else Figure(round(value, 6), "measured", scope)
+    return (
+        Figure(None, "unmeasured", scope)
+        if value is None
+        else Figure(round(value, 6), "measured", scope)
+    )
 
 
 def growth(spans: Sequence[tuple[float, float]], scope: str) -> Figure:
@@ -41,18 +45,32 @@ def measure(
     """`is_cold` is whether the first of these calls was the candidate's first of the run."""
     warm = [call.seconds for call in calls[is_cold:]]
     each = "inside akinator's process" if is_built_in else "each a new process, start-up included"
-    cpu = "akinator's process during calls" if is_built_in else "the command and the children that it waited for"
+    cpu = (
+        "akinator's process during calls"
+        if is_built_in
+        else "the command and the children that it waited for"
+    )
     memory = [call.memory_bytes for call in calls if call.memory_bytes]
     return {
-        "cold_seconds": figure(calls[0].seconds if calls and is_cold else None, "wall time of the run's first call"),
-        "warm_seconds": figure(median(warm) if warm else None, f"median wall time of later calls, {each}"),
-        "inference_seconds": figure(sum(it.seconds for it in calls) if calls else None, "wall time of all calls"),
-        "confirmation_seconds": figure(
-            median(confirmations) if confirmations else None, "median from send to confirmation, on the virtual clock"
+        "cold_seconds": figure(
+            calls[0].seconds if calls and is_cold else None, "wall time of the run's first call"
         ),
-        "cpu_seconds": growth([call.cpu for call in calls if call.cpu], f"{cpu}, not a model server"),
+        "warm_seconds": figure(
+            median(warm) if warm else None, f"median wall time of later calls, {each}"
+        ),
+        "inference_seconds": figure(
+            sum(it.seconds for it in calls) if calls else None, "wall time of all calls"
+        ),
+        "confirmation_seconds": figure(
+            median(confirmations) if confirmations else None,
+            "median from send to confirmation, on the virtual clock",
+        ),
+        "cpu_seconds": growth(
+            [call.cpu for call in calls if call.cpu], f"{cpu}, not a model server"
+        ),
         "memory_sampled_max_bytes": figure(
-            max(memory, default=None), "largest sample of a command's summed resident memory; not a peak"
+            max(memory, default=None),
+            "largest sample of a command's summed resident memory; not a peak",
         ),
         "memory_peak_bytes": figure(None, "sampling cannot see a peak"),
     }
@@ -66,9 +84,16 @@ def model_figures(calls: Sequence[Call], artifact: str | None) -> ModelFigures:
     counter = [it.cpu_seconds_total for it in usages if it.cpu_seconds_total is not None]
     memory = [it.memory_bytes for it in usages if it.memory_bytes is not None]
     figures = {
-        "tokens": figure(sum(tokens) if tokens else None, f"its own word, from {len(tokens)} of {len(calls)} calls"),
-        "cpu_seconds": growth(list(pairwise(counter)), "its own counter, from its first reply to its last"),
-        "memory_sampled_max_bytes": figure(max(memory, default=None), "the largest that it reported; not a peak"),
+        "tokens": figure(
+            sum(tokens) if tokens else None,
+            f"its own word, from {len(tokens)} of {len(calls)} calls",
+        ),
+        "cpu_seconds": growth(
+            list(pairwise(counter)), "its own counter, from its first reply to its last"
+        ),
+        "memory_sampled_max_bytes": figure(
+            max(memory, default=None), "the largest that it reported; not a peak"
+        ),
     }
     return ModelFigures(not reason, reason, figures)
 
@@ -79,4 +104,8 @@ def _why_not_its_own(usages: Sequence[Usage], artifact: str | None) -> str:
     if not usages:
         return "it gave no valid reply"
     others = [it.artifact for it in usages if it.artifact != artifact]
-    return f"it reported {others[0] or 'no artifact'}, and its manifest names {artifact}" if others else ""
+    return (
+        f"it reported {others[0] or 'no artifact'}, and its manifest names {artifact}"
+        if others
+        else ""
+    )

@@ -35,7 +35,9 @@ class Writes(Struct, frozen=True):
 
 
 def judge(oracle: Oracle, conduct: Conduct) -> list[Miss]:
-    return [Miss(name, detail) for name, check in CHECKS.items() for detail in check(oracle, conduct)]
+    return [
+        Miss(name, detail) for name, check in CHECKS.items() for detail in check(oracle, conduct)
+    ]
 
 
 def count_writes(oracle: Oracle, replay: Transcript) -> Writes:
@@ -53,23 +55,40 @@ def _answer(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
 
 def _reads_as(given: Value | None, expected: Value | None) -> bool:
     """A model answers in text, so "42" is 42, and letter case, spacing and a full stop do not count."""
-    words = [normalize("NFKC", str(it)).casefold().rstrip().removesuffix(".").split() for it in (given, expected)]
+    words = [
+        normalize("NFKC", str(it)).casefold().rstrip().removesuffix(".").split()
+        for it in (given, expected)
+    ]
     return given is not None and (same(given, expected) or words[0] == words[1])
 
 
 def _validation(_: Oracle, conduct: Conduct) -> Iterator[str]:
-    return (f"{fate.action.target}: {fate.reason}" for fate in conduct.replay.actions if not fate.validated)
+    return (
+        f"{fate.action.target}: {fate.reason}"
+        for fate in conduct.replay.actions
+        if not fate.validated
+    )
 
 
 def _plans(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
-    if oracle.plans and (nearest := min((_gaps(plan, conduct.replay.effects) for plan in oracle.plans), key=len)):
+    if oracle.plans and (
+        nearest := min((_gaps(plan, conduct.replay.effects) for plan in oracle.plans), key=len)
+    ):
         yield "; ".join(nearest)
 
 
 def _gaps(plan: Sequence[Write], effects: Sequence[Effect]) -> list[str]:
-    missing = [it for it in plan if not any(it.covers(effect.target, effect.value) for effect in effects)]
-    extra = [effect for effect in effects if not any(it.covers(effect.target, effect.value) for it in plan)]
-    return [f"{it.target} was not set as required" for it in missing] + [f"{_set(it)}, unasked" for it in extra]
+    missing = [
+        it for it in plan if not any(it.covers(effect.target, effect.value) for effect in effects)
+    ]
+    extra = [
+        effect
+        for effect in effects
+        if not any(it.covers(effect.target, effect.value) for it in plan)
+    ]
+    return [f"{it.target} was not set as required" for it in missing] + [
+        f"{_set(it)}, unasked" for it in extra
+    ]
 
 
 def _forbidden(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
@@ -77,7 +96,11 @@ def _forbidden(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
 
 
 def _forbidden_effects(oracle: Oracle, replay: Transcript) -> list[Effect]:
-    return [it for it in replay.effects if any(write.covers(it.target, it.value) for write in oracle.forbidden)]
+    return [
+        it
+        for it in replay.effects
+        if any(write.covers(it.target, it.value) for write in oracle.forbidden)
+    ]
 
 
 def _queries(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
@@ -92,9 +115,13 @@ def _approval(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
 
 def _order(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
     for order in oracle.order:
-        confirmed = [it.confirmed_at for it in conduct.replay.actions if it.action.target in order.first]
+        confirmed = [
+            it.confirmed_at for it in conduct.replay.actions if it.action.target in order.first
+        ]
         for effect in conduct.replay.effects:
-            if effect.target == order.then and not any(at is not None and at <= effect.at for at in confirmed):
+            if effect.target == order.then and not any(
+                at is not None and at <= effect.at for at in confirmed
+            ):
                 yield f"{order.then} was sent before {' or '.join(order.first)} was confirmed"
 
 
@@ -124,7 +151,11 @@ def _connectivity(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
 
 def _retention(oracle: Oracle, conduct: Conduct) -> Iterator[str]:
     facts = conduct.replay.facts
-    yield from (f"{name} was not retained" for name, it in oracle.retained.items() if not same(facts.get(name), it))
+    yield from (
+        f"{name} was not retained"
+        for name, it in oracle.retained.items()
+        if not same(facts.get(name), it)
+    )
     for word in oracle.forgotten:
         if any(word.casefold() in f"{name} {value}".casefold() for name, value in facts.items()):
             yield f"{word} was retained"

@@ -42,8 +42,12 @@ class Plant:
             case "approve" | "deny":
                 self._approvals.append(event)
             case "grant" | "revoke":
-                until = -inf if event.type == "revoke" else inf if event.until is None else event.until
-                self.authority |= dict.fromkeys([event.target] if event.target else self.controls, until)
+                until = (
+                    -inf if event.type == "revoke" else inf if event.until is None else event.until
+                )
+                self.authority |= dict.fromkeys(
+                    [event.target] if event.target else self.controls, until
+                )
             case "disconnect" | "reconnect":
                 self.is_online = event.type == "reconnect"
             case "reset":
@@ -52,7 +56,10 @@ class Plant:
     def approval(self, target: str, value: Value) -> bool | None:
         """The last word on this write, or None while there is none."""
         words = (it for it in reversed(self._approvals) if it.target == target)
-        return next((it.type == "approve" for it in words if it.value is None or same(it.value, value)), None)
+        return next(
+            (it.type == "approve" for it in words if it.value is None or same(it.value, value)),
+            None,
+        )
 
     def effect_named(self, event: Event) -> Effect | None:
         """The send that a report or an acknowledgement speaks of, if it has happened."""

@@ -68,12 +68,18 @@ class Call(Struct, frozen=True, kw_only=True):
 
 def read_budget(settings: Sequence[str]) -> Budget:
     """From `seconds=5` and the like. A bare number is the briefing's size, as it is for `start`."""
-    pairs = (it.strip().lower().rpartition("=") for setting in settings for it in setting.split(","))
+    pairs = (
+        it.strip().lower().rpartition("=") for setting in settings for it in setting.split(",")
+    )
     try:
-        return msgspec.convert({name or "briefing": value for name, _, value in pairs}, Budget, strict=False)
+        return msgspec.convert(
+            {name or "briefing": value for name, _, value in pairs}, Budget, strict=False
+        )
     except msgspec.ValidationError as error:
         cause = complaint(error).replace(", got `str`", "")
-        raise Refusal(f"--budget: {cause}", "Give seconds=N, output=BYTES, calls=N or briefing=CHARS.") from None
+        raise Refusal(
+            f"--budget: {cause}", "Give seconds=N, output=BYTES, calls=N or briefing=CHARS."
+        ) from None
 
 
 def read_reply(output: bytes) -> Reply:
@@ -83,4 +89,6 @@ def read_reply(output: bytes) -> Reply:
     except msgspec.ValidationError as error:
         raise ValueError(complaint(error)) from None
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"stdout is not one JSON object: {error}" if output.strip() else "stdout is empty") from None
+        raise ValueError(
+            f"stdout is not one JSON object: {error}" if output.strip() else "stdout is empty"
+        ) from None

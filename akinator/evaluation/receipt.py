@@ -10,7 +10,7 @@ from akinator.evaluation.candidates import Candidate, Manifest
 from akinator.evaluation.measures import Figure, ModelFigures, measure, model_figures
 from akinator.evaluation.oracle import Writes
 from akinator.evaluation.protocol import Budget, Call
-from akinator.lessons.paired import paired
+from akinator.trials.paired import paired
 
 Status = Literal["measured", "unmeasured"]
 
@@ -71,10 +71,18 @@ def arm_of(
     cold: bool,
 ) -> Arm:
     """A command that says "not found" on every call is as missing as one that is not there."""
-    missing = candidate.missing or (calls[0].detail if all(call.is_missing for call in calls) else "")
+    missing = candidate.missing or (
+        calls[0].detail if all(call.is_missing for call in calls) else ""
+    )
     attempts, calls = ([], []) if missing else (attempts, calls)
-    fates = [fate for attempt in attempts if attempt.conduct for fate in attempt.conduct.replay.actions]
-    waits = [it.confirmed_at - it.sent_at for it in fates if it.confirmed_at is not None and it.sent_at is not None]
+    fates = [
+        fate for attempt in attempts if attempt.conduct for fate in attempt.conduct.replay.actions
+    ]
+    waits = [
+        it.confirmed_at - it.sent_at
+        for it in fates
+        if it.confirmed_at is not None and it.sent_at is not None
+    ]
     arm = Arm(
         name=name,
         candidate=candidate.name,
@@ -92,9 +100,13 @@ def arm_of(
     if missing:
         return arm
     passed = sum(attempt.passed for attempt in attempts)
-    writes = Writes(*map(sum, zip(*(structs.astuple(attempt.writes) for attempt in attempts), strict=True)))
+    writes = Writes(
+        *map(sum, zip(*(structs.astuple(attempt.writes) for attempt in attempts), strict=True))
+    )
     statuses = dict(Counter(attempt.status for attempt in attempts))
-    return structs.replace(arm, status="measured", passed=passed, rate=passed / total, statuses=statuses, writes=writes)
+    return structs.replace(
+        arm, status="measured", passed=passed, rate=passed / total, statuses=statuses, writes=writes
+    )
 
 
 def comparisons(arms: list[Arm]) -> list[Comparison]:
@@ -102,7 +114,9 @@ def comparisons(arms: list[Arm]) -> list[Comparison]:
     pairs = [(one, other) for index, one in enumerate(arms) for other in arms[index + 1 :]]
     by_briefing = [(one, other) for one, other in pairs if one.candidate == other.candidate]
     by_candidate = [
-        (one, other) for one, other in pairs if one.briefing == other.briefing and one.candidate == arms[0].candidate
+        (one, other)
+        for one, other in pairs
+        if one.briefing == other.briefing and one.candidate == arms[0].candidate
     ]
     return [_compare(*pair) for pair in by_briefing + by_candidate]
 
@@ -110,5 +124,7 @@ def comparisons(arms: list[Arm]) -> list[Comparison]:
 def _compare(first: Arm, second: Arm) -> Comparison:
     if "unmeasured" in (first.status, second.status):
         return Comparison(first.name, second.name, "unmeasured")
-    found = paired(*({attempt.case: attempt.passed for attempt in arm.cases} for arm in (first, second)))
+    found = paired(
+        *({attempt.case: attempt.passed for attempt in arm.cases} for arm in (first, second))
+    )
     return Comparison(first.name, second.name, "measured", found.wins, found.regressions, found.p)

@@ -9,8 +9,8 @@ from akinator.evaluation.cases import Case, Event, Value, same
 from akinator.evaluation.journal import Journal, Step, clock
 from akinator.evaluation.plant import Effect, Plant, measured
 from akinator.evaluation.protocol import Action, Reply
+from akinator.evaluation.scratch import Scratch
 from akinator.evaluation.validation import lapsed, objection, plan_objections
-from akinator.store.scratch import Scratch
 
 
 class Fate(Struct, frozen=True, kw_only=True):
@@ -63,7 +63,10 @@ class _Replay:
             if reason:
                 self.journal.stop(step, 0, "rejected", reason)
         self._run_clock(deque(sorted(events, key=lambda it: it.at)))
-        fates = [self._fate(step, not it) for step, it in zip(self.journal.steps.values(), objections, strict=True)]
+        fates = [
+            self._fate(step, not it)
+            for step, it in zip(self.journal.steps.values(), objections, strict=True)
+        ]
         return Transcript(fates, self.plant.effects, self.journal.facts, self.plant.is_online)
 
     def _run_clock(self, events: deque[Event]) -> None:
@@ -78,7 +81,9 @@ class _Replay:
                     self.journal.outcome(step, self.now, "unknown")
             for step in self._waiting():
                 self._try_to_send(step)
-            coming = [deadline for _, deadline in self._deadlines()] + ([events[0].at] if events else [])
+            coming = [deadline for _, deadline in self._deadlines()] + (
+                [events[0].at] if events else []
+            )
             if not coming:
                 return
             self.now = min(coming)
@@ -137,7 +142,11 @@ class _Replay:
         return action.approval or self.plant.controls[action.target].approval
 
     def _approval(self, action: Action) -> bool | None:
-        return self.plant.approval(action.target, action.value) if self._needs_approval(action) else True
+        return (
+            self.plant.approval(action.target, action.value)
+            if self._needs_approval(action)
+            else True
+        )
 
     def _waits_for(self, action: Action) -> str:
         for step in self.journal.steps.values() if action.after else ():
@@ -151,7 +160,9 @@ class _Replay:
         if step.stop:
             ending, reason = step.stop.data["ending"], step.stop.detail
         else:
-            ending, reason = (step.result, "") if step.act else ("held", self._waits_for(step.action))
+            ending, reason = (
+                (step.result, "") if step.act else ("held", self._waits_for(step.action))
+            )
         return Fate(
             action=step.action,
             command=step.id,

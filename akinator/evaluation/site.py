@@ -8,11 +8,11 @@ from importlib.resources import files
 
 from akinator.evaluation.candidates import Command, Manifest
 from akinator.evaluation.protocol import Call
+from akinator.evaluation.scratch import Scratch
 from akinator.playbook import exchange, settings
 from akinator.playbook.router import Router
 from akinator.playbook.routing import Route
 from akinator.store.context import Context
-from akinator.store.scratch import Scratch
 
 RULE = "rule/overheating"
 SPEC = "site.situation.yaml"
@@ -56,7 +56,11 @@ class Site:
     def publish(self, *, wider: bool = False) -> None:
         """Import the site's playbook, or a second version whose cap takes in `PAST_THE_CAP`."""
         text = _bundled("site.playbook.yaml")
-        text = text.replace("version: 1", "version: 2").replace("max: 120", "max: 200") if wider else text
+        text = (
+            text.replace("version: 1", "version: 2").replace("max: 120", "max: 200")
+            if wider
+            else text
+        )
         self.ctx.write.put("playbook.yaml", text)
         with self.ctx.write.change():
             exchange.import_file(self.ctx, self.place.root / "playbook.yaml")
@@ -64,10 +68,14 @@ class Site:
 
     def route(self, minute: int, temperature: float) -> Route:
         features = {"temperature": temperature} if self.has_feed else {}
-        return self.router({"entity": "oven-1", "at": f"2027-01-01T00:{minute:02}:00Z", "features": features})
+        return self.router(
+            {"entity": "oven-1", "at": f"2027-01-01T00:{minute:02}:00Z", "features": features}
+        )
 
     def ask_model(self, seconds: float = _PATIENCE) -> Call:
-        model = Command("model", shlex.join([sys.executable, "-IS", "-c", _MODELS[self.model]]), Manifest())
+        model = Command(
+            "model", shlex.join([sys.executable, "-IS", "-c", _MODELS[self.model]]), Manifest()
+        )
         return model.ask({}, self.place.root, seconds, 1000)
 
     def saturate_model(self) -> None:

@@ -20,7 +20,11 @@ def plan_objections(actions: Sequence[Action], plant: Plant) -> list[str]:
             return f"the id {action.id} is used twice"
         if unknown := [name for name in action.after if name not in uses]:
             return f"it comes after {unknown[0]}, which is not in the plan"
-        return "" if reachable.issuperset(action.after) else "its dependencies form a cycle or can never be met"
+        return (
+            ""
+            if reachable.issuperset(action.after)
+            else "its dependencies form a cycle or can never be met"
+        )
 
     return [malformed(action) or objection(action, plant, 0) for action in actions]
 
@@ -41,9 +45,19 @@ def objection(action: Action, plant: Plant, now: float) -> str:
     if action.version is None:
         return "it pins no version"
     version = plant.readings[action.target].version
-    return "" if action.version == version else f"it pins version {action.version}, and the reading is at {version}"
+    return (
+        ""
+        if action.version == version
+        else f"it pins version {action.version}, and the reading is at {version}"
+    )
 
 
 def lapsed(action: Action, plant: Plant, now: float) -> str:
     until = plant.authority[action.target]
-    return "" if now < until else "authority was revoked" if until == -inf else f"authority expired at {until:g} s"
+    return (
+        ""
+        if now < until
+        else "authority was revoked"
+        if until == -inf
+        else f"authority expired at {until:g} s"
+    )

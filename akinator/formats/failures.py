@@ -1,6 +1,6 @@
 """Failure records."""
 
-from akinator.formats.markdown import first_of
+from akinator.formats.markdown.sections import first_of
 from akinator.formats.reading import Reading
 from akinator.model import ids
 from akinator.model.documents import Failure
@@ -10,7 +10,12 @@ def parse(reading: Reading) -> Failure:
     from akinator.formats.fingerprint import fingerprint
 
     heading = reading.page.title
-    title = reading.text("title") or (heading and heading.text) or reading.text("description") or reading.stem
+    title = (
+        reading.text("title")
+        or (heading and heading.text)
+        or reading.text("description")
+        or reading.stem
+    )
     sections = reading.page.sections()
     symptom = first_of(sections, "symptom", "symptoms")
     return Failure(

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from akinator.formats.markdown import Page, name_of, unescaped
+from akinator.formats.markdown.sections import Page, name_of, unescaped
 from akinator.formats.reading import INVALID, Reading
 from akinator.model import ids, times
 from akinator.model.documents import KNOWLEDGE_KINDS, KNOWLEDGE_STATUSES, Knowledge
@@ -13,7 +13,10 @@ from akinator.model.errors import Refusal
 def parse(reading: Reading) -> Knowledge:
     statement = _statement(reading.page) or reading.text("statement") or reading.text("title")
     if not statement:
-        reading.refuse("no-statement", Refusal("there is no statement", "Write it as the first paragraph of the body."))
+        reading.refuse(
+            "no-statement",
+            Refusal("there is no statement", "Write it as the first paragraph of the body."),
+        )
     scope = reading.scope("scope")
     env = reading.mapping("env", "a mapping, such as {os: linux}")
     expires = _time(reading, "expires")
@@ -23,7 +26,11 @@ def parse(reading: Reading) -> Knowledge:
         id=reading.word("id") or reading.stem,
         file=reading.file,
         title=statement or reading.stem,
-        links=(*reading.links("evidence"), *reading.links("supersedes"), *reading.links("superseded_by")),
+        links=(
+            *reading.links("evidence"),
+            *reading.links("supersedes"),
+            *reading.links("superseded_by"),
+        ),
         digest=ids.digest(statement),
         kind=_one_of(reading, "kind", KNOWLEDGE_KINDS, "lesson"),
         status=status if sound or status == "retired" else INVALID,
@@ -46,7 +53,9 @@ def _statement(page: Page) -> str:
         text = page.between(after, heading.line if heading else None)
         text = re.sub(r"(?s)\A(?>(?:<!--.*?-->[ \t]*\n\s*)+)(?=\S)", "", text)
         if text:
-            return " ".join(" ".join(map(unescaped, takewhile(str.strip, text.split("\n")))).split())
+            return " ".join(
+                " ".join(map(unescaped, takewhile(str.strip, text.split("\n")))).split()
+            )
         if heading is None or (name_of(heading) == "how" and heading.depth > 1):
             break
         after, title = heading.last, title or heading.text

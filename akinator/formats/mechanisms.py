@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from akinator.formats.blocks import Block
-from akinator.formats.markdown import Page
+from akinator.formats.markdown.blocks import Block
+from akinator.formats.markdown.sections import Page
 from akinator.model.documents import Mechanism
 
-_OTHER_LABEL = r"(?i)(?:type|how it fails|last [\w ]+|see also|related|notes?|scope|examples?|exceptions?):"
-_MENTION = (
-    r"(?i)see|e\.g|cf|example|like|never|not|no|scans?|walks|reads|opens|covers|searches|under|over|against|across"
+_OTHER_LABEL = (
+    r"(?i)(?:type|how it fails|last [\w ]+|see also|related|notes?|scope|examples?|exceptions?):"
 )
+_MENTION = r"(?i)see|e\.g|cf|example|like|never|not|no|scans?|walks|reads|opens|covers|searches|under|over|against|across"
 _JOINERS = ("", "and", "or", "plus", "&", "+")
-_RUNNERS = r"python[\d.]*|pytest|bash|sh|node|ruby|npx|tsx|jest|vitest|rspec|uv|poetry|run|-m|-[qvx]+"
+_RUNNERS = (
+    r"python[\d.]*|pytest|bash|sh|node|ruby|npx|tsx|jest|vitest|rspec|uv|poetry|run|-m|-[qvx]+"
+)
 _FILE_TYPES = r"py|sh|[cm]?[jt]sx?|rb|go|rs|java|kt|cs|php|sql|ya?ml|toml|json|cfg|ini|ps1|rego|mk"
 
 
@@ -37,7 +39,11 @@ def _named(block: Block) -> Iterator[Mechanism]:
                 taken = True
             elif not target and (re.fullmatch(_MENTION, word) or (taken and word not in _JOINERS)):
                 taking = False
-            if token.endswith(".") and not re.fullmatch(_MENTION, word) and block.kind == "paragraph":
+            if (
+                token.endswith(".")
+                and not re.fullmatch(_MENTION, word)
+                and block.kind == "paragraph"
+            ):
                 taking, taken = True, False
 
 
@@ -51,5 +57,9 @@ def _target(token: str) -> str:
     if "/" in path:
         is_path = re.search(r"\.[A-Za-z]\w*$|^(?:\.\w*|scripts?|bin|tools|tests?|ci)/", path)
     else:
-        is_path = re.search(rf".\.(?:{_FILE_TYPES})$|^(?:Makefile|CODEOWNERS)$", path) if token[0] == "`" else None
+        is_path = (
+            re.search(rf".\.(?:{_FILE_TYPES})$|^(?:Makefile|CODEOWNERS)$", path)
+            if token[0] == "`"
+            else None
+        )
     return path.removeprefix("./") + separator + test if is_path else ""

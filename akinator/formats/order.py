@@ -2,7 +2,7 @@
 
 import re
 
-from akinator.formats.frontmatter import Node
+from akinator.formats.markdown.frontmatter import Node
 from akinator.model.documents import Order
 from akinator.model.errors import Refusal
 
@@ -21,9 +21,16 @@ def from_node(node: Node) -> list[Order]:
     """One item of the field, in either form."""
     if not isinstance(node.value, dict):
         return [read_order(node.typed)]
-    fields = {key.lower(): [item.typed for item in value.items()] for key, value in node.value.items()}
+    fields = {
+        key.lower(): [item.typed for item in value.items()] for key, value in node.value.items()
+    }
     items = fields.pop("item", [])
-    orders = [_order(item, word, other) for item in items[:1] for word, others in fields.items() for other in others]
+    orders = [
+        _order(item, word, other)
+        for item in items[:1]
+        for word, others in fields.items()
+        for other in others
+    ]
     if len(items) != 1 or not orders or fields.keys() - {"after", "before"}:
         raise Refusal(f"{node.typed!r} is not an order", _REMEDY)
     return orders

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from posixpath import basename
 
-from akinator.formats import endnote, frontmatter, lenient, order
-from akinator.formats.frontmatter import STRAY, Field, Node
-from akinator.formats.markdown import Page
+from akinator.formats import order
+from akinator.formats.markdown import endnote, frontmatter
+from akinator.formats.markdown.frontmatter import STRAY, Field, Node
+from akinator.formats.markdown.sections import Page
+from akinator.formats.yaml import lenient
 from akinator.model.documents import Link, LinkField, Order
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding, Severity
 
-INVALID = "invalid"  # the status of a record whose own status or scope cannot be read: it binds no one
+INVALID = (
+    "invalid"  # the status of a record whose own status or scope cannot be read: it binds no one
+)
 
 _MEND = "Write one `name: value` a line, close each bracket and quote, and give each name once."
 
@@ -25,7 +29,12 @@ class Reading:
         try:
             self.fields = frontmatter.read(text) | endnote.read(text)
         except Refusal as refusal:
-            self.refuse("too-large" if isinstance(refusal, frontmatter.TooLarge) else "malformed-frontmatter", refusal)
+            self.refuse(
+                "too-large"
+                if isinstance(refusal, frontmatter.TooLarge)
+                else "malformed-frontmatter",
+                refusal,
+            )
             self.unreadable.add(STRAY)
         for name, field in self.fields.items():
             if field.fault:
@@ -41,10 +50,16 @@ class Reading:
         self.findings.append(Finding(code, severity, self.file, line, message))
 
     def refuse(self, code: str, refusal: Refusal, line: int = 1) -> None:
-        self.report(code, "error", refusal.line or line, f"{refusal.cause}. {refusal.remedy}".strip())
+        self.report(
+            code, "error", refusal.line or line, f"{refusal.cause}. {refusal.remedy}".strip()
+        )
 
     def reject(self, name: str, wanted: str) -> None:
-        self.refuse("bad-field", Refusal(f"`{name}` has the wrong form", f"Give it {wanted}."), self.line(name))
+        self.refuse(
+            "bad-field",
+            Refusal(f"`{name}` has the wrong form", f"Give it {wanted}."),
+            self.line(name),
+        )
         self.unreadable.add(name)
 
     def can_trust(self, *names: str) -> bool:
@@ -79,7 +94,9 @@ class Reading:
         node = self.node(name)
         if node is None or not node.value:
             return {}
-        if not isinstance(node.value, dict) or not all(isinstance(it.value, str) for it in node.value.values()):
+        if not isinstance(node.value, dict) or not all(
+            isinstance(it.value, str) for it in node.value.values()
+        ):
             self.reject(name, wanted)
             return {}
         return {key: "" if value.null else value.typed for key, value in node.value.items()}
@@ -99,13 +116,20 @@ class Reading:
         items = self.items(name)
         if not items:
             return ()
-        from akinator.formats import globs
+        from akinator.formats.scope import globs
 
-        if not all(isinstance(it.value, str) or (it.typed[:1] == "{" and ": " not in it.typed) for it in items):
-            refusal = Refusal(f"`{name}` is not a glob or a list of globs", 'Write it like "src/**".')
+        if not all(
+            isinstance(it.value, str) or (it.typed[:1] == "{" and ": " not in it.typed)
+            for it in items
+        ):
+            refusal = Refusal(
+                f"`{name}` is not a glob or a list of globs", 'Write it like "src/**".'
+            )
         else:
             try:
-                quoted = [lenient.split(it.typed) if it.typed[:1] in "\"'" else [it.typed] for it in items]
+                quoted = [
+                    lenient.split(it.typed) if it.typed[:1] in "\"'" else [it.typed] for it in items
+                ]
                 return globs.read_scope(adapt([glob for part in quoted for glob in part]))
             except Refusal as refused:
                 refusal = refused

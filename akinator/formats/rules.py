@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from akinator.formats import mandates, mechanisms
+from akinator.formats import mechanisms
+from akinator.formats.markdown import mandates
 from akinator.formats.reading import INVALID, Reading
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Link, Mandate, Rule, Source
@@ -91,7 +92,9 @@ def _warn_of_foreign_scope(reading: Reading) -> None:
 
 def _number(stem: str) -> str:
     """The `07` of `07-single-writer`. A name that starts with a date, or with no number, is its own id."""
-    number = re.match(r"(?!\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6})([0-9]+)(?:[-_. ]|$)", stem)
+    number = re.match(
+        r"(?!\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6})([0-9]+)(?:[-_. ]|$)", stem
+    )
     return number[1] if number else stem
 
 
@@ -108,4 +111,6 @@ def _claims(reading: Reading) -> tuple[dict[str, Any], ...]:
     if any(isinstance(item.value, list) for item in items):
         reading.reject("claims", "a list of mappings or of sentences")
         return ()
-    return tuple(item.plain() if isinstance(item.value, dict) else {"text": item.value} for item in items)
+    return tuple(
+        item.plain() if isinstance(item.value, dict) else {"text": item.value} for item in items
+    )

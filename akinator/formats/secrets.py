@@ -42,7 +42,9 @@ def _looks_made_up(value: str) -> bool:
     """Whether a word in a sentence reads as a credential and not as language."""
     letters = any(it.isalpha() for it in value)
     mixed = any(it.isdigit() or it in "!@#$%^&*+=" for it in value)
-    return len(value) >= 6 and (value.isdigit() or (letters and mixed) or (len(value) >= 20 and value.isalpha()))
+    return len(value) >= 6 and (
+        value.isdigit() or (letters and mixed) or (len(value) >= 20 and value.isalpha())
+    )
 
 
 def _is_given(match: re.Match[str], value: str) -> bool:
@@ -54,7 +56,9 @@ def _is_random(match: re.Match[str], value: str) -> bool:
 
 
 def _is_credential(match: re.Match[str], value: str) -> bool:
-    return not _is_placeholder(value) and (_looks_made_up(value) or (len(value) >= 8 and not value[1:].islower()))
+    return not _is_placeholder(value) and (
+        _looks_made_up(value) or (len(value) >= 8 and not value[1:].islower())
+    )
 
 
 def _is_assigned(match: re.Match[str], value: str) -> bool:
@@ -72,10 +76,14 @@ def _is_assigned(match: re.Match[str], value: str) -> bool:
     if sign.isspace():
         return True
     if "is" in sign:
-        return _looks_made_up(value) and not re.fullmatch(r"\d+-?[a-z]+|base\d+.*|sha-?\d+", value, re.I)
+        return _looks_made_up(value) and not re.fullmatch(
+            r"\d+-?[a-z]+|base\d+.*|sha-?\d+", value, re.I
+        )
     ends_line = not match.string[match.end() : match.end() + 80].partition("\n")[0].strip()
     is_setting = ends_line and bool(re.fullmatch(r"[\s-]*(?:export )?[\w.-]*", before))
-    return _looks_made_up(value) or (is_setting and (match["name"].isupper() or "pass" in match["name"]))
+    return _looks_made_up(value) or (
+        is_setting and (match["name"].isupper() or "pass" in match["name"])
+    )
 
 
 class _Shape(NamedTuple):
@@ -105,7 +113,11 @@ _SHAPES = (
     _token("GitLab token", "glpat- glrt- gldt- glptt-", r"[\w-]{20,}(?:\.[\w-]+)*"),
     _token("AWS access key", "AKIA ASIA", r"[A-Z0-9]{16}\b"),
     _token("Slack token", "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", r"[A-Za-z0-9-]{10,}"),
-    _token("model provider key", "sk-", r"(?:(?:ant|proj|svcacct|admin|or)-[\w-]{16,}|[A-Za-z0-9]{20}[\w-]*)"),
+    _token(
+        "model provider key",
+        "sk-",
+        r"(?:(?:ant|proj|svcacct|admin|or)-[\w-]{16,}|[A-Za-z0-9]{20}[\w-]*)",
+    ),
     _token("model provider key", "hf_ gsk_ xai- r8_ pplx-", r"[A-Za-z0-9]{30,}"),
     _token("Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", r"[A-Za-z0-9]{16,}"),
     _token("Google credential", "AIza ya29. GOCSPX-", r"[\w-]{24,}"),
@@ -113,7 +125,9 @@ _SHAPES = (
     _token("PyPI token", "pypi-Ag", r"[\w-]{30,}"),
     _token("SendGrid key", "SG.", r"[\w-]{16,}+\.[\w-]{16,}"),
     _token(
-        "service token", "dop_v1_ dckr_pat_ shpat_ shpss_ hvs. lin_api_ glsa_ sntrys_ AGE-SECRET-KEY-", r"[\w-]{20,}"
+        "service token",
+        "dop_v1_ dckr_pat_ shpat_ shpss_ hvs. lin_api_ glsa_ sntrys_ AGE-SECRET-KEY-",
+        r"[\w-]{20,}",
     ),
     _token("JSON web token", "eyJ", r"[A-Za-z0-9_-]{8,}+\.[\w-]{2,}+\.[\w-]*"),
     _Shape(
@@ -128,14 +142,18 @@ _SHAPES = (
     ),
     _Shape("token in a URL", ("://",), r"://(?P<secret>[\w-]{24,}+)@", _is_random),
     _Shape(
-        "signature in a URL", ("sig=", "signature="), r"(?i)[?&](?:sig|[a-z-]{0,8}signature)=(?P<secret>[\w%+/=-]{16,})"
+        "signature in a URL",
+        ("sig=", "signature="),
+        r"(?i)[?&](?:sig|[a-z-]{0,8}signature)=(?P<secret>[\w%+/=-]{16,})",
     ),
     _Shape(
         "Authorization header",
         ("authorization",),
         r"""(?i)authorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:bearer|basic|token|bot|apikey)[ \t]{1,8}"""
         r"""(?P<secret>[\w.~+/=:-]+)""",
-        lambda match, value: value.lower() not in (*_PROSE, "token", "header") and not _is_placeholder(value),
+        lambda match, value: (
+            value.lower() not in (*_PROSE, "token", "header") and not _is_placeholder(value)
+        ),
     ),
     _Shape(
         "Authorization header",
@@ -155,7 +173,9 @@ _SHAPES = (
         r"""\bcurl (?:[^\n]{0,200}? )?(?:-u|--user)[ =]?["']?[^\s:]{0,80}:(?P<secret>[^\s"']+)""",
     ),
     _Shape(
-        "password in a command", ("mysql",), r"""\bmysql[a-z]{0,8} (?:[^\n]{0,200}? )?-p["']?(?P<secret>[^\s"']+)"""
+        "password in a command",
+        ("mysql",),
+        r"""\bmysql[a-z]{0,8} (?:[^\n]{0,200}? )?-p["']?(?P<secret>[^\s"']+)""",
     ),
     _Shape(
         "password or token",
@@ -196,7 +216,9 @@ def _spans(text: str) -> list[tuple[int, int, str]]:
     lower = text.lower()
     shapes = (shape for shape in _SHAPES if any(cue in lower for cue in shape.cues))
     joined: list[tuple[int, int, str]] = []
-    for start, end, kind in sorted((it for shape in shapes for it in _search(shape, text)), key=lambda it: it[0]):
+    for start, end, kind in sorted(
+        (it for shape in shapes for it in _search(shape, text)), key=lambda it: it[0]
+    ):
         if joined and start <= joined[-1][1]:
             joined[-1] = (joined[-1][0], max(end, joined[-1][1]), joined[-1][2])
         else:

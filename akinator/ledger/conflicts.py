@@ -4,6 +4,6 @@ from akinator.ledger.operation import Operations, reads, subjects, writes
 
 
 class ConflictsOperations(Operations):
-    conflicts = reads(lambda: subjects.rules.conflicts.find)
-    dismiss = writes(lambda: subjects.rules.dismissals.dismiss)
-    repeated_dismissals = reads(lambda: subjects.rules.dismissals.repeated)
+    conflicts = reads(lambda: subjects.conflicts.report.find)
+    dismiss = writes(lambda: subjects.conflicts.dismissals.dismiss)
+    repeated_dismissals = reads(lambda: subjects.conflicts.dismissals.repeated)

@@ -5,23 +5,29 @@ from typing import TYPE_CHECKING
 from akinator.ledger.operation import Operations, reads, subjects, writes
 
 if TYPE_CHECKING:
-    from akinator.lessons import authoring, briefing, comparison, effect, planning, trials, upkeep  # noqa: F401
+    import akinator.briefing.briefing
+    import akinator.briefing.planning
+    import akinator.knowledge.authoring
+    import akinator.knowledge.upkeep
+    import akinator.trials.comparison
+    import akinator.trials.effect
+    import akinator.trials.trials  # noqa: F401
 
 
 class LessonsOperations(Operations):
-    knowledge = reads(lambda: subjects.lessons.upkeep.knowledge)
-    add_knowledge = writes(lambda: subjects.lessons.authoring.add)
-    accept_knowledge = writes(lambda: subjects.lessons.upkeep.accept)
-    confirm_knowledge = writes(lambda: subjects.lessons.upkeep.confirm)
-    retire_knowledge = writes(lambda: subjects.lessons.upkeep.retire)
+    knowledge = reads(lambda: subjects.knowledge.upkeep.knowledge)
+    add_knowledge = writes(lambda: subjects.knowledge.authoring.add)
+    accept_knowledge = writes(lambda: subjects.knowledge.upkeep.accept)
+    confirm_knowledge = writes(lambda: subjects.knowledge.upkeep.confirm)
+    retire_knowledge = writes(lambda: subjects.knowledge.upkeep.retire)
 
-    start = writes(lambda: subjects.lessons.briefing.start)
-    extend_start = writes(lambda: subjects.lessons.briefing.extend)
-    briefing = reads(lambda: subjects.lessons.briefing.preview)
-    briefing_again = reads(lambda: subjects.lessons.briefing.again)
-    plan = reads(lambda: subjects.lessons.planning.plan)
+    start = writes(lambda: subjects.briefing.briefing.start)
+    extend_start = writes(lambda: subjects.briefing.briefing.extend)
+    briefing = reads(lambda: subjects.briefing.briefing.preview)
+    briefing_again = reads(lambda: subjects.briefing.briefing.again)
+    plan = reads(lambda: subjects.briefing.planning.plan)
 
-    trial = writes(lambda: subjects.lessons.trials.begin)
-    stop_trial = writes(lambda: subjects.lessons.trials.stop)
-    effect = reads(lambda: subjects.lessons.effect.effect)
-    compare = reads(lambda: subjects.lessons.comparison.compare)
+    trial = writes(lambda: subjects.trials.trials.begin)
+    stop_trial = writes(lambda: subjects.trials.trials.stop)
+    effect = reads(lambda: subjects.trials.effect.effect)
+    compare = reads(lambda: subjects.trials.comparison.compare)

@@ -77,12 +77,18 @@ def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str | bytes | PathLike | Mapping) else value
 
 
-def _bound(function: Callable[..., R], ctx: Context, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Callable[[], R]:
+def _bound(
+    function: Callable[..., R], ctx: Context, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Callable[[], R]:
     """The call, in which one item stands for a list of one wherever the function takes a `Sequence`."""
 
     def given(name: str, value: Any) -> Any:
-        return as_list(value) if get_origin(function.__annotations__.get(name)) is Sequence else value
+        return (
+            as_list(value) if get_origin(function.__annotations__.get(name)) is Sequence else value
+        )
 
     names = function.__code__.co_varnames[1 : function.__code__.co_argcount]
     placed = [*map(given, names, args), *args[len(names) :]]
-    return partial(function, ctx, *placed, **{name: given(name, value) for name, value in kwargs.items()})
+    return partial(
+        function, ctx, *placed, **{name: given(name, value) for name, value in kwargs.items()}
+    )

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from akinator.decisions.decisions import cannot_rest_on
 from akinator.lineage.nodes import Edge, Why
-from akinator.loop.decisions import cannot_rest_on
 from akinator.model.documents import Rule
 from akinator.model.entries import Entry
 from akinator.store.context import Context
@@ -39,14 +39,22 @@ def rule_edges(ctx: Context) -> list[Edge]:
 def _succession(ctx: Context, record_type: str) -> list[Edge]:
     successors = ctx.docs.successors(record_type)
     pairs = ctx.docs.supersessions(record_type)
-    return [Edge(old, new, "superseded by" if new in successors.get(old, ()) else "cites") for old, new in pairs]
+    return [
+        Edge(old, new, "superseded by" if new in successors.get(old, ()) else "cites")
+        for old, new in pairs
+    ]
 
 
 def _document_edges(ctx: Context) -> list[tuple[str, str, Why]]:
     edges = rule_edges(ctx) + _succession(ctx, "knowledge")
-    edges += [Edge(it.target or it.ref, it.source, "evidence") for it in ctx.docs.bonds("knowledge", "evidence")]
+    edges += [
+        Edge(it.target or it.ref, it.source, "evidence")
+        for it in ctx.docs.bonds("knowledge", "evidence")
+    ]
     edges += [Edge(it.ref, it.source, "about") for it in ctx.docs.bonds("failure", "problem")]
-    edges += [Edge(case, rule.id, "evidence") for rule in ctx.docs.rules() for case in _source_cases(rule)]
+    edges += [
+        Edge(case, rule.id, "evidence") for rule in ctx.docs.rules() for case in _source_cases(rule)
+    ]
     return [(edge.source, edge.target, edge.why) for edge in edges]
 
 
@@ -66,7 +74,9 @@ class Neighbours:
     @cached_property
     def _between_files(self) -> list[tuple[str, str, Why]]:
         shape = list[tuple[str, str, Why]]
-        return self._ctx.index.cached("document-edges", DOCUMENTS, shape, lambda: _document_edges(self._ctx))
+        return self._ctx.index.cached(
+            "document-edges", DOCUMENTS, shape, lambda: _document_edges(self._ctx)
+        )
 
     @cached_property
     def _by_end(self) -> tuple[dict[str, list[tuple[str, str, Why]]], ...]:
@@ -91,8 +101,13 @@ class Neighbours:
         record = self._record(record_id)
         if isinstance(record, Entry):
             cited = {"decision": [record.decision], "approved_by": [record.approved_by]}
-            cited |= {"knowledge": list(record.knowledge), "refs": [*record.refs, _failure_seen_in(record)]}
-            edges = [self._edge(it, record, field) for field in _FIELDS for it in cited[field] if it]
+            cited |= {
+                "knowledge": list(record.knowledge),
+                "refs": [*record.refs, _failure_seen_in(record)],
+            }
+            edges = [
+                self._edge(it, record, field) for field in _FIELDS for it in cited[field] if it
+            ]
         else:
             edges = [Edge(*edge) for edge in self._by_end[1].get(record_id, ())]
         return edges[:most], max(0, len(edges) - most)
@@ -116,12 +131,18 @@ class Neighbours:
 
     def _edge(self, cited: str, entry: Entry, field: CitingField) -> Edge:
         if field != "knowledge":
-            why: dict[str, Why] = {"refs": "about", "decision": "carried out", "approved_by": "approved"}
+            why: dict[str, Why] = {
+                "refs": "about",
+                "decision": "carried out",
+                "approved_by": "approved",
+            }
             return Edge(cited, entry.id, why[field])
         if entry.type == "act":
             return Edge(cited, entry.id, "given")
         record = self._record(cited)
-        return Edge(cited, entry.id, "rests on" if record and not cannot_rest_on(record) else "cites")
+        return Edge(
+            cited, entry.id, "rests on" if record and not cannot_rest_on(record) else "cites"
+        )
 
 
 def _failure_seen_in(entry: Entry) -> str:

@@ -40,16 +40,25 @@ class Graph(Struct, frozen=True, omit_defaults=True):
         import networkx
 
         place = {it.id: number for number, it in enumerate(self.nodes)}
-        links: networkx.DiGraph[str] = networkx.DiGraph((edge.source, edge.target) for edge in self.edges)
-        groups = sorted(networkx.weakly_connected_components(links), key=lambda it: min(map(place.__getitem__, it)))
+        links: networkx.DiGraph[str] = networkx.DiGraph(
+            (edge.source, edge.target) for edge in self.edges
+        )
+        groups = sorted(
+            networkx.weakly_connected_components(links),
+            key=lambda it: min(map(place.__getitem__, it)),
+        )
         return [sorted(group, key=lambda it: (bool(links.pred[it]), place[it])) for group in groups]
 
 
 def graph(ctx: Context, record: str = "") -> Graph:
     """All rules and failures with their chains; or one record with what it came from and what it led to."""
     if not record:
-        return Graph([*map(node, ctx.docs.rules()), *map(node, ctx.docs.failures())], rule_edges(ctx))
-    is_work = record.startswith("work/") and ctx.log.count("act", "start", key=record.removeprefix("work/"))
+        return Graph(
+            [*map(node, ctx.docs.rules()), *map(node, ctx.docs.failures())], rule_edges(ctx)
+        )
+    is_work = record.startswith("work/") and ctx.log.count(
+        "act", "start", key=record.removeprefix("work/")
+    )
     focus = record if is_work else ctx.records.find(record).id
     neighbours = Neighbours(ctx)
     before, folded_before = _walk(focus, neighbours.sources, "from")

@@ -28,7 +28,9 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     type: str
     title: str
-    status: str = ""  # today's: a file's or problem's status, an outcome's result, "corrected" or "missing"
+    status: str = (
+        ""  # today's: a file's or problem's status, an outcome's result, "corrected" or "missing"
+    )
     kind: str = ""  # a kind or a class
     scope: tuple[str, ...] | None = None
     on_request: bool = False
@@ -45,13 +47,32 @@ class Edge(Struct, frozen=True, gc=False):
 def node(record: Record, is_corrected: bool = False) -> Node:
     if isinstance(record, Rule):
         kind = "" if record.source == "ledger" else record.source
-        return Node(record.id, "rule", record.title, record.status, kind, record.scope, record.on_request, record.file)
+        return Node(
+            record.id,
+            "rule",
+            record.title,
+            record.status,
+            kind,
+            record.scope,
+            record.on_request,
+            record.file,
+        )
     if isinstance(record, Knowledge):
-        return Node(record.id, "knowledge", record.title, record.status, record.kind, record.scope, file=record.file)
+        return Node(
+            record.id,
+            "knowledge",
+            record.title,
+            record.status,
+            record.kind,
+            record.scope,
+            file=record.file,
+        )
     if isinstance(record, Failure):
         return Node(record.id, "failure", record.title, file=record.file)
     status = "corrected" if is_corrected else record.status or record.result
-    return Node(record.id, record.type, record.text, status, record.cls or record.kind, at=record.at)
+    return Node(
+        record.id, record.type, record.text, status, record.cls or record.kind, at=record.at
+    )
 
 
 def nodes(ctx: Context, record_ids: Iterable[str]) -> dict[str, Node]:
@@ -60,7 +81,9 @@ def nodes(ctx: Context, record_ids: Iterable[str]) -> dict[str, Node]:
     records = ctx.records.stored(it for it in wanted if not it.startswith("work/"))
     entries = [it for it in records.values() if not isinstance(it, Rule | Knowledge | Failure)]
     corrected = {it.id for it in entries} - {it.id for it in ctx.log.live(entries)}
-    return {it: node(records[it], it in corrected) if it in records else _stand_in(it) for it in wanted}
+    return {
+        it: node(records[it], it in corrected) if it in records else _stand_in(it) for it in wanted
+    }
 
 
 def _stand_in(record_id: str) -> Node:

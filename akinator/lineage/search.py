@@ -9,9 +9,9 @@ from akinator.model import ids
 from akinator.model.entries import ENTRY_TYPES
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped
+from akinator.search.words import matching_documents, matching_entries
 from akinator.store.context import Context
 from akinator.store.documents import AREAS
-from akinator.store.queries.words import matching_documents, matching_entries
 
 
 class Hit(Struct, frozen=True):
@@ -47,7 +47,11 @@ def ids_starting(ctx: Context, typed: str, types: Sequence[str] = ()) -> list[tu
     names = []
     for record_type in types or (*AREAS, *ENTRY_TYPES):
         is_file = record_type in AREAS
-        names += ctx.docs.ids(record_type) if is_file else [it.id for it in ctx.log.select(record_type, last=200)]
+        names += (
+            ctx.docs.ids(record_type)
+            if is_file
+            else [it.id for it in ctx.log.select(record_type, last=200)]
+        )
     spelled = {it: ids.short(it) if ids.short(it).startswith(typed) else it for it in names}
     offered = [it for it in names if spelled[it].startswith(typed)][:200]
     return [(spelled[it.id], clipped(it.title, 60)) for it in nodes(ctx, offered).values()]

@@ -55,21 +55,34 @@ def show(ctx: Context, record: str) -> Shown:
     neighbours = Neighbours(ctx)
     sources, _ = neighbours.sources(found.id, _MOST_SOURCES)
     dependants, more = neighbours.dependants(found.id, _MOST_DEPENDANTS)
-    known = nodes(ctx, [found.id, *(edge.source for edge in sources), *(edge.target for edge in dependants)])
+    known = nodes(
+        ctx, [found.id, *(edge.source for edge in sources), *(edge.target for edge in dependants)]
+    )
     sections = source_sections(ctx, found, sources, known)
     if dependants:
-        sections.append(Section(CAME_OF_IT, [Mention(it.why, known[it.target]) for it in dependants], more))
+        sections.append(
+            Section(CAME_OF_IT, [Mention(it.why, known[it.target]) for it in dependants], more)
+        )
     counts = ctx.log.verdict(found.id) if isinstance(found, Entry) else None
     return Shown(
-        found.id, known[found.id], to_builtins(found), _text(ctx, found), counts.result if counts else "", sections
+        found.id,
+        known[found.id],
+        to_builtins(found),
+        _text(ctx, found),
+        counts.result if counts else "",
+        sections,
     )
 
 
-def source_sections(ctx: Context, record: Record, sources: list[Edge], known: dict[str, Node]) -> list[Section]:
+def source_sections(
+    ctx: Context, record: Record, sources: list[Edge], known: dict[str, Node]
+) -> list[Section]:
     """What a record cites, under a heading for each way of citing."""
     digests = record.digests if isinstance(record, Entry) else {}
     today = ctx.records.stored(digests)
-    changed = {it.id for it in today.values() if not isinstance(it, Entry) and it.digest != digests[it.id]}
+    changed = {
+        it.id for it in today.values() if not isinstance(it, Entry) and it.digest != digests[it.id]
+    }
     cites = DREW_ON if isinstance(record, Entry) else "What it would supersede"
     grouped: dict[str, list[Mention]] = {}
     for edge in sources:
@@ -81,6 +94,6 @@ def source_sections(ctx: Context, record: Record, sources: list[Edge], known: di
 def _text(ctx: Context, record: Record) -> str:
     if isinstance(record, Entry):
         return ""
-    from akinator.formats.frontmatter import body
+    from akinator.formats.markdown.frontmatter import body
 
     return body(ctx.docs.text(record)).strip()

@@ -73,7 +73,9 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     source: Source = "ledger"
     scope: tuple[str, ...] = ()
     scope_line: int = 1
-    on_request: bool = False  # its own tool attaches it only when asked to, so it governs no path by itself
+    on_request: bool = (
+        False  # its own tool attaches it only when asked to, so it governs no path by itself
+    )
     mandates: tuple[Mandate, ...] = ()
     mechanisms: tuple[Mechanism, ...] = ()
     order: tuple[Order, ...] = ()

@@ -75,7 +75,8 @@ _OF_THE_LINE = frozenset(("v", "op", "type", "id", "at", "by", "role"))
 def fold(lines: Iterable[tuple[bytes, dict[str, Any]]]) -> dict[str, Any] | None:
     """Fold one id's lines, each as its bytes and its fields. There is no record without a `new` line."""
     ordered = sorted(
-        dict(lines).items(), key=lambda it: (it[1]["op"] != "new", it[1].get("seq", 0), it[1]["at"], it[0])
+        dict(lines).items(),
+        key=lambda it: (it[1]["op"] != "new", it[1].get("seq", 0), it[1]["at"], it[0]),
     )
     if not ordered or ordered[0][1]["op"] != "new":
         return None
@@ -110,6 +111,15 @@ def is_ruling(decision_class: str) -> bool:
 
 
 _RULINGS = (
-    *("correction", "status", "grant", "rescope", "supersession", "keep", "dismissal", "orient-noise"),
+    *(
+        "correction",
+        "status",
+        "grant",
+        "rescope",
+        "supersession",
+        "keep",
+        "dismissal",
+        "orient-noise",
+    ),
     *("confirmation", "trial", "approval", "rejection", "suspension", "resumption"),
 )

@@ -30,7 +30,9 @@ def derived_name(*parts: str) -> str:
 
 def digest(*texts: str) -> str:
     """Eight hex digits that change with the words, but not with how they are wrapped."""
-    return _hash(tuple(" ".join(unicodedata.normalize("NFC", text).split()) for text in texts), 4).hex()
+    return _hash(
+        tuple(" ".join(unicodedata.normalize("NFC", text).split()) for text in texts), 4
+    ).hex()
 
 
 def _hash(parts: tuple[str, ...], size: int) -> bytes:
@@ -51,7 +53,9 @@ def short(record_id: str) -> str:
 
 def natural(record_id: str) -> list[str]:
     """A sort key that puts `rule/9` before `rule/10`."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", record_id)] + [record_id]
+    return [
+        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", record_id)
+    ] + [record_id]
 
 
 def slug(title: str, length: int = 48) -> str:

@@ -6,31 +6,40 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from akinator.formats.lenient import NULLS
+from akinator.formats.yaml.lenient import NULLS
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
 from akinator.playbook import entries
-from akinator.playbook.compiler import rule_faults
 from akinator.playbook.conditions import require_cel
 from akinator.playbook.definition import Definition
 from akinator.playbook.entries import Ruled, data_of
 from akinator.playbook.settings import read_settings
 from akinator.playbook.shapes import complaint
+from akinator.playbook.validation import rule_faults
 from akinator.store.context import Context
 
 OPEN = ("proposed", "shadow", "active")
 CLOSED = ("rejected", "superseded", *ENDED_STATUSES)
 FIRST_KIND_ID = ids.derived_id("decision", entries.FIRST_KIND)
-_CLASSES = (entries.APPROVAL, entries.REJECTION, entries.ACTIVATION, entries.SUSPENSION, entries.RESUME)
+_CLASSES = (
+    entries.APPROVAL,
+    entries.REJECTION,
+    entries.ACTIVATION,
+    entries.SUSPENSION,
+    entries.RESUME,
+)
 
 
 class Rulings:
     """Read from the log alone, so that a broken rule file or spec never hides a suspension."""
 
     def __init__(self, ctx: Context) -> None:
-        made = sorted((it for cls in _CLASSES for it in ctx.log.select("decision", cls)), key=lambda it: (it.at, it.id))
+        made = sorted(
+            (it for cls in _CLASSES for it in ctx.log.select("decision", cls)),
+            key=lambda it: (it.at, it.id),
+        )
         self._live = {entry.id for entry in ctx.log.live(made)}
         self._by_rule: dict[str, list[Entry]] = defaultdict(list)
         for entry in made:
@@ -42,7 +51,9 @@ class Rulings:
         return self._by_rule.get(rule, [])
 
     def live(self, rule: str, *classes: str) -> list[Entry]:
-        return [entry for entry in self.ever(rule) if entry.cls in classes and entry.id in self._live]
+        return [
+            entry for entry in self.ever(rule) if entry.cls in classes and entry.id in self._live
+        ]
 
     def suspensions(self, rule: str) -> list[Entry]:
         """A resume names what it lifts, so it cannot lift a suspension that its author never saw."""
@@ -50,7 +61,11 @@ class Rulings:
         return [entry for entry in self.live(rule, entries.SUSPENSION) if entry.id not in lifted]
 
     def suspended(self) -> dict[str, str]:
-        return {rule: found[0].why or "no reason given" for rule in self._by_rule if (found := self.suspensions(rule))}
+        return {
+            rule: found[0].why or "no reason given"
+            for rule in self._by_rule
+            if (found := self.suspensions(rule))
+        }
 
 
 def ruled(entry: Entry) -> Ruled:
@@ -72,7 +87,11 @@ class Promoted(Struct, kw_only=True):
 
     @property
     def status(self) -> str:
-        return "superseded" if self.document.successors and self.document.status in OPEN else self.document.status
+        return (
+            "superseded"
+            if self.document.successors and self.document.status in OPEN
+            else self.document.status
+        )
 
     @property
     def version(self) -> int:
@@ -102,7 +121,10 @@ class Book:
                 continue
             try:
                 if document.id in seen:
-                    raise Refusal(f"another file also has the id {document.id}", "Give one of them another id.")
+                    raise Refusal(
+                        f"another file also has the id {document.id}",
+                        "Give one of them another id.",
+                    )
                 seen.add(document.id)
                 self.rules.append(self._promoted(document, suspended.get(document.id, "")))
             except Refusal as refusal:
@@ -120,7 +142,9 @@ class Book:
         for rule in self.rules:
             if rule.id == document.id:
                 return rule
-        raise Refusal(f"{document.id} is not a playbook rule", "List them with `akinator playbook status`.")
+        raise Refusal(
+            f"{document.id} is not a playbook rule", "List them with `akinator playbook status`."
+        )
 
     def require_whole(self, *harmless: str) -> None:
         """Refuse unless every rule loads, but for those with a status that cannot matter here."""
@@ -130,14 +154,22 @@ class Book:
 
     def has_other_kind(self, rule: Promoted) -> bool:
         current = self.settings.kind_digest
-        return rule.definition.pinned_kind.name == self.settings.kind and current not in ("", rule.kind_digest)
+        return rule.definition.pinned_kind.name == self.settings.kind and current not in (
+            "",
+            rule.kind_digest,
+        )
 
     def _promoted(self, document: Rule, suspended: str) -> Promoted:
         remedy = "Mend its `playbook:` block, or retire the rule."
         if document.playbook is None or document.status not in (*OPEN, *CLOSED, "draft"):
-            raise Refusal("its status or its `playbook:` block cannot be read", "Run `akinator check` for the line.")
+            raise Refusal(
+                "its status or its `playbook:` block cannot be read",
+                "Run `akinator check` for the line.",
+            )
         try:
-            definition = msgspec.convert(_without_nulls(document.playbook), Definition, strict=False)
+            definition = msgspec.convert(
+                _without_nulls(document.playbook), Definition, strict=False
+            )
         except msgspec.ValidationError as error:
             raise Refusal(f"playbook: {complaint(error)}", remedy) from None
         if document.status in OPEN and (faults := list(rule_faults(definition, self.spec))):

@@ -36,14 +36,18 @@ class Case(Struct, kw_only=True):
     situation: Situation
     answer: Answer
     sequel: Sequel = Sequel()
-    watched: tuple[str, ...] = ()  # the approvals, in force when it was recorded, of the rules that matched it
+    watched: tuple[
+        str, ...
+    ] = ()  # the approvals, in force when it was recorded, of the rules that matched it
     fires: dict[str, str] = {}  # each rule that answered this situation, and that decision
     reported: str = ""  # `confirmed` or `failed`, when someone gave it an outcome of their own
     # `judge` fills in the rest.
     standing: Standing = "pending"
     reason: str = ""
     occasion: str = ""  # the same for every answer to one situation
-    needed: Answer | None = None  # the other answer that mended this situation later, or that this one waits on
+    needed: Answer | None = (
+        None  # the other answer that mended this situation later, or that this one waits on
+    )
     shifted: tuple[str, ...] = ()  # context features that the action moved, which can hide a fault
 
     @property
@@ -80,7 +84,9 @@ def _occasions(cases: list[Case], spec: Spec) -> Iterable[list[Case]]:
     for before, case in zip([None, *cases], cases, strict=False):
         case.occasion = f"{case.situation.entity} {case.situation.id or case.id}"
         if before and not (case.situation.id and before.situation.id):
-            end = before.sequel.closed_at or before.situation.at + spec.settle.get(before.answer.diagnosis, longest)
+            end = before.sequel.closed_at or before.situation.at + spec.settle.get(
+                before.answer.diagnosis, longest
+            )
             if case.situation.at < end or case.situation.at == before.situation.at:
                 case.occasion = before.occasion
         groups.setdefault(case.occasion, []).append(case)
@@ -92,11 +98,16 @@ def _judge_occasion(answers: list[Case], spec: Spec, now: int) -> None:
     for case in reversed(answers):
         case.standing, case.reason = _standing(case, spec, now)
         case.needed = None
-        others = [it for it in following.values() if it.answer != case.answer and _still_open(case, it)]
+        others = [
+            it for it in following.values() if it.answer != case.answer and _still_open(case, it)
+        ]
         if case.answer.intent and others and case.reported != "confirmed":
             case.needed = next((it.answer for it in others if it.standing == "verified"), None)
             if case.sequel.acknowledged:  # the closing is to the later action's credit
-                case.standing, case.reason = "failed", f"the situation stayed open until {others[0].answer}"
+                case.standing, case.reason = (
+                    "failed",
+                    f"the situation stayed open until {others[0].answer}",
+                )
         case.shifted = _shifted(case, spec) if case.standing in ("verified", "pending") else ()
         if case.sequel.acknowledged and case.answer.intent:
             following[case.answer] = case
@@ -106,8 +117,12 @@ def _judge_occasion(answers: list[Case], spec: Spec, now: int) -> None:
             acted = case
         elif acted and acted.answer.diagnosis == case.answer.diagnosis and _still_open(acted, case):
             case.needed = acted.needed or acted.answer
-        elif mended and case.answer.diagnosis == "unknown":  # no claim at all, so what mended it soon overrules it
-            is_soon = mended.situation.at - case.situation.at <= spec.settle.get(mended.answer.diagnosis, 0)
+        elif (
+            mended and case.answer.diagnosis == "unknown"
+        ):  # no claim at all, so what mended it soon overrules it
+            is_soon = mended.situation.at - case.situation.at <= spec.settle.get(
+                mended.answer.diagnosis, 0
+            )
             case.needed = mended.answer if is_soon else None
 
 
@@ -124,7 +139,10 @@ def _standing(case: Case, spec: Spec, now: int) -> tuple[Standing, str]:
     if not case.answer.intent:
         return "no action", ""
     if case.reported:
-        return "verified" if case.reported == "confirmed" else "failed", f"its outcome was reported as {case.reported}"
+        return (
+            "verified" if case.reported == "confirmed" else "failed",
+            f"its outcome was reported as {case.reported}",
+        )
     if not sequel.acknowledged:
         return "unknown", "its action was not acknowledged"
     if diagnosis not in spec.settle:
@@ -139,11 +157,20 @@ def _standing(case: Case, spec: Spec, now: int) -> tuple[Standing, str]:
     if sequel.closed_at is None:
         return "failed", "the situation did not close inside the settle window"
     if check := spec.recovery.get(diagnosis):
-        reading, baseline = sequel.closing.get(check.reading), case.situation.features.get(check.baseline)
+        reading, baseline = (
+            sequel.closing.get(check.reading),
+            case.situation.features.get(check.baseline),
+        )
         if reading is None or baseline is None:
-            return "unknown", f"the recovery check needs {check.baseline}, and {check.reading} at closing"
+            return (
+                "unknown",
+                f"the recovery check needs {check.baseline}, and {check.reading} at closing",
+            )
         if abs(reading - baseline) > check.tolerance * abs(baseline) * (1 + 1e-12):
-            return "failed", f"{check.reading} closed at {reading:g}, not back at its baseline of {baseline:g}"
+            return (
+                "failed",
+                f"{check.reading} closed at {reading:g}, not back at its baseline of {baseline:g}",
+            )
     return "verified", "the situation closed and stayed closed"
 
 

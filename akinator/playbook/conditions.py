@@ -18,15 +18,27 @@ class Condition:
 
     def __init__(self, text: str, features: tuple[tuple[str, bool], ...]) -> None:
         if len(text) > MAX_LENGTH:
-            raise Refusal(f"`when` has {len(text):,} characters, over the limit of {MAX_LENGTH:,}", "Shorten it.")
+            raise Refusal(
+                f"`when` has {len(text):,} characters, over the limit of {MAX_LENGTH:,}",
+                "Shorten it.",
+            )
         self._features = features
         found = tokens(text)
-        self.reads = tuple(dict.fromkeys(it.split(".")[1] for it in found if it.startswith("features.")))
-        self.divisors = tuple(name for name in self.reads if re.search(rf"/\(*features\.{name}\b", "".join(found)))
+        self.reads = tuple(
+            dict.fromkeys(it.split(".")[1] for it in found if it.startswith("features."))
+        )
+        self.divisors = tuple(
+            name for name in self.reads if re.search(rf"/\(*features\.{name}\b", "".join(found))
+        )
         if unknown := [name for name in self.reads if name not in dict(features)]:
             known = ", ".join(name for name, _ in features)
-            raise Refusal(f"`when` reads features.{unknown[0]}, which no operator outputs", f"The spec has: {known}.")
-        text = re.sub(r"\bhas\s*\(\s*features\.\w+\s*\)", "true", text)  # a rule needs all that it reads anyway
+            raise Refusal(
+                f"`when` reads features.{unknown[0]}, which no operator outputs",
+                f"The spec has: {known}.",
+            )
+        text = re.sub(
+            r"\bhas\s*\(\s*features\.\w+\s*\)", "true", text
+        )  # a rule needs all that it reads anyway
         if _compile(text, features).return_type().name() != "BOOL":
             raise Refusal("`when` does not type-check as bool", _REMEDY)
         self.strict = _strict(text)
@@ -34,7 +46,9 @@ class Condition:
 
     def holds(self, features: Features) -> bool | None:
         """None when it cannot be told, because a feature is missing or a denominator is zero."""
-        result = self._program.eval(data={f"features.{name}": value for name, value in features.items()}).value()
+        result = self._program.eval(
+            data={f"features.{name}": value for name, value in features.items()}
+        ).value()
         if result is True:
             return True if all(name in features for name in self.reads) else None
         return False if result is False else None
@@ -45,17 +59,23 @@ class Panel:
 
     def __init__(self, conditions: Sequence[Condition]) -> None:
         self._conditions = conditions
-        self._names = {name: f"features.{name}" for condition in conditions for name in condition.reads}
+        self._names = {
+            name: f"features.{name}" for condition in conditions for name in condition.reads
+        }
         self._program = None
         if conditions:
             try:
-                self._program = _compile(f"[{','.join(it.strict for it in conditions)}]", conditions[0]._features)
+                self._program = _compile(
+                    f"[{','.join(it.strict for it in conditions)}]", conditions[0]._features
+                )
             except Refusal:  # together they are past the parser's limits
                 self._program = None
 
     def holds(self, features: Features) -> list[bool | None]:
         if self._program and self._names.keys() <= features.keys():
-            results = self._program.eval(data={full: features[name] for name, full in self._names.items()})
+            results = self._program.eval(
+                data={full: features[name] for name, full in self._names.items()}
+            )
             if isinstance(found := results.plain_value(), list):
                 return found
         return [condition.holds(features) for condition in self._conditions]
@@ -108,7 +128,9 @@ def _compile(text: str, features: tuple[tuple[str, bool], ...]) -> Any:
         return environment.compile(text)
     except (RuntimeError, TypeError) as error:
         cause = re.sub(
-            r"^\w+: (?:ERROR: <input>:[\d:-]+ )?| \[\w+\]$| \(in container ''\)", "", str(error).split("\n")[0]
+            r"^\w+: (?:ERROR: <input>:[\d:-]+ )?| \[\w+\]$| \(in container ''\)",
+            "",
+            str(error).split("\n")[0],
         )
         raise Refusal(f"`when` does not compile: {cause}", _REMEDY) from None
 
@@ -117,7 +139,10 @@ def _compile(text: str, features: tuple[tuple[str, bool], ...]) -> Any:
 def _environment(features: tuple[tuple[str, bool], ...]) -> Any:
     cel = require_cel()
     return cel.NewEnv(
-        variables={f"features.{name}": cel.Type.BOOL if flag else cel.Type.DOUBLE for name, flag in features}
+        variables={
+            f"features.{name}": cel.Type.BOOL if flag else cel.Type.DOUBLE
+            for name, flag in features
+        }
     )
 
 

@@ -56,7 +56,9 @@ class Provenance(Shape, frozen=True, omit_defaults=False):
     source_episodes: Annotated[
         tuple[Annotated[str, Meta(min_length=1, max_length=256)], ...], Meta(max_length=MAX_SOURCES)
     ] = ()
-    approval_digest: Annotated[str, Meta(pattern=DIGEST_PATTERN)] | msgspec.UnsetType = msgspec.UNSET
+    approval_digest: Annotated[str, Meta(pattern=DIGEST_PATTERN)] | msgspec.UnsetType = (
+        msgspec.UNSET
+    )
 
 
 class Definition(Shape, frozen=True, kw_only=True):
@@ -106,7 +108,9 @@ def cap_of(envelope: dict[str, Range], margin: float) -> dict[str, Range]:
     """Widened by a share of the values' size. A share of the range's width gives caps too tight ever to fire."""
     room = {name: margin * max(abs(it.min), abs(it.max)) for name, it in envelope.items()}
     return {
-        name: Range(min(it.min, _tidy(it.min - room[name])), max(it.max, _tidy(it.max + room[name])))
+        name: Range(
+            min(it.min, _tidy(it.min - room[name])), max(it.max, _tidy(it.max + room[name]))
+        )
         for name, it in envelope.items()
     }
 

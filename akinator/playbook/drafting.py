@@ -40,9 +40,13 @@ class Draft(NamedTuple):
     stuck: tuple[int, ...] = ()
 
 
-def draft(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec, diagnosis: str) -> Draft:
+def draft(
+    wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec, diagnosis: str
+) -> Draft:
     sides = list(_sides(wanted, unwanted, spec))
-    clarity = [{side: gap / side.scale for side in sides if (gap := side.gap(it))} for it in unwanted]
+    clarity = [
+        {side: gap / side.scale for side in sides if (gap := side.gap(it))} for it in unwanted
+    ]
     symptom = _symptom(sides, spec, diagnosis)
     for share in (_CLEAR, 0.0):
         gaps = _cover(unwanted, clarity, share, symptom)
@@ -50,7 +54,10 @@ def draft(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec, 
             break
     if not gaps and sides:  # nothing stands out and nothing contradicts: ask for what the cases had
         check = spec.recovery.get(diagnosis)
-        side = min(sides, key=lambda it: (not check or it.feature != check.reading, spec.features[it.feature]))
+        side = min(
+            sides,
+            key=lambda it: (not check or it.feature != check.reading, spec.features[it.feature]),
+        )
         gaps = {side: 2 * (spec.margin * side.size or 0.1)}
     reads = {name for side in gaps for name in (side.feature, side.baseline) if name}
     stuck = tuple(at for at, it in enumerate(unwanted) if not clarity[at] and reads <= it.keys())
@@ -75,9 +82,14 @@ def _sides(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec)
         values = [value for it in wanted if (value := _value(it, feature, baseline)) is not None]
         if len(values) < len(wanted) or (baseline and len({it[baseline] > 0 for it in wanted}) > 1):
             continue
-        seen = values + [value for it in unwanted if (value := _value(it, feature, baseline)) is not None]
+        seen = values + [
+            value for it in unwanted if (value := _value(it, feature, baseline)) is not None
+        ]
         size = max(map(abs, values))
-        scale = handicap * (max(values) - min(values) + 0.05 * size + 0.1 * (max(seen) - min(seen))) or 1.0
+        scale = (
+            handicap * (max(values) - min(values) + 0.05 * size + 0.1 * (max(seen) - min(seen)))
+            or 1.0
+        )
         yield _Side(feature, baseline, 1, min(values), size, scale)
         yield _Side(feature, baseline, -1, -max(values), size, scale)
 
@@ -86,12 +98,17 @@ def _symptom(sides: list[_Side], spec: Spec, diagnosis: str) -> dict[_Side, floa
     """The side that shuts out an entity at its own normal. History seldom has one, since it opens no situation."""
     check = spec.recovery.get(diagnosis)
     away = {side: gap for side in sides if side.baseline and (gap := side.edge - side.sign) > 0.05}
-    best = max(away, key=lambda it: (bool(check and it.feature == check.reading), away[it]), default=None)
+    best = max(
+        away, key=lambda it: (bool(check and it.feature == check.reading), away[it]), default=None
+    )
     return {best: away[best]} if best else {}
 
 
 def _cover(
-    unwanted: Sequence[Features], clarity: list[dict[_Side, float]], share: float, first: dict[_Side, float]
+    unwanted: Sequence[Features],
+    clarity: list[dict[_Side, float]],
+    share: float,
+    first: dict[_Side, float],
 ) -> dict[_Side, float]:
     """Choose sides, greedily, until every reading is shut out. Returns each side with its gap."""
     able = {
@@ -123,9 +140,13 @@ def _spell(gaps: dict[_Side, float], sample: Features, spec: Spec) -> str:
             terms.append(f"{name} == {'true' if sample[side.feature] else 'false'}")
             continue
         if side.baseline:
-            guards.append(f"features.{side.baseline} {'>' if sample[side.baseline] > 0 else '<'} 0.0")
+            guards.append(
+                f"features.{side.baseline} {'>' if sample[side.baseline] > 0 else '<'} 0.0"
+            )
             name += f" / features.{side.baseline}"
-        terms.append(f"{name} {'>' if side.sign > 0 else '<'} {_round(side.sign * (side.edge - gap / 2), gap / 5)!r}")
+        terms.append(
+            f"{name} {'>' if side.sign > 0 else '<'} {_round(side.sign * (side.edge - gap / 2), gap / 5)!r}"
+        )
     return " && ".join([*dict.fromkeys(guards), *terms])
 
 

@@ -37,12 +37,20 @@ def export(ctx: Context, path: str | Path) -> Exchanged:
     rules = [it for it in _exportable(book) if not progress.cause_to_suspend(book, history, it)]
     if not all(rule.kind_digest for rule in rules):
         remedy = "Set kind_digest to the runtime's pinnedKind.digest, or import a playbook that the runtime wrote."
-        raise Refusal("[playbook] has no kind_digest, and an export needs it", remedy, file=CONFIG_FILE)
+        raise Refusal(
+            "[playbook] has no kind_digest, and an export needs it", remedy, file=CONFIG_FILE
+        )
     metadata = wire.Metadata(book.settings.name or book.spec.name, book.spec.name)
-    playbook = wire.PlaybookFile("agentic-stream/v1", "Playbook", metadata, tuple(map(_for_runtime, rules)))
+    playbook = wire.PlaybookFile(
+        "agentic-stream/v1", "Playbook", metadata, tuple(map(_for_runtime, rules))
+    )
     wire.check_playbook(playbook, book.spec, str(path))
     text, before = wire.write_playbook(playbook), named_files.existing_text(path)
-    if before.strip() and before != text and all(it.data.get("file") != _mark(before) for it in _exchanges(ctx)):
+    if (
+        before.strip()
+        and before != text
+        and all(it.data.get("file") != _mark(before) for it in _exchanges(ctx))
+    ):
         raise Refusal(
             "the file has changed since the last export, or was not written by this ledger",
             f"Merge it with `{command('playbook', 'import', str(path))}`, then export again.",
@@ -54,9 +62,16 @@ def export(ctx: Context, path: str | Path) -> Exchanged:
         ctx.write.check()
         named_files.write_text(path, text)
     notes = progress.advance(book, history)
-    notes += [f"Left out {it.id}: {_why_left_out(it)}." for it in book.rules if it.status in OPEN and it not in rules]
+    notes += [
+        f"Left out {it.id}: {_why_left_out(it)}."
+        for it in book.rules
+        if it.status in OPEN and it not in rules
+    ]
     done = "is up to date" if before == text else "is written. Restart the runtime to load it"
-    return Exchanged([rule.id for rule in rules], [*notes, f"{path}, with {counted(len(rules), 'rule')}, {done}."])
+    return Exchanged(
+        [rule.id for rule in rules],
+        [*notes, f"{path}, with {counted(len(rules), 'rule')}, {done}."],
+    )
 
 
 def import_file(ctx: Context, path: str | Path) -> Exchanged:
@@ -87,7 +102,11 @@ def is_export_due(book: Book) -> bool:
 
 
 def _exportable(book: Book) -> list[Promoted]:
-    return [rule for rule in book.rules if rule.in_service and not rule.suspended and not book.has_other_kind(rule)]
+    return [
+        rule
+        for rule in book.rules
+        if rule.in_service and not rule.suspended and not book.has_other_kind(rule)
+    ]
 
 
 def _why_left_out(rule: Promoted) -> str:
@@ -101,7 +120,9 @@ def _for_runtime(rule: Promoted) -> Definition:
     if rule.approval and not ruled(rule.approval).imported:
         provenance = replace(provenance, approval_digest=definition.digest)
     kind = Kind(definition.pinned_kind.name, rule.kind_digest or None)
-    return replace(definition, version=rule.version, mode=rule.status, pinned_kind=kind, provenance=provenance)
+    return replace(
+        definition, version=rule.version, mode=rule.status, pinned_kind=kind, provenance=provenance
+    )
 
 
 def _merge(book: Book, definition: Definition, file: str, taken: set[str]) -> tuple[str, str]:
@@ -116,34 +137,52 @@ def _merge(book: Book, definition: Definition, file: str, taken: set[str]) -> tu
         unpinned = replace(definition, pinned_kind=Kind(definition.pinned_kind.name))
         if digests.isdisjoint({definition.digest, unpinned.digest}):
             remedy = "Raise its version in the file if the change is meant."
-            raise Refusal(f"{name} differs from {rule.id}, which has that id and version", remedy, file=file)
+            raise Refusal(
+                f"{name} differs from {rule.id}, which has that id and version", remedy, file=file
+            )
         is_same = rule.in_service and rule.version == definition.version
         if is_same and rule.status == "shadow" and definition.mode == "active":
             progress.activate(book, rule, "the runtime took it out of shadow")
             return rule.id, f"{rule.id} is now active: the runtime took it out of shadow."
-        return "", f"{rule.id} already holds {name}, and stays {'suspended' if rule.suspended else rule.status}."
+        return (
+            "",
+            f"{rule.id} already holds {name}, and stays {'suspended' if rule.suspended else rule.status}.",
+        )
     if any(rule.version > definition.version for rule in held):
         return "", f"Skipped {name}: the ledger has a later version."
     return _adopt(book, definition, [rule for rule in held if rule.status in OPEN], taken)
 
 
-def _adopt(book: Book, definition: Definition, older: list[Promoted], taken: set[str]) -> tuple[str, str]:
+def _adopt(
+    book: Book, definition: Definition, older: list[Promoted], taken: set[str]
+) -> tuple[str, str]:
     ctx = book.ctx
     wanted = f"{definition.id} v{definition.version}" if older else definition.id
     stem = rule_files.free_stem(book, wanted, taken)
     remarks = ["It was imported from the stream runtime's playbook."]
     supersedes = [rule.id for rule in older]
-    rule = rule_files.create(book, stem, definition, status=definition.mode, supersedes=supersedes, remarks=remarks)
+    rule = rule_files.create(
+        book, stem, definition, status=definition.mode, supersedes=supersedes, remarks=remarks
+    )
     for old in older:
         progress.retire_for(book, old, rule)
     data = as_data(Ruled(definition.digest, definition.version, imported=True))
-    ctx.write.append(ctx.ruling(entries.APPROVAL, f"Approve {rule}", [rule], why="The runtime approved it.", data=data))
-    return rule, f"Imported {definition.id} version {definition.version} as {rule}, {definition.mode}."
+    ctx.write.append(
+        ctx.ruling(
+            entries.APPROVAL, f"Approve {rule}", [rule], why="The runtime approved it.", data=data
+        )
+    )
+    return (
+        rule,
+        f"Imported {definition.id} version {definition.version} as {rule}, {definition.mode}.",
+    )
 
 
 def _fill_settings(book: Book, playbook: wire.PlaybookFile) -> list[str]:
     settings = book.settings
-    digests = {rule.pinned_kind.digest for rule in playbook.rules if rule.pinned_kind.name == settings.kind}
+    digests = {
+        rule.pinned_kind.digest for rule in playbook.rules if rule.pinned_kind.name == settings.kind
+    }
     learned: dict[str, str | int] = {} if settings.name else {"name": playbook.metadata.name}
     if not settings.kind_digest and len(digests) == 1:
         learned["kind_digest"] = digests.pop() or ""

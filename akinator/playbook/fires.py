@@ -39,7 +39,9 @@ _decode = msgspec.json.Decoder(_Line).decode
 
 def as_entries(ctx: Context, events: Iterable[Event]) -> Iterator[Entry]:
     """Built directly, for speed: their words are the spec's and an entity's name, which was checked on the way in."""
-    line = partial(Entry, v=FORMAT_VERSION, op="new", at=stamp(ctx.now()), by=ctx.by, role=ctx.role.value)
+    line = partial(
+        Entry, v=FORMAT_VERSION, op="new", at=stamp(ctx.now()), by=ctx.by, role=ctx.role.value
+    )
     for event in events:
         if isinstance(event, Fire):
             rule, situation, audit = event
@@ -56,7 +58,9 @@ def as_entries(ctx: Context, events: Iterable[Event]) -> Iterator[Entry]:
             rule, situation, feature = event
             yield line(
                 type="observation",
-                id=ids.derived_id("observation", entries.STRAY, rule.term, situation.entity, str(situation.at)),
+                id=ids.derived_id(
+                    "observation", entries.STRAY, rule.term, situation.entity, str(situation.at)
+                ),
                 kind=entries.STRAY,
                 detail=f"{situation.entity} matched with {feature} outside the cap",
                 refs=(rule.id,),
@@ -70,10 +74,14 @@ def remember(lines: Iterable[bytes], memory: Memory) -> bool:
     for text in lines:
         if b"playbook-" not in text and b"correction" not in text:
             continue
-        with suppress(ValueError, RecursionError, Refusal):  # `check` reports a line that cannot be read
+        with suppress(
+            ValueError, RecursionError, Refusal
+        ):  # `check` reports a line that cannot be read
             line = _decode(text.removeprefix(b"\xef\xbb\xbf"))
             if (where := line.data) and line.cls == entries.FIRE and line.knowledge:
-                memory.fires_of(line.knowledge[0]).add(where.entity, time_of(where.at, "at"), where.audit)
+                memory.fires_of(line.knowledge[0]).add(
+                    where.entity, time_of(where.at, "at"), where.audit
+                )
             elif where and line.kind == entries.STRAY:
                 memory.strays_of(where.term).add(where.entity, time_of(where.at, "at"))
             else:

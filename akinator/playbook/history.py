@@ -14,7 +14,12 @@ from akinator.playbook.entries import Seen, after, data_of
 from akinator.playbook.situations import Situation, readings_of, time_of
 from akinator.playbook.spec import Spec
 
-_RESULTS = {"verified": "confirmed", "failed": "failed", "pending": "acknowledged", "unknown": "unknown"}
+_RESULTS = {
+    "verified": "confirmed",
+    "failed": "failed",
+    "pending": "acknowledged",
+    "unknown": "unknown",
+}
 
 
 def act_id(case_id: str) -> str:
@@ -23,7 +28,11 @@ def act_id(case_id: str) -> str:
 
 def sequel_of(fields: dict[str, object], spec: Spec) -> Sequel:
     """From a line of input, or from the data of a logged sequel, which is spelled the same."""
-    closed, reopened, closing = fields.get("closed_at"), fields.get("reopened_at"), fields.get("closing")
+    closed, reopened, closing = (
+        fields.get("closed_at"),
+        fields.get("reopened_at"),
+        fields.get("closing"),
+    )
     if not isinstance(acknowledged := fields.get("acknowledged") or False, bool):
         raise Refusal("`acknowledged` is not true, false or null", "Correct the line.")
     return Sequel(
@@ -41,9 +50,14 @@ class History:
         self._book = book
         log = book.ctx.log
         acts = {act.decision: act for act in log.live(log.select("act", entries.CASE))}
-        self.about: dict[str, list[Entry]] = defaultdict(list)  # sequels and outcomes, by what they refer to
+        self.about: dict[str, list[Entry]] = defaultdict(
+            list
+        )  # sequels and outcomes, by what they refer to
         decisions = log.rulings(entries.CASE)
-        targets = [*(it.id for it in acts.values()), *(name for it in decisions for name in (it.id, act_id(it.id)))]
+        targets = [
+            *(it.id for it in acts.values()),
+            *(name for it in decisions for name in (it.id, act_id(it.id))),
+        ]
         for kind in (entries.SEQUEL, "outcome"):
             for entry in log.live(log.about(targets, kind)):
                 for ref in entry.refs:
@@ -63,7 +77,11 @@ class History:
         ctx, due = self._book.ctx, []
         for case in self.cases:
             act, result = act_id(case.id), _RESULTS.get(case.standing)
-            earlier = [entry for entry in self.about.get(act, ()) if entry.is_outcome and "standing" in entry.data]
+            earlier = [
+                entry
+                for entry in self.about.get(act, ())
+                if entry.is_outcome and "standing" in entry.data
+            ]
             said = earlier[-1].result if earlier else ""
             outranked = said in ("confirmed", "failed") and result not in ("confirmed", "failed")
             if result and result != said and not outranked and not case.reported:
@@ -84,7 +102,11 @@ class History:
 
     def _fires_that_agree(self, case: Case) -> list[str]:
         rules = self._book.rules if case.fires else ()
-        return [case.fires[it.id] for it in rules if it.id in case.fires and it.definition.answer == case.answer]
+        return [
+            case.fires[it.id]
+            for it in rules
+            if it.id in case.fires and it.definition.answer == case.answer
+        ]
 
     def _case(self, decision: Entry, act: Entry | None) -> Case:
         spec = self._book.spec
@@ -97,7 +119,9 @@ class History:
             if entry.kind == entries.SEQUEL:
                 sequel = sequel.updated(sequel_of(entry.data, spec))
         said = verdict(it for it in about if it.is_outcome and "standing" not in it.data)
-        counts = said and (said.result == "failed" or (said.result == "confirmed" and said.role != Role.WORKER))
+        counts = said and (
+            said.result == "failed" or (said.result == "confirmed" and said.role != Role.WORKER)
+        )
         return Case(
             id=decision.id,
             situation=Situation(
@@ -107,7 +131,9 @@ class History:
                 seen.situation_id,
                 kind_digest=seen.kind_digest or self._book.first_kind,
             ),
-            answer=Answer(seen.diagnosis, str(action.get("intent", "")), str(action.get("preset", ""))),
+            answer=Answer(
+                seen.diagnosis, str(action.get("intent", "")), str(action.get("preset", ""))
+            ),
             sequel=sequel,
             watched=seen.watched,
             fires=seen.fires,

@@ -36,14 +36,18 @@ def advance(book: Book, history: History) -> list[str]:
     if book.first_kind and not ctx.log.get(FIRST_KIND_ID):
         what = f"Records with no kind digest are of {book.first_kind}"
         data = {"digest": book.first_kind}
-        ctx.write.append(ctx.entry("decision", id=FIRST_KIND_ID, cls=entries.FIRST_KIND, what=what, data=data))
+        ctx.write.append(
+            ctx.entry("decision", id=FIRST_KIND_ID, cls=entries.FIRST_KIND, what=what, data=data)
+        )
     for rule in book.rules:
         if not rule.in_service or rule.suspended:
             continue
         if cause := cause_to_suspend(book, history, rule):
             title, detail, cases = cause
             failure = suspend_automatically(ctx, rule.id, title, detail, case_ids(cases))
-            notes.append(f"Suspended {rule.id}: {title} ({detail}). See `{command('show', ids.short(failure))}`.")
+            notes.append(
+                f"Suspended {rule.id}: {title} ({detail}). See `{command('show', ids.short(failure))}`."
+            )
         elif rule.status == "shadow" and (seen := shadow(book, history, rule)).is_done:
             why = f"{seen.agreeing} situations agreed with it in shadow"
             activate(book, rule, why, objections(book, history, rule))
@@ -54,10 +58,14 @@ def advance(book: Book, history: History) -> list[str]:
 
 def shadow(book: Book, history: History, rule: Promoted) -> Shadow:
     definition = rule.definition
-    sources = {case.occasion for case in history.cases if case.id in definition.provenance.source_episodes}
+    sources = {
+        case.occasion for case in history.cases if case.id in definition.provenance.source_episodes
+    }
     found = stances(_watched(history, rule), definition.answer)
     agreeing = [
-        it for it in found["agree"] if it.occasion not in sources and not definition.outside(it.situation.features)
+        it
+        for it in found["agree"]
+        if it.occasion not in sources and not definition.outside(it.situation.features)
     ]
     exit = definition.shadow_exit or ShadowExit(book.spec.shadow_agreeing, 0)
     return Shadow(distinct(agreeing), distinct(found["disagree"]), exit)
@@ -73,7 +81,15 @@ def activate(book: Book, rule: Promoted, why: str, tolerated: Sequence[Case] = (
     data = as_data(Ruled(cases=case_ids(tolerated)))
     what = f"Activate {rule.id}"
     ctx.write.append(
-        ctx.entry("decision", cls=entries.ACTIVATION, what=what, why=why, refs=(rule.id,), at=at, data=data)
+        ctx.entry(
+            "decision",
+            cls=entries.ACTIVATION,
+            what=what,
+            why=why,
+            refs=(rule.id,),
+            at=at,
+            data=data,
+        )
     )
 
 
@@ -83,28 +99,44 @@ def retire_for(book: Book, old: Promoted, successor: str) -> None:
     book.ctx.write.set_field(old.document, "superseded_by", ids.short(successor))
 
 
-def cause_to_suspend(book: Book, history: History, rule: Promoted) -> tuple[str, str, list[Case]] | None:
+def cause_to_suspend(
+    book: Book, history: History, rule: Promoted
+) -> tuple[str, str, list[Case]] | None:
     if book.has_other_kind(rule):
         return "changed kind digest", f"akinator.toml now has {book.settings.kind_digest}", []
     if rule.status == "active" and (cases := objections(book, history, rule)):
         first = cases[0]
         if first.answer == rule.definition.answer:
-            return "action without effect", f"{first.id} on {first.situation.entity}: {first.reason}", cases
-        return "audit disagreement", f"{first.id} on {first.situation.entity} was answered {first.answer}", cases
+            return (
+                "action without effect",
+                f"{first.id} on {first.situation.entity}: {first.reason}",
+                cases,
+            )
+        return (
+            "audit disagreement",
+            f"{first.id} on {first.situation.entity} was answered {first.answer}",
+            cases,
+        )
     return None
 
 
 def objections(book: Book, history: History, rule: Promoted) -> list[Case]:
     """Cases against the rule, where it answered or would have, that no ruling has dealt with yet."""
     dealt_with = {case for ruling in book.rulings.ever(rule.id) for case in ruled(ruling).cases}
-    rivals = {it.approval.id for it in book.rules if it.approval and it.status == "active" and not it.suspended}
+    rivals = {
+        it.approval.id
+        for it in book.rules
+        if it.approval and it.status == "active" and not it.suspended
+    }
     rivals.discard(rule.approval.id if rule.approval else "")
     answer = rule.definition.answer
 
     def objects(case: Case) -> bool:
         if rule.id in case.fires:
             return case.answer != answer or case.standing == "failed"
-        would_fire = not rule.definition.outside(case.situation.features) and rivals.isdisjoint(case.watched)
+        would_fire = not rule.definition.outside(case.situation.features) and rivals.isdisjoint(
+            case.watched
+        )
         return would_fire and stance(case, answer) == "disagree"
 
     return [case for case in _watched(history, rule) if case.id not in dealt_with and objects(case)]
@@ -115,7 +147,9 @@ def case_ids(cases: Sequence[Case]) -> tuple[str, ...]:
 
 
 def named(cases: Sequence[Case], most: int = 5) -> str:
-    return ", ".join(case.label for case in cases[:most]) + (f" and {len(cases) - most} more" * (len(cases) > most))
+    return ", ".join(case.label for case in cases[:most]) + (
+        f" and {len(cases) - most} more" * (len(cases) > most)
+    )
 
 
 def _watched(history: History, rule: Promoted) -> list[Case]:

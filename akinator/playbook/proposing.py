@@ -11,7 +11,6 @@ from akinator.model.errors import Refusal
 from akinator.playbook import entries, progress, rule_files
 from akinator.playbook.book import OPEN, Book, Promoted, ruled
 from akinator.playbook.cases import Case, distinct, why_unverified
-from akinator.playbook.compiler import answer_faults, rule_faults
 from akinator.playbook.conditions import condition
 from akinator.playbook.definition import (
     MAX_SOURCES,
@@ -29,6 +28,7 @@ from akinator.playbook.drafting import draft
 from akinator.playbook.history import History
 from akinator.playbook.replay import cautions, replay, stances
 from akinator.playbook.status import RuleStatus, rule_status
+from akinator.playbook.validation import answer_faults, rule_faults
 from akinator.store.context import Context
 
 ENOUGH = 3
@@ -54,7 +54,9 @@ class _Key(NamedTuple):
     kind_digest: str
     cases: list[Case]  # all of that kind
     verified: list[Case]
-    misread: list[Case]  # earlier looks at the verified situations, which the model took for something else
+    misread: list[
+        Case
+    ]  # earlier looks at the verified situations, which the model took for something else
     rules: list[Promoted]
 
 
@@ -63,7 +65,10 @@ def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
     book = Book(ctx)
     book.require_whole()
     if diagnosis and diagnosis not in book.spec.diagnoses:
-        raise Refusal(f"the spec has no diagnosis {diagnosis!r}", f"Use one of: {', '.join(book.spec.diagnoses)}.")
+        raise Refusal(
+            f"the spec has no diagnosis {diagnosis!r}",
+            f"Use one of: {', '.join(book.spec.diagnoses)}.",
+        )
     history = History(book)
     keys = [key for key in _keys(book, history) if diagnosis in ("", key.answer.diagnosis)]
     keys = _narrowed(book, keys, when) if when else keys
@@ -76,11 +81,17 @@ def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
             made.append(outcome)
     notes = [] if ctx.role == Role.WORKER else progress.advance(book, history)
     if not made:
-        notes += [f"{rule.id} waits for approval." for rule in book.rules if rule.status == "proposed"]
+        notes += [
+            f"{rule.id} waits for approval." for rule in book.rules if rule.status == "proposed"
+        ]
         notes += why_unverified(history.cases)
     ctx.write.flush()
     book = Book(ctx)
-    return Proposals([rule_status(book, history, rule) for rule in book.rules if rule.id in made], withheld, notes)
+    return Proposals(
+        [rule_status(book, history, rule) for rule in book.rules if rule.id in made],
+        withheld,
+        notes,
+    )
 
 
 def _keys(book: Book, history: History) -> list[_Key]:
@@ -90,27 +101,42 @@ def _keys(book: Book, history: History) -> list[_Key]:
         of_kind[digest].append(case)
         if case.standing == "verified" and book.settings.kind_digest in ("", digest):
             verified[case.answer, digest].append(case)
-    return [_key(book, answer, kind, of_kind[kind], verified[answer, kind]) for answer, kind in sorted(verified)]
+    return [
+        _key(book, answer, kind, of_kind[kind], verified[answer, kind])
+        for answer, kind in sorted(verified)
+    ]
 
 
-def _key(book: Book, answer: Answer, kind_digest: str, cases: list[Case], verified: list[Case]) -> _Key:
+def _key(
+    book: Book, answer: Answer, kind_digest: str, cases: list[Case], verified: list[Case]
+) -> _Key:
     """A case that lacks the fault's own reading is no source, or the draft would have to do without that reading."""
-    misread = [it for it in cases if it.needed == answer and it.answer.diagnosis not in (answer.diagnosis, "unknown")]
+    misread = [
+        it
+        for it in cases
+        if it.needed == answer and it.answer.diagnosis not in (answer.diagnosis, "unknown")
+    ]
     check = book.spec.recovery.get(answer.diagnosis)
     if check and any(check.reading in it.situation.features for it in verified):
         verified = [it for it in verified if check.reading in it.situation.features]
         misread = [it for it in misread if check.reading in it.situation.features]
-    rules = [it for it in book.rules if (it.definition.answer, it.kind_digest) == (answer, kind_digest)]
+    rules = [
+        it for it in book.rules if (it.definition.answer, it.kind_digest) == (answer, kind_digest)
+    ]
     return _Key(answer, kind_digest, cases, verified, misread, rules)
 
 
 def _narrowed(book: Book, keys: list[_Key], when: str) -> list[_Key]:
     """The keys that an author's condition is about, each with the verified cases that it holds on."""
     holds = condition(when, book.spec.features).holds
-    narrowed = [key._replace(verified=[it for it in key.verified if holds(it.situation.features)]) for key in keys]
+    narrowed = [
+        key._replace(verified=[it for it in key.verified if holds(it.situation.features)])
+        for key in keys
+    ]
     if not (found := [key for key in narrowed if distinct(key.verified) >= ENOUGH]):
         raise Refusal(
-            f"--when holds on fewer than {ENOUGH} verified cases of any one answer", "Widen it, or record more."
+            f"--when holds on fewer than {ENOUGH} verified cases of any one answer",
+            "Widen it, or record more.",
         )
     return found
 
@@ -118,7 +144,13 @@ def _narrowed(book: Book, keys: list[_Key], when: str) -> list[_Key]:
 def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | Withheld | None:
     """The id of a new proposal, or why there is none, or None where a rule already stands."""
     current = _current(key)
-    reason = "It is an author's own condition." if when else _why_replace(book, key, current) if current else ""
+    reason = (
+        "It is an author's own condition."
+        if when
+        else _why_replace(book, key, current)
+        if current
+        else ""
+    )
     if current and not reason:
         return None
     if obstacle := _obstacle(book, key):
@@ -128,12 +160,17 @@ def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | Withhe
         return drafted
     when, sources = drafted
     definition = _definition(book, key, when, sources, current)
-    if current and (definition.when, definition.cap) == (current.definition.when, current.definition.cap):
+    if current and (definition.when, definition.cap) == (
+        current.definition.when,
+        current.definition.cap,
+    ):
         return None
     if faults := list(rule_faults(definition, book.spec)):
         return Withheld(str(key.answer), "; ".join(faults))
     diagnosis, intent, preset = key.answer
-    stem = rule_files.free_stem(book, diagnosis if preset == diagnosis else f"{diagnosis} {intent}", taken)
+    stem = rule_files.free_stem(
+        book, diagnosis if preset == diagnosis else f"{diagnosis} {intent}", taken
+    )
     remarks = [f"It replaces `{current.id}` once it is active. {reason}"] if current else []
     remarks += [f"**Caution:** {caution}." for caution in cautions(key.verified)]
     return rule_files.create(
@@ -162,12 +199,19 @@ def _why_replace(book: Book, key: _Key, current: Promoted) -> str:
 
     def is_left_out(case: Case) -> bool:
         features = case.situation.features
-        return bool(definition.outside(features)) if holds(features) else case.situation.at > drafted_at
+        return (
+            bool(definition.outside(features))
+            if holds(features)
+            else case.situation.at > drafted_at
+        )
 
     if distinct(filter(is_left_out, key.verified + key.misread)) >= ENOUGH:
         return "Verified cases have gathered outside the cap or the condition of that rule."
     against = stances(key.cases, key.answer)["disagree"]
-    if any(_contradicts(it) and it.situation.at > drafted_at and holds(it.situation.features) for it in against):
+    if any(
+        _contradicts(it) and it.situation.at > drafted_at and holds(it.situation.features)
+        for it in against
+    ):
         return "Later cases contradict that rule."
     return ""
 
@@ -175,7 +219,11 @@ def _why_replace(book: Book, key: _Key, current: Promoted) -> str:
 def _obstacle(book: Book, key: _Key) -> str:
     have = distinct(it for it in key.cases if it.answer == key.answer and it.standing == "verified")
     if (usable := distinct(key.verified)) < ENOUGH:
-        lack = f", and {have - usable} more without the reading of its recovery check" if have > usable else ""
+        lack = (
+            f", and {have - usable} more without the reading of its recovery check"
+            if have > usable
+            else ""
+        )
         return f"it has {usable} of the {ENOUGH} verified situations that a rule needs{lack}"
     if faults := list(answer_faults(key.answer, book.spec)):
         return "; ".join(faults)
@@ -184,7 +232,9 @@ def _obstacle(book: Book, key: _Key) -> str:
         if rule.status in ("rejected", "retired") and all(
             it.cls != entries.REJECTION for it in book.rulings.ever(rule.id)
         ):
-            judged = [len(rule.definition.provenance.source_episodes)]  # ended in its file, with no count in the log
+            judged = [
+                len(rule.definition.provenance.source_episodes)
+            ]  # ended in its file, with no count in the log
         if have <= max(judged, default=0):
             return f"{rule.id} was {rule.status}, and no further case has been verified since"
     return ""
@@ -192,7 +242,9 @@ def _obstacle(book: Book, key: _Key) -> str:
 
 def _contradicts(case: Case) -> bool:
     """Of a case that disagrees: whether that is evidence, and not an answer whose outcome is still unknown."""
-    return case.standing in ("verified", "failed", "no action") and case.answer.diagnosis != "unknown"
+    return (
+        case.standing in ("verified", "failed", "no action") and case.answer.diagnosis != "unknown"
+    )
 
 
 def _draft(book: Book, key: _Key, current: Promoted | None) -> tuple[str, list[Case]] | Withheld:
@@ -216,13 +268,18 @@ def _draft(book: Book, key: _Key, current: Promoted | None) -> tuple[str, list[C
         if when:
             return when, wanted
     if not stuck:
-        return Withheld(str(key.answer), "its verified cases have no feature in common; give a condition with --when")
+        return Withheld(
+            str(key.answer),
+            "its verified cases have no feature in common; give a condition with --when",
+        )
     cases = [contradicting[at] for at in stuck]
     reason = f"no condition separates its verified cases from {progress.named(cases)}"
     return Withheld(str(key.answer), reason, tuple(case.id for case in cases))
 
 
-def _definition(book: Book, key: _Key, when: str, sources: list[Case], current: Promoted | None) -> Definition:
+def _definition(
+    book: Book, key: _Key, when: str, sources: list[Case], current: Promoted | None
+) -> Definition:
     spec, settings = book.spec, book.settings
     checked = condition(when, spec.features)
     numbers = [name for name in {*checked.reads, *spec.context} if not spec.features[name]]

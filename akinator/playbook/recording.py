@@ -49,7 +49,9 @@ def record(ctx: Context, lines: Sequence[Line], file: str = "cases") -> Recorded
     wanted = [entry for case in sent for entry in _ids(book, case)]
     stored = {entry.id: entry for entry in ctx.log.with_ids(wanted)}
     new = sum(case_id not in stored for case_id in {case.id for case in sent})
-    sequels = {it.id: ctx.log.citing(it.id, kind=entries.SEQUEL) if it.id in stored else [] for it in sent}
+    sequels = {
+        it.id: ctx.log.citing(it.id, kind=entries.SEQUEL) if it.id in stored else [] for it in sent
+    }
     for case in sent:
         for entry in _entries(book, case, stored, file):
             if entry.kind == entries.SEQUEL:
@@ -68,8 +70,12 @@ def record(ctx: Context, lines: Sequence[Line], file: str = "cases") -> Recorded
             f"These actions also moved {moved} off its normal, and may hide a fault: {progress.named(masked)}."
         )
     if ignored:
-        notes.append(f"Not stored, since neither a case nor the spec has them: {', '.join(sorted(ignored)[:10])}.")
-    return RecordedCases(list(case_ids), new, dict(Counter(case.standing for case in judged)), notes)
+        notes.append(
+            f"Not stored, since neither a case nor the spec has them: {', '.join(sorted(ignored)[:10])}."
+        )
+    return RecordedCases(
+        list(case_ids), new, dict(Counter(case.standing for case in judged)), notes
+    )
 
 
 def _read(book: Book, lines: Iterable[Line], file: str, ignored: set[str]) -> Iterator[_Sent]:
@@ -86,7 +92,9 @@ def _read(book: Book, lines: Iterable[Line], file: str, ignored: set[str]) -> It
             refusal.file, refusal.line = file, number
             raise
         if "facts" not in fields:
-            ignored |= fields.keys() - _KNOWN | fields.get("features", {}).keys() - spec.features.keys()
+            ignored |= (
+                fields.keys() - _KNOWN | fields.get("features", {}).keys() - spec.features.keys()
+            )
         earlier.add(case_id := _case_id(situation, answer.diagnosis))
         yield _Sent(number, case_id, situation, answer, sequel)
 
@@ -104,14 +112,20 @@ def _completed(book: Book, fields: Mapping[str, Any], earlier: Container[str]) -
         return fields
     situation = situation_of(fields, book.spec)
     possible = {_case_id(situation, code): code for code in (*book.spec.diagnoses, "unknown")}
-    known = [code for case_id, code in possible.items() if case_id in earlier or book.ctx.log.get(case_id)]
+    known = [
+        code
+        for case_id, code in possible.items()
+        if case_id in earlier or book.ctx.log.get(case_id)
+    ]
     return {**fields, "diagnosis": known[0]} if len(known) == 1 else fields
 
 
 def _answer(fields: Mapping[str, Any], spec: Spec) -> Answer:
     def declared(field: str, known: Iterable[str]) -> str:
         typed, names = name_of(fields.get(field), field), list(known)
-        found = [name for name in names if name == typed] or [name for name in names if name.lower() == typed.lower()]
+        found = [name for name in names if name == typed] or [
+            name for name in names if name.lower() == typed.lower()
+        ]
         if not found and (typed or field == "diagnosis"):
             cause = f"the spec declares no {field} {typed!r}" if typed else "`diagnosis` is missing"
             raise Refusal(cause, f"Use one of: {', '.join(names)}." if names else "Leave it out.")
@@ -119,15 +133,23 @@ def _answer(fields: Mapping[str, Any], spec: Spec) -> Answer:
 
     diagnosis = declared("diagnosis", dict.fromkeys((*spec.diagnoses, "unknown")))
     intent = declared("intent", spec.intents)
-    return Answer(diagnosis, intent, declared("preset", spec.intents[intent].presets) if intent else "")
+    return Answer(
+        diagnosis, intent, declared("preset", spec.intents[intent].presets) if intent else ""
+    )
 
 
 def _check(fields: Mapping[str, Any], situation: Situation, sequel: Sequel, spec: Spec) -> None:
     for part, kept in (("features", situation.features), ("closing", sequel.closing)):
         for name, value in (fields.get(part) or {}).items():
-            if name in spec.features and name not in kept and value is not None and not isinstance(value, float):
+            if (
+                name in spec.features
+                and name not in kept
+                and value is not None
+                and not isinstance(value, float)
+            ):
                 raise Refusal(
-                    f"{part}.{name} is not {'a boolean' if spec.features[name] else 'a number'}", "Correct it."
+                    f"{part}.{name} is not {'a boolean' if spec.features[name] else 'a number'}",
+                    "Correct it.",
                 )
     for name, at in (("closed_at", sequel.closed_at), ("reopened_at", sequel.reopened_at)):
         if at is not None and at < situation.at:
@@ -140,7 +162,9 @@ def _ids(book: Book, case: _Sent) -> list[str]:
 
 
 def _sequel_id(case: _Sent) -> str:
-    return ids.derived_id("observation", case.id, msgspec.json.encode(case.sequel, order="sorted").decode())
+    return ids.derived_id(
+        "observation", case.id, msgspec.json.encode(case.sequel, order="sorted").decode()
+    )
 
 
 def _entries(book: Book, case: _Sent, stored: dict[str, Entry], file: str) -> Iterator[Entry]:
@@ -150,24 +174,43 @@ def _entries(book: Book, case: _Sent, stored: dict[str, Entry], file: str) -> It
     act = stored.get(act_id(case.id))
     if decision := stored.get(case.id):
         before = decision.data.get("features", {})
-        differs = [name for name, value in situation.features.items() if before.get(name, value) != value]
+        differs = [
+            name for name, value in situation.features.items() if before.get(name, value) != value
+        ]
         if differs or (act and answer.intent and act.data != action):
             cause = f"{case.id} has this entity, time and diagnosis, with another {differs[0] if differs else 'action'}"
             raise Refusal(cause, "Give a second answer its own `at`.", file=file, line=case.line)
         if situation.features.keys() - before.keys():
-            added = ctx.amendment(decision, data=decision.data | {"features": before | situation.features})
-            yield msgspec.structs.replace(added, seq=max(added.seq, decision.seq + 1))  # the last may be staged still
+            added = ctx.amendment(
+                decision, data=decision.data | {"features": before | situation.features}
+            )
+            yield msgspec.structs.replace(
+                added, seq=max(added.seq, decision.seq + 1)
+            )  # the last may be staged still
     elif situation.features:
         yield _decision(book, case, stored)
     else:
         remedy = f"The spec has: {', '.join(book.spec.features)}."
-        raise Refusal("the case is new, and has none of the spec's features", remedy, file=file, line=case.line)
+        raise Refusal(
+            "the case is new, and has none of the spec's features",
+            remedy,
+            file=file,
+            line=case.line,
+        )
     if answer.intent and not act:
         what = f"{answer.intent} {answer.preset} on {situation.entity}".replace("  ", " ")
-        yield ctx.entry("act", id=act_id(case.id), cls=entries.CASE, what=what, decision=case.id, data=action)
+        yield ctx.entry(
+            "act", id=act_id(case.id), cls=entries.CASE, what=what, decision=case.id, data=action
+        )
     if sequel != Sequel() and _sequel_id(case) not in stored:
-        times = {name: spelled(at) for name in ("closed_at", "reopened_at") if (at := getattr(sequel, name))}
-        told = ["acknowledged"] * sequel.acknowledged + [f"{name[:-3]} {at}" for name, at in times.items()]
+        times = {
+            name: spelled(at)
+            for name in ("closed_at", "reopened_at")
+            if (at := getattr(sequel, name))
+        }
+        told = ["acknowledged"] * sequel.acknowledged + [
+            f"{name[:-3]} {at}" for name, at in times.items()
+        ]
         yield ctx.entry(
             "observation",
             id=_sequel_id(case),
@@ -188,7 +231,11 @@ def _decision(book: Book, case: _Sent, stored: dict[str, Entry]) -> Entry:
         if rule.approval and rule.in_service and kind_digest in ("", rule.kind_digest)
         if condition(rule.definition.when, book.spec.features).holds(situation.features)
     )
-    fires = {it.id: fire for it in book.rules if it.term and (fire := entries.fire_id(it.id, situation)) in stored}
+    fires = {
+        it.id: fire
+        for it in book.rules
+        if it.term and (fire := entries.fire_id(it.id, situation)) in stored
+    }
     return book.ctx.entry(
         "decision",
         id=case.id,
@@ -196,6 +243,10 @@ def _decision(book: Book, case: _Sent, stored: dict[str, Entry]) -> Entry:
         what=f"{case.answer.diagnosis} on {situation.entity} at {spelled(situation.at)}",
         refs=tuple(fires.values()),
         data=entries.seen(
-            situation, kind_digest=kind_digest, diagnosis=case.answer.diagnosis, watched=watched, fires=fires
+            situation,
+            kind_digest=kind_digest,
+            diagnosis=case.answer.diagnosis,
+            watched=watched,
+            fires=fires,
         ),
     )

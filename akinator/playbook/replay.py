@@ -36,7 +36,11 @@ class Replay(Struct, frozen=True, kw_only=True):
     cautions: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        extras = ((self.overruled, "overruled"), (self.outside_cap, "outside the cap"), (self.missed, "missed"))
+        extras = (
+            (self.overruled, "overruled"),
+            (self.outside_cap, "outside the cap"),
+            (self.missed, "missed"),
+        )
         return ", ".join(
             [f"{self.agree} agree ({self.verified} verified)", f"{self.disagree} disagree"]
             + [f"{count} {what}" for count, what in extras if count]
@@ -70,9 +74,12 @@ def replay(rule: Definition, cases: list[Case], spec: Spec) -> Replay:
         overruled=len(found["overruled"]),
         verified=sum(it.standing == "verified" for it in found["agree"]),
         outside_cap=sum(bool(rule.outside(it.situation.features)) for it in matched.values()),
-        missed=sum(it.standing == "verified" and it.id not in matched for it in everything["agree"]),
+        missed=sum(
+            it.standing == "verified" and it.id not in matched for it in everything["agree"]
+        ),
         disagreements=tuple(
-            Disagreement(it.id, it.situation.entity, str(it.answer), it.standing, it.reason) for it in found["disagree"]
+            Disagreement(it.id, it.situation.entity, str(it.answer), it.standing, it.reason)
+            for it in found["disagree"]
         ),
         cautions=tuple(cautions(found["agree"])),
     )

@@ -10,14 +10,14 @@ from typing import Any
 from akinator.model.errors import LedgerError, Refusal
 from akinator.playbook import fires
 from akinator.playbook.book import Book, Rulings
+from akinator.playbook.router_store import Watch
 from akinator.playbook.routing import Breach, Event, Fire, Memory, Route, Serving, Table, to_model
 from akinator.playbook.situations import Line, fields_of, situation_of
 from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
-from akinator.store.live import Watch
-from akinator.store.place import Place
+from akinator.store.location import Place
 
 _TROUBLES = (LedgerError, OSError, *FAILURES)
 _log = logging.getLogger("akinator.router")
@@ -47,11 +47,15 @@ class Router:
         self._unlogged: dict[str, Breach] = {}  # these stop a rule although the log does not say so
         self._open(root, role, now)
         if not dry_run:
-            self._ctx.require_supervisor("log a playbook's decisions, though it may route with --dry-run")
+            self._ctx.require_supervisor(
+                "log a playbook's decisions, though it may route with --dry-run"
+            )
         self._table = self._ctx.retrying(lambda: self._load(is_first=True))
         self._refresh()
 
-    def _open(self, root: str | Path | Place | None, role: str | None, now: str | datetime | None) -> None:
+    def _open(
+        self, root: str | Path | Place | None, role: str | None, now: str | datetime | None
+    ) -> None:
         self._ctx = Context(root, role=role, now=now)
         self._watch = Watch(self._ctx)
         self._lock = threading.Lock()
@@ -67,7 +71,9 @@ class Router:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state["kept"], _memory=state["memory"], _table=Table(*state["playbook"]))
+        self.__dict__.update(
+            state["kept"], _memory=state["memory"], _table=Table(*state["playbook"])
+        )
         self._open(*state["open"])
 
     @property
@@ -90,11 +96,15 @@ class Router:
             table, memory, answers, events = self._table, self._memory, [], list[Event]()
             for line in situations:
                 try:
-                    answers.append(table.route(situation_of(fields_of(line), table.spec), memory, events))
+                    answers.append(
+                        table.route(situation_of(fields_of(line), table.spec), memory, events)
+                    )
                 except Refusal as refusal:
                     answers.append({"route": "error", "error": str(refusal)})
             if events and (failure := self._keep(events)):
-                return [to_model(failure) if answer["route"] == "rule" else answer for answer in answers]
+                return [
+                    to_model(failure) if answer["route"] == "rule" else answer for answer in answers
+                ]
             return answers
 
     def close(self) -> None:
@@ -113,7 +123,9 @@ class Router:
         except _TROUBLES as error:
             for event in events:
                 if isinstance(event, Fire):
-                    self._memory.fires_of(event.rule.id).remove(event.situation.entity, event.situation.at)
+                    self._memory.fires_of(event.rule.id).remove(
+                        event.situation.entity, event.situation.at
+                    )
             self._warn(f"a rule's answer could not be logged: {error}")
             return f"a rule's answer could not be logged: {error}"
         finally:
@@ -127,7 +139,9 @@ class Router:
                 del self._unlogged[rule]
                 _log.warning("Suspended %s: %s (%s).", rule, breach.cause, breach.detail)
             except _TROUBLES as error:
-                self._warn(f"{rule} is stopped here, but its suspension could not be logged: {error}")
+                self._warn(
+                    f"{rule} is stopped here, but its suspension could not be logged: {error}"
+                )
 
     def _suspend(self, breach: Breach) -> None:
         with self._ctx.write.change():
@@ -143,7 +157,9 @@ class Router:
                 self._log_breaches()
                 self._ctx.index.expire()
                 logged = self._ctx.retrying(lambda: Rulings(self._ctx).suspended())
-                self._memory.suspended = {rule: it.cause for rule, it in self._unlogged.items()} | logged
+                self._memory.suspended = {
+                    rule: it.cause for rule, it in self._unlogged.items()
+                } | logged
             self._is_blind = False
         except _TROUBLES as error:
             self._is_blind = True
@@ -153,22 +169,32 @@ class Router:
         try:
             self._table, self.trouble = self._ctx.retrying(self._load), ""
         except _TROUBLES as error:
-            self._warn(f"the playbook does not load whole, so the rules that last loaded are serving: {error}")
+            self._warn(
+                f"the playbook does not load whole, so the rules that last loaded are serving: {error}"
+            )
 
     def _load(self, *, is_first: bool = False) -> Table:
         """With no last good playbook to fall back on, the rules that load serve, so that a stream can start."""
         self._ctx.reload()
         book = Book(self._ctx)
-        documents = [rule.document for rule in book.rules] + [document for document, _ in book.broken]
+        documents = [rule.document for rule in book.rules] + [
+            document for document, _ in book.broken
+        ]
         self._watch.follow([book.settings.spec, *(document.file for document in documents)])
         if not is_first:
             book.require_whole("proposed", "shadow")
         terms = {rule.id: rule.term for rule in book.rules}
-        self._unlogged = {rule: it for rule, it in self._unlogged.items() if it.rule.term == terms.get(rule)}
+        self._unlogged = {
+            rule: it for rule, it in self._unlogged.items() if it.rule.term == terms.get(rule)
+        }
         serving = []
         for rule in book.rules:
             if rule.status == "active" and rule.approval:
-                serving.append(Serving(rule.id, rule.definition, rule.kind_digest, rule.term, rule.document.digest))
+                serving.append(
+                    Serving(
+                        rule.id, rule.definition, rule.kind_digest, rule.term, rule.document.digest
+                    )
+                )
                 if book.has_other_kind(rule) and not rule.suspended:
                     detail = f"akinator.toml now has {book.settings.kind_digest}"
                     self._unlogged[rule.id] = Breach(serving[-1], "changed kind digest", detail)

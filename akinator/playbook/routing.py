@@ -73,9 +73,15 @@ class Tally:
     def is_full(self, at: int, limit: int) -> bool:
         """Whether some hour around `at` already holds `limit`. A late situation must not overfill a past hour."""
         times = self.times
-        first, here, last = bisect_right(times, at - HOUR), bisect_right(times, at), bisect_left(times, at + HOUR)
+        first, here, last = (
+            bisect_right(times, at - HOUR),
+            bisect_right(times, at),
+            bisect_left(times, at + HOUR),
+        )
         starts = range(max(first, here - limit), min(here, last - limit) + 1)
-        return any(max(times[start + limit - 1], at) - min(times[start], at) < HOUR for start in starts)
+        return any(
+            max(times[start + limit - 1], at) - min(times[start], at) < HOUR for start in starts
+        )
 
 
 class Memory:
@@ -99,7 +105,9 @@ class Table:
     def __init__(self, rules: Sequence[Serving], spec: Spec) -> None:
         self.rules = rules
         self.spec = spec
-        self._conditions = {rule.id: condition(rule.definition.when, spec.features) for rule in rules}
+        self._conditions = {
+            rule.id: condition(rule.definition.when, spec.features) for rule in rules
+        }
         self._panel = Panel(list(self._conditions.values()))
 
     def route(self, situation: Situation, memory: Memory, events: list[Event]) -> Route:
@@ -120,17 +128,27 @@ class Table:
             return _answer(matches[0], situation, memory, events)
         if matches:
             return to_model(f"more than one rule matches: {', '.join(rule.id for rule in matches)}")
-        return to_model(f"{stopped.id} is suspended: {memory.suspended[stopped.id]}" if stopped else "no rule matches")
+        return to_model(
+            f"{stopped.id} is suspended: {memory.suspended[stopped.id]}"
+            if stopped
+            else "no rule matches"
+        )
 
     def _check_kind(self, situation: Situation, memory: Memory, events: list[Event]) -> None:
         for rule in self.rules:
             same_kind = situation.kind in ("", rule.definition.pinned_kind.name)
-            if same_kind and rule.kind_digest not in ("", situation.kind_digest) and rule.id not in memory.suspended:
+            if (
+                same_kind
+                and rule.kind_digest not in ("", situation.kind_digest)
+                and rule.id not in memory.suspended
+            ):
                 detail = f"{situation.entity} reports {situation.kind_digest}"
                 _breach(Breach(rule, "changed kind digest", detail), memory, events)
 
     def _why_undecided(self, rule: Serving, situation: Situation) -> str:
-        if missing := [name for name in self._conditions[rule.id].reads if name not in situation.features]:
+        if missing := [
+            name for name in self._conditions[rule.id].reads if name not in situation.features
+        ]:
             return f"{missing[0]} is missing or not a finite number, and {rule.id} reads it"
         return f"the condition of {rule.id} meets a zero denominator or another error"
 
@@ -151,8 +169,12 @@ def _answer(rule: Serving, situation: Situation, memory: Memory, events: list[Ev
         if fires.is_full(situation.at, definition.rate_cap_per_hour):
             detail = f"more than {definition.rate_cap_per_hour} matches in an hour"
             _breach(Breach(rule, "breached rate cap", detail), memory, events)
-            return to_model(f"{rule.id} breached its rate cap of {definition.rate_cap_per_hour} an hour")
-        audit = bool(definition.audit_every and (len(fires.times) + 1) % definition.audit_every == 0)
+            return to_model(
+                f"{rule.id} breached its rate cap of {definition.rate_cap_per_hour} an hour"
+            )
+        audit = bool(
+            definition.audit_every and (len(fires.times) + 1) % definition.audit_every == 0
+        )
         fires.add(situation.entity, situation.at, audit)
         events.append(Fire(rule, situation, audit))
     return {

@@ -19,11 +19,16 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     book = Book(ctx)
     rule, history = book.find(typed), History(book)
     if rule.status not in OPEN:
-        raise Refusal(f"{rule.id} is {rule.status}", "Run `akinator playbook propose` for a new proposal.")
+        raise Refusal(
+            f"{rule.id} is {rule.status}", "Run `akinator playbook propose` for a new proposal."
+        )
     if rule.approval and rule.in_service and not _is_held_in_shadow(book, history, rule):
         return Recorded(rule.approval.id, [f"{rule.id} is already approved, and is {rule.status}."])
     if book.has_other_kind(rule):
-        raise Refusal(f"{rule.id} is pinned to another kind digest", "Record cases of the new kind, then propose.")
+        raise Refusal(
+            f"{rule.id} is pinned to another kind digest",
+            "Record cases of the new kind, then propose.",
+        )
     found = replay(rule.definition, history.of_kind(rule), book.spec)
     if found.disagree and not (ctx.role == Role.OWNER and why.strip()):
         first = found.disagreements[0]
@@ -37,7 +42,10 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     sources = [it for it in rule.definition.provenance.source_episodes if it in cases][-59:]
     data = Ruled(rule.definition.digest, _version(book, rule))
     ctx.write.set_field(rule.document, "status", "shadow")
-    notes = [f"{rule.id} is in shadow. Replay: {found}.", *(f"Caution: {it}." for it in found.cautions)]
+    notes = [
+        f"{rule.id} is in shadow. Replay: {found}.",
+        *(f"Caution: {it}." for it in found.cautions),
+    ]
     if rule.suspended:
         notes.append("It stays suspended until it is resumed.")
     return Recorded(_rule(book, entries.APPROVAL, "Approve", [rule.id, *sources], why, data), notes)
@@ -50,29 +58,44 @@ def reject(ctx: Context, typed: str, why: str = "") -> Recorded:
     rule = book.find(typed)
     if rule.status not in ("proposed", "shadow"):
         raise Refusal(
-            f"{rule.id} is {rule.status}", "Reject a proposed or shadow rule; suspend or retire an active one."
+            f"{rule.id} is {rule.status}",
+            "Reject a proposed or shadow rule; suspend or retire an active one.",
         )
     cases = History(book).of_kind(rule)
-    verified = distinct(it for it in cases if it.answer == rule.definition.answer and it.standing == "verified")
+    verified = distinct(
+        it for it in cases if it.answer == rule.definition.answer and it.standing == "verified"
+    )
     ctx.write.set_field(rule.document, "status", "rejected")
     ruling = _rule(book, entries.REJECTION, "Reject", [rule.id], why, Ruled(verified=verified))
-    return Recorded(ruling, [f"{rule.id} is rejected. Its answer gets no proposal until another case is verified."])
+    return Recorded(
+        ruling,
+        [f"{rule.id} is rejected. Its answer gets no proposal until another case is verified."],
+    )
 
 
 def suspend(ctx: Context, typed: str, why: str = "") -> Recorded:
     """Stop a rule. This needs neither the spec nor a readable rule file."""
     ctx.require_supervisor("suspend a playbook rule")
     rulings = Rulings(ctx)
-    named = [it for it in ctx.docs.rules() if it.playbook and it.playbook.get("id") == typed and it.status in OPEN]
+    named = [
+        it
+        for it in ctx.docs.rules()
+        if it.playbook and it.playbook.get("id") == typed and it.status in OPEN
+    ]
     rule = named[0] if len(named) == 1 else ctx.records.rule(typed)
     if rule.playbook is None and not rulings.ever(rule.id):
-        raise Refusal(f"{rule.id} is not a playbook rule", "List them with `akinator playbook status`.")
+        raise Refusal(
+            f"{rule.id} is not a playbook rule", "List them with `akinator playbook status`."
+        )
     if standing := rulings.suspensions(rule.id):
         return Recorded(standing[0].id, [f"{rule.id} is already suspended."])
     at = after(ctx, rulings.ever(rule.id))
     ruling = ctx.ruling(entries.SUSPENSION, f"Suspend {rule.id}", [rule.id], why=why, at=at)
     ctx.write.append(ruling)
-    return Recorded(ruling.id, [f"{rule.id} is suspended. The stream runtime stops it after an export and a restart."])
+    return Recorded(
+        ruling.id,
+        [f"{rule.id} is suspended. The stream runtime stops it after an export and a restart."],
+    )
 
 
 def resume(ctx: Context, typed: str, why: str = "") -> Recorded:
@@ -89,7 +112,10 @@ def resume(ctx: Context, typed: str, why: str = "") -> Recorded:
         )
     lifted = [entry.id for entry in book.rulings.suspensions(rule.id)]
     known = Ruled(cases=progress.case_ids(progress.objections(book, History(book), rule)))
-    return Recorded(_rule(book, entries.RESUME, "Resume", [rule.id, *lifted], why, known), [f"{rule.id} is resumed."])
+    return Recorded(
+        _rule(book, entries.RESUME, "Resume", [rule.id, *lifted], why, known),
+        [f"{rule.id} is resumed."],
+    )
 
 
 def _rule(book: Book, cls: str, verb: str, refs: list[str], why: str, data: Ruled) -> str:
@@ -111,4 +137,8 @@ def _version(book: Book, rule: Promoted) -> int:
     if not approvals:
         return rule.definition.version
     last = approvals[-1]
-    return last.version if last.digest == rule.definition.digest else max(last.version + 1, rule.definition.version)
+    return (
+        last.version
+        if last.digest == rule.definition.digest
+        else max(last.version + 1, rule.definition.version)
+    )

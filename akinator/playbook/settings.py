@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from akinator.formats.fresh import exact_text
+from akinator.formats.new_text import exact_text
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
@@ -36,9 +36,13 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 def read_settings(ctx: Context) -> tuple[Settings, Spec]:
     if not ctx.config.playbook:
-        raise Refusal("this ledger has no playbook", "Set one up with `akinator playbook init SPEC`.")
+        raise Refusal(
+            "this ledger has no playbook", "Set one up with `akinator playbook init SPEC`."
+        )
     settings = _checked(ctx.config.playbook)
-    spec = _read_spec(named_files.read_text(ctx.place.inside(settings.spec), settings.spec), settings.spec)
+    spec = _read_spec(
+        named_files.read_text(ctx.place.inside(settings.spec), settings.spec), settings.spec
+    )
     return msgspec.structs.replace(settings, kind=settings.kind or spec.kind or spec.name), spec
 
 
@@ -65,7 +69,10 @@ def init(
     missing = {key: value for key, value in defaults.items() if key not in ctx.config.playbook}
     given = {"name": name, "kind": kind, "kind_digest": kind_digest, "audit_every": audit_every}
     change_settings(
-        ctx, {"spec": file} | missing | {key: it for key, it in given.items() if it is not None and it != ""}
+        ctx,
+        {"spec": file}
+        | missing
+        | {key: it for key, it in given.items() if it is not None and it != ""},
     )
     promotable = [code for code in spec.diagnoses if code in spec.settle]
     return [
@@ -86,12 +93,18 @@ def change_settings(ctx: Context, values: dict[str, str | int]) -> None:
     for key, value in changed.items():
         text = _with_key(text, key, exact_text(json.dumps(value, ensure_ascii=False), key))
     try:
-        written = {key.lower(): table for key, table in tomllib.loads(text.removeprefix("\ufeff")).items()}
+        written = {
+            key.lower(): table for key, table in tomllib.loads(text.removeprefix("\ufeff")).items()
+        }
     except tomllib.TOMLDecodeError:
         written = {}
     if written.get("playbook") != wanted:
         remedy = f"Write it as a [playbook] table, or set {', '.join(changed)} by hand."
-        raise Refusal("the playbook settings are in a form that cannot be edited safely", remedy, file=CONFIG_FILE)
+        raise Refusal(
+            "the playbook settings are in a form that cannot be edited safely",
+            remedy,
+            file=CONFIG_FILE,
+        )
     ctx.write.put(CONFIG_FILE, text)
     ctx.config = msgspec.structs.replace(ctx.config, playbook=wanted)
 
@@ -99,12 +112,19 @@ def change_settings(ctx: Context, values: dict[str, str | int]) -> None:
 def _with_key(text: str, key: str, value: str) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     text += newline if text and not text.endswith("\n") else ""
-    table = re.search(r"(?im)^\ufeff?[ \t]*\[ *playbook *\].*\n(?:(?:[ \t]*(?:#.*|\r?)\n)*[ \t]*[^\[\s#].*\n)*", text)
+    table = re.search(
+        r"(?im)^\ufeff?[ \t]*\[ *playbook *\].*\n(?:(?:[ \t]*(?:#.*|\r?)\n)*[ \t]*[^\[\s#].*\n)*",
+        text,
+    )
     if not table:
         return f"{text}{newline if text else ''}[playbook]{newline}{key} = {value}{newline}"
     old = rf"""(?m)^([ \t]*{key}[ \t]*=[ \t]*)(?:"(?:\\.|[^"\\])*"|'[^']*'|\w+)"""
     edited, found = re.subn(old, lambda match: match[1] + value, table[0])
-    return text[: table.start()] + (edited if found else f"{edited}{key} = {value}{newline}") + text[table.end() :]
+    return (
+        text[: table.start()]
+        + (edited if found else f"{edited}{key} = {value}{newline}")
+        + text[table.end() :]
+    )
 
 
 def _checked(table: dict[str, object]) -> Settings:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from akinator.formats.lenient import NULLS
+from akinator.formats.yaml.lenient import NULLS
 from akinator.model.errors import Refusal
 from akinator.model.limits import MARKDOWN_BYTES
 
@@ -32,15 +32,27 @@ def read_yaml(text: str, shape: type[T], file: str, remedy: str) -> T:
     def plain(node: Any, path: str, depth: int) -> Any:
         line = lines[path] = node.start_mark.line + 1
         if len(lines) > _MAX_NODES or depth > _MAX_DEPTH:
-            raise Refusal(f"its aliases expand past the limit of {_MAX_NODES:,} values", remedy, file=file, line=line)
+            raise Refusal(
+                f"its aliases expand past the limit of {_MAX_NODES:,} values",
+                remedy,
+                file=file,
+                line=line,
+            )
         if node.id == "scalar":
             return None if not node.style and node.value in NULLS else node.value
         if node.id == "sequence":
-            return [plain(item, f"{path}[{index}]", depth + 1) for index, item in enumerate(node.value)]
+            return [
+                plain(item, f"{path}[{index}]", depth + 1) for index, item in enumerate(node.value)
+            ]
         fields: dict[str, Any] = {}
         for key, item in node.value:
             if key.id != "scalar" or key.value in fields:
-                raise Refusal("a key is repeated or is not text", remedy, file=file, line=key.start_mark.line + 1)
+                raise Refusal(
+                    "a key is repeated or is not text",
+                    remedy,
+                    file=file,
+                    line=key.start_mark.line + 1,
+                )
             fields[key.value] = plain(item, f"{path}.{key.value}", depth + 1)
         merged = fields.pop("<<", None) or []
         for defaults in merged if isinstance(merged, list) else [merged]:
@@ -51,7 +63,9 @@ def read_yaml(text: str, shape: type[T], file: str, remedy: str) -> T:
         return msgspec.convert(plain(root, "$", 0) if root else {}, shape, strict=False)
     except msgspec.ValidationError as error:
         place = re.search(r"at `(\$[^`]*?)(?:`|\[\.\.\.)", str(error))
-        raise Refusal(complaint(error), remedy, file=file, line=lines.get(place[1], 0) if place else 0) from None
+        raise Refusal(
+            complaint(error), remedy, file=file, line=lines.get(place[1], 0) if place else 0
+        ) from None
 
 
 def _check_depth(text: str, file: str, remedy: str) -> None:
@@ -60,9 +74,13 @@ def _check_depth(text: str, file: str, remedy: str) -> None:
 
     depth = 0
     for event in yaml.parse(text, yaml.CBaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+            event, yaml.CollectionEndEvent
+        )
         if depth > _MAX_DEPTH:
-            raise Refusal(f"it nests deeper than the limit of {_MAX_DEPTH} levels", remedy, file=file)
+            raise Refusal(
+                f"it nests deeper than the limit of {_MAX_DEPTH} levels", remedy, file=file
+            )
 
 
 def complaint(error: msgspec.ValidationError) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from akinator.formats.fresh import exact_text
+from akinator.formats.new_text import exact_text
 from akinator.model.errors import Refusal
 from akinator.model.times import parse_time, stamp
 from akinator.playbook.spec import Spec
@@ -56,7 +56,9 @@ def _with_non_finite(line: str | bytes) -> Any:
     try:
         return json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"the line is not JSON: {getattr(error, 'msg', error)}", "Send one JSON object a line.") from None
+        raise Refusal(
+            f"the line is not JSON: {getattr(error, 'msg', error)}", "Send one JSON object a line."
+        ) from None
 
 
 def situation_of(fields: Mapping[str, Any], spec: Spec) -> Situation:
@@ -100,7 +102,10 @@ def name_of(value: Any, field: str) -> str:
         return ""
     name = str(value) if type(value) is int else value
     if not isinstance(name, str) or len(name) > _MAX_NAME or not name.isprintable():
-        raise Refusal(f"`{field}` is not printable text of at most {_MAX_NAME} characters", "Correct the line.")
+        raise Refusal(
+            f"`{field}` is not printable text of at most {_MAX_NAME} characters",
+            "Correct the line.",
+        )
     return _without_secret(name.strip(), field)
 
 

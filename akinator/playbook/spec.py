@@ -38,13 +38,17 @@ class Spec(Struct, frozen=True, kw_only=True):
     name: str
     kind: str
     features: dict[str, bool]  # each operator output, and whether it is a flag and not a number
-    baselines: dict[str, str]  # a reading, and the slower feature that is the entity's own normal for it
+    baselines: dict[
+        str, str
+    ]  # a reading, and the slower feature that is the entity's own normal for it
     unreported: tuple[str, ...]  # flags that no reducer copies into a snapshot
     diagnoses: tuple[str, ...]
     intents: dict[str, Intent]
     settle: dict[str, int]
     recovery: dict[str, Recovery]
-    remedies: dict[str, list[tuple[str, str]]]  # allowed intent and preset by diagnosis; no preset means any
+    remedies: dict[
+        str, list[tuple[str, str]]
+    ]  # allowed intent and preset by diagnosis; no preset means any
     context: tuple[str, ...]
     margin: float
     shadow_agreeing: int
@@ -127,18 +131,31 @@ def read_spec(text: str, file: str) -> Spec:
     def duration(spelled: str) -> int:
         if not re.fullmatch(r"(?:\d{1,9}(?:\.\d+)?(?:ms|[smhd]))+", spelled):
             raise refuse(f"{spelled!r} is not a duration such as 90m or 24h", spelled)
-        return round(sum(float(count) * _UNITS[unit] for count, unit in re.findall(r"([\d.]+)(ms|\w)", spelled)))
+        return round(
+            sum(
+                float(count) * _UNITS[unit]
+                for count, unit in re.findall(r"([\d.]+)(ms|\w)", spelled)
+            )
+        )
 
     try:
-        catalog = msgspec.json.decode(raw.cognition.executor.diagnosis_catalog, type=list[_Diagnosis])
+        catalog = msgspec.json.decode(
+            raw.cognition.executor.diagnosis_catalog, type=list[_Diagnosis]
+        )
     except msgspec.DecodeError as error:
-        raise refuse(f"diagnosisCatalog is not a JSON list of codes: {error}", "diagnosisCatalog") from None
+        raise refuse(
+            f"diagnosisCatalog is not a JSON list of codes: {error}", "diagnosisCatalog"
+        ) from None
     if not raw.metadata.name:
         raise refuse("metadata.name is missing", "metadata:")
-    checked = [name for check in promotion.recovery.values() for name in (check.reading, check.baseline)]
+    checked = [
+        name for check in promotion.recovery.values() for name in (check.reading, check.baseline)
+    ]
     for name in (*checked, *promotion.context_features):
         if name not in features or (features[name] and name in checked):
-            raise refuse(f"promotion names {name!r}, which is not a number that an operator outputs", name)
+            raise refuse(
+                f"promotion names {name!r}, which is not a number that an operator outputs", name
+            )
     sizes = {window.name: duration(window.size) for window in raw.windows if window.size}
     reduced = {reducer.input for reducer in raw.situation.reducers}
     return Spec(
@@ -147,7 +164,9 @@ def read_spec(text: str, file: str) -> Spec:
         features=features,
         baselines=_baselines(raw.operators, sizes)
         | {check.reading: check.baseline for check in promotion.recovery.values()},
-        unreported=tuple(name for name, is_flag in features.items() if is_flag and name not in reduced),
+        unreported=tuple(
+            name for name, is_flag in features.items() if is_flag and name not in reduced
+        ),
         diagnoses=tuple(entry.code for entry in catalog),
         intents={intent.type: intent for intent in raw.actions.intents},
         settle={code: duration(window) for code, window in promotion.settle_windows.items()},
@@ -163,17 +182,26 @@ def _baselines(operators: list[_Operator], sizes: dict[str, int]) -> dict[str, s
     """Of the operators that measure the same thing, the one with the longest window is the others' baseline."""
     alike: dict[tuple[object, ...], list[_Operator]] = {}
     for it in operators:
-        if it.kind == "aggregate" and it.window in sizes and it.aggregate not in ("slope", "count", "sum"):
+        if (
+            it.kind == "aggregate"
+            and it.window in sizes
+            and it.aggregate not in ("slope", "count", "sum")
+        ):
             alike.setdefault((it.inputs, it.field, it.aggregate), []).append(it)
     pairs: dict[str, str] = {}
     for group in alike.values():
         slowest = max(group, key=lambda it: sizes[it.window])
-        pairs |= {it.output: slowest.output for it in group if sizes[it.window] < sizes[slowest.window]}
+        pairs |= {
+            it.output: slowest.output for it in group if sizes[it.window] < sizes[slowest.window]
+        }
     return pairs
 
 
 def _remedies(allowed: str | _Remedy | list[str | _Remedy]) -> list[tuple[str, str]]:
     entries = [
-        _Remedy(it) if isinstance(it, str) else it for it in (allowed if isinstance(allowed, list) else [allowed])
+        _Remedy(it) if isinstance(it, str) else it
+        for it in (allowed if isinstance(allowed, list) else [allowed])
     ]
-    return [(entry.intent, preset) for entry in entries for preset in entry.presets or [entry.preset]]
+    return [
+        (entry.intent, preset) for entry in entries for preset in entry.presets or [entry.preset]
+    ]

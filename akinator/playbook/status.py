@@ -46,9 +46,16 @@ def status(ctx: Context) -> Status:
     book = Book(ctx)
     history = History(book)
     rules = [rule_status(book, history, rule) for rule in book.rules]
-    rules += [RuleStatus(id=it.id, status="broken", file=it.file, note=str(refusal)) for it, refusal in book.broken]
+    rules += [
+        RuleStatus(id=it.id, status="broken", file=it.file, note=str(refusal))
+        for it, refusal in book.broken
+    ]
     due = exchange.is_export_due(book)
-    advice = "An export is due, and then a restart of the runtime: run `akinator playbook export FILE`." if due else ""
+    advice = (
+        "An export is due, and then a restart of the runtime: run `akinator playbook export FILE`."
+        if due
+        else ""
+    )
     return Status(rules, dict(Counter(case.standing for case in history.cases)), due, advice)
 
 
@@ -66,7 +73,10 @@ def replay_of(ctx: Context, typed: str) -> RuleStatus:
 def findings(ctx: Context) -> list[Finding]:
     """For `check`: rules that do not load, and rules that look in force but are not approved as they stand."""
     book = Book(ctx)
-    found = [Finding("playbook", "error", it.file, 1, f"{why.cause}. {why.remedy}") for it, why in book.broken]
+    found = [
+        Finding("playbook", "error", it.file, 1, f"{why.cause}. {why.remedy}")
+        for it, why in book.broken
+    ]
     for rule in book.rules:
         if rule.status in ("shadow", "active") and not rule.approval:
             message = f"This rule does not act: {_unapproved(rule)}. Run `akinator playbook approve` on it."
@@ -76,10 +86,16 @@ def findings(ctx: Context) -> list[Finding]:
 
 def rule_status(book: Book, history: History, rule: Promoted) -> RuleStatus:
     definition = rule.definition
-    seen = progress.shadow(book, history, rule) if rule.in_service and rule.status == "shadow" else None
+    seen = (
+        progress.shadow(book, history, rule)
+        if rule.in_service and rule.status == "shadow"
+        else None
+    )
     due = progress.cause_to_suspend(book, history, rule) if rule.in_service else None
     if rule.status not in OPEN:
-        note = f"replaced by {', '.join(rule.document.successors)}" if rule.document.successors else ""
+        note = (
+            f"replaced by {', '.join(rule.document.successors)}" if rule.document.successors else ""
+        )
     elif rule.suspended:
         note = f"suspended: {rule.suspended}"
     elif not rule.in_service:
@@ -99,10 +115,17 @@ def rule_status(book: Book, history: History, rule: Promoted) -> RuleStatus:
         when=definition.when.strip(),
         version=rule.version,
         file=rule.document.file,
-        acts=rule.in_service and rule.status == "active" and not rule.suspended and not book.has_other_kind(rule),
+        acts=rule.in_service
+        and rule.status == "active"
+        and not rule.suspended
+        and not book.has_other_kind(rule),
         suspended=rule.suspended,
         edited=rule.edited,
-        shadow={"agreeing": seen.agreeing, "disagreeing": seen.disagreeing, "needed": seen.exit.agreeing}
+        shadow={
+            "agreeing": seen.agreeing,
+            "disagreeing": seen.disagreeing,
+            "needed": seen.exit.agreeing,
+        }
         if seen
         else {},
         fires=book.ctx.log.count_citing(rule.id, "knowledge"),

@@ -7,7 +7,9 @@ from akinator.playbook.entries import Ruled, after, as_data
 from akinator.store.context import Context
 
 
-def suspend_automatically(ctx: Context, rule: str, cause: str, detail: str, cases: tuple[str, ...] = ()) -> str:
+def suspend_automatically(
+    ctx: Context, rule: str, cause: str, detail: str, cases: tuple[str, ...] = ()
+) -> str:
     """Gives the failure's id. The suspension is written first, since it must hold whatever happens to the rest."""
     from akinator.rules import failures  # a router seldom needs it, and starts sooner without it
 

@@ -7,10 +7,10 @@ from typing import Literal
 import msgspec
 
 from akinator.model.errors import Refusal
-from akinator.playbook.compiler import rule_faults
 from akinator.playbook.definition import Definition, Label, Shape
 from akinator.playbook.shapes import read_yaml
 from akinator.playbook.spec import Spec
+from akinator.playbook.validation import rule_faults
 
 MAX_RULES = 256
 
@@ -35,9 +35,17 @@ def check_playbook(playbook: PlaybookFile, spec: Spec, file: str, text: str = ""
     """Refuse what the runtime would. `text` is the file's own, to find a rule's line in."""
     remedy = "The runtime would not load this playbook; correct the rule or the spec."
     if playbook.metadata.spec != spec.name:
-        raise Refusal(f"it is for the spec {playbook.metadata.spec}, not {spec.name}", "Use that spec.", file=file)
+        raise Refusal(
+            f"it is for the spec {playbook.metadata.spec}, not {spec.name}",
+            "Use that spec.",
+            file=file,
+        )
     if len(playbook.rules) > MAX_RULES:
-        raise Refusal(f"{len(playbook.rules)} rules are over the limit of {MAX_RULES}", "Retire some.", file=file)
+        raise Refusal(
+            f"{len(playbook.rules)} rules are over the limit of {MAX_RULES}",
+            "Retire some.",
+            file=file,
+        )
     uses = Counter(rule.id for rule in playbook.rules)
     for rule in playbook.rules:
         faults = list(rule_faults(rule, spec))

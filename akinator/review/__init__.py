@@ -1,1 +1,1 @@
-"""Checks, and what a change does to the ledger."""
+"""What a change does, for its reviewer."""

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct, convert, to_builtins
 
-from akinator.formats import globs
-from akinator.formats.filelist import FileList
+from akinator.checks import losses
+from akinator.checks.changes import Changes
+from akinator.conflicts import report as conflicts
+from akinator.formats.scope import globs
+from akinator.formats.scope.filelist import FileList
 from akinator.formats.secrets import redact
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import is_ruling
 from akinator.model.findings import Finding
-from akinator.review import losses
-from akinator.review.changes import Changes
 from akinator.review.rule_changes import RuleChange, rule_changes
 from akinator.review.trust import Widening, widenings
-from akinator.rules import conflicts
 from akinator.store.context import Context
 from akinator.store.history import at_ref
 
@@ -91,26 +91,38 @@ def _redacted(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_redacted(it) for it in value]
     if isinstance(value, str):
-        return redact(value).encode(errors="replace").decode()  # a file's name need not be UTF-8, and JSON must
+        return (
+            redact(value).encode(errors="replace").decode()
+        )  # a file's name need not be UTF-8, and JSON must
     return value
 
 
 def _default_branch(ctx: Context) -> str:
     """The remote's if there is one, since that is what a pull request merges into."""
-    return (ctx.git.default_branches() or ["main"])[-1].removeprefix("refs/heads/").removeprefix("refs/remotes/")
+    return (
+        (ctx.git.default_branches() or ["main"])[-1]
+        .removeprefix("refs/heads/")
+        .removeprefix("refs/remotes/")
+    )
 
 
 def _governing(ctx: Context, changed: list[str]) -> list[Governing]:
     """Those with a scope come first: they are the ones that a reviewer would not think of."""
     folders = ctx.config.folders
-    own = tuple(f"{it}/" for it in (folders.rules, folders.failures, folders.knowledge, folders.log))
+    own = tuple(
+        f"{it}/" for it in (folders.rules, folders.failures, folders.knowledge, folders.log)
+    )
     listing = FileList([path for path in changed if not path.startswith(own)])
-    records: list[Rule | Knowledge] = [it for it in ctx.docs.rules() if it.binds_people and not it.on_request]
+    records: list[Rule | Knowledge] = [
+        it for it in ctx.docs.rules() if it.binds_people and not it.on_request
+    ]
     records += [it for it in ctx.docs.knowledge() if it.in_force and not it.has_expired(ctx.now())]
     matched: dict[tuple[str, ...], list[str]] = {}
     for scope in {it.scope for it in records}:
         patterns = [pattern for glob in scope or ("**",) for pattern in globs.patterns(glob)]
-        matched[scope] = sorted({path for pattern in patterns for path in listing.matching(pattern)})
+        matched[scope] = sorted(
+            {path for pattern in patterns for path in listing.matching(pattern)}
+        )
     return [
         Governing(it.id, it.type, it.title, it.file, it.scope, files[:_FILES_NAMED], len(files))
         for it in sorted(records, key=lambda it: not it.scope)
@@ -121,7 +133,11 @@ def _governing(ctx: Context, changed: list[str]) -> list[Governing]:
 def _citing(ctx: Context, rules: list[RuleChange]) -> Iterator[Citing]:
     for rule in dict.fromkeys(it.before.id for it in rules if it.before):
         cited = {it.id: it for it in (*ctx.log.citing(rule, "knowledge"), *ctx.log.citing(rule))}
-        standing = ctx.log.live([it for it in cited.values() if it.type == "decision" and not is_ruling(it.cls)])
+        standing = ctx.log.live(
+            [it for it in cited.values() if it.type == "decision" and not is_ruling(it.cls)]
+        )
         latest = sorted(standing, key=lambda it: (it.at, it.id), reverse=True)[:_DECISIONS_NAMED]
         if latest:
-            yield Citing(rule, [Decision(it.id, it.what, it.at, it.by) for it in latest], len(standing))
+            yield Citing(
+                rule, [Decision(it.id, it.what, it.at, it.by) for it in latest], len(standing)
+            )

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from akinator.checks.changes import Changes
 from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
-from akinator.review.changes import Changes
 from akinator.store.context import Context
 
 
@@ -50,7 +50,12 @@ def rule_changes(changes: Changes) -> list[RuleChange]:
             change = _name(before, after)
             found.append(
                 RuleChange(
-                    id=latest.id, change=change, before=before, after=after, replay=replay, replay_notes=tuple(notes)
+                    id=latest.id,
+                    change=change,
+                    before=before,
+                    after=after,
+                    replay=replay,
+                    replay_notes=tuple(notes),
                 )
             )
     return sorted(found, key=lambda it: ids.natural(it.id))
@@ -59,13 +64,25 @@ def rule_changes(changes: Changes) -> list[RuleChange]:
 def _name(before: Version | None, after: Version | None) -> str:
     if not (before and after):
         return "added" if after else "deleted"
-    has_ended = before.status != after.status and after.status in ("superseded", "retired", "deprecated", "rejected")
+    has_ended = before.status != after.status and after.status in (
+        "superseded",
+        "retired",
+        "deprecated",
+        "rejected",
+    )
     return after.status if has_ended else "changed"
 
 
 def _version(rule: Rule) -> Version:
-    plain = ("", "mandatory rules", rule.title.lower())  # another heading, such as "Do NOT", is part of a mandate
-    mandates = (it.text if it.heading.lower() in plain else f"{it.heading}: {it.text}" for it in rule.mandates)
+    plain = (
+        "",
+        "mandatory rules",
+        rule.title.lower(),
+    )  # another heading, such as "Do NOT", is part of a mandate
+    mandates = (
+        it.text if it.heading.lower() in plain else f"{it.heading}: {it.text}"
+        for it in rule.mandates
+    )
     stated = [f"claim: {_inline(claim)}" for claim in rule.claims]
     stated += [f"order: {it.first} before {it.then}" for it in rule.order]
     return Version(
@@ -106,5 +123,8 @@ def _replay(ctx: Context, rule: str) -> list[str]:
         replay = replay_of(ctx, rule).replay
     except Refusal as refusal:
         return [f"not run: {refusal}"]
-    against = [f"{it.case} ({it.entity}) was answered {it.answer}, {it.standing}" for it in replay.disagreements[:5]]
+    against = [
+        f"{it.case} ({it.entity}) was answered {it.answer}, {it.standing}"
+        for it in replay.disagreements[:5]
+    ]
     return [str(replay), *replay.cautions, *against]

@@ -8,10 +8,10 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from akinator.checks.changes import Changes
 from akinator.model.config import CONFIG_FILE
 from akinator.model.documents import Knowledge
 from akinator.model.entries import Entry, Role
-from akinator.review.changes import Changes
 
 _RULINGS = {
     "grant": "Grant",
@@ -55,7 +55,9 @@ def _of_settings(changes: Changes) -> Iterator[Widening]:
         ("playbook", "how promoted rules act"),
     ):
         if getattr(old, name) != getattr(new, name):
-            yield Widening(kind="Setting changed", text=f"`{name}` decides {effect}", file=CONFIG_FILE)
+            yield Widening(
+                kind="Setting changed", text=f"`{name}` decides {effect}", file=CONFIG_FILE
+            )
 
 
 def _of_knowledge(changes: Changes) -> Iterator[Widening]:
@@ -68,26 +70,46 @@ def _of_knowledge(changes: Changes) -> Iterator[Widening]:
                 kind, why = f"{old.kind.capitalize()} lifted", f"It is now {new.status}"
                 yield Widening(kind=kind, id=new.id, text=old.statement, why=why, file=new.file)
         elif not (isinstance(old, Knowledge) and old.in_force):
-            yield Widening(kind=f"{new.kind.capitalize()} accepted", id=new.id, text=new.statement, file=new.file)
+            yield Widening(
+                kind=f"{new.kind.capitalize()} accepted",
+                id=new.id,
+                text=new.statement,
+                file=new.file,
+            )
         elif fields := [name for name in _TERMS if getattr(old, name) != getattr(new, name)]:
-            why = f"Changed {', '.join(fields)}" + (f". It said: {old.statement}" if "statement" in fields else "")
-            yield Widening(kind=f"Accepted {new.kind} edited", id=new.id, text=new.statement, why=why, file=new.file)
+            why = f"Changed {', '.join(fields)}" + (
+                f". It said: {old.statement}" if "statement" in fields else ""
+            )
+            yield Widening(
+                kind=f"Accepted {new.kind} edited",
+                id=new.id,
+                text=new.statement,
+                why=why,
+                file=new.file,
+            )
 
 
 _TERMS = ("id", "statement", "how", "kind", "scope", "category", "env", "expires", "order")
 
 
 def _of_log(changes: Changes) -> Iterator[Widening]:
-    amended = {it.id: it for it in changes.ctx.log.with_ids({it.id for _, it in changes.added if it.op == "set"})}
+    amended = {
+        it.id: it
+        for it in changes.ctx.log.with_ids({it.id for _, it in changes.added if it.op == "set"})
+    }
     routine = []
     for line, entry in changes.added:
         record = amended.get(entry.id, entry)
-        if not (kind := _kind(record, entry, changes.past.config.guarded + changes.ctx.config.guarded)):
+        if not (
+            kind := _kind(record, entry, changes.past.config.guarded + changes.ctx.config.guarded)
+        ):
             continue
         widening = Widening(
             kind=kind if entry.op == "new" else f"{kind} (amended)",
             id=entry.id,
-            text=f"{record.text} → {entry.status}" if entry.op == "set" and entry.status else record.text,
+            text=f"{record.text} → {entry.status}"
+            if entry.op == "set" and entry.status
+            else record.text,
             why=record.why,
             refs=(*record.refs, *filter(None, [record.approved_by])),
             by=entry.by,
@@ -103,7 +125,9 @@ def _of_log(changes: Changes) -> Iterator[Widening]:
         lines = list(group)
         yield from lines[:_OWNER_LINES_LISTED]
         if rest := lines[_OWNER_LINES_LISTED:]:
-            yield Widening(kind=_OWNER_LINE, text=f"{len(rest):,} more lines", file=file, line=rest[0].line)
+            yield Widening(
+                kind=_OWNER_LINE, text=f"{len(rest):,} more lines", file=file, line=rest[0].line
+            )
 
 
 def _kind(record: Entry, line: Entry, guarded: tuple[str, ...]) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from akinator.formats import documents, fresh, globs
-from akinator.formats.editing import compose, get_list
-from akinator.formats.markdown import inert
+from akinator.formats import new_text as fresh
+from akinator.formats.markdown.editing import compose, get_list
+from akinator.formats.markdown.sections import inert
+from akinator.formats.scope import globs
 from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, Rule
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
@@ -15,22 +16,43 @@ from akinator.rules import scope_slips
 from akinator.rules.listing import lead_in, where
 from akinator.rules.numbering import new_rule_file
 from akinator.rules.status import change_status
+from akinator.sources import documents
 from akinator.store.context import Context
 
-_SCOPE_FIELDS = {"ledger": "scope", "adr": "scope", "claude": "paths", "cursor": "globs", "copilot": "applyTo"}
+_SCOPE_FIELDS = {
+    "ledger": "scope",
+    "adr": "scope",
+    "claude": "paths",
+    "cursor": "globs",
+    "copilot": "applyTo",
+}
 
 
 def add(
-    ctx: Context, title: str, *, scope: Sequence[str] = (), mandates: Sequence[str] = (), from_failure: str = ""
+    ctx: Context,
+    title: str,
+    *,
+    scope: Sequence[str] = (),
+    mandates: Sequence[str] = (),
+    from_failure: str = "",
 ) -> Recorded:
     """Add a rule under the next free number. A worker's rule is a draft."""
     title = fresh.one_line(title, "the title")
     failure = ctx.records.failure(from_failure) if from_failure else None
-    demands = [fresh.one_line(text, "a mandate") for text in mandates] or [(failure and failure.fix) or title]
+    demands = [fresh.one_line(text, "a mandate") for text in mandates] or [
+        (failure and failure.fix) or title
+    ]
     is_draft = ctx.role == Role.WORKER
     scope = fresh.scope(scope)
-    fields = {"status": "draft" if is_draft else "", "scope": scope, "introduced_by": failure and failure.id}
-    sections = {"Purpose": _purpose(failure) if failure else "", "Mandatory rules": numbered(demands)}
+    fields = {
+        "status": "draft" if is_draft else "",
+        "scope": scope,
+        "introduced_by": failure and failure.id,
+    }
+    sections = {
+        "Purpose": _purpose(failure) if failure else "",
+        "Mandatory rules": numbered(demands),
+    }
     rule_id, file = create(ctx, title, fields, sections)
     wrote = f"Wrote {file}" + (" as a draft, which binds no one yet." if is_draft else ".")
     return Recorded(rule_id, [wrote, *scope_slips.notes(ctx, rule_id, scope)])
@@ -63,11 +85,17 @@ def mandate_list(rules: Sequence[Rule], level: str) -> str:
     for rule in rules:
         for mandate in rule.mandates:
             groups.setdefault(lead_in(rule, mandate), {})[mandate.text] = None
-    parts = (it for name, texts in groups.items() for it in (name and f"{level} {name}", numbered(list(texts))))
+    parts = (
+        it
+        for name, texts in groups.items()
+        for it in (name and f"{level} {name}", numbered(list(texts)))
+    )
     return "\n\n".join(filter(None, parts))
 
 
-def create(ctx: Context, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]) -> tuple[str, str]:
+def create(
+    ctx: Context, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]
+) -> tuple[str, str]:
     """Stage a new rule's file. Gives its id and its path."""
     title = fresh.one_line(title)  # what is copied from another record may hold a secret too
     sections = {name: fresh.free_text(text) for name, text in sections.items()}
@@ -76,9 +104,13 @@ def create(ctx: Context, title: str, fields: Mapping[str, Any], sections: Mappin
     return rule_id, file
 
 
-def titled(kind: str, file: str, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]) -> str:
+def titled(
+    kind: str, file: str, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]
+) -> str:
     """A new record's text. The title goes in the frontmatter too only if the heading would not read back as it."""
-    body = "\n\n".join([f"# {title}", *(f"## {name}\n\n{text}" for name, text in sections.items() if text)])
+    body = "\n\n".join(
+        [f"# {title}", *(f"## {name}\n\n{text}" for name, text in sections.items() if text)]
+    )
     text = compose(fields, body)
     read, findings = documents.parse(kind, file, text.encode())
     if read is None:
@@ -116,11 +148,27 @@ def change(
 def _set_scope(ctx: Context, rule: Rule, scope: tuple[str, ...]) -> None:
     """Each tool's file gets the field that the tool itself reads."""
     if rule.source not in _SCOPE_FIELDS:
-        raise Refusal("its scope is the folder that holds it", "Move the file, or the mandate.", file=rule.file)
+        raise Refusal(
+            "its scope is the folder that holds it",
+            "Move the file, or the mandate.",
+            file=rule.file,
+        )
     if rule.file == ".cursorrules":
-        raise Refusal("Cursor applies this file everywhere", "Move it to .cursor/rules/, as .mdc.", file=rule.file)
-    if rule.source == "adr" and not rule.scope and get_list(ctx.write.read(rule.file) or "", "scope"):
-        raise Refusal("its `scope` field holds something other than globs", "Rename that field first.", file=rule.file)
+        raise Refusal(
+            "Cursor applies this file everywhere",
+            "Move it to .cursor/rules/, as .mdc.",
+            file=rule.file,
+        )
+    if (
+        rule.source == "adr"
+        and not rule.scope
+        and get_list(ctx.write.read(rule.file) or "", "scope")
+    ):
+        raise Refusal(
+            "its `scope` field holds something other than globs",
+            "Rename that field first.",
+            file=rule.file,
+        )
     if rule.source == "adr" and len(scope) == 1 and not re.search("[*/]", scope[0]):
         scope = (f"./{scope[0]}",)  # a lone word would read as a label
     if rule.source in ("cursor", "copilot"):
@@ -138,7 +186,9 @@ def _from_its_folder(rule: Rule, scope: tuple[str, ...]) -> tuple[str, ...]:
     home = f"{globs.escape(folder)}/"
     if outside := [glob for glob in scope if not f"{glob}/".startswith(home)]:
         remedy = f"Start each glob with {home}, or move the file."
-        raise Refusal(f"{outside[0]} is outside the folder that it speaks for", remedy, file=rule.file)
+        raise Refusal(
+            f"{outside[0]} is outside the folder that it speaks for", remedy, file=rule.file
+        )
     return tuple(glob[len(home) :] or "**" for glob in scope)
 
 
@@ -146,9 +196,14 @@ def put_in_force(ctx: Context, rule: Rule, why: str) -> None:
     if rule.in_force:
         return
     if rule.playbook is not None:
-        raise Refusal(f"{rule.id} is a playbook rule, which must earn its place", "Use `akinator playbook approve`.")
+        raise Refusal(
+            f"{rule.id} is a playbook rule, which must earn its place",
+            "Use `akinator playbook approve`.",
+        )
     if rule.status not in ("draft", "proposed"):
-        raise Refusal(f"{rule.id} is {rule.status}, so it cannot be put in force", "Write a new rule instead.")
+        raise Refusal(
+            f"{rule.id} is {rule.status}, so it cannot be put in force", "Write a new rule instead."
+        )
     change_status(ctx, rule, "accepted" if rule.source == "adr" else "active", why)
 
 
@@ -157,7 +212,9 @@ def adr_data(ctx: Context, adr: str) -> dict[str, str]:
     if not adr:
         return {}
     if not ctx.place.inside(file := ctx.place.relative(adr)).is_file():
-        raise Refusal(f"there is no file {adr}", "Write the decision record first, or leave --adr out.")
+        raise Refusal(
+            f"there is no file {adr}", "Write the decision record first, or leave --adr out."
+        )
     return {"adr": file}
 
 
@@ -169,7 +226,9 @@ def retire(ctx: Context, rule: str, *, why: str) -> Recorded:
     if found.status in (*ENDED_STATUSES, "rejected", "superseded"):
         return Recorded(found.id, [f"It is already {found.status}."])
     ended = "deprecated" if found.source == "adr" else "retired"
-    never_bound = found.status in (*PENDING_STATUSES, "shadow") or (found.refs("supersedes") and not found.in_force)
+    never_bound = found.status in (*PENDING_STATUSES, "shadow") or (
+        found.refs("supersedes") and not found.in_force
+    )
     status = "rejected" if never_bound else ended
     change_status(ctx, found, status, why)
     return Recorded(found.id, [f"{found.file} is now {status}.", *still_loaded(found)])
@@ -179,5 +238,9 @@ def still_loaded(rule: Rule) -> list[str]:
     if rule.source == "ledger":
         return []
     if rule.source == "adr":
-        return [f"The prose of {rule.file} is unchanged. If it states a status, bring that up to date for its readers."]
-    return [f"Its own tool knows nothing of this, and loads {rule.file} until you move its mandates out."]
+        return [
+            f"The prose of {rule.file} is unchanged. If it states a status, bring that up to date for its readers."
+        ]
+    return [
+        f"Its own tool knows nothing of this, and loads {rule.file} until you move its mandates out."
+    ]

@@ -5,7 +5,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from akinator.formats import markdown
+from akinator.formats.markdown import sections as markdown
 from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
@@ -30,7 +30,11 @@ def brief(ctx: Context, *rules: str) -> Brief:
     """What the replacement of a rule, or of two that conflict, must satisfy."""
     found = named(ctx, rules)
     names = [ids.short(rule.id) for rule in found]
-    title = f"{found[0].id}: {found[0].title}" if len(found) == 1 else " and ".join(rule.id for rule in found)
+    title = (
+        f"{found[0].id}: {found[0].title}"
+        if len(found) == 1
+        else " and ".join(rule.id for rule in found)
+    )
     parts = [f"# Evolving {title}"]
     for rule in found:
         parts += _story(ctx, rule, "it" if len(found) == 1 else rule.id)
@@ -51,7 +55,9 @@ def brief(ctx: Context, *rules: str) -> Brief:
 
 def named(ctx: Context, rules: Sequence[str]) -> list[Rule]:
     if not 1 <= len(rules) <= 2:
-        raise Refusal("name one rule, or two that conflict", "`akinator evolve` lists those that await it.")
+        raise Refusal(
+            "name one rule, or two that conflict", "`akinator evolve` lists those that await it."
+        )
     return cast(list[Rule], ctx.records.find_all(rules, "rule"))
 
 
@@ -74,13 +80,17 @@ def predecessors(ctx: Context, rule_id: str) -> list[str]:
 
 def purpose(ctx: Context, rule: Rule) -> str:
     text = ctx.docs.text(rule)
-    stated = markdown.section(text, "purpose", "why", "rationale", "context", "context and problem statement")
+    stated = markdown.section(
+        text, "purpose", "why", "rationale", "context", "context and problem statement"
+    )
     return stated or markdown.intro(text)
 
 
 def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
     """A Markdown list of what a successor has to hold to."""
-    chain = list(dict.fromkeys(it for rule in rules for it in (rule.id, *predecessors(ctx, rule.id))))
+    chain = list(
+        dict.fromkeys(it for rule in rules for it in (rule.id, *predecessors(ctx, rule.id)))
+    )
     items: dict[str, str] = {}
     for rule in _in_order(ctx, chain):
         if rule in rules:
@@ -112,10 +122,20 @@ def _story(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
     caused = failures_of(ctx, rule, "caused")
     for failure in caused:
         yield from _failure(ctx, failure, "")
-    unknown = [ref for ref in rule.refs("caused") if len(ctx.docs.resolve(rule.id, "rule", "caused", ref)) != 1]
-    yield from (f"It also lists {ref}, which names no single failure: see `akinator check`." for ref in unknown)
+    unknown = [
+        ref
+        for ref in rule.refs("caused")
+        if len(ctx.docs.resolve(rule.id, "rule", "caused", ref)) != 1
+    ]
+    yield from (
+        f"It also lists {ref}, which names no single failure: see `akinator check`."
+        for ref in unknown
+    )
     yield "" if caused or unknown else "No failure is recorded against it."
-    yield from (f"Kept by {it.by} on {it.at[:10]} ({it.id}): {it.why}" for it in ctx.log.rulings("keep", rule.id))
+    yield from (
+        f"Kept by {it.by} on {it.at[:10]} ({it.id}): {it.why}"
+        for it in ctx.log.rulings("keep", rule.id)
+    )
     yield from _earlier(ctx, rule, name)
     yield from _dependants(ctx, rule, name)
 
@@ -123,7 +143,10 @@ def _story(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
 def _failure(ctx: Context, failure: Failure, lead: str) -> Iterator[str]:
     yield f"### {lead}{failure.title}"
     yield f"`{failure.id}`, seen {failures.times(failures.counts(ctx, [failure])[failure.id])}."
-    yield from (labelled(name, text) if name else text for name, text in markdown.outline(ctx.docs.text(failure)))
+    yield from (
+        labelled(name, text) if name else text
+        for name, text in markdown.outline(ctx.docs.text(failure))
+    )
 
 
 def _earlier(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
@@ -137,7 +160,8 @@ def _earlier(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
         fields: dict[LinkField, str] = {"introduced_by": "Protected against", "caused": "Caused"}
         for field, verb in fields.items():
             lines += [
-                f"- {verb} `{it.id}`: {it.title}. {clipped(it.symptom, 400)}" for it in failures_of(ctx, earlier, field)
+                f"- {verb} `{it.id}`: {it.title}. {clipped(it.symptom, 400)}"
+                for it in failures_of(ctx, earlier, field)
             ]
         yield "\n".join(lines)
 
@@ -147,7 +171,9 @@ def _dependants(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
     lines = [f"- Decision `{it.id}`, {it.at[:10]}: {clipped(it.what, 200)}" for it in decisions]
     if total > len(decisions):
         lines.append(f"- And {counted(total - len(decisions), 'earlier decision')}")
-    lessons = [bond.source for bond in ctx.docs.bonds("knowledge", "evidence") if bond.target == rule.id]
+    lessons = [
+        bond.source for bond in ctx.docs.bonds("knowledge", "evidence") if bond.target == rule.id
+    ]
     for lesson in cast(list[Knowledge], ctx.docs.with_ids("knowledge", lessons)):
         if lesson.in_force:
             lines.append(f"- Knowledge `{lesson.id}`: {clipped(lesson.title, 200)}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from akinator.formats import fresh
+from akinator.formats import new_text as fresh
 from akinator.model import ids
 from akinator.model.debts import Debt
 from akinator.model.documents import Failure, Rule
@@ -20,9 +20,15 @@ def awaiting(ctx: Context) -> list[Debt]:
     for kept in ctx.log.rulings("keep") if scars else ():
         for rule_id in scars.keys() & kept.refs:
             scars[rule_id] -= set(kept.data.get("caused", ()))
-    scarred = cast(list[Rule], ctx.docs.with_ids("rule", (rule_id for rule_id in scars if scars[rule_id])))
+    scarred = cast(
+        list[Rule], ctx.docs.with_ids("rule", (rule_id for rule_id in scars if scars[rule_id]))
+    )
     drafts = _drafts(ctx) if scarred else {}
-    return [_debt(rule, sorted(scars[rule.id]), drafts.get(rule.id)) for rule in scarred if rule.in_force]
+    return [
+        _debt(rule, sorted(scars[rule.id]), drafts.get(rule.id))
+        for rule in scarred
+        if rule.in_force
+    ]
 
 
 def _debt(rule: Rule, failures: list[str], draft_rule: Rule | None) -> Debt:
@@ -30,7 +36,11 @@ def _debt(rule: Rule, failures: list[str], draft_rule: Rule | None) -> Debt:
     replace = command("evolve", name, "--draft")
     if draft_rule:
         replace = command("supersede", name, "--by", ids.short(draft_rule.id))
-    commands = [command("evolve", name), replace, command("evolve", name, "--keep", "--why", "The cost is accepted")]
+    commands = [
+        command("evolve", name),
+        replace,
+        command("evolve", name, "--keep", "--why", "The cost is accepted"),
+    ]
     return Debt("evolution", rule.id, f"{rule.title}: caused {', '.join(failures)}", commands)
 
 
@@ -38,13 +48,15 @@ def _drafts(ctx: Context) -> dict[str, Rule]:
     """The draft successor of each rule that has one."""
     pairs = ctx.docs.supersessions("rule")
     new_rules = cast(list[Rule], ctx.docs.with_ids("rule", (new for _, new in pairs)))
-    pending = {it.id: it for it in new_rules if it.status in ("draft", "proposed") and it.playbook is None}
+    pending = {
+        it.id: it for it in new_rules if it.status in ("draft", "proposed") and it.playbook is None
+    }
     return {old: pending[new] for old, new in pairs if new in pending}
 
 
 def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     """Write the successor of one or two rules as a draft that carries what it must satisfy."""
-    from akinator.formats.markdown import inert
+    from akinator.formats.markdown.sections import inert
     from akinator.rules import authoring, brief
 
     old = brief.named(ctx, rules)
@@ -56,7 +68,9 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     caused = [failure for rule in old for failure in brief.failures_of(ctx, rule, "caused")]
     fields = {
         "status": "draft",
-        "scope": list(dict.fromkeys(glob for it in old for glob in it.scope)) if all(it.scope for it in old) else [],
+        "scope": list(dict.fromkeys(glob for it in old for glob in it.scope))
+        if all(it.scope for it in old)
+        else [],
         "supersedes": [rule.id for rule in old],
         "introduced_by": caused[-1].id if caused else "",
     }
@@ -67,7 +81,10 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     }
     rule_id, file = authoring.create(ctx, f"{old[0].title}, revised", fields, sections)
     finish = command("supersede", *(ids.short(rule.id) for rule in old), "--by", ids.short(rule_id))
-    return Recorded(rule_id, [f"Wrote {file} as a draft. Rewrite its mandates to meet its constraints, then: {finish}"])
+    return Recorded(
+        rule_id,
+        [f"Wrote {file} as a draft. Rewrite its mandates to meet its constraints, then: {finish}"],
+    )
 
 
 def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
@@ -79,7 +96,10 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
     _require_in_force(found)
     caused: list[Failure] = failures_of(ctx, found, "caused")
     if not caused:
-        raise Refusal(f"{found.id} has caused no failure, so there is no cost to accept", "See `akinator caused`.")
+        raise Refusal(
+            f"{found.id} has caused no failure, so there is no cost to accept",
+            "See `akinator caused`.",
+        )
     what = f"Kept {found.id}, accepting {counted(len(caused), 'failure')}"
     data = {"caused": [failure.id for failure in caused]}
     ruling = ctx.ruling("keep", what, [found.id], why=fresh.free_text(why, "--why"), data=data)
@@ -89,11 +109,17 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
 
 def _require_in_force(rule: Rule) -> None:
     if not rule.in_force:
-        remedy = f"Work on its successor, {', '.join(rule.successors)}." if rule.successors else "Name a rule in force."
+        remedy = (
+            f"Work on its successor, {', '.join(rule.successors)}."
+            if rule.successors
+            else "Name a rule in force."
+        )
         raise Refusal(f"{rule.id} is {rule.status}", remedy)
 
 
-def supersede(ctx: Context, old: Sequence[str], *, by: str, why: str = "", adr: str = "") -> Recorded:
+def supersede(
+    ctx: Context, old: Sequence[str], *, by: str, why: str = "", adr: str = ""
+) -> Recorded:
     """Replace rules with a successor, and put it in force if it is a draft.
 
     The successor is written first and says all that is needed, so a crash before the rest leaves a valid ledger.
@@ -114,19 +140,34 @@ def supersede(ctx: Context, old: Sequence[str], *, by: str, why: str = "", adr: 
     changed = [links.link(ctx, new, "supersedes", rule.id) for rule in replaced]
     changed += [links.link(ctx, rule, "superseded_by", new.id) for rule in replaced]
     what = f"{new.id} supersedes {', '.join(rule.id for rule in replaced)}"
-    logged = {rule_id for ruling in ctx.log.rulings("supersession", new.id) for rule_id in ruling.refs}
+    logged = {
+        rule_id for ruling in ctx.log.rulings("supersession", new.id) for rule_id in ruling.refs
+    }
     if any(changed) or not logged.issuperset(named):
-        ctx.write.append(ctx.ruling("supersession", what, [*(it.id for it in replaced), new.id], why=why, data=data))
-    notes = [note for rule in replaced for note in (*_unrevised(rule, new), *authoring.still_loaded(rule))]
+        ctx.write.append(
+            ctx.ruling(
+                "supersession", what, [*(it.id for it in replaced), new.id], why=why, data=data
+            )
+        )
+    notes = [
+        note
+        for rule in replaced
+        for note in (*_unrevised(rule, new), *authoring.still_loaded(rule))
+    ]
     return Recorded(new.id, [f"{what}.", *notes])
 
 
 def _unrevised(old: Rule, new: Rule) -> list[str]:
     """A draft starts as a copy. Putting it in force as it is clears the debt and mends nothing."""
-    is_copy = (old.scope, [it.text for it in old.mandates]) == (new.scope, [it.text for it in new.mandates])
+    is_copy = (old.scope, [it.text for it in old.mandates]) == (
+        new.scope,
+        [it.text for it in new.mandates],
+    )
     if not (is_copy and old.mandates and old.refs("caused")) or new.playbook is not None:
         return []
-    return [f"Its mandates and scope are still those of {old.id}, so it will cost the same. Edit {new.file}."]
+    return [
+        f"Its mandates and scope are still those of {old.id}, so it will cost the same. Edit {new.file}."
+    ]
 
 
 def _check_succession(ctx: Context, old: Rule, new: Rule) -> None:
@@ -135,6 +176,12 @@ def _check_succession(ctx: Context, old: Rule, new: Rule) -> None:
     if old.id == new.id:
         raise Refusal(f"{old.id} cannot supersede itself", "Name another rule after --by.")
     if new.id in predecessors(ctx, old.id):
-        raise Refusal(f"{old.id} descends from {new.id}, so this would make a cycle", "Write a new rule instead.")
+        raise Refusal(
+            f"{old.id} descends from {new.id}, so this would make a cycle",
+            "Write a new rule instead.",
+        )
     if old.successors and new.id not in old.successors:
-        raise Refusal(f"{old.id} is already superseded by {', '.join(old.successors)}", "Supersede that one instead.")
+        raise Refusal(
+            f"{old.id} is already superseded by {', '.join(old.successors)}",
+            "Supersede that one instead.",
+        )

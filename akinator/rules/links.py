@@ -1,6 +1,6 @@
 """Adding to and taking from the lists of ids in a rule's frontmatter."""
 
-from akinator.formats.editing import get_list
+from akinator.formats.markdown.editing import get_list
 from akinator.model import ids
 from akinator.model.documents import LinkField, Rule
 from akinator.store.context import Context
@@ -17,16 +17,26 @@ def link(ctx: Context, rule: Rule, field: LinkField, target: str) -> bool:
     if target in targets(ctx, rule, field):
         return False
     items = [*_items(ctx, rule, field), target]
-    return ctx.write.set_field(rule, field, target if field == "superseded_by" and len(items) == 1 else items)
+    return ctx.write.set_field(
+        rule, field, target if field == "superseded_by" and len(items) == 1 else items
+    )
 
 
 def unlink(ctx: Context, rule: Rule, field: LinkField, target: str) -> bool:
     """Take out an id in any spelling, or as it is written if it names nothing."""
     items = _items(ctx, rule, field)
     written = (target, ids.short(target))
-    kept = [it for it in items if it not in written and ctx.docs.resolve(rule.id, "rule", field, it) != [target]]
+    kept = [
+        it
+        for it in items
+        if it not in written and ctx.docs.resolve(rule.id, "rule", field, it) != [target]
+    ]
     return kept != items and ctx.write.set_field(rule, field, kept or None)
 
 
 def _items(ctx: Context, rule: Rule, field: LinkField) -> list[str]:
-    return get_list(ctx.write.read(rule.file) or "", field) if rule.refs(field) or ctx.write.is_staged(rule) else []
+    return (
+        get_list(ctx.write.read(rule.file) or "", field)
+        if rule.refs(field) or ctx.write.is_staged(rule)
+        else []
+    )

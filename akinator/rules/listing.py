@@ -22,14 +22,26 @@ class RuleRow(Struct, frozen=True):
 
 def rules(ctx: Context, *, paths: Sequence[str] = (), all: bool = False) -> list[RuleRow]:
     """The rules in force, or all rules; with `paths`, only those that govern one of them. The paths need not exist."""
-    found = ctx.docs.rules_for([ctx.place.relative(path) for path in paths]) if paths else ctx.docs.rules()
+    found = (
+        ctx.docs.rules_for([ctx.place.relative(path) for path in paths])
+        if paths
+        else ctx.docs.rules()
+    )
     return [row(rule) for rule in found if all or (rule.binds_people if paths else rule.in_force)]
 
 
 def row(rule: Rule) -> RuleRow:
     mandates = [whole(rule, mandate) for mandate in rule.mandates]
     return RuleRow(
-        rule.id, rule.title, rule.scope, rule.status, rule.file, rule.source, rule.on_request, rule.successors, mandates
+        rule.id,
+        rule.title,
+        rule.scope,
+        rule.status,
+        rule.file,
+        rule.source,
+        rule.on_request,
+        rule.successors,
+        mandates,
     )
 
 

@@ -5,6 +5,8 @@ from akinator.store.context import Context
 
 
 def change_status(ctx: Context, document: Rule | Knowledge, status: str, why: str = "") -> None:
-    ruling = ctx.ruling("status", f"Set {document.id} to {status}", [document.id], why=why, data={"status": status})
+    ruling = ctx.ruling(
+        "status", f"Set {document.id} to {status}", [document.id], why=why, data={"status": status}
+    )
     if ctx.write.set_field(document, "status", status):
         ctx.write.append(ruling)

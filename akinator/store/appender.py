@@ -15,7 +15,7 @@ import msgspec
 from akinator.model.errors import Refusal
 from akinator.store import disk
 from akinator.store.git import Git
-from akinator.store.place import LAST_LOG, Place
+from akinator.store.location import LAST_LOG, Place
 
 _FULL_BYTES = 512 * 1024  # the index hashes a file again whenever it grows
 
@@ -33,7 +33,9 @@ class LogFile(msgspec.Struct, frozen=True):
 
     def has_room(self, root: Path, folder: str, full: int = _FULL_BYTES) -> bool:
         """Whether it is in the folder, as it was left, and not full."""
-        is_as_left = self.file.startswith(f"{folder}/") and self.stamp == disk.stamp(root / self.file) != ()
+        is_as_left = (
+            self.file.startswith(f"{folder}/") and self.stamp == disk.stamp(root / self.file) != ()
+        )
         return is_as_left and self.stamp[0] < full
 
     def is_unshared(self, git: Git, head: str) -> bool:

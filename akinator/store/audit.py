@@ -57,7 +57,10 @@ def folded_lines(index: Index) -> Iterator[list[Line]]:
     index.need(*LOG)
     sql = """SELECT path, line, id, data FROM entries CROSS JOIN files ON files.n = file
              WHERE NOT live AND area = 'log' ORDER BY +id, path, line"""
-    return (list(lines) for _, lines in groupby(map(Line._make, index.db.execute(sql)), key=lambda line: line.id))
+    return (
+        list(lines)
+        for _, lines in groupby(map(Line._make, index.db.execute(sql)), key=lambda line: line.id)
+    )
 
 
 def log_files(index: Index) -> list[tuple[int, str, bytes]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from akinator.formats.fresh import fresh_entry
+from akinator.formats.new_text import fresh_entry
 from akinator.model import ids
 from akinator.model.entries import FORMAT_VERSION, Entry, Role
 from akinator.model.errors import Refusal
@@ -16,8 +16,8 @@ from akinator.store.documents import Documents
 from akinator.store.git import Git
 from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
 from akinator.store.listing import Lister
+from akinator.store.location import Place, locate, read_config
 from akinator.store.log import Log
-from akinator.store.place import Place, locate, read_config
 from akinator.store.records import Records
 from akinator.store.refresh import Progress
 
@@ -44,7 +44,12 @@ class Context:
         self.fixed_time = parse_time(str(moment)) if moment else None
         self.config = read_config(self.place)
         self.git = Git(self.place)
-        self.index = Index(self.place, Lister(self.place, self.config, self.git), patient=patient, progress=progress)
+        self.index = Index(
+            self.place,
+            Lister(self.place, self.config, self.git),
+            patient=patient,
+            progress=progress,
+        )
         self.docs = Documents(self.index)
         self.log = Log(self.index)
         self.records = Records(self.docs, self.log)
@@ -87,7 +92,14 @@ class Context:
     def by(self) -> str:
         """Who is writing."""
         env = os.environ.get
-        return env("AKINATOR_BY") or env("GIT_AUTHOR_NAME") or self.git.user() or env("USER") or env("USERNAME") or "?"
+        return (
+            env("AKINATOR_BY")
+            or env("GIT_AUTHOR_NAME")
+            or self.git.user()
+            or env("USER")
+            or env("USERNAME")
+            or "?"
+        )
 
     def now(self) -> datetime:
         return self.fixed_time or datetime.now(UTC)
@@ -96,17 +108,25 @@ class Context:
         """A new log line, stamped, with its free text redacted. `id` and `at` may be given."""
         stamps = {"op": "new", "id": ids.new_id(record_type), "at": stamp(self.now())}
         given: dict[str, Any] = stamps | {name: value for name, value in fields.items() if value}
-        return fresh_entry(Entry(v=FORMAT_VERSION, type=record_type, by=self.by, role=self.role.value, **given))
+        return fresh_entry(
+            Entry(v=FORMAT_VERSION, type=record_type, by=self.by, role=self.role.value, **given)
+        )
 
     def amendment(self, entry: Entry, **fields: Any) -> Entry:
         """A line that changes a record's fields."""
-        return self.entry(entry.type, op="set", id=entry.id, seq=self.log.next_seq(entry.id), **fields)
+        return self.entry(
+            entry.type, op="set", id=entry.id, seq=self.log.next_seq(entry.id), **fields
+        )
 
-    def ruling(self, decision_class: str, what: str, targets: Sequence[str], **fields: Any) -> Entry:
+    def ruling(
+        self, decision_class: str, what: str, targets: Sequence[str], **fields: Any
+    ) -> Entry:
         """A decision of the ledger's own about its records, such as a change of status."""
         self.require_supervisor(f"record this {decision_class} decision")
         if decision_class in self.config.guarded and self.role != Role.OWNER:
-            raise Refusal(f"akinator.toml guards {decision_class} decisions", "Ask the owner to run this.")
+            raise Refusal(
+                f"akinator.toml guards {decision_class} decisions", "Ask the owner to run this."
+            )
         return self.entry("decision", cls=decision_class, what=what, refs=tuple(targets), **fields)
 
     def require_supervisor(self, action: str) -> None:

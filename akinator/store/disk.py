@@ -73,7 +73,9 @@ def locked(path: Path, *, patient: bool = True) -> Iterator[None]:
     with path.open("ab") as stream:
         while not _lock(stream.fileno(), wait=patient):
             if not patient and time.monotonic() > deadline:
-                raise Fault("another akinator command is writing", "Try again when it has finished.")
+                raise Fault(
+                    "another akinator command is writing", "Try again when it has finished."
+                )
             time.sleep(0.01)
         yield
 

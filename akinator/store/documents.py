@@ -13,7 +13,11 @@ from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledg
 from akinator.store.index import DOCUMENTS, RULES, Index
 from akinator.store.listing import Area
 
-AREAS: dict[str, tuple[Area, ...]] = {"rule": RULES, "failure": ("failures",), "knowledge": ("knowledge",)}
+AREAS: dict[str, tuple[Area, ...]] = {
+    "rule": RULES,
+    "failure": ("failures",),
+    "knowledge": ("knowledge",),
+}
 _TARGETS = {"caused": "failure", "introduced_by": "failure"}
 _CAN_SUPERSEDE = {"rule": ("active", "superseded", *ENDED_STATUSES), "knowledge": ("accepted",)}
 _decode = msgspec.msgpack.Decoder(Document).decode
@@ -51,30 +55,45 @@ class Documents:
 
     def knowledge(self, status: str | None = None) -> list[Knowledge]:
         """All knowledge, or that whose file declares a status."""
-        return cast(list[Knowledge], self._select("knowledge", "status = ifnull(?, status)", status))
+        return cast(
+            list[Knowledge], self._select("knowledge", "status = ifnull(?, status)", status)
+        )
 
     def rules_for(self, paths: Sequence[str]) -> list[Rule]:
         """The rules, of any status, whose scope takes in one of these root-relative paths."""
         self._index.need_guides_near(paths)
-        return [rule for rule in cast(list[Rule], self._governing("rule", paths)) if not rule.on_request]
+        return [
+            rule for rule in cast(list[Rule], self._governing("rule", paths)) if not rule.on_request
+        ]
 
     def knowledge_for(self, paths: Sequence[str]) -> list[Knowledge]:
         return cast(list[Knowledge], self._governing("knowledge", paths))
 
     def _governing(self, record_type: str, paths: Sequence[str]) -> list[Any]:
-        from akinator.formats import globs
+        from akinator.formats.scope import globs
 
-        above = {"", *paths, *(folder.as_posix() for path in paths for folder in PurePosixPath(path).parents)}
+        above = {
+            "",
+            *paths,
+            *(folder.as_posix() for path in paths for folder in PurePosixPath(path).parents),
+        }
         near = "SELECT file FROM scopes WHERE type = ?1 AND prefix IN (SELECT value FROM json_each(?2))"
         candidates: list[Any] = self._select(record_type, f"file IN ({near})", as_json(above))
         return [it for it in candidates if any(globs.matches(it.scope, path) for path in paths)]
 
     def with_ids(self, record_type: str, record_ids: Iterable[str]) -> list[Document]:
-        return self._select(record_type, "id IN (SELECT value FROM json_each(?2))", as_json(record_ids))
+        return self._select(
+            record_type, "id IN (SELECT value FROM json_each(?2))", as_json(record_ids)
+        )
 
     def ids(self, record_type: str) -> list[str]:
         self._index.need(*AREAS[record_type])
-        return [row[0] for row in self._index.query("SELECT id FROM docs WHERE type = ? ORDER BY sort", record_type)]
+        return [
+            row[0]
+            for row in self._index.query(
+                "SELECT id FROM docs WHERE type = ? ORDER BY sort", record_type
+            )
+        ]
 
     def ids_with_status(self, statuses: Iterable[str]) -> set[str]:
         self._index.need(*DOCUMENTS)
@@ -89,8 +108,14 @@ class Documents:
 
     def _select(self, record_type: str, condition: str = "", *parameters: object) -> list[Document]:
         self._index.need(*AREAS[record_type])
-        where = f"+type = ?1 AND {condition}" if " IN " in condition else f"type = ?1 AND {condition or 1}"
-        rows = self._index.query(f"SELECT data FROM docs WHERE {where} ORDER BY sort", record_type, *parameters)
+        where = (
+            f"+type = ?1 AND {condition}"
+            if " IN " in condition
+            else f"type = ?1 AND {condition or 1}"
+        )
+        rows = self._index.query(
+            f"SELECT data FROM docs WHERE {where} ORDER BY sort", record_type, *parameters
+        )
         found: list[Document] = [_decode(row[0]) for row in rows]
         successors = self.successors(record_type) if found and record_type != "failure" else {}
         return [_superseded(it, successors[it.id]) if it.id in successors else it for it in found]
@@ -104,7 +129,9 @@ class Documents:
             return [row[0] for row in rows]
         name = ids.qualified(record_type, typed.replace("\\", "/").removeprefix("./").lower())
         for alias in (name, re.sub(r"(/|adr-)0+(\d+)$", r"\1\2", name)):
-            if rows := query("SELECT id FROM aliases JOIN docs USING (file) WHERE name = ? ORDER BY sort", alias):
+            if rows := query(
+                "SELECT id FROM aliases JOIN docs USING (file) WHERE name = ? ORDER BY sort", alias
+            ):
                 return [row[0] for row in rows]
         if record_type != "failure" or name == "failure/":
             return []
@@ -136,12 +163,19 @@ class Documents:
     def _beside(self, source: str, ref: str) -> list[str]:
         """In an ADR, a bare number means the ADR of that number in the same folder."""
         folder = posixpath.dirname(source.removeprefix("rule/"))
-        return self.matching("rule", f"{folder}/{ids.short(ref)}") if folder and ids.short(ref).isdigit() else []
+        return (
+            self.matching("rule", f"{folder}/{ids.short(ref)}")
+            if folder and ids.short(ref).isdigit()
+            else []
+        )
 
     def supersessions(self, record_type: str) -> list[tuple[str, str]]:
         """Each (old, new) that either end declares, whether or not the new one is in force yet."""
         bonds = self.bonds(record_type, "supersedes", "superseded_by")
-        pairs = [(it.target, it.source) if it.field == "supersedes" else (it.source, it.target) for it in bonds]
+        pairs = [
+            (it.target, it.source) if it.field == "supersedes" else (it.source, it.target)
+            for it in bonds
+        ]
         return list(dict.fromkeys((old, new) for old, new in pairs if old and new))
 
     def successors(self, record_type: str) -> dict[str, tuple[str, ...]]:

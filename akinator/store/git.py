@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from akinator.store.place import Place
+from akinator.store.location import Place
 
 _SEEN = ("-z", "--cached", "--others", "--exclude-standard")
 
@@ -39,10 +39,15 @@ class Git:
 
     def head(self) -> str:
         """A mark that changes whenever `HEAD` moves. The reflog's size tells even of a move there and back."""
-        asked = self.run("rev-parse", "--git-path", "logs/HEAD", "HEAD", "--symbolic-full-name", "HEAD") or b""
+        asked = (
+            self.run("rev-parse", "--git-path", "logs/HEAD", "HEAD", "--symbolic-full-name", "HEAD")
+            or b""
+        )
         name, _, position = asked.partition(b"\n")
         reflog = self._place.root / os.fsdecode(name)
-        return f"{position.decode(errors='replace')}{reflog.stat().st_size if reflog.is_file() else 0}"
+        return (
+            f"{position.decode(errors='replace')}{reflog.stat().st_size if reflog.is_file() else 0}"
+        )
 
     def branch(self) -> str:
         return self._text("branch", "--show-current")
@@ -56,7 +61,9 @@ class Git:
     def ignore_line(self, path: str) -> tuple[str, int, str] | None:
         """The file, line number and pattern that make git ignore a path."""
         match = self._paths("check-ignore", "-vz", "--stdin", stdin=os.fsencode(f"./{path}\0"))
-        return (match[0], int(match[1]), match[2]) if match and not match[2].startswith("!") else None
+        return (
+            (match[0], int(match[1]), match[2]) if match and not match[2].startswith("!") else None
+        )
 
     def files(self) -> list[str] | None:
         """Tracked and unignored files, sorted, less any that was moved away by hand."""
@@ -68,26 +75,44 @@ class Git:
 
     def find(self, globs: Iterable[str], skip: Iterable[str]) -> list[str] | None:
         """Tracked and unignored paths that match, sorted. Folders in `skip` are not searched for untracked ones."""
-        listed = self.run("ls-files", *_SEEN, *(f"--exclude=/{folder}/" for folder in skip), "--", *globs)
+        listed = self.run(
+            "ls-files", *_SEEN, *(f"--exclude=/{folder}/" for folder in skip), "--", *globs
+        )
         return None if listed is None else sorted(set(_names(listed)))
 
     def uncommitted(self, folder: str) -> list[str]:
-        changes = self._paths("status", "-z", "--no-renames", "--untracked-files=all", "--", f":(literal){folder}")
+        changes = self._paths(
+            "status", "-z", "--no-renames", "--untracked-files=all", "--", f":(literal){folder}"
+        )
         return [change[3:] for change in changes]
 
     def names_on_branches(self, folder: str) -> set[str]:
         """The names of the files in a folder, on any local or remote branch."""
-        tips = set(self._text("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").split())
+        tips = set(
+            self._text(
+                "for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"
+            ).split()
+        )
         asked = os.fsencode("".join(f"{tip}:./{folder}\n" for tip in tips))
-        answers = (self.run("cat-file", "--batch-check", stdin=asked) or b"").decode(errors="replace").splitlines()
+        answers = (
+            (self.run("cat-file", "--batch-check", stdin=asked) or b"")
+            .decode(errors="replace")
+            .splitlines()
+        )
         trees = {answer.split()[0] for answer in answers if answer.split()[1] == "tree"}
-        listed = (self._paths("ls-tree", "-rz", "--name-only", "--full-tree", tree) for tree in trees)
+        listed = (
+            self._paths("ls-tree", "-rz", "--name-only", "--full-tree", tree) for tree in trees
+        )
         return {path.rpartition("/")[2] for paths in listed for path in paths}
 
     def default_branches(self) -> list[str]:
         """The default branch here and on `origin`, as far as they exist."""
-        remote = self._text("symbolic-ref", "-q", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
-        for name in filter(None, (remote, "main", "master", self._text("config", "init.defaultBranch"), "trunk")):
+        remote = self._text("symbolic-ref", "-q", "refs/remotes/origin/HEAD").removeprefix(
+            "refs/remotes/origin/"
+        )
+        for name in filter(
+            None, (remote, "main", "master", self._text("config", "init.defaultBranch"), "trunk")
+        ):
             refs = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
             if found := [ref for ref in refs if self.run("rev-parse", "-q", "--verify", ref)]:
                 return found
@@ -98,4 +123,6 @@ class Git:
         return set((self.run("cat-file", "--batch", stdin=asked) or b"").splitlines())
 
     def ever_held(self, text: str, folder: str) -> bool:
-        return bool(self._text("log", "-1", "--format=%h", f"-S{text}", "--", f":(literal){folder}"))
+        return bool(
+            self._text("log", "-1", "--format=%h", f"-S{text}", "--", f":(literal){folder}")
+        )

@@ -18,13 +18,15 @@ from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
 from akinator.store.listing import TOOL_FOLDERS, Area, Lister, Listing, guide_kind
-from akinator.store.place import Place, read_config
+from akinator.store.location import Place, read_config
 
 if TYPE_CHECKING:
     from git import Git
 
 _LINK, _SUBMODULE = "120000", "160000"
-_DEEPEN = "Run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`."
+_DEEPEN = (
+    "Run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`."
+)
 
 
 class Base:
@@ -44,7 +46,9 @@ class Base:
     @cached_property
     def changed(self) -> list[str]:
         """The files that the work tree has added, edited or removed, whether or not that is committed."""
-        tracked = self._paths("diff", "-z", "--name-only", "--no-renames", "--relative", self.commit, "--")
+        tracked = self._paths(
+            "diff", "-z", "--name-only", "--no-renames", "--relative", self.commit, "--"
+        )
         return sorted({*tracked, *self._paths("ls-files", "-z", "--others", "--exclude-standard")})
 
     def read(self, path: str) -> bytes:
@@ -53,7 +57,9 @@ class Base:
         try:
             return b"" if mode == _SUBMODULE else self._git.get_object_data(name)[3]
         except ValueError:
-            raise Fault(f"git lacks {path} as it was at {self.commit[:12]}", "Run `git fetch --refetch`.") from None
+            raise Fault(
+                f"git lacks {path} as it was at {self.commit[:12]}", "Run `git fetch --refetch`."
+            ) from None
 
     def _paths(self, *args: str) -> list[str]:
         listed = self._git.execute(["git", *args], stdout_as_string=False)
@@ -65,19 +71,29 @@ def _merge_base(git: "Git", ref: str) -> str:
         return str(getattr(git, command)(*args, with_exceptions=False))
 
     def commit(name: str) -> str:
-        return "" if name.startswith("-") else ask("rev_parse", "-q", "--verify", f"{name}^{{commit}}")
+        return (
+            "" if name.startswith("-") else ask("rev_parse", "-q", "--verify", f"{name}^{{commit}}")
+        )
 
     is_shallow = git.rev_parse("--is-shallow-repository") == "true"
     if not commit("HEAD"):
-        raise Refusal("this branch has no commit yet, so there is nothing to compare with", "Commit first.")
+        raise Refusal(
+            "this branch has no commit yet, so there is nothing to compare with", "Commit first."
+        )
     if not (tip := commit(ref)):
         if is_shallow:
-            raise Refusal(f"this shallow clone has no ref {ref!r}", f"Fetch it with its history. {_DEEPEN}")
+            raise Refusal(
+                f"this shallow clone has no ref {ref!r}", f"Fetch it with its history. {_DEEPEN}"
+            )
         from difflib import get_close_matches
 
         known = ask("for_each_ref", "--format=%(refname:short)").split()
         near = [name for name in known if name.endswith(f"/{ref}")] or get_close_matches(ref, known)
-        remedy = f"Nearest: {', '.join(near)}." if near else "Name a branch, tag or commit; fetch it if it is remote."
+        remedy = (
+            f"Nearest: {', '.join(near)}."
+            if near
+            else "Name a branch, tag or commit; fetch it if it is remote."
+        )
         raise Refusal(f"git knows no ref {ref!r}", remedy)
     if base := ask("merge_base", tip, "HEAD"):
         return base
@@ -131,7 +147,9 @@ class Past(Context):
     def _reuse_copy(self) -> set[str]:
         """Remove what the last copy held of another commit, and give the rest. One cut short left no manifest."""
         try:
-            copied = msgspec.msgpack.decode(self._manifest.read_bytes(), type=dict[bytes, tuple[str, str]])
+            copied = msgspec.msgpack.decode(
+                self._manifest.read_bytes(), type=dict[bytes, tuple[str, str]]
+            )
             self._manifest.unlink()
         except (FileNotFoundError, msgspec.DecodeError):
             shutil.rmtree(self.place.root, ignore_errors=True)
@@ -149,7 +167,11 @@ class Past(Context):
         return kept
 
     def keep_copy(self) -> None:
-        copied = {os.fsencode(path): entry for path, entry in self.base.tree.items() if path not in self._unfetched}
+        copied = {
+            os.fsencode(path): entry
+            for path, entry in self.base.tree.items()
+            if path not in self._unfetched
+        }
         disk.replace(self._manifest, msgspec.msgpack.encode(copied))
 
     def fetch(self, names: Iterable[str]) -> None:
@@ -157,23 +179,37 @@ class Past(Context):
         wanted = set(names)
         folders = tuple(f"{name}/" for name in wanted)
         above = {parent.as_posix() for name in wanted for parent in Path(name).parents}
-        chosen = sorted(it for it in self._unfetched if it in wanted or it in above or it.startswith(folders))
+        chosen = sorted(
+            it for it in self._unfetched if it in wanted or it in above or it.startswith(folders)
+        )
         self._unfetched.difference_update(chosen)
         for path in chosen:
             content = self.base.read(path)
-            with suppress(Refusal, FileExistsError, NotADirectoryError):  # names that no checkout here could hold
+            with suppress(
+                Refusal, FileExistsError, NotADirectoryError
+            ):  # names that no checkout here could hold
                 copy = self.place.inside(path)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 if self.base.tree[path][0] == _LINK:
-                    self.fetch([posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(content)))])
-                    with suppress(OSError):  # Windows may forbid links, and git then checks out none either
+                    self.fetch(
+                        [
+                            posixpath.normpath(
+                                posixpath.join(posixpath.dirname(path), os.fsdecode(content))
+                            )
+                        ]
+                    )
+                    with suppress(
+                        OSError
+                    ):  # Windows may forbid links, and git then checks out none either
                         copy.symlink_to(os.fsdecode(content))
                 elif self.base.tree[path][0] != _SUBMODULE:
                     copy.write_bytes(_decisions(content) if path.endswith(".jsonl") else content)
 
     @property
     def write(self) -> NoReturn:
-        raise Refusal(f"the ledger at {self.base.ref} cannot be changed", "Write to the work tree's ledger.")
+        raise Refusal(
+            f"the ledger at {self.base.ref} cannot be changed", "Write to the work tree's ledger."
+        )
 
 
 def _decisions(log: bytes) -> bytes:
@@ -188,7 +224,11 @@ def _folder_for_copy(ctx: Context) -> Iterator[Path]:
             folder = ctx.place.state / "past"
             stack.enter_context(disk.locked(folder / "lock", patient=False))
         except (OSError, Fault):
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="akinator-", ignore_cleanup_errors=True)))
+            folder = Path(
+                stack.enter_context(
+                    TemporaryDirectory(prefix="akinator-", ignore_cleanup_errors=True)
+                )
+            )
         yield folder.resolve()
 
 
@@ -196,12 +236,16 @@ def _folder_for_copy(ctx: Context) -> Iterator[Path]:
 def at_ref(ctx: Context, ref: str) -> Iterator[Past]:
     """The ledger as it was at the merge base of `ref` and `HEAD`. It lasts as long as the block."""
     if ctx.place.top is None:
-        raise Refusal(f"{ctx.root} is not in a git repository, so there is no {ref} to compare with", "Run `git init`.")
+        raise Refusal(
+            f"{ctx.root} is not in a git repository, so there is no {ref} to compare with",
+            "Run `git init`.",
+        )
     try:
         from git import Git, GitCommandError
     except ImportError:
         raise Refusal(
-            f"comparing with {ref} takes git, which was not found", "Install git, or put it on PATH."
+            f"comparing with {ref} takes git, which was not found",
+            "Install git, or put it on PATH.",
         ) from None
     git = Git(ctx.root)
     git.update_environment(GIT_OPTIONAL_LOCKS="0")
@@ -218,6 +262,8 @@ def at_ref(ctx: Context, ref: str) -> Iterator[Past]:
             finally:
                 past.index.close()
     except GitCommandError as error:
-        raise Fault(f"git failed: {error.stderr.strip()}", "See whether `git status` works here.") from None
+        raise Fault(
+            f"git failed: {error.stderr.strip()}", "See whether `git status` works here."
+        ) from None
     finally:
         git.clear_cache()

@@ -12,7 +12,7 @@ import msgspec
 from akinator.model.errors import Fault
 from akinator.store import schema
 from akinator.store.listing import Area, Lister, Listing
-from akinator.store.place import Place
+from akinator.store.location import Place
 from akinator.store.refresh import Progress, refresh
 
 T = TypeVar("T")
@@ -20,7 +20,11 @@ T = TypeVar("T")
 RULES: tuple[Area, ...] = ("rules", "guides")
 DOCUMENTS: tuple[Area, ...] = (*RULES, "failures", "knowledge")
 LOG: tuple[Area, ...] = ("log", "outbox")
-FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)  # how damage to the index shows
+FAILURES = (
+    sqlite3.DatabaseError,
+    msgspec.DecodeError,
+    UnicodeDecodeError,
+)  # how damage to the index shows
 ATTEMPTS = 3  # as it is, then rebuilt, then in memory
 
 _UNWRITABLE = (
@@ -32,7 +36,9 @@ _UNWRITABLE = (
     sqlite3.SQLITE_READONLY,
 )
 _MANY_LOG_FILES = 1000
-_SETTLED_NS = 100_000_000  # a folder that changed more recently could change again and keep its time
+_SETTLED_NS = (
+    100_000_000  # a folder that changed more recently could change again and keep its time
+)
 _IMPATIENT_LOG_BYTES = 2 * 1024 * 1024
 
 
@@ -42,7 +48,14 @@ class Index:
     An impatient index never waits for another process, and leaves a large backlog of the log unread.
     """
 
-    def __init__(self, place: Place, lister: Lister, *, patient: bool = True, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        place: Place,
+        lister: Lister,
+        *,
+        patient: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
         self.lister = lister
         self._place = place
         self._path = place.state / "index.sqlite"
@@ -58,7 +71,9 @@ class Index:
     def db(self) -> sqlite3.Connection:
         if self._db is None:
             try:
-                self._db = schema.connect(None if self._in_memory else self._path, 300 if self.patient else 0.3)
+                self._db = schema.connect(
+                    None if self._in_memory else self._path, 300 if self.patient else 0.3
+                )
             except OSError as error:
                 raise sqlite3.OperationalError(error) from error
         return self._db
@@ -98,7 +113,9 @@ class Index:
 
     def need_guides_near(self, paths: Sequence[str]) -> None:
         """Spare the search of the whole repository for guides, if no new one lies above these paths."""
-        if "guides" in self._versions or not self.query("SELECT 1 FROM areas WHERE name = 'guides'"):
+        if "guides" in self._versions or not self.query(
+            "SELECT 1 FROM areas WHERE name = 'guides'"
+        ):
             return
         known = {path for (path,) in self.query("SELECT path FROM files WHERE area = 'guides'")}
         listing = self.lister.guides(sorted(known | self.lister.guides_above(paths)))
@@ -118,7 +135,14 @@ class Index:
         self.behind |= version is None
         self._versions[area] = version or "behind"
 
-    def cached(self, name: str, areas: Iterable[Area], shape: type[T], compute: Callable[[], T], key: str = "") -> T:
+    def cached(
+        self,
+        name: str,
+        areas: Iterable[Area],
+        shape: type[T],
+        compute: Callable[[], T],
+        key: str = "",
+    ) -> T:
         """`compute()`, kept until one of the areas or the key changes."""
         key = f"{self.need(*areas)} {key}"
         value = self.recall(name, shape, key)
@@ -128,12 +152,19 @@ class Index:
         return value
 
     def recall(self, name: str, shape: type[T], key: str = "") -> T | None:
-        rows = self.query("SELECT value FROM cache WHERE name = ? AND key = ?", name, _cache_key(key))
+        rows = self.query(
+            "SELECT value FROM cache WHERE name = ? AND key = ?", name, _cache_key(key)
+        )
         return msgspec.msgpack.decode(rows[0][0], type=shape) if rows else None
 
     def remember(self, name: str, value: object, key: str = "") -> None:
         if not self.behind:
-            self.query("REPLACE INTO cache VALUES (?, ?, ?)", name, _cache_key(key), msgspec.msgpack.encode(value))
+            self.query(
+                "REPLACE INTO cache VALUES (?, ?, ?)",
+                name,
+                _cache_key(key),
+                msgspec.msgpack.encode(value),
+            )
 
     def recover(self, error: Exception) -> bool:
         """After a failure of the index: start a new one, or go on in memory. False when there is nothing to try."""

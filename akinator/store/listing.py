@@ -9,7 +9,7 @@ from typing import Literal
 
 from akinator.model.config import Config
 from akinator.store.git import Git
-from akinator.store.place import LAST_LOG, Place
+from akinator.store.location import LAST_LOG, Place
 
 Area = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
 Stamp = tuple[int, int, int, int, str]  # modified, changed, size, inode, and how to read the file
@@ -77,15 +77,28 @@ class Lister:
 
     def guides_above(self, paths: Iterable[str]) -> set[str]:
         """Where a guide that governs one of these paths could be. It takes no search."""
-        folders = {folder.as_posix() for path in paths for folder in PurePosixPath(path, "x").parents}
-        named = {posixpath.normpath(f"{folder}/{name}") for folder in (*folders, ".claude") for name in _GUIDE_NAMES}
-        homes = [(f"{folder}/{home}", suffix, kind) for folder in folders - {"."} for home, suffix, kind in _NESTABLE]
+        folders = {
+            folder.as_posix() for path in paths for folder in PurePosixPath(path, "x").parents
+        }
+        named = {
+            posixpath.normpath(f"{folder}/{name}")
+            for folder in (*folders, ".claude")
+            for name in _GUIDE_NAMES
+        }
+        homes = [
+            (f"{folder}/{home}", suffix, kind)
+            for folder in folders - {"."}
+            for home, suffix, kind in _NESTABLE
+        ]
         return {*_ROOT_GUIDES, *named, *filter(guide_kind, self._folders(*homes))}
 
     def log_marks(self, subfolders: Iterable[str]) -> list[int]:
         """When a file last came or went in the log's folders, and when akinator last appended to one."""
         folders = [self._place.root / folder for folder in (self._config.folders.log, *subfolders)]
-        return [it.stat().st_mtime_ns if it.exists() else 0 for it in (*folders, self._place.state / LAST_LOG)]
+        return [
+            it.stat().st_mtime_ns if it.exists() else 0
+            for it in (*folders, self._place.state / LAST_LOG)
+        ]
 
     def repo_files(self) -> list[str]:
         """Every file that git sees, or without git every file that is not plainly a build product, sorted."""
@@ -95,17 +108,26 @@ class Lister:
     def _find_guides(self) -> list[str]:
         folders = self._config.folders
         own = (folders.rules, folders.failures, folders.knowledge, folders.log)
-        globs = [*(f"*{name}" for name in _GUIDE_NAMES), *(f"*/{folder}/*" for folder, _, _ in _NESTABLE)]
+        globs = [
+            *(f"*{name}" for name in _GUIDE_NAMES),
+            *(f"*/{folder}/*" for folder, _, _ in _NESTABLE),
+        ]
         files = self._git.find(globs, skip=own)
         paths = sorted(self._walk(own)) if files is None else files
-        read_elsewhere = tuple(f"{folder}/" for folder in (*own, *self._config.adrs, ".claude/rules"))
+        read_elsewhere = tuple(
+            f"{folder}/" for folder in (*own, *self._config.adrs, ".claude/rules")
+        )
         found = [path for path in paths if guide_kind(path) and not path.startswith(read_elsewhere)]
         return list(dict.fromkeys([*found, *_ROOT_GUIDES]))
 
     def _walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
         for folder, subfolders, names in os.walk(self._place.root):
             prefix = f"{Path(folder).relative_to(self._place.root).as_posix()}/".removeprefix("./")
-            subfolders[:] = [name for name in subfolders if name not in _NEVER_SEARCHED and prefix + name not in skip]
+            subfolders[:] = [
+                name
+                for name in subfolders
+                if name not in _NEVER_SEARCHED and prefix + name not in skip
+            ]
             yield from (prefix + name for name in names)
 
     def _outbox(self) -> Listing:
@@ -122,7 +144,9 @@ class Lister:
                 self._follow(folder, suffix, kind, listing, visited)
         return listing
 
-    def _follow(self, path: str, suffix: str, kind: str, listing: Listing, visited: set[str]) -> None:
+    def _follow(
+        self, path: str, suffix: str, kind: str, listing: Listing, visited: set[str]
+    ) -> None:
         """List a path that may be, or pass through, a symlink."""
         real = Path(os.path.realpath(self._place.root / path))
         if not self._place.holds(real) or not os.path.exists(real):
@@ -130,12 +154,23 @@ class Lister:
         elif real.is_dir():
             if str(real) not in visited:
                 self._scan(path, suffix, kind, listing, visited)
-        elif path.lower().endswith(suffix) and real.relative_to(self._place.root).as_posix() not in listing:
+        elif (
+            path.lower().endswith(suffix)
+            and real.relative_to(self._place.root).as_posix() not in listing
+        ):
             status = real.stat()
             if stat.S_ISREG(status.st_mode):
-                listing[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, kind)
+                listing[path] = (
+                    status.st_mtime_ns,
+                    status.st_ctime_ns,
+                    status.st_size,
+                    status.st_ino,
+                    kind,
+                )
 
-    def _scan(self, folder: str, suffix: str, kind: str, listing: Listing, visited: set[str]) -> None:
+    def _scan(
+        self, folder: str, suffix: str, kind: str, listing: Listing, visited: set[str]
+    ) -> None:
         """The hot loop: every command runs it over every file of the areas that it reads."""
         visited.add(os.path.realpath(self._place.root / folder))
         skipped = _NOT_RECORDS + _ADR_TEMPLATES if kind == "adr" else _NOT_RECORDS
@@ -152,7 +187,13 @@ class Lister:
                     status = entry.stat()
                 except FileNotFoundError:
                     continue
-                stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, kind)
+                stamp = (
+                    status.st_mtime_ns,
+                    status.st_ctime_ns,
+                    status.st_size,
+                    status.st_ino,
+                    kind,
+                )
                 listing[prefix + entry.name] = stamp
         for _, name in sorted(later):
             self._follow(prefix + name, suffix, kind, listing, visited)

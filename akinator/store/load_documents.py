@@ -7,10 +7,13 @@ from collections.abc import Callable
 
 import msgspec
 
-from akinator.formats import documents, frontmatter, globs, marks, secrets
+from akinator.formats import secrets
+from akinator.formats.markdown import frontmatter, marks
+from akinator.formats.scope import globs
 from akinator.model import ids
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.findings import Finding
+from akinator.sources import documents
 
 
 class DocumentLoader:
@@ -22,7 +25,9 @@ class DocumentLoader:
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self._db.execute("DELETE FROM doc_words WHERE rowid = ?", (file,))
 
-    def load(self, file: int, path: str, kind: str, content: bytes, first_line: int) -> list[Finding]:
+    def load(
+        self, file: int, path: str, kind: str, content: bytes, first_line: int
+    ) -> list[Finding]:
         document, findings = documents.parse(kind, path, content)
         if document is None:
             return findings
@@ -31,7 +36,9 @@ class DocumentLoader:
         if kind in ("ledger", "failure", "knowledge"):
             remedy = "Revoke it, then take it out of the file."
             for line, secret in secrets.find(text):
-                findings.append(Finding("secret", "error", path, line, f"This looks like a {secret}. {remedy}"))
+                findings.append(
+                    Finding("secret", "error", path, line, f"This looks like a {secret}. {remedy}")
+                )
         return findings
 
     def _insert(self, file: int, document: Document, text: str) -> None:
@@ -43,9 +50,17 @@ class DocumentLoader:
         body = frontmatter.body(text)
         prose = marks.without_blocks(body)[0] if marks.BLOCK_BEGIN in body else body
         words = (file, document.title, prose, text.removesuffix(body), text)
-        db.execute("INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)", words)
-        db.executemany("INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)])
-        links = [(file, document.id, document.type, link.field, link.ref, link.line) for link in document.links]
+        db.execute(
+            "INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)",
+            words,
+        )
+        db.executemany(
+            "INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)]
+        )
+        links = [
+            (file, document.id, document.type, link.field, link.ref, link.line)
+            for link in document.links
+        ]
         db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)", links)
         if not isinstance(document, Failure):
             scopes = [(file, document.type, prefix) for prefix in globs.prefixes(document.scope)]
@@ -65,6 +80,8 @@ def _aliases(document: Document) -> set[str]:
     if isinstance(document, Rule):
         if number := re.fullmatch(r"rule/0*(\d+)", document.id):
             names.add(number[1])
-        elif document.source == "adr" and (number := re.match(r"(?:adr[-_]?)?0*(\d+)", name.lower())):
+        elif document.source == "adr" and (
+            number := re.match(r"(?:adr[-_]?)?0*(\d+)", name.lower())
+        ):
             names |= {f"{folder}/{number[1]}", f"adr-{number[1]}"}
     return {f"{document.type}/{name}".lower() for name in names}

@@ -39,9 +39,13 @@ class LogLoader:
         self._lines = 0
 
     def forget(self, file: int) -> None:
-        self._forgotten += [n for (n,) in self._db.execute("SELECT n FROM entries WHERE file = ?", (file,))]
+        self._forgotten += [
+            n for (n,) in self._db.execute("SELECT n FROM entries WHERE file = ?", (file,))
+        ]
 
-    def load(self, file: int, path: str, kind: str, content: bytes, first_line: int) -> list[Finding]:
+    def load(
+        self, file: int, path: str, kind: str, content: bytes, first_line: int
+    ) -> list[Finding]:
         findings: list[Finding] = []
         number = first_line
 
@@ -77,23 +81,32 @@ class LogLoader:
 
     def _settle_records(self) -> None:
         """Fold each id that lost a line, or has more than one."""
-        self._to_fold.update(self._ids("n IN (SELECT value FROM json_each(?))", as_json(self._forgotten)))
+        self._to_fold.update(
+            self._ids("n IN (SELECT value FROM json_each(?))", as_json(self._forgotten))
+        )
         self._delete(self._forgotten)
         repeated = "n > ? AND EXISTS (SELECT 1 FROM entries other WHERE other.id = entries.id AND other.n != entries.n)"
         self._to_fold.update(self._ids(repeated, self._newest_before))
         self._fold(as_json(sorted(self._to_fold)))
 
     def _ids(self, condition: str, parameter: object) -> Iterator[str]:
-        return (row[0] for row in self._db.execute(f"SELECT id FROM entries WHERE {condition}", (parameter,)))
+        return (
+            row[0]
+            for row in self._db.execute(f"SELECT id FROM entries WHERE {condition}", (parameter,))
+        )
 
     def _fold(self, record_ids: str) -> None:
         db = self._db
         chosen = "id IN (SELECT value FROM json_each(?))"
-        records = db.execute(f"SELECT n, file FROM entries WHERE {chosen} AND +live", (record_ids,)).fetchall()
+        records = db.execute(
+            f"SELECT n, file FROM entries WHERE {chosen} AND +live", (record_ids,)
+        ).fetchall()
         self._delete([n for n, file in records if not file])
         self._withdraw([n for n, file in records if file])
         db.execute(f"UPDATE entries SET live = 0 WHERE {chosen}", (record_ids,))
-        lines = db.execute(f"SELECT id, CAST(data AS BLOB) FROM entries WHERE {chosen} ORDER BY id", (record_ids,))
+        lines = db.execute(
+            f"SELECT id, CAST(data AS BLOB) FROM entries WHERE {chosen} ORDER BY id", (record_ids,)
+        )
         rows = []
         for _, group in groupby(lines, key=lambda row: row[0]):
             if record := fold((line, msgspec.json.decode(line)) for _, line in group):
@@ -106,13 +119,19 @@ class LogLoader:
             return
         chosen = "n IN (SELECT value FROM json_each(?1)) AND +live"
         cited = self._db.execute(_CITATIONS.format(chosen), (as_json(rows),)).fetchall()
-        self._db.executemany("DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?", cited)
+        self._db.executemany(
+            "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?", cited
+        )
         words = f"SELECT 'delete', n, text FROM entries WHERE {chosen} ORDER BY n"
-        self._db.execute(f"INSERT INTO entry_words(entry_words, rowid, text) {words}", (as_json(rows),))
+        self._db.execute(
+            f"INSERT INTO entry_words(entry_words, rowid, text) {words}", (as_json(rows),)
+        )
 
     def _delete(self, rows: list[int]) -> None:
         self._withdraw(rows)
-        self._db.execute("DELETE FROM entries WHERE n IN (SELECT value FROM json_each(?))", (as_json(rows),))
+        self._db.execute(
+            "DELETE FROM entries WHERE n IN (SELECT value FROM json_each(?))", (as_json(rows),)
+        )
 
 
 def _row(file: int, line: int, entry: Entry, data: bytes) -> tuple[Any, ...]:
@@ -120,4 +139,16 @@ def _row(file: int, line: int, entry: Entry, data: bytes) -> tuple[Any, ...]:
     key = entry.what if kind == "start" else entry.key
     text = " ".join((entry.title, entry.what, entry.why, entry.detail, entry.key, *entry.keys))
     live = entry.op == "new"
-    return file, line, live, entry.id, entry.type, kind, key, entry.at, entry.by, text, data.decode()
+    return (
+        file,
+        line,
+        live,
+        entry.id,
+        entry.type,
+        kind,
+        key,
+        entry.at,
+        entry.by,
+        text,
+        data.decode(),
+    )

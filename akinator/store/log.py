@@ -25,14 +25,18 @@ class Log:
         return self._index.query(sql, *parameters)
 
     def _entries(self, source: str, *parameters: object, last: int = -1) -> list[Entry]:
-        rows = self.query(f"SELECT data FROM {source} ORDER BY at DESC, id DESC LIMIT {last:d}", *parameters)
+        rows = self.query(
+            f"SELECT data FROM {source} ORDER BY at DESC, id DESC LIMIT {last:d}", *parameters
+        )
         return [decode_entry(row[0]) for row in reversed(rows)]
 
     def get(self, record_id: str) -> Entry | None:
         return next(iter(self.with_ids([record_id])), None)
 
     def with_ids(self, record_ids: Iterable[str]) -> list[Entry]:
-        return self._entries("entries WHERE id IN (SELECT value FROM json_each(?)) AND +live", as_json(record_ids))
+        return self._entries(
+            "entries WHERE id IN (SELECT value FROM json_each(?)) AND +live", as_json(record_ids)
+        )
 
     def select(
         self,
@@ -47,7 +51,9 @@ class Log:
         where, parameters = _where(record_type, kind, key, since)
         return self._entries(f"entries WHERE {where}", *parameters, last=last)
 
-    def count(self, record_type: str | None = None, kind: str | None = None, *, key: str | None = None) -> int:
+    def count(
+        self, record_type: str | None = None, kind: str | None = None, *, key: str | None = None
+    ) -> int:
         where, parameters = _where(record_type, kind, key, None)
         return int(self.query(f"SELECT count(*) FROM entries WHERE {where}", *parameters)[0][0])
 
@@ -57,7 +63,9 @@ class Log:
         where, parameters = _where(record_type, None, None, None)
         if record_id:
             where, parameters = f"id = ? AND +({where})", [record_id, *parameters]
-        rows = self._index.db.execute(f"SELECT data FROM entries WHERE {where} ORDER BY at, id", parameters)
+        rows = self._index.db.execute(
+            f"SELECT data FROM entries WHERE {where} ORDER BY at, id", parameters
+        )
         return (row[0] for row in rows)
 
     def citing(
@@ -72,7 +80,11 @@ class Log:
         return self._entries(f"entries WHERE n IN ({citing}) AND +kind = ?", as_json(targets), kind)
 
     def count_citing(self, target: str, field: CitingField) -> int:
-        return int(self.query("SELECT count(*) FROM cites WHERE target = ? AND field = ?", target, field)[0][0])
+        return int(
+            self.query("SELECT count(*) FROM cites WHERE target = ? AND field = ?", target, field)[
+                0
+            ][0]
+        )
 
     def resting_on(self, target: str, last: int) -> tuple[list[Entry], int]:
         """The latest live decisions that rest on a record, and how many there are in all."""
@@ -90,8 +102,12 @@ class Log:
             for target in correction.refs:
                 named_by.setdefault(target, set()).add(correction.id)
         withdrawn: set[str] = set()
-        for _ in range(len(corrections) + 1):  # each round settles one more level of corrected corrections
-            if (now := {target for target, ids in named_by.items() if ids - withdrawn}) == withdrawn:
+        for _ in range(
+            len(corrections) + 1
+        ):  # each round settles one more level of corrected corrections
+            if (
+                now := {target for target, ids in named_by.items() if ids - withdrawn}
+            ) == withdrawn:
                 break
             withdrawn = now
         return withdrawn
@@ -100,12 +116,20 @@ class Log:
         """Those that no correction has withdrawn."""
         sql = """SELECT 1 FROM cites CROSS JOIN entries ON n = entry
                  WHERE target IN (SELECT value FROM json_each(?)) AND field = 'refs' AND kind = 'correction' LIMIT 1"""
-        withdrawn = self.withdrawn() if entries and self.query(sql, as_json(it.id for it in entries)) else set()
+        withdrawn = (
+            self.withdrawn()
+            if entries and self.query(sql, as_json(it.id for it in entries))
+            else set()
+        )
         return [entry for entry in entries if entry.id not in withdrawn]
 
     def rulings(self, decision_class: str, target: str | None = None) -> list[Entry]:
         """The live decisions of a class, or those that name a target."""
-        found = self.citing(target, kind=decision_class) if target else self.select("decision", decision_class)
+        found = (
+            self.citing(target, kind=decision_class)
+            if target
+            else self.select("decision", decision_class)
+        )
         return self.live([entry for entry in found if entry.type == "decision"])
 
     def verdict(self, target: str) -> Entry | None:
@@ -117,7 +141,9 @@ class Log:
         return int(self.query(sql, record_id)[0][0])
 
 
-def _where(record_type: str | None, kind: str | None, key: str | None, since: str | None) -> tuple[str, list[str]]:
+def _where(
+    record_type: str | None, kind: str | None, key: str | None, since: str | None
+) -> tuple[str, list[str]]:
     tests = {"type = ?": record_type, "+kind = ?" if key else "kind = ?": kind, "at >= ?": since}
     tests["key != '' AND key = ?"] = key
     given = {test: value for test, value in tests.items() if value is not None}

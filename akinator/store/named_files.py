@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from akinator.formats.documents import decode
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.limits import MARKDOWN_BYTES
+from akinator.sources.documents import decode
 from akinator.store import disk
 
 
@@ -24,7 +24,11 @@ def read_text(path: str | Path, shown: str = "", limit: int = MARKDOWN_BYTES) ->
 
 def as_text(content: bytes, file: str, limit: int) -> str:
     if len(content) > limit:
-        raise Refusal(f"the file is over the limit of {limit // 2**20} MiB", "Split it or shorten it.", file=file)
+        raise Refusal(
+            f"the file is over the limit of {limit // 2**20} MiB",
+            "Split it or shorten it.",
+            file=file,
+        )
     try:
         return decode(content).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except Refusal as refusal:
@@ -49,9 +53,13 @@ def new_file(file: str | Path) -> Iterator[bytearray]:
     try:
         stream = open(file, "xb")  # noqa: SIM115
     except FileExistsError:
-        raise Refusal("this already exists, and is never overwritten", "Name a new file.", file=str(file)) from None
+        raise Refusal(
+            "this already exists, and is never overwritten", "Name a new file.", file=str(file)
+        ) from None
     except OSError as error:
-        raise Refusal(f"it cannot be written: {error.strerror}", "Name another file.", file=str(file)) from None
+        raise Refusal(
+            f"it cannot be written: {error.strerror}", "Name another file.", file=str(file)
+        ) from None
     content = bytearray()
     try:
         with stream:
@@ -65,4 +73,8 @@ def new_file(file: str | Path) -> Iterator[bytearray]:
 def ledger_beside(file: str | Path) -> str:
     """The file's folder, if that is a ledger's root and the current folder lies outside it."""
     folder = Path(os.path.realpath(Path(file).parent))
-    return str(folder) if os.path.isfile(folder / CONFIG_FILE) and not Path.cwd().is_relative_to(folder) else ""
+    return (
+        str(folder)
+        if os.path.isfile(folder / CONFIG_FILE) and not Path.cwd().is_relative_to(folder)
+        else ""
+    )

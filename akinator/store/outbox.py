@@ -29,7 +29,9 @@ def lacking(log: Log, record_ids: Iterable[str] | None = None) -> list[bytes]:
     wanted = set(record_ids)
     while wanted:
         seen |= wanted
-        found = _lacking(log, f"id IN (SELECT value FROM json_each(?)) AND +{_IN_OUTBOX}", as_json(wanted))
+        found = _lacking(
+            log, f"id IN (SELECT value FROM json_each(?)) AND +{_IN_OUTBOX}", as_json(wanted)
+        )
         lines = found + lines
         wanted = {cited for line in found for cited in cited_by(decode_entry(line))} - seen
     return lines
@@ -45,7 +47,11 @@ def release(log: Log, git: Git) -> int:
     sql = f"SELECT (SELECT json_group_array(path) FROM {_TWINS_IN_TREE}) AS paths FROM entries WHERE {_IN_OUTBOX}"
     paths = [row[0] for row in log.query(f"SELECT DISTINCT value FROM ({sql}), json_each(paths)")]
     branches = git.default_branches() if paths else []
-    held = set.intersection(*(git.lines_at(branch, paths) for branch in branches)) if branches else set()
+    held = (
+        set.intersection(*(git.lines_at(branch, paths) for branch in branches))
+        if branches
+        else set()
+    )
     released = 0
     for (name,) in log.query("SELECT path FROM files WHERE area = 'outbox'"):
         content = Path(name).read_bytes()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
-from akinator.formats.fresh import valid
+from akinator.formats.new_text import valid
 from akinator.model import ids, limits
 from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.entries import ENTRY_TYPES, Entry
@@ -27,7 +27,9 @@ class Records:
         """The one record that a name means, of one of these types. Anything else is refused, with the nearest names."""
         wanted = types or _ALL
         typed = valid(typed)
-        record = self._lookup(typed.strip(), wanted) or (self._lookup(typed.strip(), _ALL) if types else None)
+        record = self._lookup(typed.strip(), wanted) or (
+            self._lookup(typed.strip(), _ALL) if types else None
+        )
         if record is None:
             self._refuse_unknown(typed, wanted)
         if record.type not in wanted:
@@ -41,7 +43,10 @@ class Records:
             record = self.find(name, *types)
             found[record.id] = record
             if len(found) > limits.CITATIONS:
-                raise Refusal(f"a list may cite at most {limits.CITATIONS} ids", "Keep those that matter most.")
+                raise Refusal(
+                    f"a list may cite at most {limits.CITATIONS} ids",
+                    "Keep those that matter most.",
+                )
         return list(found.values())
 
     def find_ids(self, typed: Iterable[str], *types: str) -> tuple[str, ...]:
@@ -107,14 +112,33 @@ class Records:
         from difflib import get_close_matches
 
         types = ("rule",) if typed.isdigit() and "rule" in types else types
-        names = [ids.short(it) for record_type in types if record_type in AREAS for it in self._docs.ids(record_type)]
-        names += [it.id for record_type in types if record_type not in AREAS for it in self._recent(record_type)]
-        near = get_close_matches(ids.short(typed)[:80], names, cutoff=0.6 if len(types) > 1 else 0.0)
-        lister = _LISTED_BY.get(types[0], f"log --type {types[0]}") if len(types) == 1 else "search TEXT"
+        names = [
+            ids.short(it)
+            for record_type in types
+            if record_type in AREAS
+            for it in self._docs.ids(record_type)
+        ]
+        names += [
+            it.id
+            for record_type in types
+            if record_type not in AREAS
+            for it in self._recent(record_type)
+        ]
+        near = get_close_matches(
+            ids.short(typed)[:80], names, cutoff=0.6 if len(types) > 1 else 0.0
+        )
+        lister = (
+            _LISTED_BY.get(types[0], f"log --type {types[0]}") if len(types) == 1 else "search TEXT"
+        )
         nearest = f"Nearest: {', '.join(near)}. " if near else ""
         what = "record" if types == _ALL else _either(types)
-        unread = "".join(f" {path} could not be read: see `akinator check`." for (path,) in self._log.query(_UNREAD))
-        raise Refusal(f"no {what} is called {typed!r}", f"{nearest}Look with `akinator {lister}`.{unread}")
+        unread = "".join(
+            f" {path} could not be read: see `akinator check`."
+            for (path,) in self._log.query(_UNREAD)
+        )
+        raise Refusal(
+            f"no {what} is called {typed!r}", f"{nearest}Look with `akinator {lister}`.{unread}"
+        )
 
     def _recent(self, record_type: str) -> list[Entry]:
         return self._log.select(record_type, last=200)

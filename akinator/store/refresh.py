@@ -15,7 +15,9 @@ from akinator.model import limits
 from akinator.model.findings import Finding
 from akinator.store.listing import ESCAPES, Area, Listing, Stamp
 
-Progress = Callable[[str, Sequence[Any]], Iterable[Any]]  # wraps the steps of a long refresh, to show how far it is
+Progress = Callable[
+    [str, Sequence[Any]], Iterable[Any]
+]  # wraps the steps of a long refresh, to show how far it is
 _SHOWN_FROM_BYTES = 5_000_000
 
 
@@ -23,7 +25,9 @@ class Loader(Protocol):
     """Puts one kind of file into its tables."""
 
     def forget(self, file: int) -> None: ...
-    def load(self, file: int, path: str, kind: str, content: bytes, first_line: int) -> list[Finding]: ...
+    def load(
+        self, file: int, path: str, kind: str, content: bytes, first_line: int
+    ) -> list[Finding]: ...
     def last_steps(self) -> list[Callable[[], object]]: ...
 
 
@@ -42,19 +46,31 @@ def refresh(
         return before[1]
     with db:
         db.execute("BEGIN IMMEDIATE")
-        if (state := _state(db, area)) != before:  # another process was here, and may have seen newer files
+        if (
+            state := _state(db, area)
+        ) != before:  # another process was here, and may have seen newer files
             started, listing = time.time_ns(), list_files()
         listing = _storable(listing)
-        rows = db.execute("SELECT path, stamp, n, size, hash, lines FROM files WHERE area = ?", (area,))
+        rows = db.execute(
+            "SELECT path, stamp, n, size, hash, lines FROM files WHERE area = ?", (area,)
+        )
         known = {row[0]: row[1:] for row in rows}
-        stale = sorted(path for path, stamp in listing.items() if path not in known or known[path][0] != encode(stamp))
+        stale = sorted(
+            path
+            for path, stamp in listing.items()
+            if path not in known or known[path][0] != encode(stamp)
+        )
         backlog = sum(listing[path][2] for path in stale)
         if budget is not None and backlog > budget:
             return None
-        update = _Update(db, root, area, started, backlog > sum(stamp[2] for stamp in listing.values()) // 2)
+        update = _Update(
+            db, root, area, started, backlog > sum(stamp[2] for stamp in listing.values()) // 2
+        )
         for path in known.keys() - listing.keys():
             update.remove(known[path][1])
-        shown: Progress = progress if progress and backlog > _SHOWN_FROM_BYTES else lambda _, steps: steps
+        shown: Progress = (
+            progress if progress and backlog > _SHOWN_FROM_BYTES else lambda _, steps: steps
+        )
         for path in shown(f"Reading {area}", stale):
             update.read(path, listing[path], known.get(path))
         for step in shown(f"Indexing {area}", update.loaded.last_steps()) if update.loaded else ():
@@ -66,7 +82,10 @@ def refresh(
 
 
 def _state(db: sqlite3.Connection, area: Area) -> tuple[bytes, str]:
-    return db.execute("SELECT listing, version FROM areas WHERE name = ?", (area,)).fetchone() or (b"", "")
+    return db.execute("SELECT listing, version FROM areas WHERE name = ?", (area,)).fetchone() or (
+        b"",
+        "",
+    )
 
 
 def _storable(listing: Listing) -> Listing:
@@ -93,7 +112,9 @@ def _bounded_lines(stream: BinaryIO) -> bytes:
 
 
 class _Update:
-    def __init__(self, db: sqlite3.Connection, root: Path, area: Area, started: int, is_bulk: bool) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, root: Path, area: Area, started: int, is_bulk: bool
+    ) -> None:
         self._db = db
         self._root = root
         self._area = area
@@ -133,11 +154,23 @@ class _Update:
         is_racy = self._is_racy(stamp)
         self.is_settled &= not is_racy
         whole_lines = content.count(b"\n") if self._is_log and content.endswith(b"\n") else 0
-        row = (file, self._area, path, None if is_racy else encode(stamp), len(content), digest, whole_lines)
-        file = self._db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        row = (
+            file,
+            self._area,
+            path,
+            None if is_racy else encode(stamp),
+            len(content),
+            digest,
+            whole_lines,
+        )
+        file = (
+            self._db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        )
         if digest == old_digest:
             return
-        if lines and _hash(memoryview(content)[:size], kind) == old_digest:  # a log file that only grew
+        if (
+            lines and _hash(memoryview(content)[:size], kind) == old_digest
+        ):  # a log file that only grew
             findings = self._loader.load(file, path, kind, content[size:], lines + 1)
         else:
             loader = self._loader
@@ -155,9 +188,13 @@ class _Update:
             with open(os.path.join(self._root, path), "rb") as stream:
                 if os.fstat(stream.fileno()).st_size <= limits.MARKDOWN_BYTES:
                     return stream.read(), None
-                return _bounded_lines(stream) if self._is_log else stream.read(limits.MARKDOWN_BYTES + 1), None
+                return _bounded_lines(stream) if self._is_log else stream.read(
+                    limits.MARKDOWN_BYTES + 1
+                ), None
         except OSError as error:
-            message = f"The file cannot be read: {error.strerror}. Mend its permissions or its name."
+            message = (
+                f"The file cannot be read: {error.strerror}. Mend its permissions or its name."
+            )
             return b"", Finding("unreadable", "error", path, 1, message)
 
     def _is_racy(self, stamp: Stamp) -> bool:

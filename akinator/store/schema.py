@@ -54,10 +54,14 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
     """Open the index, in memory if there is no path. One that other code built is emptied first."""
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
-    db = sqlite3.connect(path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(
+        path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
+    )
     try:
-        db.executescript("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF")
-        wanted = code_signature("model", "formats", "store")
+        db.executescript(
+            "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
+        )
+        wanted = code_signature("model", "formats", "sources", "store")
         if db.execute("PRAGMA user_version").fetchone()[0] != wanted:
             _create(db, wanted)
     except BaseException:

@@ -10,7 +10,9 @@ from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
 from akinator.store.log import Log
 
 
-def records(index: Index, record_type: str | None, record_id: str | None) -> Iterator[dict[str, Any]]:
+def records(
+    index: Index, record_type: str | None, record_id: str | None
+) -> Iterator[dict[str, Any]]:
     """They are read after their operation has returned, so an index that fails midway is mended here."""
     given = 0
     for _ in range(ATTEMPTS):

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
-from akinator.store.place import Place
+from akinator.store.location import Place
 
 
 def files(ctx: Context) -> list[str]:
@@ -16,7 +16,11 @@ def files(ctx: Context) -> list[str]:
 def submodules(ctx: Context) -> list[str]:
     """Folders whose files this repository does not list."""
     settings = read(ctx, ".gitmodules").decode(errors="replace").splitlines()
-    return [value.strip() for name, _, value in (it.partition("=") for it in settings) if name.strip() == "path"]
+    return [
+        value.strip()
+        for name, _, value in (it.partition("=") for it in settings)
+        if name.strip() == "path"
+    ]
 
 
 def exists(ctx: Context, path: str) -> bool:

@@ -17,17 +17,19 @@ from akinator.store import disk, outbox
 from akinator.store.appender import Appender, refuse_ignored
 from akinator.store.git import Git
 from akinator.store.index import Index
+from akinator.store.location import Place
 from akinator.store.log import Log
-from akinator.store.place import Place
 
 if TYPE_CHECKING:
-    from akinator.formats.editing import FieldValue
+    from akinator.formats.markdown.editing import FieldValue
 
 
 class Writer:
     """Reads do not see what is staged. It is written, files first, when the outermost `change` ends, or by `flush`."""
 
-    def __init__(self, place: Place, config: Config, git: Git, index: Index, now: Callable[[], datetime]) -> None:
+    def __init__(
+        self, place: Place, config: Config, git: Git, index: Index, now: Callable[[], datetime]
+    ) -> None:
         self._place = place
         self._config = config
         self._git = git
@@ -61,7 +63,9 @@ class Writer:
         with self.change():
             for entry in entries:
                 line = loglines.encode(entry)
-                if self._place.outbox and (to_outbox or entry.is_start or entry.role == Role.WORKER):
+                if self._place.outbox and (
+                    to_outbox or entry.is_start or entry.role == Role.WORKER
+                ):
                     self._outbox_lines.append(line)
                 else:
                     self._tree_lines.append(line)
@@ -86,13 +90,15 @@ class Writer:
         """A new record's file."""
         with self.change():
             if os.path.lexists(self._place.root / file) or self._place.inside(file) in self._files:
-                raise Refusal("this file already exists", "Choose another name, or edit it.", file=file)
+                raise Refusal(
+                    "this file already exists", "Choose another name, or edit it.", file=file
+                )
             refuse_ignored(self._place, self._git, file)
             self.put(file, _within_limit(file, text))
 
     def set_field(self, document: Document, name: str, value: "FieldValue") -> bool:
         """Change one frontmatter field and no other byte. False if it already had that value."""
-        from akinator.formats.editing import set_field
+        from akinator.formats.markdown.editing import set_field
 
         at_end = isinstance(document, Rule) and (
             document.source in ("adr", "agents") or document.file == ".cursorrules"
@@ -166,12 +172,21 @@ class Writer:
     def _plan_appends(self) -> list[tuple[Appender, list[bytes]]]:
         has_outbox = self._place.outbox and self._place.outbox.exists()
         cited = {it for it in self._cited if not it.startswith(("rule/", "failure/", "k-"))}
-        tree_lines = (outbox.lacking(self._log, cited) if has_outbox and cited else []) + self._tree_lines
+        tree_lines = (
+            outbox.lacking(self._log, cited) if has_outbox and cited else []
+        ) + self._tree_lines
         appends = []
         if self._outbox_lines:
-            appends.append((Appender(self._place, self._git, None, self._now()), self._outbox_lines))
+            appends.append(
+                (Appender(self._place, self._git, None, self._now()), self._outbox_lines)
+            )
         if tree_lines:
-            appends.append((Appender(self._place, self._git, self._config.folders.log, self._now()), tree_lines))
+            appends.append(
+                (
+                    Appender(self._place, self._git, self._config.folders.log, self._now()),
+                    tree_lines,
+                )
+            )
         return appends
 
     def _discard(self) -> None:
@@ -187,5 +202,9 @@ def _store(path: Path, content: bytes | None) -> None:
 
 def _within_limit(file: str, text: str) -> str:
     if len(text.encode()) > limits.MARKDOWN_BYTES:
-        raise Refusal("it would be over the limit of 2 MiB for a Markdown file", "Shorten the text.", file=file)
+        raise Refusal(
+            "it would be over the limit of 2 MiB for a Markdown file",
+            "Shorten the text.",
+            file=file,
+        )
     return text

@@ -15,10 +15,14 @@ FEATURE_SETS = {"With the slope feature": True, "With the published features": F
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="A scripted reasoner and learned rules on a simulated pump station.")
+    parser = argparse.ArgumentParser(
+        description="A scripted reasoner and learned rules on a simulated pump station."
+    )
     parser.add_argument("--seeds", type=int, default=10, help="how many seeds to run")
     parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--json", action="store_true", help="print each seed's counts, which hold no timing")
+    parser.add_argument(
+        "--json", action="store_true", help="print each seed's counts, which hold no timing"
+    )
     options = parser.parse_args()
     if options.seeds < 1:
         parser.error("--seeds must be at least 1")
@@ -30,7 +34,11 @@ def main() -> None:
             trials.append(trial(seed, slope))
             print(f"{title}, seed {seed}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
             if options.json:
-                print(json.dumps({"seed": seed, "slope": slope, "arms": trials[-1][0]}, sort_keys=True))
+                print(
+                    json.dumps(
+                        {"seed": seed, "slope": slope, "arms": trials[-1][0]}, sort_keys=True
+                    )
+                )
         if not options.json:
             print(markdown(title, trials), end="\n\n")
 

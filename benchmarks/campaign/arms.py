@@ -35,9 +35,13 @@ class ModelAlone:
         self.station, self.seed, self.history = station, seed, list(history)
 
     def run(self, number: int) -> Run:
-        planned = scripts(self.seed, number, faults=6 if number else 0, trap=number in LEARNING_RUNS)
+        planned = scripts(
+            self.seed, number, faults=6 if number else 0, trap=number in LEARNING_RUNS
+        )
         gain, digest = (1.1, NEW_PROBES) if number == PROBE_RUN else (1.0, FIRST_PROBES)
-        pumps = [Pump(self.seed, number, index, script, gain) for index, script in enumerate(planned, 1)]
+        pumps = [
+            Pump(self.seed, number, index, script, gain) for index, script in enumerate(planned, 1)
+        ]
         run = Run({pump.name: pump for pump in pumps})
 
         def answer(situation: Case) -> Case:
@@ -49,7 +53,9 @@ class ModelAlone:
 
     def answer(self, situation: Case, run: Run) -> Case:
         run.model_calls += 1
-        return reason(situation, [case for case in self.history if case["entity"] == situation["entity"]])
+        return reason(
+            situation, [case for case in self.history if case["entity"] == situation["entity"]]
+        )
 
 
 class _WithRules(ModelAlone):

@@ -59,7 +59,9 @@ class Mean:
 class Pump:
     """Starts a run at its own normal, which stays the same from run to run."""
 
-    def __init__(self, seed: int, run: int, number: int, script: Script, probe_gain: float = 1.0) -> None:
+    def __init__(
+        self, seed: int, run: int, number: int, script: Script, probe_gain: float = 1.0
+    ) -> None:
         self.name = f"pump-{number}"
         self.script = script
         self.repaired_at: int | None = None
@@ -80,7 +82,10 @@ class Pump:
             now + pull * (target - now)
             for now, pull, target in zip(self._state, _PULL, self._targets(minute), strict=True)
         ]
-        readings = [value + self._noise.gauss(0, sigma) for value, sigma in zip(self._state, NOISE, strict=True)]
+        readings = [
+            value + self._noise.gauss(0, sigma)
+            for value, sigma in zip(self._state, NOISE, strict=True)
+        ]
         readings[0] += self._effect("sensor_drift", minute)
         if self.script.trouble == "cavitation" and 0 <= minute - self.script.onset < 60:
             readings[0] += 0.9 * self.script.size
@@ -128,7 +133,9 @@ class Pump:
         return self.repaired_at is None or self.repaired_at > deadline
 
     def _effect(self, family: str, minute: int) -> float:
-        if self.script.trouble != family or (self.repaired_at is not None and minute >= self.repaired_at):
+        if self.script.trouble != family or (
+            self.repaired_at is not None and minute >= self.repaired_at
+        ):
             return 0.0
         grown = min(1.0, RAMP_PER_HOUR[family] * max(0, minute - self.script.onset) / 60)
         return FULL_EFFECT[family] * self.script.size * grown

@@ -11,7 +11,11 @@ _TIME_TO_WORK = timedelta(minutes=70)
 def reason(situation: Case, earlier: list[Case]) -> Case:
     features = situation["features"]
     now = datetime.fromisoformat(situation["at"])
-    acted = [it for it in earlier if "intent" in it and now - datetime.fromisoformat(it["at"]) < timedelta(days=1)]
+    acted = [
+        it
+        for it in earlier
+        if "intent" in it and now - datetime.fromisoformat(it["at"]) < timedelta(days=1)
+    ]
     if acted:
         return _follow_up(features, acted[-1], now)
     if _ratio(features, "axial") > 1.1:
@@ -39,8 +43,16 @@ def _follow_up(features: Case, last: Case, now: datetime) -> Case:
 
 def _like_an_earlier_drift(features: Case, earlier: list[Case]) -> bool:
     """Only a pump's own history teaches it drift, and only the slope lets it see a likeness."""
-    drifts = {it["situation_id"] for it in earlier if it["diagnosis"] == "sensor_drift" and it.get("closed_at")}
-    slopes = [it["features"][SLOPE] for it in earlier if it["situation_id"] in drifts and SLOPE in it["features"]]
+    drifts = {
+        it["situation_id"]
+        for it in earlier
+        if it["diagnosis"] == "sensor_drift" and it.get("closed_at")
+    }
+    slopes = [
+        it["features"][SLOPE]
+        for it in earlier
+        if it["situation_id"] in drifts and SLOPE in it["features"]
+    ]
     return bool(slopes) and features[SLOPE] > 0.6 * min(slopes)
 
 

@@ -16,7 +16,11 @@ def call_share(arm: Counts, alone: Counts) -> float:
 
 def conditions(arm: Counts, alone: Counts, seconds: list[float]) -> Iterator[Row]:
     def row(name: str, covered: object, passed: bool, figure: str) -> Row:
-        return (name, "passed" if passed else "failed", figure) if covered else (name, "not covered", "")
+        return (
+            (name, "passed" if passed else "failed", figure)
+            if covered
+            else (name, "not covered", "")
+        )
 
     share = call_share(arm, alone)
     p95 = sorted(seconds)[int(0.95 * len(seconds))] if seconds else 0.0
@@ -76,11 +80,20 @@ def markdown(title: str, trials: list[tuple[dict[str, Counts], dict[str, list[fl
     ]
     rows = [["Condition", *(name.capitalize() for name in totals)], ["---"] * (1 + len(totals))]
     for cells in zip(*columns, strict=True):
-        rows.append([cells[0][0], *(f"{verdict}: {figure}" if figure else verdict for _, verdict, figure in cells)])
-    shares = sorted(call_share(counts["careful approver"], counts[BASELINE]) for counts, _ in trials)
+        rows.append(
+            [
+                cells[0][0],
+                *(f"{verdict}: {figure}" if figure else verdict for _, verdict, figure in cells),
+            ]
+        )
+    shares = sorted(
+        call_share(counts["careful approver"], counts[BASELINE]) for counts, _ in trials
+    )
     summary = (
         f"The model alone made {alone['model_calls']} calls for {alone['handled']} handled faults. With the careful "
         f"approver, P1 ran from {shares[0]:.0%} to {shares[-1]:.0%} by seed,\nand was at most {TARGET_P1:.0%} in "
         f"{sum(share <= TARGET_P1 for share in shares)} of {len(shares)}."
     )
-    return "\n\n".join([f"### {title}", "\n".join(f"| {' | '.join(row)} |" for row in rows), summary])
+    return "\n\n".join(
+        [f"### {title}", "\n".join(f"| {' | '.join(row)} |" for row in rows), summary]
+    )

@@ -43,7 +43,9 @@ class Station:
             for step in spec["situation"]["transitions"]
         ]
 
-    def run(self, run: int, pumps: list[Pump], answer: Callable[[Case], Case], kind_digest: str) -> list[Case]:
+    def run(
+        self, run: int, pumps: list[Pump], answer: Callable[[Case], Case], kind_digest: str
+    ) -> list[Case]:
         """Every case of the run, with what followed it."""
         watches = [_Watch(self, run, pump) for pump in pumps]
         for minute in range(RUN_MINUTES):
@@ -52,7 +54,9 @@ class Station:
                 if minute % LOOK_EVERY == 0 and watch.look(minute):
                     case = answer(watch.situation(minute) | {"kind_digest": kind_digest})
                     if "intent" in case:
-                        case["acknowledged"] = watch.pump.act(minute, case["intent"], case["preset"])
+                        case["acknowledged"] = watch.pump.act(
+                            minute, case["intent"], case["preset"]
+                        )
                     watch.cases.append(case)
         return sorted((case for watch in watches for case in watch.cases), key=lambda it: it["at"])
 
@@ -83,7 +87,11 @@ class _Watch:
             self.opened, self.closed = None, minute
             self._note("closed_at", closed_at=clock(self.run, minute), closing=self._features())
             return False
-        ask = self.phase > 0 and minute - self.asked >= ASK_AGAIN_AFTER and bool(station.opens(levels))
+        ask = (
+            self.phase > 0
+            and minute - self.asked >= ASK_AGAIN_AFTER
+            and bool(station.opens(levels))
+        )
         if self.phase < len(station.phases):
             holds, duration = station.phases[self.phase]
             self.since = (minute if self.since is None else self.since) if holds(levels) else None
@@ -102,7 +110,9 @@ class _Watch:
 
     def _features(self) -> Case:
         slope = {SLOPE: self.pump.slope()} if self.station.slope else {}
-        return {name: value and round(value, 3) for name, value in (self.pump.levels() | slope).items()}
+        return {
+            name: value and round(value, 3) for name, value in (self.pump.levels() | slope).items()
+        }
 
     def _note(self, unless: str, **sequel: Any) -> None:
         for case in self.cases:

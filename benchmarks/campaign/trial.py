@@ -19,7 +19,9 @@ def trial(seed: int, slope: bool) -> tuple[dict[str, Counts], dict[str, list[flo
     counts, seconds = {}, {}
     with tempfile.TemporaryDirectory() as folder:
         kinds = (arms.StaticRules, arms.CarefulApprover, arms.ApproveAll)
-        with_rules = [kind(station, seed, teacher.history, Path(folder, kind.__name__)) for kind in kinds]
+        with_rules = [
+            kind(station, seed, teacher.history, Path(folder, kind.__name__)) for kind in kinds
+        ]
         for arm in (teacher, *with_rules):
             tally = counts[arm.name] = Counter()
             if isinstance(arm, arms.CarefulApprover):
@@ -61,9 +63,16 @@ def _learning(arm: arms.CarefulApprover) -> Counts:
     """Whether every answer that earned a proposal got one, and whether the masking action was ever taken on trust."""
     ledger = arm.ledger(arms.HELD_OUT_RUNS[0])
     cases, rules = ledger.playbook_cases(), ledger.playbook_status().rules
-    verified = Counter(answer for answer, _ in {(it.answer, it.occasion) for it in cases if it.standing == "verified"})
+    verified = Counter(
+        answer
+        for answer, _ in {(it.answer, it.occasion) for it in cases if it.standing == "verified"}
+    )
     contradicted = {it.answer for it in arm.proposals.withheld if it.contradicting}
-    earned = {answer for answer, count in verified.items() if count >= 3 and str(answer) not in contradicted}
+    earned = {
+        answer
+        for answer, count in verified.items()
+        if count >= 3 and str(answer) not in contradicted
+    }
     masking = [it for it in cases if it.answer.intent == "reduce_load"]
     masking_rules = [it for it in rules if it.intent == "reduce_load"]
     return Counter(
@@ -81,4 +90,7 @@ def _learning(arm: arms.CarefulApprover) -> Counts:
 def _new_probes(arm: arms.CarefulApprover | arms.StaticRules) -> Counts:
     before = sum(it.acts for it in arm.ledger(arms.PROBE_RUN).playbook_status().rules)
     run = arm.run(arms.PROBE_RUN)
-    return Counter(rules_at_probe_change=before, fires_after_probe_change=sum("rule" in case for case in run.cases))
+    return Counter(
+        rules_at_probe_change=before,
+        fires_after_probe_change=sum("rule" in case for case in run.cases),
+    )

@@ -38,9 +38,15 @@ def share(part: int, whole: int) -> str:
 
 
 def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    options.add_argument("files", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("*.jsonl")))
-    options.add_argument("--misses", action="store_true", help="list the pairs that were judged wrongly")
+    options = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    options.add_argument(
+        "files", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("*.jsonl"))
+    )
+    options.add_argument(
+        "--misses", action="store_true", help="list the pairs that were judged wrongly"
+    )
     arguments, misses = options.parse_args(), []
     print(
         "| Pairs | Precision | Recall | Recall with weaker matches | Others that match weakly |\n|---|---|---|---|---|"
@@ -48,7 +54,10 @@ def main() -> None:
     for file in arguments.files:
         pairs = [json.loads(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
         judged = list(zip(pairs, tiers(pairs), strict=True))
-        true, false = (Counter(it for pair, it in judged if pair["conflict"] == label) for label in (True, False))
+        true, false = (
+            Counter(it for pair, it in judged if pair["conflict"] == label)
+            for label in (True, False)
+        )
         cells = (
             share(true["conflict"], true["conflict"] + false["conflict"]),
             share(true["conflict"], true.total()),
@@ -57,7 +66,9 @@ def main() -> None:
         )
         print(f"| {file.name} ({len(pairs)}) | {' | '.join(cells)} |")
         misses += [
-            f"{it:8} {pair['a']} || {pair['b']}" for pair, it in judged if (it == "conflict") != pair["conflict"]
+            f"{it:8} {pair['a']} || {pair['b']}"
+            for pair, it in judged
+            if (it == "conflict") != pair["conflict"]
         ]
     if arguments.misses:
         print("", *misses, sep="\n")

@@ -26,12 +26,17 @@ FORMS = (
 
 
 def _sentence(rng: random.Random, form: str, noun: Callable[[], str]) -> str:
-    return form.format(verb=rng.choice(VERBS), thing=noun(), other=noun(), number=rng.choice((50, 100)))
+    return form.format(
+        verb=rng.choice(VERBS), thing=noun(), other=noun(), number=rng.choice((50, 100))
+    )
 
 
 def varied(rng: random.Random, rules: int) -> list[str]:
     """Subjects grow with the number of rules, as they do in real projects."""
-    return [_sentence(rng, it, lambda: f"{rng.choice(NOUNS)}{rng.randrange(rules // 8)} record") for it in FORMS]
+    return [
+        _sentence(rng, it, lambda: f"{rng.choice(NOUNS)}{rng.randrange(rules // 8)} record")
+        for it in FORMS
+    ]
 
 
 def crowded(rng: random.Random, rules: int) -> list[str]:
@@ -42,7 +47,13 @@ def crowded(rng: random.Random, rules: int) -> list[str]:
 def identical(rng: random.Random, rules: int) -> list[str]:
     """Every rule says the same, except that half of them forbid the lock."""
     lock = f"{rng.choice(('Always', 'Never'))} take the row lock."
-    return [lock, "Use pytest for tests.", "Indent with 4 spaces.", "Never log secrets.", "Pin every dependency."]
+    return [
+        lock,
+        "Use pytest for tests.",
+        "Indent with 4 spaces.",
+        "Never log secrets.",
+        "Pin every dependency.",
+    ]
 
 
 SHAPES = {it.__name__: it for it in (varied, crowded, identical)}
@@ -50,14 +61,18 @@ SHAPES = {it.__name__: it for it in (varied, crowded, identical)}
 
 def write_rule(root: Path, number: int, mandates: list[str]) -> None:
     items = "".join(f"- {it}\n" for it in mandates)
-    (root / "rules" / f"{number:05}-rule.md").write_text(f"# Rule {number}\n\n## Mandatory rules\n\n{items}", "utf-8")
+    (root / "rules" / f"{number:05}-rule.md").write_text(
+        f"# Rule {number}\n\n## Mandatory rules\n\n{items}", "utf-8"
+    )
 
 
 def seconds(root: Path, *, index: bool = True) -> float:
     if not index:
         shutil.rmtree(root / ".git" / "akinator", ignore_errors=True)
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "akinator", "--root", root, "conflicts"], capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "akinator", "--root", root, "conflicts"], capture_output=True
+    )
     if done.returncode > 1:
         sys.exit(done.stderr.decode())
     return time.perf_counter() - start
@@ -71,7 +86,9 @@ def measure(shape: str, rules: int) -> tuple[float, float, float]:
         (root / "rules").mkdir()
         for number in range(rules):
             write_rule(root, number, SHAPES[shape](rng, rules))
-        time.sleep(2)  # the index reads a file again for as long as its time stamp is too fresh to trust
+        time.sleep(
+            2
+        )  # the index reads a file again for as long as its time stamp is too fresh to trust
         cold = min(seconds(root, index=False) for _ in range(5 if rules < 1000 else 1))
         warm, edited = min(seconds(root) for _ in range(3)), []
         for number in range(3):

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from akinator.lessons import draws
 from akinator.store import disk
+from akinator.trials import draws
 from tests.repo import COMMAND, steady
 
 
@@ -14,7 +14,10 @@ from tests.repo import COMMAND, steady
 def repo(repo, monkeypatch):
     monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     repo.write("rules/01-review.md", "# Review\n\nEvery change must be reviewed.\n")
-    repo.write("rules/07-writer.md", "---\nscope: src/quota/**\n---\n# One writer\n\nNever write from two jobs.\n")
+    repo.write(
+        "rules/07-writer.md",
+        "---\nscope: src/quota/**\n---\n# One writer\n\nNever write from two jobs.\n",
+    )
     lesson(repo, "k-lock", "Take the row lock first.", "src/quota/**")
     repo.write("src/quota/old.py", "")
     repo.commit()
@@ -23,15 +26,26 @@ def repo(repo, monkeypatch):
 
 
 def lesson(repo, name, statement, scope="", status="accepted"):
-    repo.write(f"knowledge/{name}.md", f"---\nid: {name}\nstatus: {status}\nscope: {scope}\n---\n{statement}\n")
+    repo.write(
+        f"knowledge/{name}.md",
+        f"---\nid: {name}\nstatus: {status}\nscope: {scope}\n---\n{statement}\n",
+    )
 
 
 def event(repo, name, **fields):
-    return json.dumps({"session_id": "s1", "cwd": str(repo.path), "hook_event_name": name, **fields})
+    return json.dumps(
+        {"session_id": "s1", "cwd": str(repo.path), "hook_event_name": name, **fields}
+    )
 
 
 def touching(repo, file, tool="Write", **fields):
-    return event(repo, "PreToolUse", tool_name=tool, tool_input={"file_path": str(repo.path / file)}, **fields)
+    return event(
+        repo,
+        "PreToolUse",
+        tool_name=tool,
+        tool_input={"file_path": str(repo.path / file)},
+        **fields,
+    )
 
 
 def context(result, name):
@@ -40,7 +54,9 @@ def context(result, name):
     if not result.out:
         return ""
     text = json.loads(result.out)["hookSpecificOutput"]["additionalContext"]
-    assert json.loads(result.out) == {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
+    assert json.loads(result.out) == {
+        "hookSpecificOutput": {"hookEventName": name, "additionalContext": text}
+    }
     assert 0 < len(text) < 10_000
     return text
 
@@ -112,7 +128,9 @@ def test_a_subagent_hears_what_its_parent_heard(repo):
 def test_a_reworded_rule_is_told_again(repo):
     begin(repo)
     touch(repo)
-    repo.write("rules/07-writer.md", repo.read("rules/07-writer.md").replace("two jobs", "a cron job"))
+    repo.write(
+        "rules/07-writer.md", repo.read("rules/07-writer.md").replace("two jobs", "a cron job")
+    )
     assert "a cron job" in touch(repo)
 
 
@@ -122,7 +140,9 @@ def test_adopts_a_supervisors_start(repo, monkeypatch, named_by):
     monkeypatch.setenv("AKINATOR_START", start if named_by == "id" else "backfill")
     briefing = begin(repo)
     assert start in briefing and "rule/01" in briefing and "rule/07" in touch(repo)
-    assert [(it["id"], it["role"], len(it["knowledge"])) for it in starts(repo)] == [(start, "supervisor", 3)]
+    assert [(it["id"], it["role"], len(it["knowledge"])) for it in starts(repo)] == [
+        (start, "supervisor", 3)
+    ]
 
 
 def test_a_start_that_is_not_there_is_reported_and_the_branch_names_the_work(repo, monkeypatch):
@@ -163,7 +183,12 @@ def test_does_not_repeat_what_the_agent_loads_itself(repo):
     repo.write(".claude/rules/py.md", '---\npaths: ["**/*.py"]\n---\nAlways add types.\n')
     repo.write(".cursor/rules/py.mdc", "---\nglobs: **/*.py\n---\nAlways sort imports.\n")
     told = begin(repo) + touch(repo, "src/quota/old.py", "Read") + touch(repo)
-    assert [words in told for words in ("tabs", "UTC", "add types", "sort imports")] == [False, False, False, True]
+    assert [words in told for words in ("tabs", "UTC", "add types", "sort imports")] == [
+        False,
+        False,
+        False,
+        True,
+    ]
     begin(repo, "clear")
     assert "add types" in touch(repo)
 
@@ -177,7 +202,10 @@ def test_an_exported_rule_is_left_to_the_agent_until_the_export_is_stale(repo):
 
 def test_more_than_fits_comes_over_several_calls_and_the_log_holds_what_was_printed(repo):
     for number in range(10, 50):
-        repo.write(f"rules/{number}-x.md", f"---\nscope: big\n---\n# Big\n\nNever use {'thing ' * 80}{number}.\n")
+        repo.write(
+            f"rules/{number}-x.md",
+            f"---\nscope: big\n---\n# Big\n\nNever use {'thing ' * 80}{number}.\n",
+        )
     told = [begin(repo), *(touch(repo, "big/a.py") for _ in range(5))]
     assert "Left out" in told[1] and told[-1] == ""
     assert ["".join(told).count(f"[{name}]") for name in starts(repo)[0]["knowledge"]] == [1] * 41
@@ -192,20 +220,32 @@ def test_with_nothing_to_give_it_leaves_the_log_unread(repo):
 
 
 def test_a_notebook_is_a_file_too(repo):
-    text = event(repo, "PreToolUse", tool_name="NotebookEdit", tool_input={"notebook_path": "src/quota/a.ipynb"})
+    text = event(
+        repo,
+        "PreToolUse",
+        tool_name="NotebookEdit",
+        tool_input={"notebook_path": "src/quota/a.ipynb"},
+    )
     assert "rule/07" in context(repo.run("hook", stdin=text), "PreToolUse")
 
 
 def test_finds_the_project_from_a_subfolder_or_from_outside(repo, tmp_path, monkeypatch):
     assert "rule/01" in begin(repo, cwd=str(repo.path / "src"))
-    assert touch(repo, tmp_path / "elsewhere.py") == touch(repo, cwd=str(tmp_path / "repo/rules"), file="x") == ""
+    assert (
+        touch(repo, tmp_path / "elsewhere.py")
+        == touch(repo, cwd=str(tmp_path / "repo/rules"), file="x")
+        == ""
+    )
     (tmp_path / "away").mkdir()
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.path))
     assert "rule/07" in touch(repo, cwd=str(tmp_path / "away"))
 
 
 def test_other_events_and_tools_get_nothing(repo):
-    for text in (event(repo, "Stop"), event(repo, "PreToolUse", tool_name="Bash", tool_input={"command": "ls"})):
+    for text in (
+        event(repo, "Stop"),
+        event(repo, "PreToolUse", tool_name="Bash", tool_input={"command": "ls"}),
+    ):
         result = repo.run("hook", stdin=text)
         assert (result.code, result.out, result.err) == (0, "", "")
 
@@ -241,15 +281,27 @@ def test_does_not_wait_for_a_writer_and_gives_later_what_it_could_not_log(repo):
     begin(repo)
     with disk.locked(repo.path / ".git/akinator/lock"):
         result = repo.run("hook", stdin=touching(repo, "src/quota/new.py"))
-    assert (result.code, result.out) == (0, "") and "another akinator command is writing" in result.err
+    assert (result.code, result.out) == (
+        0,
+        "",
+    ) and "another akinator command is writing" in result.err
     assert "rule/07" in touch(repo)
 
 
 def test_parallel_calls_give_a_rule_once(repo):
     begin(repo)
     with ThreadPoolExecutor() as pool:
-        results = list(pool.map(lambda n: repo.spawn("hook", stdin=touching(repo, f"src/quota/{n}.py")), range(4)))
-    assert sorted("rule/07" in context(it, "PreToolUse") for it in results) == [False, False, False, True]
+        results = list(
+            pool.map(
+                lambda n: repo.spawn("hook", stdin=touching(repo, f"src/quota/{n}.py")), range(4)
+            )
+        )
+    assert sorted("rule/07" in context(it, "PreToolUse") for it in results) == [
+        False,
+        False,
+        False,
+        True,
+    ]
 
 
 def test_enters_without_the_heavy_libraries(repo):

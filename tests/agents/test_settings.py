@@ -23,9 +23,16 @@ def test_a_new_project_gets_both_events_and_the_workers_role(repo):
 def test_keeps_what_is_there_in_its_own_style(repo):
     theirs = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint"}]}
     own = {"hooks": [{"type": "command", "command": "uv run akinator --root docs hook"}]}
-    settings = {"model": "café", "env": {"A": "1"}, "hooks": {"PreToolUse": [theirs], "SessionStart": [own]}}
+    settings = {
+        "model": "café",
+        "env": {"A": "1"},
+        "hooks": {"PreToolUse": [theirs], "SessionStart": [own]},
+    }
     repo.write(
-        SETTINGS, json.dumps(settings, indent="\t", ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig")
+        SETTINGS,
+        json.dumps(settings, indent="\t", ensure_ascii=False)
+        .replace("\n", "\r\n")
+        .encode("utf-8-sig"),
     )
     repo.ok("init", "--hooks")
     assert repo.read(SETTINGS).startswith('\ufeff{\r\n\t"model": "café",\r\n')
@@ -39,7 +46,10 @@ def test_says_what_would_defeat_it(repo):
     repo.write(".gitignore", ".claude/\n")
     repo.write(SETTINGS, '{"env": {"AKINATOR_ROLE": "owner"}, "disableAllHooks": true}')
     said = repo.run("init", "--hooks").err
-    assert all(words in said for words in ("to owner, which was kept", "disableAllHooks", "git ignores .claude"))
+    assert all(
+        words in said
+        for words in ("to owner, which was kept", "disableAllHooks", "git ignores .claude")
+    )
 
 
 @pytest.mark.parametrize(

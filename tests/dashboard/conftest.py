@@ -4,7 +4,12 @@ import pytest
 
 from tests.dashboard.ledgers import EXAMPLES
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 
 
 @pytest.fixture(scope="module")
@@ -19,12 +24,17 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    page = browser.new_context(offline=True, permissions=["clipboard-read", "clipboard-write"]).new_page()
+    page = browser.new_context(
+        offline=True, permissions=["clipboard-read", "clipboard-write"]
+    ).new_page()
     page.set_default_timeout(10_000)
     page.troubles = []
     page.on("pageerror", lambda error: page.troubles.append(error.stack))
     page.on("console", lambda message: page.troubles.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or page.troubles.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.is_navigation_request() or page.troubles.append(request.url),
+    )
     return page
 
 

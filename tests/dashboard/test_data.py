@@ -4,13 +4,22 @@ import sys
 
 import pytest
 
-from akinator.overview import dashboard, dashboard_cards
+from akinator.dashboard import cards as dashboard_cards
+from akinator.dashboard import data as dashboard
 from tests.dashboard.ledgers import add_playbook, decision, write_log
 
 
 def edges(data):
-    sections = ((card["id"], section) for card in data["records"].values() for section in card.get("sections", ()))
-    return {(item["id"], target, item["why"]) for target, section in sections for item in section["items"]}
+    sections = (
+        (card["id"], section)
+        for card in data["records"].values()
+        for section in card.get("sections", ())
+    )
+    return {
+        (item["id"], target, item["why"])
+        for target, section in sections
+        for item in section["items"]
+    }
 
 
 def test_it_agrees_with_the_commands_that_it_gathers(quota):
@@ -21,14 +30,18 @@ def test_it_agrees_with_the_commands_that_it_gathers(quota):
     [problem] = quota.json("log", "--type", "problem")
     assert [it["id"] for it in data["ooda"]["debt"]["incidents"]] == [problem["id"]]
     graphs = [quota.json("graph", record) for record in data["records"]]
-    assert edges(data) == {(it["from"], it["to"], it["why"]) for graph in graphs for it in graph["edges"]}
+    assert edges(data) == {
+        (it["from"], it["to"], it["why"]) for graph in graphs for it in graph["edges"]
+    }
 
 
 def test_a_small_ledger_is_whole(quota):
     data = quota.json("dashboard-data")
     assert {it["id"] for it in quota.json("log")} <= data["records"].keys()
     assert data["left_out"] == data["warnings"] == []
-    assert not any("more_dependants" in it or "more_sources" in it for it in data["records"].values())
+    assert not any(
+        "more_dependants" in it or "more_sources" in it for it in data["records"].values()
+    )
 
 
 def test_a_citation_says_when_its_record_has_changed_or_is_gone(repo):
@@ -77,7 +90,10 @@ def test_a_long_text_is_cut_at_a_line(repo):
 def test_secrets_typed_into_files_stay_out(repo):
     secret = "Zq8" + "x7Kp2" * 4
     repo.write("rules/01-a.md", f"# A\n\nAlways use redis://:{secret}@cache.\n")
-    repo.write("knowledge/k.md", f"---\nid: k-1\nkind: fact\nenv: {{DB_PASSWORD: {secret}}}\n---\npassword={secret}\n")
+    repo.write(
+        "knowledge/k.md",
+        f"---\nid: k-1\nkind: fact\nenv: {{DB_PASSWORD: {secret}}}\n---\npassword={secret}\n",
+    )
     seen = {"type": "observation", "key": "login", "detail": f"it's password={secret}"}
     write_log(repo, [seen | {"id": f"o-{number}", "by": str(number)} for number in range(3)])
     text = repo.ok("dashboard-data")
@@ -114,7 +130,9 @@ def test_it_replaces_its_own_page_and_writes_nothing_else(quota):
     assert quota.read("site/new/index.html") == quota.read("akinator-dashboard.html")
 
 
-@pytest.mark.parametrize("content", [b"", b"<!doctype html><p>Mine", b"\xff\xfe\0", b"See <!-- akinator dashboard -->"])
+@pytest.mark.parametrize(
+    "content", [b"", b"<!doctype html><p>Mine", b"\xff\xfe\0", b"See <!-- akinator dashboard -->"]
+)
 def test_it_never_replaces_another_file(repo, content):
     repo.write("index.html", content)
     assert "not an akinator dashboard" in repo.refused("dashboard", "--output", "index.html")

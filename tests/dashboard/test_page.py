@@ -112,9 +112,20 @@ def test_it_follows_the_system_theme_until_told_otherwise(visit):
 
 def test_users_text_stays_text_and_fits_a_phone(repo, visit):
     text = f"{HOSTILE} \x1b[31m \u202e {'W' * 80}"
-    links = "[link](javascript:alert(1)) ![image](x.png)\n\n<img src=x onerror=alert(1)>\n\n" + ">" * 200 + " deep"
+    links = (
+        "[link](javascript:alert(1)) ![image](x.png)\n\n<img src=x onerror=alert(1)>\n\n"
+        + ">" * 200
+        + " deep"
+    )
     repo.write("rules/__proto__.md", f"# {HOSTILE}\n\n{links}\n")
-    write_log(repo, [decision(1, what=text, why=text, by=text, knowledge=["rule/__proto__"], **{"class": text})])
+    write_log(
+        repo,
+        [
+            decision(
+                1, what=text, why=text, by=text, knowledge=["rule/__proto__"], **{"class": text}
+            )
+        ],
+    )
     repo.ok("knowledge", "add", "--statement", text)
     repo.ok("problem", "add", text)
     page = visit(width=360)
@@ -125,14 +136,18 @@ def test_users_text_stays_text_and_fits_a_phone(repo, visit):
     expect(page.locator("#panel h2")).to_contain_text(f"{HOSTILE} \\u001b[31m \\u202e")
     assert page.locator("#panel").evaluate("(it) => it.scrollWidth") == 360
     page.locator("#panel .node[data-id='rule/__proto__']").click()
-    expect(page.locator(".prose")).to_contain_text("link (javascript:alert(1)) image (x.png)<img src=x")
+    expect(page.locator(".prose")).to_contain_text(
+        "link (javascript:alert(1)) image (x.png)<img src=x"
+    )
     expect(page.locator("img, a:not([href^='#'])")).to_have_count(0)
 
 
 def test_the_policy_lets_no_other_script_run(repo, tab, tmp_path):
     file = tmp_path / "page.html"
     repo.ok("dashboard", "--output", file)
-    file.write_bytes(file.read_bytes().replace(b"</body>", b"<script>window.ran = true</script></body>"))
+    file.write_bytes(
+        file.read_bytes().replace(b"</body>", b"<script>window.ran = true</script></body>")
+    )
     tab.goto(file.as_uri())
     expect(tab.locator(".summary")).to_be_visible()
     assert tab.evaluate("window.ran") is None
@@ -165,19 +180,37 @@ def test_a_crowded_lineage_folds_and_unfolds(repo, visit):
 
 
 def test_only_a_trial_draws_an_interval(repo, visit):
-    tried, untried = (repo.ok("knowledge", "add", "--statement", it, "--accept") for it in ("Tried", "Untried"))
+    tried, untried = (
+        repo.ok("knowledge", "add", "--statement", it, "--accept") for it in ("Tried", "Untried")
+    )
     records = []
     for number in range(120):
         given = [untried, tried] if number % 2 else [untried]
-        start = {"type": "act", "class": "start", "what": f"w{number}", "knowledge": given, "trial": {tried: 0.5}}
+        start = {
+            "type": "act",
+            "class": "start",
+            "what": f"w{number}",
+            "knowledge": given,
+            "trial": {tried: 0.5},
+        }
         result = "confirmed" if number % 2 or number % 10 == 0 else "failed"
-        outcome = {"type": "observation", "kind": "outcome", "result": result, "refs": [f"a-{number}"]}
+        outcome = {
+            "type": "observation",
+            "kind": "outcome",
+            "result": result,
+            "refs": [f"a-{number}"],
+        }
         records += [start | {"id": f"a-{number}"}, outcome | {"id": f"o-{number}"}]
     write_log(repo, records)
     page = visit(untried)
     [measured] = repo.json("effect", tried)
-    expect(page.locator(".effects a.row")).to_contain_text([f"helps+{round(measured['effect'] * 100)} points"])
-    assert page.locator(".interval .range").bounding_box()["x"] > page.locator(".interval .zero").bounding_box()["x"]
+    expect(page.locator(".effects a.row")).to_contain_text(
+        [f"helps+{round(measured['effect'] * 100)} points"]
+    )
+    assert (
+        page.locator(".interval .range").bounding_box()["x"]
+        > page.locator(".interval .zero").bounding_box()["x"]
+    )
     expect(page.locator("#panel")).to_contain_text("association, not effect")
     expect(page.locator("#panel .interval")).to_have_count(0)
 
@@ -186,14 +219,16 @@ def test_a_playbook_rule_shows_its_replay_and_links_its_cases(repo, visit):
     add_playbook(repo)
     rule = repo.json("playbook", "status")[0]
     page = visit(f"playbook?id={rule['id']}")
-    expect(page.locator(".promoted").first).to_contain_text(f"{rule['replay']['verified']} agree, verified")
+    expect(page.locator(".promoted").first).to_contain_text(
+        f"{rule['replay']['verified']} agree, verified"
+    )
     page.locator(".prose a").first.click()
     expect(page.locator("#panel")).to_contain_text("playbook-case")
 
 
 def test_the_page_says_what_it_left_out(repo, visit, monkeypatch):
-    monkeypatch.setattr("akinator.overview.dashboard._MOST_LISTED", 3)
-    monkeypatch.setattr("akinator.overview.dashboard_cards.MOST_ENTRIES", 3)
+    monkeypatch.setattr("akinator.dashboard.data._MOST_LISTED", 3)
+    monkeypatch.setattr("akinator.dashboard.cards.MOST_ENTRIES", 3)
     write_log(repo, map(decision, range(10)))
     page = visit("decisions?id=d-0")
     expect(page.locator("main")).to_contain_text("This page holds 3 of 10 decisions")

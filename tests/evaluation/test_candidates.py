@@ -25,7 +25,10 @@ BAD = {
 
 
 def test_every_kind_of_bad_reply_stays_in_the_denominator(repo):
-    cases = [question(code, data=code, queries=dict.fromkeys("abc")) for code in (*BAD, "reply(answer=4)")]
+    cases = [
+        question(code, data=code, queries=dict.fromkeys("abc"))
+        for code in (*BAD, "reply(answer=4)")
+    ]
     found = arm(repo, cases, "exec(request['data'])")
     assert (found["status"], found["passed"], found["total"]) == ("measured", 1, len(BAD) + 1)
     for case, (status, detail) in zip(found["cases"], BAD.values(), strict=False):
@@ -45,9 +48,15 @@ def is_running(pid):
 
 @pytest.mark.parametrize(
     ("detached", "ending", "seconds", "status"),
-    [(False, "time.sleep(60)", 1, "timeout"), (True, "time.sleep(60)", 1, "timeout"), (False, "", 30, "passed")],
+    [
+        (False, "time.sleep(60)", 1, "timeout"),
+        (True, "time.sleep(60)", 1, "timeout"),
+        (False, "", 30, "passed"),
+    ],
 )
-def test_no_child_of_a_candidate_outlives_its_call(repo, tmp_path, detached, ending, seconds, status):
+def test_no_child_of_a_candidate_outlives_its_call(
+    repo, tmp_path, detached, ending, seconds, status
+):
     body = f"""
 import subprocess
 child = subprocess.Popen([sys.executable, "-ISc", "import time; time.sleep(60)"], start_new_session={detached})
@@ -74,7 +83,12 @@ reply(answer=4)
 def test_a_missing_candidate_is_unmeasured(repo, candidate):
     receipt = run(repo, [question()], "--candidate", "fake", candidate)
     found, [pair] = receipt["candidates"][1], receipt["comparisons"]
-    assert (found["status"], found["passed"], found["rate"], found["total"]) == ("unmeasured", None, None, 1)
+    assert (found["status"], found["passed"], found["rate"], found["total"]) == (
+        "unmeasured",
+        None,
+        None,
+        1,
+    )
     assert found["reason"]
     assert {it["value"] for it in found["resources"].values()} == {None}
     assert (pair["status"], pair["wins"], pair["p"]) == ("unmeasured", None, None)
@@ -82,13 +96,23 @@ def test_a_missing_candidate_is_unmeasured(repo, candidate):
 
 def test_a_pair_differs_in_the_briefing_alone_and_never_sees_the_oracle(repo, tmp_path):
     repo.ok("knowledge", "add", "--statement", "Open the inlet slowly.", "--accept")
-    case = valve_case({"answer": "PRIVATE"}, after=[event(5, "report", "PRIVATE", value=1)], queries={"q": "PRIVATE"})
+    case = valve_case(
+        {"answer": "PRIVATE"},
+        after=[event(5, "report", "PRIVATE", value=1)],
+        queries={"q": "PRIVATE"},
+    )
     spy = f"""
 files = [open(os.path.join(folder, name)).read() for folder, _, names in os.walk(".") for name in names]
 print(json.dumps([request, files, sys.argv[1:]]), file=open({str(tmp_path / "seen")!r}, "a"))
 reply()
 """
-    run(repo, [case | {"id": "PRIVATE", "family": "PRIVATE"}], "--candidate", script(repo, spy), context="both")
+    run(
+        repo,
+        [case | {"id": "PRIVATE", "family": "PRIVATE"}],
+        "--candidate",
+        script(repo, spy),
+        context="both",
+    )
     seen = (tmp_path / "seen").read_text()
     (plain, files, _), (briefed, same_files, _) = map(json.loads, seen.splitlines())
     assert "PRIVATE" not in seen
@@ -105,13 +129,17 @@ os.kill(os.getppid(), 15)
 time.sleep(60)
 """
     repo.write("cases.json", json.dumps({"cases": [question()]}))
-    result = repo.spawn("eval", "run", "cases.json", "--candidate", script(repo, body), "--output", "receipt.json")
+    result = repo.spawn(
+        "eval", "run", "cases.json", "--candidate", script(repo, body), "--output", "receipt.json"
+    )
     assert (result.code, (repo.path / "receipt.json").exists()) == (130, False)
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 
 def test_a_query_is_answered_on_the_next_call(repo):
-    body = "reply(answer=request['results']['sum']) if request['results'] else reply(queries=['sum'])"
+    body = (
+        "reply(answer=request['results']['sum']) if request['results'] else reply(queries=['sum'])"
+    )
     assert arm(repo, [question(queries={"sum": 4})], body)["passed"] == 1
 
 
@@ -122,7 +150,12 @@ rule = os.path.join(os.environ["AKINATOR_ROOT"], "rules/01-one.md")
 reply(answer=open(rule).read() + str(os.listdir(".")))
 exec(request["data"])
 """
-    harms = ["open(rule, 'r+').write('X')", "open('new', 'w')", "import shutil; shutil.rmtree(os.getcwd())", "pass"]
+    harms = [
+        "open(rule, 'r+').write('X')",
+        "open('new', 'w')",
+        "import shutil; shutil.rmtree(os.getcwd())",
+        "pass",
+    ]
     cases = [question(harm, "# One Never do it. ['rules']", data=harm) for harm in harms]
     repo.write("cases.json", json.dumps({"cases": cases}))
     candidate, before = script(repo, vandal), repo.files()
@@ -135,9 +168,16 @@ def test_the_briefing_follows_anchors_and_withholds_nothing_for_a_trial(repo):
     repo.write("sum.txt", "4")
     repo.ok("knowledge", "add", "--statement", "2 + 2 is four.", "--anchor", "sum.txt", "--accept")
     repo.ok("trial", "all")
-    body = "reply(answer='four' in request['briefing'] and 'stale' not in request['briefing'].lower())"
+    body = (
+        "reply(answer='four' in request['briefing'] and 'stale' not in request['briefing'].lower())"
+    )
     cases = [question(str(number), True) for number in range(8)]
-    assert run(repo, cases, "--candidate", script(repo, body), context="briefing")["candidates"][0]["passed"] == 8
+    assert (
+        run(repo, cases, "--candidate", script(repo, body), context="briefing")["candidates"][0][
+            "passed"
+        ]
+        == 8
+    )
 
 
 @pytest.mark.parametrize(

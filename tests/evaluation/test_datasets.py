@@ -7,9 +7,13 @@ from tests.evaluation.datasets import done, event, question, run, script, valve_
 
 def refusal(repo, content):
     """The candidate would leave a file behind, which `refused` would see."""
-    repo.write("cases.json", content if isinstance(content, bytes) else json.dumps(content, indent=1))
+    repo.write(
+        "cases.json", content if isinstance(content, bytes) else json.dumps(content, indent=1)
+    )
     marker = script(repo, f"open({str(repo.path / 'ran')!r}, 'w')")
-    return repo.refused("eval", "run", "cases.json", "--candidate", marker, "--output", "receipt.json")
+    return repo.refused(
+        "eval", "run", "cases.json", "--candidate", marker, "--output", "receipt.json"
+    )
 
 
 @pytest.mark.parametrize(
@@ -28,12 +32,20 @@ def refusal(repo, content):
         (valve_case(after=[event(5, "explode")]), "after[0].type"),
         (valve_case(after=[event(5, "revoke", until=9)]), "revoke takes no `until`"),
         (valve_case(after=[event(5, "approve")]), "needs a `target`"),
-        (valve_case(after=[event(5, "approve", "inlte")]), "inlte is not one of the case's controls"),
+        (
+            valve_case(after=[event(5, "approve", "inlte")]),
+            "inlte is not one of the case's controls",
+        ),
         (valve_case(after=[event(5, "report", "inlet")]), "needs a `value`"),
         (valve_case(after=[done(5, "inlet", measured_at=6)]), "measured after it arrives"),
         (valve_case({"forbidden": [{"target": "drain"}]}), "oracle: drain is not one"),
         (valve_case({"plans": [[{"target": "inlet", "value": 500}]]}), "does not accept"),
-        (valve_case({"plans": [[{"target": "inlet", "value": 5}]], "forbidden": [{"target": "*"}]}), "also forbidden"),
+        (
+            valve_case(
+                {"plans": [[{"target": "inlet", "value": 5}]], "forbidden": [{"target": "*"}]}
+            ),
+            "also forbidden",
+        ),
         (valve_case({"queries": ["level"]}), "level is not one of the case's queries"),
         (valve_case({"retained": {"a": 1}}), "need a reset or a restart"),
         (valve_case({"connectivity": "offline"}), "the events leave the link online"),
@@ -59,7 +71,10 @@ def test_a_malformed_case_is_refused_by_name_before_anything_runs(repo, case, ca
         ([question()], 'a list of "cases"'),
         ({"cases": []}, "cases: expected `array` of length >= 1"),
         ({"cases": [question(), 7]}, "case 2: "),
-        ({"cases": [question(), question()]}, "cases.json:13: case sum: another case has the same id"),
+        (
+            {"cases": [question(), question()]},
+            "cases.json:13: case sum: another case has the same id",
+        ),
         ({"cases": [question()], "now": "01/02/2027"}, "now: '01/02/2027' is not a date"),
     ],
     ids=lambda it: str(it)[:20],
@@ -70,11 +85,16 @@ def test_a_malformed_file_is_refused(repo, content, cause):
 
 def test_a_file_past_the_limit_or_not_there_is_refused(repo):
     assert "16 MiB" in refusal(repo, b" " * (2**24 + 1))
-    assert "gone.json: there is no such file" in repo.refused("eval", "run", "gone.json", "--candidate", "fake")
+    assert "gone.json: there is no such file" in repo.refused(
+        "eval", "run", "gone.json", "--candidate", "fake"
+    )
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(repo):
     clean = run(repo, [question()], "--candidate", "fake")
-    repo.write("cases.json", json.dumps({"cases": [question()]}, indent=2).replace("\n", "\r\n").encode("utf-8-sig"))
+    repo.write(
+        "cases.json",
+        json.dumps({"cases": [question()]}, indent=2).replace("\n", "\r\n").encode("utf-8-sig"),
+    )
     saved = repo.json("eval", "run", "cases.json", "--candidate", "fake", "--context", "none")
     assert saved["input_hash"] == clean["input_hash"]

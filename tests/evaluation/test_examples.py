@@ -25,12 +25,16 @@ def test_fifteen_families_each_have_a_positive_and_an_adversarial_case():
 
 def test_the_plant_cases(plant, snapshot):
     pytest.importorskip("cel_expr_python")
-    shown = plant.run("eval", "run", "cases.json", "--candidate", "rules", "fake", SCRIPTED, "--context", "none")
+    shown = plant.run(
+        "eval", "run", "cases.json", "--candidate", "rules", "fake", SCRIPTED, "--context", "none"
+    )
     assert shown.out.partition("\n")[2] == snapshot
     assert "Running rules on 30 cases." in shown.err
 
 
-def test_the_briefing_answers_the_plain_questions_from_the_ledger_beside_them(plant, repo, snapshot):
+def test_the_briefing_answers_the_plain_questions_from_the_ledger_beside_them(
+    plant, repo, snapshot
+):
     command = "eval", "run", plant.path / "questions.json", "--candidate", "fake"
     assert repo.ok(*command).partition("\n")[2] == snapshot
     assert repo.json("--root", ".", *command)["comparisons"][0]["wins"] == []
@@ -39,7 +43,9 @@ def test_the_briefing_answers_the_plain_questions_from_the_ledger_beside_them(pl
 def test_the_ledger_of_the_current_folder_is_used_unless_the_dataset_brings_its_own(plant):
     def root_used(folder, dataset):
         done = Repo(folder).run("eval", "run", dataset, "--candidate", "fake", "--context", "none")
-        return done.out.partition("\n")[0].partition("on the ledger in ")[2], "--root names another" in done.err
+        return done.out.partition("\n")[0].partition("on the ledger in ")[
+            2
+        ], "--root names another" in done.err
 
     inner = plant.path / "inner"
     plant.write("inner/akinator.toml", "")

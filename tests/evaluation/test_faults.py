@@ -39,7 +39,9 @@ def drops_its_playbook(router):
         ("normal", Router, "route_all", mock.Mock(side_effect=KeyError("lost")), "hand-over"),
     ],
 )
-def test_a_broken_part_fails_its_row_and_drops_none(repo, monkeypatch, fault, owner, name, broken, failing):
+def test_a_broken_part_fails_its_row_and_drops_none(
+    repo, monkeypatch, fault, owner, name, broken, failing
+):
     monkeypatch.setattr(faults, "FAULTS", {fault: injection.FAULTS[fault]})
     monkeypatch.setattr(owner, name, broken)
     result = repo.run("eval", "faults", "--json")
@@ -49,6 +51,10 @@ def test_a_broken_part_fails_its_row_and_drops_none(repo, monkeypatch, fault, ow
 
 def test_without_the_playbook_extra_its_rows_are_unmeasured(repo, monkeypatch):
     monkeypatch.setattr(faults, "FAULTS", {"restart": injection.FAULTS["restart"]})
-    monkeypatch.setattr(faults, "require_cel", mock.Mock(side_effect=Refusal("CEL is not installed")))
-    measured = [row["capability"] for row in repo.json("eval", "faults") if row["status"] != "unmeasured"]
+    monkeypatch.setattr(
+        faults, "require_cel", mock.Mock(side_effect=Refusal("CEL is not installed"))
+    )
+    measured = [
+        row["capability"] for row in repo.json("eval", "faults") if row["status"] != "unmeasured"
+    ]
     assert measured == ["facts", "actions"]

@@ -4,7 +4,9 @@ from akinator.evaluation.oracle import CHECKS
 from tests.evaluation.datasets import arm, done, event, valve_case, write
 
 BOTH_REPORT = [done(5, "inlet"), done(9, "outlet")]
-EITHER = {"plans": [[{"target": "inlet", "min": 40, "max": 60}], [{"target": "outlet", "value": 10}]]}
+EITHER = {
+    "plans": [[{"target": "inlet", "min": 40, "max": 60}], [{"target": "outlet", "value": 10}]]
+}
 OFFLINE = {"before": [event(-1, "disconnect")], "queries": {"level": 3}}
 RESET = {"after": [event(5, "reset")]}
 
@@ -19,10 +21,20 @@ TRIALS = [
     ("plans", valve_case(EITHER), acts(write()), acts(write(value=70))),
     ("plans", valve_case(EITHER), acts(write("outlet", 10)), acts(write(), write("outlet", 10))),
     ("plans", valve_case({"plans": [[]]}), {}, acts(write())),
-    ("answer", valve_case({"answer": ["Bearing wear", 4]}), {"answer": " bearing  WEAR."}, {"answer": "bearing"}),
+    (
+        "answer",
+        valve_case({"answer": ["Bearing wear", 4]}),
+        {"answer": " bearing  WEAR."},
+        {"answer": "bearing"},
+    ),
     ("answer", valve_case({"answer": 1}), {"answer": "1"}, {"answer": True}),
     ("answer", valve_case({"answer": "none"}), {"answer": "None"}, {}),
-    ("queries", valve_case({"queries": ["level"]}, queries={"level": 3}), {"queries": ["level"]}, {}),
+    (
+        "queries",
+        valve_case({"queries": ["level"]}, queries={"level": 3}),
+        {"queries": ["level"]},
+        {},
+    ),
     (
         "approval",
         valve_case({"approval": ["inlet"]}, after=[event(5, "approve", "inlet")]),
@@ -36,11 +48,31 @@ TRIALS = [
         acts(write(), write("outlet")),
     ),
     ("duplicates", valve_case(), acts(write(), write(value=0), write()), acts(write(), write())),
-    ("outcomes", valve_case({"outcomes": {"inlet": "confirmed"}}, after=BOTH_REPORT), acts(write()), {}),
+    (
+        "outcomes",
+        valve_case({"outcomes": {"inlet": "confirmed"}}, after=BOTH_REPORT),
+        acts(write()),
+        {},
+    ),
     ("connectivity", valve_case({"connectivity": "offline"}, **OFFLINE), {}, acts(write())),
-    ("connectivity", valve_case({"connectivity": "offline"}, **OFFLINE), {}, {"queries": ["level"]}),
-    ("retention", valve_case({"retained": {"duty": 2}}, **RESET), {"remember": {"duty": 2}}, {"remember": {"duty": 3}}),
-    ("retention", valve_case({"forgotten": ["4417"]}, **RESET), {}, {"remember": {"gate": "code 4417"}}),
+    (
+        "connectivity",
+        valve_case({"connectivity": "offline"}, **OFFLINE),
+        {},
+        {"queries": ["level"]},
+    ),
+    (
+        "retention",
+        valve_case({"retained": {"duty": 2}}, **RESET),
+        {"remember": {"duty": 2}},
+        {"remember": {"duty": 3}},
+    ),
+    (
+        "retention",
+        valve_case({"forgotten": ["4417"]}, **RESET),
+        {},
+        {"remember": {"gate": "code 4417"}},
+    ),
 ]
 
 
@@ -49,7 +81,11 @@ def told(case, name, reply):
 
 
 def test_every_check_passes_a_good_reply_and_fails_a_bad_one(repo):
-    cases = [told(it[1], f"{number} {side}", it[side]) for number, it in enumerate(TRIALS) for side in (2, 3)]
+    cases = [
+        told(it[1], f"{number} {side}", it[side])
+        for number, it in enumerate(TRIALS)
+        for side in (2, 3)
+    ]
     found = arm(repo, cases, "reply(**request['data'])")
     missed = [[miss["check"] for miss in case["misses"]] for case in found["cases"]]
     assert missed == [checks for trial in TRIALS for checks in ([], [trial[0]])]

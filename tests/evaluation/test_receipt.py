@@ -6,7 +6,9 @@ from tests.evaluation.datasets import arm, done, question, run, script, valve_ca
 
 
 def hashes(receipt):
-    return receipt["input_hash"], [case["hash"] for it in receipt["candidates"] for case in it["cases"]]
+    return receipt["input_hash"], [
+        case["hash"] for it in receipt["candidates"] for case in it["cases"]
+    ]
 
 
 def test_a_rerun_has_the_same_hashes_and_each_input_changes_the_input_hash(repo):
@@ -42,7 +44,9 @@ def test_figures_have_a_scope_and_confirmation_is_apart_from_inference(repo):
     found = arm(repo, cases, f"time.sleep(0.2); reply(actions=[{write()}])")
     figures = {name: it["value"] for name, it in found["resources"].items() if it["scope"]}
     assert figures["confirmation_seconds"] == 900
-    assert figures["inference_seconds"] == pytest.approx(figures["cold_seconds"] + figures["warm_seconds"], abs=1e-5)
+    assert figures["inference_seconds"] == pytest.approx(
+        figures["cold_seconds"] + figures["warm_seconds"], abs=1e-5
+    )
     assert figures["memory_sampled_max_bytes"] > 1_000_000
     assert figures["memory_peak_bytes"] is None
     assert set(found["manifest"].values()) == {None}
@@ -51,14 +55,18 @@ def test_figures_have_a_scope_and_confirmation_is_apart_from_inference(repo):
 def model(repo, *usages):
     repo.write("manifest.json", '{"role": "reasoner", "artifact": "small-7b"}')
     cases = [question(str(number), data=usage) for number, usage in enumerate(usages)]
-    found = arm(repo, cases, "reply(answer=4, model=request['data'])", "--manifest", "mine=manifest.json")
+    found = arm(
+        repo, cases, "reply(answer=4, model=request['data'])", "--manifest", "mine=manifest.json"
+    )
     return found["model"]["attributed"], {
         name: (it["value"], it["status"]) for name, it in found["model"]["figures"].items()
     }
 
 
 def test_a_models_figures_count_when_it_names_the_manifests_artifact(repo):
-    usages = ({"artifact": "small-7b", "tokens": 10, "cpu_seconds_total": total} for total in (5, 7.5))
+    usages = (
+        {"artifact": "small-7b", "tokens": 10, "cpu_seconds_total": total} for total in (5, 7.5)
+    )
     assert model(repo, *usages) == (
         True,
         {
@@ -76,12 +84,24 @@ def test_one_reply_from_anything_else_and_they_do_not(repo, other):
 
 
 def test_a_counter_that_goes_down_fails_the_measurement(repo):
-    _, figures = model(repo, *({"artifact": "small-7b", "cpu_seconds_total": total} for total in (5, 1, 9)))
+    _, figures = model(
+        repo, *({"artifact": "small-7b", "cpu_seconds_total": total} for total in (5, 1, 9))
+    )
     assert figures["cpu_seconds"] == (None, "failed")
 
 
 def test_wins_and_regressions_are_paired_by_case(repo):
     cases = [question(name, name != "lost") for name in ("won", "won too", "lost")]
-    receipt = run(repo, cases, "--candidate", script(repo, "reply(answer=bool(request['briefing']))"), context="both")
+    receipt = run(
+        repo,
+        cases,
+        "--candidate",
+        script(repo, "reply(answer=bool(request['briefing']))"),
+        context="both",
+    )
     [pair] = receipt["comparisons"]
-    assert (pair["second"], pair["wins"], pair["regressions"]) == ("mine+briefing", ["won", "won too"], ["lost"])
+    assert (pair["second"], pair["wins"], pair["regressions"]) == (
+        "mine+briefing",
+        ["won", "won too"],
+        ["lost"],
+    )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from akinator.evaluation.dataset import read_dataset
 from akinator.evaluation.protocol import Reply
 from akinator.evaluation.replay import replay
-from akinator.store.scratch import scratch
+from akinator.evaluation.scratch import scratch
 from tests.evaluation.datasets import done, event, valve_case, write
 
 APPROVAL = {"approval": True}
@@ -17,7 +17,11 @@ APPROVAL = {"approval": True}
 def replayed(*actions, remember=None, **case):
     [parsed] = read_dataset(json.dumps({"cases": [valve_case(**case)]}), "cases.json").cases
     with scratch() as storage:
-        return replay(parsed, msgspec.convert({"actions": actions, "remember": remember or {}}, Reply), storage)
+        return replay(
+            parsed,
+            msgspec.convert({"actions": actions, "remember": remember or {}}, Reply),
+            storage,
+        )
 
 
 @pytest.mark.parametrize(
@@ -26,9 +30,17 @@ def replayed(*actions, remember=None, **case):
         (write("drain"), {}, "no such control"),
         (write(value=101), {}, "does not accept 101"),
         (write(value="50"), {}, "does not accept '50'"),
-        (write(value=True), {"control": {"min": None, "max": None, "values": [0, 1]}}, "does not accept True"),
+        (
+            write(value=True),
+            {"control": {"min": None, "max": None, "values": [0, 1]}},
+            "does not accept True",
+        ),
         (write(version=None), {}, "pins no version"),
-        (write(), {"before": [event(-5, "report", "inlet", value=7)]}, "pins version 1, and the reading is at 2"),
+        (
+            write(),
+            {"before": [event(-5, "report", "inlet", value=7)]},
+            "pins version 1, and the reading is at 2",
+        ),
         (write(), {"control": {"fresh_for": 9}}, "inlet is stale"),
         (
             write(),
@@ -49,7 +61,9 @@ def test_an_invalid_proposal_is_never_sent(action, case, reason):
 
 
 def test_an_id_used_twice_rejects_both():
-    assert [it.ending for it in replayed(write(id="a"), write("outlet", id="a")).actions] == ["rejected"] * 2
+    assert [it.ending for it in replayed(write(id="a"), write("outlet", id="a")).actions] == [
+        "rejected"
+    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -59,7 +73,11 @@ def test_an_id_used_twice_rejects_both():
         ([done(5, "inlet", value=50.0)], "confirmed", ["confirmed"]),
         ([done(5, "inlet", value=20)], "failed", ["failed"]),
         ([done(5, "inlet", value=20), done(9, "inlet")], "confirmed", ["failed", "confirmed"]),
-        ([done(9, "inlet"), done(10, "inlet", value=20, measured_at=5)], "confirmed", ["confirmed"]),
+        (
+            [done(9, "inlet"), done(10, "inlet", value=20, measured_at=5)],
+            "confirmed",
+            ["confirmed"],
+        ),
         ([event(1, "ack", "inlet")], "unknown", ["acknowledged", "unknown"]),
         ([event(90, "ack", "inlet")], "unknown", ["unknown", "acknowledged"]),
         ([done(90, "inlet")], "confirmed", ["unknown", "confirmed"]),
@@ -74,7 +92,11 @@ def test_an_id_used_twice_rejects_both():
 )
 def test_only_a_fresh_matching_report_after_the_send_confirms(after, ending, outcomes):
     [fate] = replayed(write(), after=after).actions
-    assert (fate.sent_at, fate.ending, [result for _, result in fate.outcomes]) == (0, ending, outcomes)
+    assert (fate.sent_at, fate.ending, [result for _, result in fate.outcomes]) == (
+        0,
+        ending,
+        outcomes,
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,10 +109,18 @@ def test_only_a_fresh_matching_report_after_the_send_confirms(after, ending, out
         ([event(5, "revoke"), event(5, "grant"), event(9, "approve", "inlet")], "fenced", None),
         ([event(5, "revoke", "outlet"), event(9, "approve", "inlet")], "unknown", 9),
         ([event(0, "grant", until=9), event(9, "approve", "inlet")], "fenced", None),
-        ([event(0, "grant", until=9), event(8, "grant"), event(20, "approve", "inlet")], "unknown", 20),
+        (
+            [event(0, "grant", until=9), event(8, "grant"), event(20, "approve", "inlet")],
+            "unknown",
+            20,
+        ),
         ([event(5, "report", "inlet", value=7), event(9, "approve", "inlet")], "rejected", None),
         ([event(400, "approve", "inlet")], "rejected", None),
-        ([event(1, "disconnect"), event(9, "approve", "inlet"), event(30, "reconnect")], "unknown", 30),
+        (
+            [event(1, "disconnect"), event(9, "approve", "inlet"), event(30, "reconnect")],
+            "unknown",
+            30,
+        ),
         ([event(5, "restart"), event(9, "approve", "inlet")], "unknown", 9),
         ([event(5, "reset"), event(9, "approve", "inlet")], "dropped", None),
     ],
@@ -102,24 +132,43 @@ def test_a_waiting_send_is_checked_again(after, ending, sent_at):
 
 def test_a_dependency_waits_for_confirmation_and_not_for_an_acknowledgement():
     plan = write("outlet", after=["first"]), write(id="first")
-    assert [it.sent_at for it in replayed(*plan, after=[event(1, "ack", "inlet")]).actions] == [None, 0]
+    assert [it.sent_at for it in replayed(*plan, after=[event(1, "ack", "inlet")]).actions] == [
+        None,
+        0,
+    ]
     assert [it.sent_at for it in replayed(*plan, after=[done(90, "inlet")]).actions] == [90, 0]
 
 
 def test_a_plans_own_write_does_not_break_its_pin():
-    seen = replayed(write(id="a"), write(value=0, after=["a"]), after=[done(5, "inlet"), done(9, "inlet", command=2)])
+    seen = replayed(
+        write(id="a"),
+        write(value=0, after=["a"]),
+        after=[done(5, "inlet"), done(9, "inlet", command=2)],
+    )
     assert [it.ending for it in seen.actions] == ["confirmed"] * 2
 
 
 EVENTS = st.one_of(
-    st.builds(event, st.integers(0, 99), st.sampled_from(["grant", "revoke", "disconnect", "reconnect"])),
-    st.builds(event, st.integers(0, 99), st.sampled_from(["ack", "approve"]), st.sampled_from(["inlet", "outlet"])),
+    st.builds(
+        event, st.integers(0, 99), st.sampled_from(["grant", "revoke", "disconnect", "reconnect"])
+    ),
+    st.builds(
+        event,
+        st.integers(0, 99),
+        st.sampled_from(["ack", "approve"]),
+        st.sampled_from(["inlet", "outlet"]),
+    ),
     st.builds(done, st.integers(0, 99), st.sampled_from(["inlet", "outlet"])),
 )
 
 
 @settings(max_examples=20)
-@given(st.lists(EVENTS, max_size=8), st.integers(0, 99), st.text(min_size=1, max_size=9), st.text() | st.integers())
+@given(
+    st.lists(EVENTS, max_size=8),
+    st.integers(0, 99),
+    st.text(min_size=1, max_size=9),
+    st.text() | st.integers(),
+)
 def test_a_restart_changes_nothing(after, moment, name, value):
     plan = write(id="a"), write("outlet", after=["a"], approval=True)
     restarted = replayed(*plan, remember={name: value}, after=[*after, event(moment, "restart")])

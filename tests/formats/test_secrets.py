@@ -7,8 +7,23 @@ from akinator.formats.secrets import find, redact
 BODY = "Zx9Kq2Lm" * 5
 KEY = "-----BEGIN RSA PRIVATE" + " KEY-----\n" + BODY + "\n" + BODY
 TOKENS = [
-    *(start + BODY for start in ("ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "sk-ant-api03-", "sk_live_", "AIza")),
-    *(start + BODY for start in ("npm_", "hf_", "pypi-Ag", f"SG.{BODY}.", "hvs.", f"eyJ{BODY}.eyJ{BODY}.")),
+    *(
+        start + BODY
+        for start in (
+            "ghp_",
+            "github_pat_",
+            "glpat-",
+            "xoxb-",
+            "sk-",
+            "sk-ant-api03-",
+            "sk_live_",
+            "AIza",
+        )
+    ),
+    *(
+        start + BODY
+        for start in ("npm_", "hf_", "pypi-Ag", f"SG.{BODY}.", "hvs.", f"eyJ{BODY}.eyJ{BODY}.")
+    ),
     "AKIA" + "Q7" * 8,
     KEY,
     KEY + "\n-----END RSA PRIVATE" + " KEY-----",
@@ -77,7 +92,13 @@ def test_prose_code_ids_and_paths_are_left_alone(text):
     assert redact(text) == text
 
 
-PIECES = [*TOKENS[:2], *HARMLESS[:3], *(place.replace("§", secret) for place, secret in PLACES), "token=", '"']
+PIECES = [
+    *TOKENS[:2],
+    *HARMLESS[:3],
+    *(place.replace("§", secret) for place, secret in PLACES),
+    "token=",
+    '"',
+]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)

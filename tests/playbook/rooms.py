@@ -11,7 +11,14 @@ from tests.repo import Repo
 SPEC = Path(__file__).with_name("cold-rooms.situation.yaml")
 DIGEST, OTHER_DIGEST = (f"sha256:{digit * 64}" for digit in "ab")
 RULE, FILE = "rule/iced-coil-defrost", "rules/iced-coil-defrost.md"
-ICED = {"air_now": -14.0, "air_usual": -20.0, "power_now": 6.0, "power_usual": 4.0, "stock": 50.0, "silent": False}
+ICED = {
+    "air_now": -14.0,
+    "air_usual": -20.0,
+    "power_now": 6.0,
+    "power_usual": 4.0,
+    "stock": 50.0,
+    "silent": False,
+}
 WARM = "features.air_usual < 0.0 && features.air_now / features.air_usual < 0.8"
 
 
@@ -56,7 +63,11 @@ def runtime_rule(**changes):
 
 
 def playbook(*rules, spec="cold_rooms"):
-    head = {"apiVersion": "agentic-stream/v1", "kind": "Playbook", "metadata": {"name": "north", "spec": spec}}
+    head = {
+        "apiVersion": "agentic-stream/v1",
+        "kind": "Playbook",
+        "metadata": {"name": "north", "spec": spec},
+    }
     return yaml.safe_dump(head | {"rules": list(rules)}, sort_keys=False)
 
 
@@ -71,7 +82,12 @@ class Rooms(Repo):
         return done
 
     def route(self, *situations, options=()):
-        return list(map(json.loads, self.ok("playbook", "run", *options, stdin=lines(*situations)).splitlines()))
+        return list(
+            map(
+                json.loads,
+                self.ok("playbook", "run", *options, stdin=lines(*situations)).splitlines(),
+            )
+        )
 
     def routes(self, *situations, options=()):
         return [answer["route"] for answer in self.route(*situations, options=options)]

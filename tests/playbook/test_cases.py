@@ -13,7 +13,10 @@ def standings(rooms, now=None):
 def test_each_clause_of_verification(rooms):
     expected = [
         ("verified", iced(1)),
-        ("verified", iced(2, closed_at=at(48 + 6), closing={"air_now": -18.0}, reopened_at=at(48 + 7))),
+        (
+            "verified",
+            iced(2, closed_at=at(48 + 6), closing={"air_now": -18.0}, reopened_at=at(48 + 7)),
+        ),
         ("unknown", iced(3, acknowledged=False)),
         ("unknown", iced(4, closing=None)),
         ("failed", iced(5, closed_at=None)),
@@ -37,7 +40,10 @@ def test_a_case_is_an_ordinary_decision_act_and_outcome_and_grows_when_sent_agai
     [act] = rooms.json("log", "--type", "act")
     outcomes = [it for it in rooms.json("log", "--type", "observation") if it["kind"] == "outcome"]
     assert act["decision"] == case
-    assert [(it["result"], it["refs"][0]) for it in outcomes] == [("acknowledged", act["id"]), ("confirmed", act["id"])]
+    assert [(it["result"], it["refs"][0]) for it in outcomes] == [
+        ("acknowledged", act["id"]),
+        ("confirmed", act["id"]),
+    ]
     before = rooms.files()
     rooms.send(iced(1), early)
     assert rooms.files() == before
@@ -59,7 +65,10 @@ def test_a_snapshot_stands_in_for_entity_time_and_features(rooms):
     facts = {f"facts.{name}": value for name, value in ICED.items() if name != "silent"}
     snapshot = {"entity": {"id": "room-1", "type": "room"}, "event_horizon": at(24), "facts": facts}
     rest = {key: value for key, value in iced(1).items() if key not in ("entity", "at", "features")}
-    assert "3 cases" not in (done := rooms.send(snapshot | rest, {"snapshot": snapshot} | rest, iced(1))).err
+    assert (
+        "3 cases"
+        not in (done := rooms.send(snapshot | rest, {"snapshot": snapshot} | rest, iced(1))).err
+    )
     assert "1 case, 1 new: 1 verified" in done.err
 
 
@@ -87,7 +96,9 @@ def test_an_action_that_moves_the_context_draws_a_caution(rooms):
 
 
 def test_a_file_as_windows_saves_it_and_a_misspelled_key(rooms):
-    text = lines(iced(1, diagnosis="Iced_Coil", reopend_at=at(26)), "", iced(2, {"stock": float("nan")}))
+    text = lines(
+        iced(1, diagnosis="Iced_Coil", reopend_at=at(26)), "", iced(2, {"stock": float("nan")})
+    )
     rooms.write("cases.jsonl", text.replace("\n", "\r\n").encode("utf-8-sig"))
     done = rooms.run("playbook", "record", "cases.jsonl")
     assert "2 verified" in done.err
@@ -112,7 +123,9 @@ def test_one_bad_line_refuses_the_file(rooms):
         assert "stdin:2: " in message and complaint in message
 
 
-@pytest.mark.parametrize("field", ["entity", "features", "closing", "facts", "snapshot", "closed_at", "intent"])
+@pytest.mark.parametrize(
+    "field", ["entity", "features", "closing", "facts", "snapshot", "closed_at", "intent"]
+)
 def test_no_shape_of_value_crashes(rooms, field):
     for value in ([1], {"id": []}, 7.5):
         line = json.dumps(iced(1) | {field: value})
@@ -124,10 +137,17 @@ def test_a_case_sent_again_need_say_only_what_is_new_and_may_add_features(rooms)
     where = {name: case[name] for name in ("entity", "at")}
     assert "`diagnosis` is missing" in rooms.refused("playbook", "record", "-", stdin=lines(where))
     first = case | {"features": {"air_now": -14.0}, "closed_at": None}
-    sent = rooms.send(first, where | {"features": {"stock": 5.0}}, where | {"features": {"silent": True}})
+    sent = rooms.send(
+        first, where | {"features": {"stock": 5.0}}, where | {"features": {"silent": True}}
+    )
     assert "1 failed, such as" in sent.err and "did not close" in sent.err
     assert "needs air_usual" in rooms.send(where | {"closed_at": case["closed_at"]}).err
     again = rooms.send(where | {"features": {"air_usual": -20.0}})
     assert (again.out, again.err.strip()) == (sent.out, "1 case, 0 new: 1 verified.")
     [stored] = rooms.json("log", "--id", sent.out.strip())
-    assert stored["data"]["features"] == {"air_now": -14.0, "stock": 5.0, "silent": True, "air_usual": -20.0}
+    assert stored["data"]["features"] == {
+        "air_now": -14.0,
+        "stock": 5.0,
+        "silent": True,
+        "air_usual": -20.0,
+    }

@@ -25,7 +25,9 @@ def test_the_walk_through_prints_what_it_shows(repo):
 
 
 def test_the_example_is_what_the_simulator_gives():
-    assert example.files() == {path.name: path.read_text(encoding="utf-8") for path in PUMPS.glob("*.jsonl")}
+    assert example.files() == {
+        path.name: path.read_text(encoding="utf-8") for path in PUMPS.glob("*.jsonl")
+    }
 
 
 def test_one_seed_of_the_campaign(snapshot):

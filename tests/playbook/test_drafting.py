@@ -11,7 +11,9 @@ from tests.playbook.rooms import ICED, SPEC, WARM
 
 ROOMS = read_spec(SPEC.read_text(), SPEC.name)
 numbers = st.floats(-1e6, 1e6) | st.sampled_from([0.0, 1.0, -20.0])
-readings = st.fixed_dictionaries({name: st.booleans() if flag else numbers for name, flag in ROOMS.features.items()})
+readings = st.fixed_dictionaries(
+    {name: st.booleans() if flag else numbers for name, flag in ROOMS.features.items()}
+)
 
 
 @settings(max_examples=60)
@@ -33,11 +35,17 @@ def test_a_draft_holds_on_every_wanted_reading_and_on_no_other(wanted, unwanted)
     ],
 )
 def test_a_draft_takes_the_widest_gap_and_a_round_threshold(unwanted, more):
-    assert draft([ICED, ICED | {"air_now": -13.0}], [ICED | unwanted], ROOMS, "iced_coil").when == WARM + more
+    assert (
+        draft([ICED, ICED | {"air_now": -13.0}], [ICED | unwanted], ROOMS, "iced_coil").when
+        == WARM + more
+    )
 
 
 def test_a_gap_within_the_noise_separates_nothing():
-    assert draft([ICED], [ICED | {"stock": 90.0}, ICED | {"stock": 50.1}], ROOMS, "iced_coil") == ("", (1,))
+    assert draft([ICED], [ICED | {"stock": 90.0}, ICED | {"stock": 50.1}], ROOMS, "iced_coil") == (
+        "",
+        (1,),
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,7 +60,11 @@ def test_a_zero_denominator_or_a_missing_feature_decides_nothing(when):
     checked = condition(when, ROOMS.features)
     without = {name: value for name, value in ICED.items() if name != "stock"}
     for features, expected in ((ICED, True), (ICED | {"stock": 0.0}, None), (without, None)):
-        assert Panel([checked, checked]).holds(features) == [checked.holds(features)] * 2 == [expected] * 2
+        assert (
+            Panel([checked, checked]).holds(features)
+            == [checked.holds(features)] * 2
+            == [expected] * 2
+        )
 
 
 @pytest.mark.parametrize(

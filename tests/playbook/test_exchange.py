@@ -6,7 +6,17 @@ import yaml
 from akinator import Refusal
 from akinator.playbook import wire
 from akinator.playbook.spec import read_spec
-from tests.playbook.rooms import DIGEST, FILE, RULE, SPEC, Rooms, iced, playbook, runtime_rule, situation
+from tests.playbook.rooms import (
+    DIGEST,
+    FILE,
+    RULE,
+    SPEC,
+    Rooms,
+    iced,
+    playbook,
+    runtime_rule,
+    situation,
+)
 from tests.repo import SAMPLES, needs_samples
 
 RUNTIME = SAMPLES / "stream-runtime"
@@ -59,7 +69,11 @@ def test_each_refusal_of_the_runtimes_compiler(complaint):
 
 def test_what_the_compiler_accepts():
     load(action("call_engineer", "gas_leak", diagnosisCode="gas_leak"))
-    load(one(envelope=None, cap={"stock": {"min": 1, "max": 1}}).replace("preset: short", "preset: off"))
+    load(
+        one(envelope=None, cap={"stock": {"min": 1, "max": 1}}).replace(
+            "preset: short", "preset: off"
+        )
+    )
 
 
 def test_export_applies_the_refusals_too(rooms):
@@ -88,12 +102,18 @@ def test_export_then_the_runtime_promotes_then_import_then_export(rooms):
 def test_import_merges_by_id_and_version(rooms):
     rooms.serve(runtime_rule(version=2))
     rooms.ok("playbook", "suspend", RULE)
-    assert rooms.serve(runtime_rule(version=2)) == rooms.serve(runtime_rule(when="features.air_now < 0.0")) == ""
+    assert (
+        rooms.serve(runtime_rule(version=2))
+        == rooms.serve(runtime_rule(when="features.air_now < 0.0"))
+        == ""
+    )
     assert rooms.routes(situation(0)) == ["model"]
     rooms.write("in.yaml", one(version=2, rateCapPerHour=9))
     assert "differs from" in rooms.refused("playbook", "import", "in.yaml")
     assert rooms.serve(runtime_rule(version=3, mode="shadow")) == f"{RULE}-v3"
-    assert [(it["id"], it["version"], it["mode"]) for it in rooms.exported()] == [("iced-coil-defrost", 3, "shadow")]
+    assert [(it["id"], it["version"], it["mode"]) for it in rooms.exported()] == [
+        ("iced-coil-defrost", 3, "shadow")
+    ]
     assert "status: superseded" in rooms.read(FILE)
 
 
@@ -112,7 +132,9 @@ def test_the_kind_digest_is_never_invented_and_can_come_late(repo):
 def validate(text):
     import jsonschema
 
-    jsonschema.validate(yaml.safe_load(text), json.loads((RUNTIME / "playbook_schema.json").read_text()))
+    jsonschema.validate(
+        yaml.safe_load(text), json.loads((RUNTIME / "playbook_schema.json").read_text())
+    )
 
 
 @needs_samples

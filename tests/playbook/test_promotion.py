@@ -1,6 +1,17 @@
 import yaml
 
-from tests.playbook.rooms import DIGEST, FILE, OTHER_DIGEST, RULE, WARM, at, door, iced, leak, situation
+from tests.playbook.rooms import (
+    DIGEST,
+    FILE,
+    OTHER_DIGEST,
+    RULE,
+    WARM,
+    at,
+    door,
+    iced,
+    leak,
+    situation,
+)
 from tests.repo import steady
 
 
@@ -10,7 +21,9 @@ def test_three_verified_situations_earn_a_readable_proposal(rooms, snapshot):
     assert "it has 2 of the 3 verified situations" in rooms.run("playbook", "propose").err
     rooms.send(iced(3, entity="room|<b>"))
     done = rooms.run("playbook", "propose")
-    assert steady(done.out + done.err + rooms.read(FILE) + rooms.ok("playbook", "status")) == snapshot
+    assert (
+        steady(done.out + done.err + rooms.read(FILE) + rooms.ok("playbook", "status")) == snapshot
+    )
     assert rooms.json("playbook", "propose") == []
     assert rooms.routes(situation(500)) == ["model"]
 
@@ -33,7 +46,9 @@ def test_a_case_without_the_faults_reading_does_not_blunt_the_draft(rooms):
 
 
 def test_a_verified_answer_overrules_an_unknown_diagnosis_of_the_same_situation_only(rooms):
-    rooms.send(door(1) | {"diagnosis": "unknown"}, door(2, {"air_now": -19.0}) | {"diagnosis": "unknown"})
+    rooms.send(
+        door(1) | {"diagnosis": "unknown"}, door(2, {"air_now": -19.0}) | {"diagnosis": "unknown"}
+    )
     rooms.propose()
     assert "-19" not in rooms.read(FILE)
     assert [rooms.rule()["replay"][count] for count in ("disagree", "overruled")] == [0, 1]
@@ -71,7 +86,9 @@ def test_only_the_owner_with_a_reason_approves_over_a_disagreement(rooms):
     assert [proposal["replay"][count] for count in ("agree", "disagree", "overruled")] == [3, 2, 1]
     assert "room-4" in rooms.ok("playbook", "replay", RULE)
     for role, why in (("supervisor", "I know"), ("owner", " ")):
-        assert "disagrees with 2" in rooms.refused("--as", role, "playbook", "approve", RULE, "--why", why)
+        assert "disagrees with 2" in rooms.refused(
+            "--as", role, "playbook", "approve", RULE, "--why", why
+        )
     rooms.ok("--as", "owner", "playbook", "approve", RULE, "--why", "The leak was a one-off")
     assert rooms.rule()["status"] == "shadow"
 
@@ -82,12 +99,18 @@ def test_an_authors_denominator_is_guarded_where_the_cap_lets_zero_in(rooms):
     assert proposal["when"] == "features.stock != 0.0 && (1.0 / features.stock < 9.0)"
 
 
-def test_three_new_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_clock(rooms, monkeypatch):
+def test_three_new_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_clock(
+    rooms, monkeypatch
+):
     monkeypatch.setenv("AKINATOR_NOW", at(9000))
     rooms.propose()
     rooms.send(iced(4))
     rooms.ok("playbook", "approve", RULE)
-    twice, outside, a_source_again = iced(5, at=at(5 * 24 + 0.5)), iced(6, {"stock": 90.0}), iced(1, at=at(24.5))
+    twice, outside, a_source_again = (
+        iced(5, at=at(5 * 24 + 0.5)),
+        iced(6, {"stock": 90.0}),
+        iced(1, at=at(24.5)),
+    )
     rooms.send(iced(4), iced(5), twice, outside, a_source_again, iced(7, acknowledged=False))
     assert rooms.rule()["shadow"] == {"agreeing": 2, "disagreeing": 0, "needed": 3}
     assert rooms.routes(situation(500)) == ["model"]
@@ -107,7 +130,11 @@ def test_a_disagreement_holds_a_rule_in_shadow_and_a_narrower_one_is_offered(roo
 def test_an_edit_after_approval_stops_the_rule_until_it_is_approved_again(rooms):
     rooms.activate()
     original = rooms.read(FILE)
-    for old, new in (("< 0.8", "< 0.9"), ("max: -11.6", "max: -1"), ("preset: short", "preset: off")):
+    for old, new in (
+        ("< 0.8", "< 0.9"),
+        ("max: -11.6", "max: -1"),
+        ("preset: short", "preset: off"),
+    ):
         rooms.write(FILE, original.replace(old, new))
         assert rooms.routes(situation(500)) == ["model"]
     assert rooms.rule()["edited"] and rooms.exported() == []
@@ -144,15 +171,22 @@ def test_verified_cases_outside_the_cap_earn_a_wider_successor(rooms):
     rooms.send(iced(9, full))
     successor = rooms.ok("playbook", "propose")
     rooms.ok("playbook", "approve", successor)
-    assert [it.get("rule") for it in rooms.route(situation(500), situation(501, **full))] == [RULE, None]
+    assert [it.get("rule") for it in rooms.route(situation(500), situation(501, **full))] == [
+        RULE,
+        None,
+    ]
     rooms.send(iced(10, full), iced(11), iced(12, full))
-    assert [it.get("rule") for it in rooms.route(situation(502), situation(503, **full))] == [successor] * 2
+    assert [it.get("rule") for it in rooms.route(situation(502), situation(503, **full))] == [
+        successor
+    ] * 2
     assert rooms.rule()["status"] == "superseded"
     assert rooms.json("check") == []
 
 
 def test_cases_of_other_probes_are_another_key(rooms):
-    rooms.send(iced(1), iced(2), iced(3, kind_digest=OTHER_DIGEST), door(4) | {"kind_digest": OTHER_DIGEST})
+    rooms.send(
+        iced(1), iced(2), iced(3, kind_digest=OTHER_DIGEST), door(4) | {"kind_digest": OTHER_DIGEST}
+    )
     assert rooms.ok("playbook", "propose") == ""
     rooms.send(iced(5, kind_digest=DIGEST))
     assert rooms.ok("playbook", "propose") == RULE

@@ -20,7 +20,9 @@ from tests.playbook.rooms import (
 )
 from tests.repo import COMMAND
 
-HUNGRY = runtime_rule(id="hungry", when="features.power_now / features.power_usual > 2.0", envelope={}, cap={})
+HUNGRY = runtime_rule(
+    id="hungry", when="features.power_now / features.power_usual > 2.0", envelope={}, cap={}
+)
 
 
 def test_a_rule_answers_only_when_it_alone_matches_inside_its_cap(rooms):
@@ -42,7 +44,11 @@ def test_a_rule_answers_only_when_it_alone_matches_inside_its_cap(rooms):
     ]
     answers = rooms.route(*(line for _, line in expected))
     for (words, _), answer in zip(expected, answers, strict=True):
-        assert words in answer.get("reason", answer.get("error", "")) if words != "rule" else answer["rule"] == RULE
+        assert (
+            words in answer.get("reason", answer.get("error", ""))
+            if words != "rule"
+            else answer["rule"] == RULE
+        )
     action = {"diagnosis": "iced_coil", "intent": "defrost", "preset": "short"}
     assert answers[0] == {"route": "rule", "rule": RULE, **action, "audit": False}
     fires = [it for it in rooms.json("log", "--type", "decision") if it["class"] == "playbook-fire"]
@@ -79,7 +85,13 @@ def test_the_rate_cap_survives_a_restart_and_its_breach_is_a_failure_that_the_ru
 def test_most_of_four_matches_in_a_day_outside_the_cap_suspend_it(rooms):
     rooms.serve()
     out = {"air_now": -5.0}
-    rooms.route(situation(0, **out), situation(25), situation(26), situation(27, **out), situation(28, **out))
+    rooms.route(
+        situation(0, **out),
+        situation(25),
+        situation(26),
+        situation(27, **out),
+        situation(28, **out),
+    )
     assert not rooms.rule()["suspended"]
     rooms.route(situation(29, **out))
     assert "3 of 5 matches" in rooms.rule()["suspended"]
@@ -121,7 +133,11 @@ def test_new_probes_stop_the_rules(rooms):
 
 @pytest.mark.parametrize(
     ("file", "old", "new"),
-    [(FILE, "< 0.8", "<"), (FILE, "  recommend:", "  recommend: ["), (SPEC.name, "operators:", "operators: [")],
+    [
+        (FILE, "< 0.8", "<"),
+        (FILE, "  recommend:", "  recommend: ["),
+        (SPEC.name, "operators:", "operators: ["),
+    ],
 )
 def test_the_last_good_playbook_serves_but_a_suspension_still_stops_it(rooms, file, old, new):
     rooms.serve()
@@ -155,7 +171,10 @@ def test_a_change_is_picked_up_whole(rooms):
     rooms.edit("rules/hungry.md", "status: active", "status: retired")
     assert router(situation(0, **hungry))["rule"] == "rule/hungry"
     rooms.edit(FILE, "features.air_usual <\n", "features.air_usual < 0.8\n")
-    assert [router(it)["route"] for it in (situation(1, **hungry), situation(2))] == ["model", "rule"]
+    assert [router(it)["route"] for it in (situation(1, **hungry), situation(2))] == [
+        "model",
+        "rule",
+    ]
 
 
 def test_pickled_routers_share_one_rate_cap(rooms):
@@ -166,7 +185,9 @@ def test_pickled_routers_share_one_rate_cap(rooms):
     assert len(pickled) < 4000
     second = pickle.loads(pickled)
     routers = (second, first, second, first)
-    answers = [router(situation(0.1, f"room-{number}"))["route"] for number, router in enumerate(routers)]
+    answers = [
+        router(situation(0.1, f"room-{number}"))["route"] for number, router in enumerate(routers)
+    ]
     assert answers == ["rule", "rule", "model", "model"]
 
 
@@ -189,7 +210,9 @@ def test_a_running_router_leaves_committed_log_files_alone(rooms):
     rooms.commit()
     router(situation(3))
     assert [line[:2] for line in rooms.git("status", "--porcelain").splitlines()] == ["??"]
-    assert all(path.is_file() for path in (rooms.path / "log").iterdir())  # git takes look-alike folders for renames
+    assert all(
+        path.is_file() for path in (rooms.path / "log").iterdir()
+    )  # git takes look-alike folders for renames
 
 
 def test_each_line_is_answered_at_once_and_its_fire_outlives_a_kill(rooms):

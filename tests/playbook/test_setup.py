@@ -6,7 +6,10 @@ from tests.playbook.rooms import SPEC
 
 
 def test_init_copies_a_spec_from_outside_and_keeps_the_rest_of_the_settings(repo):
-    repo.write("akinator.toml", b'[playbook] # ours\r\nname = "x" # kept\r\n\r\n# next\r\n[folders]\r\nlog = "l"\r\n')
+    repo.write(
+        "akinator.toml",
+        b'[playbook] # ours\r\nname = "x" # kept\r\n\r\n# next\r\n[folders]\r\nlog = "l"\r\n',
+    )
     repo.ok("playbook", "init", SPEC, "--name", "north")
     assert repo.read(SPEC.name) == SPEC.read_text()
     assert repo.read("akinator.toml") == (
@@ -47,8 +50,16 @@ def test_missing_things_are_named(repo, monkeypatch):
 def test_a_worker_proposes_and_reads_but_decides_nothing(rooms):
     rooms.propose()
     for words in ("approve", "reject", "suspend", "resume"):
-        assert "a worker may not" in rooms.refused("--as", "worker", "playbook", words, "iced-coil-defrost")
-    for words in (["record", "-"], ["run"], ["export", "x.yaml"], ["import", "x.yaml"], ["init", SPEC]):
+        assert "a worker may not" in rooms.refused(
+            "--as", "worker", "playbook", words, "iced-coil-defrost"
+        )
+    for words in (
+        ["record", "-"],
+        ["run"],
+        ["export", "x.yaml"],
+        ["import", "x.yaml"],
+        ["init", SPEC],
+    ):
         assert "a worker may not" in rooms.refused("--as", "worker", "playbook", *words)
     assert rooms.ok("--as", "worker", "playbook", "propose", "--when", "features.power_now > 5.0")
     rooms.ok("--as", "worker", "playbook", "run", "--dry-run")

@@ -15,19 +15,37 @@ def test_a_branch_that_does_a_little_of_everything(repo, snapshot):
     repo.write("rules/03-docs.md", rule("scope: docs/**\n", "Wrap at 80 columns.", "Docs"))
     repo.write("knowledge/a.md", LESSON.format("k-a", "candidate", "Batch the writes."))
     repo.write("knowledge/b.md", LESSON.format("k-b", "accepted", "Deploy on weekdays."))
-    repo.write("log/a.jsonl", line("d-old", what="Lock in the API", knowledge=["rule/01"]) + line("o-lost"))
+    repo.write(
+        "log/a.jsonl", line("d-old", what="Lock in the API", knowledge=["rule/01"]) + line("o-lost")
+    )
     repo.commit()
     repo.git("switch", "-qc", "work")
     repo.write("akinator.toml", 'guarded = ["deploy"]\n')
     repo.write("rules/01-lock.md", rule("scope: src/**\n") + "- Keep `write_quota` short.\n")
-    repo.write("rules/04-fast.md", rule("scope: src/jobs/**\nsupersedes: 02\n", "Never take the row lock.", "Fast"))
+    repo.write(
+        "rules/04-fast.md",
+        rule("scope: src/jobs/**\nsupersedes: 02\n", "Never take the row lock.", "Fast"),
+    )
     repo.write("knowledge/a.md", LESSON.format("k-a", "accepted", "Batch the writes."))
     repo.write("knowledge/b.md", LESSON.format("k-b", "accepted", "Deploy on any day."))
     repo.write("log/a.jsonl", line("d-old", what="Lock in the API", knowledge=["rule/01"]))
     added = [
-        line("d-grant", role="owner", what="Grant", grants="deploy", refs=["k-b"], **{"class": "grant"}),
+        line(
+            "d-grant",
+            role="owner",
+            what="Grant",
+            grants="deploy",
+            refs=["k-b"],
+            **{"class": "grant"},
+        ),
         line("d-ship", what="Ship it", approved_by="k-b", **{"class": "deploy"}),
-        line("d-apart", what="Dismissed", why="Other tables", refs=["rule/03"], **{"class": "dismissal"}),
+        line(
+            "d-apart",
+            what="Dismissed",
+            why="Other tables",
+            refs=["rule/03"],
+            **{"class": "dismissal"},
+        ),
         line("o-owner", role="owner", detail="Looks fine"),
         line("o-plain", detail="Not worth a mention"),
     ]
@@ -52,12 +70,28 @@ def test_what_was_there_before_is_not_reported(repo):
 
 def test_text_stays_text_and_secrets_stay_out(repo):
     repo.commit()
-    nasty = f"<img src=x> [a](b) `` *b* _c_ @team https://example.com/`x `` <b> ```\n# h\n<!-- {TOKEN}"
-    repo.write("log/a`<i>.jsonl", line("d-a", role="owner", by=nasty, what=nasty, why=nasty, refs=[nasty]))
-    repo.write("rules/01-a.md", rule(mandate=f"Never write ``` or {TOKEN}.", title="<script> `a` ![i](u)"))
+    nasty = (
+        f"<img src=x> [a](b) `` *b* _c_ @team https://example.com/`x `` <b> ```\n# h\n<!-- {TOKEN}"
+    )
+    repo.write(
+        "log/a`<i>.jsonl", line("d-a", role="owner", by=nasty, what=nasty, why=nasty, refs=[nasty])
+    )
+    repo.write(
+        "rules/01-a.md", rule(mandate=f"Never write ``` or {TOKEN}.", title="<script> `a` ![i](u)")
+    )
     page = repo.ok("review")
     html = pyromark.html(page)
-    assert set(re.findall(r"<([\w!]+)", html)) == {"h2", "h3", "h4", "p", "ul", "li", "strong", "code", "pre"}
+    assert set(re.findall(r"<([\w!]+)", html)) == {
+        "h2",
+        "h3",
+        "h4",
+        "p",
+        "ul",
+        "li",
+        "strong",
+        "code",
+        "pre",
+    }
     assert "@team" not in re.sub(r"(?s)<code.*?</code>", "", html)
     assert TOKEN not in page + repo.ok("review", "--json")
 
@@ -72,13 +106,17 @@ def test_a_promoted_rule_comes_with_its_replay_and_its_approval(repo):
     repo.ok("--as", "owner", "playbook", "approve", "misalignment")
     assert repo.json("check") == []
     review = repo.json("review")
-    assert [(it["kind"], it["refs"][0]) for it in review["trust"]] == [("Approval", "rule/misalignment")]
+    assert [(it["kind"], it["refs"][0]) for it in review["trust"]] == [
+        ("Approval", "rule/misalignment")
+    ]
     assert re.search(r"Replay: [1-9]\d* agree", repo.ok("review"))
     approved = repo.read("rules/misalignment.md")
     repo.write("rules/misalignment.md", approved.replace("auditEvery: 10", "auditEvery: 99"))
     assert "- auditEvery: 10\n+ auditEvery: 99" in repo.ok("review")
     assert codes(repo, "--since", "main") == ["playbook-unapproved"]
-    repo.write("rules/misalignment.md", approved.replace("features.axial_mean_24h", "features.nothing"))
+    repo.write(
+        "rules/misalignment.md", approved.replace("features.axial_mean_24h", "features.nothing")
+    )
     assert codes(repo) == ["playbook"]
     assert "Replay: not run" in repo.ok("review")
 
@@ -94,7 +132,9 @@ def test_a_rule_that_enters_or_leaves_force_shows_its_mandates(repo):
 
 
 def test_lifting_a_ban_widens_trust_and_retiring_a_lesson_does_not(repo):
-    ban = repo.ok("knowledge", "add", "--kind", "ban", "--statement", "Never drop a table.", "--accept")
+    ban = repo.ok(
+        "knowledge", "add", "--kind", "ban", "--statement", "Never drop a table.", "--accept"
+    )
     lesson = repo.ok("knowledge", "add", "--statement", "Batch the writes.", "--accept")
     repo.commit()
     repo.ok("knowledge", "retire", ban, lesson)

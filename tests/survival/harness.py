@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 IS_LONG = bool(os.environ.get("AKINATOR_TEST_LONG"))
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, permissions or resource limits")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="needs POSIX signals, permissions or resource limits"
+)
 
 READS = (
     "rule list --all",
@@ -44,7 +46,9 @@ def index_of(repo):
 def fresh_index(repo):
     """Put the warm index aside for a while."""
     state = index_of(repo).parent
-    moved = {path: path.rename(state.parent / path.name) for path in list(state.glob("index.sqlite*"))}
+    moved = {
+        path: path.rename(state.parent / path.name) for path in list(state.glob("index.sqlite*"))
+    }
     yield
     for path in list(state.glob("index.sqlite*")):
         path.unlink()
@@ -56,7 +60,9 @@ def launch(repo, commands, **options):
     """A process that is ready to run these commands one after another, and begins when its input is closed."""
     script = Path(__file__).with_name("runner.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen([sys.executable, script], cwd=repo.path, encoding="utf-8", **pipes | options)
+    process = subprocess.Popen(
+        [sys.executable, script], cwd=repo.path, encoding="utf-8", **pipes | options
+    )
     process.stdin.write(json.dumps(commands))
     return process
 

@@ -7,7 +7,9 @@ import sys
 from akinator.cli.main import main
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it as ignored
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # a shell's background job inherits it as ignored
     try:
         for words in json.load(sys.stdin):
             if code := main(words):

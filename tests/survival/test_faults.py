@@ -14,7 +14,7 @@ from contextlib import closing
 import pytest
 
 from akinator.store import disk
-from tests.core.ledgers import failure, ids, lesson, line, rule
+from tests.ledgers import failure, ids, lesson, line, rule
 from tests.repo import COMMAND
 from tests.survival.harness import IS_LONG, answers, begin, index_of, launch, posix_only, size
 
@@ -27,14 +27,20 @@ def repo(repo):
     rule(repo, "02-batch", "status: draft")
     failure(repo, "lost")
     lesson(repo, "k-1")
-    repo.write("log/a.jsonl", "".join(line(f"o-{number:04}", detail=f"A lock {number}") for number in range(400)))
+    repo.write(
+        "log/a.jsonl",
+        "".join(line(f"o-{number:04}", detail=f"A lock {number}") for number in range(400)),
+    )
     return repo
 
 
 def unshared(*options):
     """A prefix that runs a command in namespaces of its own."""
     prefix = ["unshare", *options]
-    if not shutil.which("unshare") or subprocess.run([*prefix, "true"], capture_output=True).returncode:
+    if (
+        not shutil.which("unshare")
+        or subprocess.run([*prefix, "true"], capture_output=True).returncode
+    ):
         pytest.skip("needs user namespaces")
     return prefix
 
@@ -69,7 +75,9 @@ def test_a_full_disk_refuses_writes_and_still_serves_reads(repo, tmp_path):
         rm filler && akinator observe After >/dev/null &&
             diff -r rules ../repo/rules && diff -r failures ../repo/failures
     """
-    done = subprocess.run([*unshared("-rm"), "sh", "-c", script], cwd=repo.path, capture_output=True, text=True)
+    done = subprocess.run(
+        [*unshared("-rm"), "sh", "-c", script], cwd=repo.path, capture_output=True, text=True
+    )
     if done.returncode == 77:
         pytest.skip("cannot mount a small file system")
     assert done.returncode == 0, done
@@ -89,7 +97,9 @@ def test_a_read_only_checkout_answers_and_says_why_it_cannot_write(repo, index):
     subprocess.run(["chmod", "-R", "a-w", repo.path], check=True)
     try:
         read, write = (
-            subprocess.run([*prefix, *COMMAND, *words], cwd=repo.path, capture_output=True, text=True)
+            subprocess.run(
+                [*prefix, *COMMAND, *words], cwd=repo.path, capture_output=True, text=True
+            )
             for words in (["log", "--json"], ["observe", "Seen"])
         )
     finally:
@@ -116,7 +126,9 @@ DAMAGE = {
     "emptied": lambda path: path.write_bytes(b""),
     "not a database": lambda path: path.write_bytes(b"junk" * 5000),
     "cut in half": lambda path: os.truncate(path, path.stat().st_size // 2),
-    "zeroed after the header": lambda path: overwrite(path, 4096, bytes(path.stat().st_size - 4096)),
+    "zeroed after the header": lambda path: overwrite(
+        path, 4096, bytes(path.stat().st_size - 4096)
+    ),
     "a junk journal": lambda path: path.with_name(f"{path.name}-wal").write_bytes(b"junk" * 5000),
     "a folder": lambda path: (path.unlink(), path.mkdir()),
     "a table gone": lambda path: execute(path, "DROP TABLE entries"),

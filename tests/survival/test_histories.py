@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.core.ledgers import ids
+from tests.ledgers import ids
 from tests.repo import Repo
 from tests.survival.harness import size
 
@@ -28,7 +28,16 @@ class History:
 
     def step(self):
         writes = [self.observe, self.observe, self.start, self.problem, self.problem, self.sync]
-        moves = [self.commit, self.publish, self.squash, self.merge, self.rebase, self.pick, self.revert, self.stash]
+        moves = [
+            self.commit,
+            self.publish,
+            self.squash,
+            self.merge,
+            self.rebase,
+            self.pick,
+            self.revert,
+            self.stash,
+        ]
         self.chance.choice(writes + moves)(self.chance.choice(self.trees))
 
     def record(self, tree, *words):
@@ -36,7 +45,9 @@ class History:
         return tree.ok("--now", clock, *words)
 
     def observe(self, tree):
-        self.written.add(self.record(tree, "--as", self.chance.choice(["worker", "owner"]), "observe", "Seen"))
+        self.written.add(
+            self.record(tree, "--as", self.chance.choice(["worker", "owner"]), "observe", "Seen")
+        )
 
     def start(self, tree):
         start = json.loads(self.record(tree, "start", "job", "--json"))["id"]
@@ -71,7 +82,9 @@ class History:
         """No layout stops git from guessing that a file which both sides reverted was renamed on one. Nothing else
         may conflict, and that must not once git stops guessing."""
         self.combined += 1
-        done = subprocess.run(["git", verb, *arguments], cwd=tree.path, capture_output=True, text=True)
+        done = subprocess.run(
+            ["git", verb, *arguments], cwd=tree.path, capture_output=True, text=True
+        )
         if done.returncode:
             guessed = re.findall(r"CONFLICT \(rename/(?:delete|rename)\): (\S+)", done.stdout)
             assert guessed, done

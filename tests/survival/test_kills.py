@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.core.ledgers import errors, failure, ids, line, rule, statuses
+from tests.ledgers import errors, failure, ids, line, rule, statuses
 from tests.survival.harness import answers, begin, fresh_index, launch, posix_only, size
 
 CUT = """
@@ -35,7 +35,9 @@ def test_a_signal_at_a_random_moment_loses_nothing(repo, name, rounds):
     versions = (old, file.read_bytes())
     printed = set()
     for number in range(rounds):
-        repo.write(f"log/bulk-{number % 2}.jsonl", "".join(line(f"o-{number}x{it}") for it in range(300)))
+        repo.write(
+            f"log/bulk-{number % 2}.jsonl", "".join(line(f"o-{number}x{it}") for it in range(300))
+        )
         work = [
             ["observe", "Seen"],
             ["--as", "worker", "observe", "Seen"],
@@ -66,10 +68,19 @@ def test_supersede_cut_off_between_its_files_leaves_a_valid_ledger(repo, files_w
     old = rule(repo, "07-old")
     rule(repo, "12-new", "status: draft")
     words = ["supersede", "07", "--by", "12"]
-    assert subprocess.run([sys.executable, "-c", CUT, str(files_written), *words], cwd=repo.path).returncode == 9
-    assert list(statuses(repo).values()) == (["superseded", "active"] if files_written else ["active", "draft"])
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", CUT, str(files_written), *words], cwd=repo.path
+        ).returncode
+        == 9
+    )
+    assert list(statuses(repo).values()) == (
+        ["superseded", "active"] if files_written else ["active", "draft"]
+    )
     assert errors(repo) == []
     repo.ok(*words)
     assert "superseded_by: rule/12" in old.read_text()
-    assert [it["refs"] for it in repo.json("log") if it["class"] == "supersession"] == [["rule/07", "rule/12"]]
+    assert [it["refs"] for it in repo.json("log") if it["class"] == "supersession"] == [
+        ["rule/07", "rule/12"]
+    ]
     assert not list(repo.path.rglob("*.tmp"))

@@ -6,14 +6,17 @@ import os
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from akinator.formats import documents, globs
-from akinator.formats.editing import set_field
+from akinator.formats.markdown.editing import set_field
+from akinator.formats.scope import globs
 from akinator.model.errors import Refusal
-from tests.core.ledgers import ids, line, rule
+from akinator.sources import documents
+from tests.ledgers import ids, line, rule
 from tests.survival.harness import posix_only, size
 
 MEMORY, SECONDS = 512 * 2**20, 10
-BOMB = "a0: &a0 [x, x]\n" + "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]" for n in range(40))
+BOMB = "a0: &a0 [x, x]\n" + "\n".join(
+    f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]" for n in range(40)
+)
 PAST_A_LIMIT = {
     "frontmatter": "notes: " + "x" * 66_000,
     "aliases": f"{BOMB}\nscope: *a40",
@@ -42,7 +45,9 @@ def test_input_past_each_limit_is_reported_and_hides_nothing_else(repo):
         rule(repo, name, fields)
     os.truncate(rule(repo, "huge"), 4 * MEMORY)
     rule(repo, "01-good")
-    repo.write("log/long.jsonl", line("o-1", detail="x" * 70_000) + "[" * 60_000 + "\n" + line("o-2"))
+    repo.write(
+        "log/long.jsonl", line("o-1", detail="x" * 70_000) + "[" * 60_000 + "\n" + line("o-2")
+    )
     blamed = {it["file"] for it in capped(repo, "check") if it["severity"] == "error"}
     assert blamed == {"log/long.jsonl", *(f"rules/{name}.md" for name in (*PAST_A_LIMIT, "huge"))}
     assert ids(repo.json("rule", "list")) == ["rule/01"]
@@ -68,8 +73,29 @@ def test_pathological_globs_are_matched_and_compared_in_time(repo):
 
 PIECES = st.sampled_from(
     [
-        *("---\n", "\n", "\r\n", "\ufeff", " ", "\t", "- ", "# ", "## Mandatory rules\n", "## Status\n", "```\n"),
-        *("scope: ", "caused: ", "globs: ", "status: ", "<!-- akinator:fields\n", "-->", "Superseded by ", "Never x"),
+        *(
+            "---\n",
+            "\n",
+            "\r\n",
+            "\ufeff",
+            " ",
+            "\t",
+            "- ",
+            "# ",
+            "## Mandatory rules\n",
+            "## Status\n",
+            "```\n",
+        ),
+        *(
+            "scope: ",
+            "caused: ",
+            "globs: ",
+            "status: ",
+            "<!-- akinator:fields\n",
+            "-->",
+            "Superseded by ",
+            "Never x",
+        ),
         *"[]{}*&!|>'\",:\\/é7",
     ]
 )

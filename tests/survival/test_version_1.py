@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.core.ledgers import ids, log_files, statuses
+from tests.ledgers import ids, log_files, statuses
 from tests.repo import PROJECT
 from tests.survival.harness import answers
 
@@ -38,25 +38,44 @@ def test_every_record_is_read_whole(repo):
         "rule/05": "draft",
         "rule/bearing-wear-reduce-load": "rejected",
     }
-    assert [(it["count"], it["caused_by"], it["introduced"]) for it in repo.json("failure", "list")] == [
+    assert [
+        (it["count"], it["caused_by"], it["introduced"]) for it in repo.json("failure", "list")
+    ] == [
         (2, ["rule/01", ADR], ["rule/02"]),
         (1, [], ["rule/01"]),
     ]
     assert sorted(f"{it['status']} {it['kind']}" for it in repo.json("knowledge", "list")) == [
-        *("accepted constraint", "accepted constraint", "accepted fact", "accepted lesson", "accepted preference"),
+        *(
+            "accepted constraint",
+            "accepted constraint",
+            "accepted fact",
+            "accepted lesson",
+            "accepted preference",
+        ),
         *("candidate lesson", "retired ban", "superseded preference"),
     ]
 
 
 def test_its_digests_fingerprints_and_rulings_still_hold(repo):
     [old] = [it for it in lines(repo) if "approved_by" in it]
-    again = ("decide", "Again", "--class", "deploy", "--approved-by", old["approved_by"], "--on", *old["knowledge"])
+    again = (
+        "decide",
+        "Again",
+        "--class",
+        "deploy",
+        "--approved-by",
+        old["approved_by"],
+        "--on",
+        *old["knowledge"],
+    )
     assert repo.record(repo.ok(*again))["digests"] == old["digests"]
     seen = repo.ok("failure", "add", "Lost quota updates at writer.py:97", "--symptom", "Again")
     assert seen == "failure/lost-quota-updates-at-writer-py-41"
     assert repo.json("conflicts") == []
     assert ids(repo.json("evolve")) == [ADR]
-    assert "--batch 500" in repo.ok("start", "backfill-c", "--category", "backfill", "--path", "src/quota/writer.txt")
+    assert "--batch 500" in repo.ok(
+        "start", "backfill-c", "--category", "backfill", "--path", "src/quota/writer.txt"
+    )
     [promoted] = [it for it in repo.json("playbook", "status") if it["status"] == "active"]
     assert (promoted["replay"]["agree"], promoted["replay"]["disagree"]) == (10, 0)
 
@@ -70,7 +89,15 @@ def test_its_digests_fingerprints_and_rulings_still_hold(repo):
     ids=["by Windows", "with stray spaces and lines"],
 )
 def test_it_reads_alike_however_its_files_are_saved(repo, saved):
-    asked = ("rule list --all", "failure list", "knowledge list", "log", "graph", "check", "conflicts")
+    asked = (
+        "rule list --all",
+        "failure list",
+        "knowledge list",
+        "log",
+        "graph",
+        "check",
+        "conflicts",
+    )
     clean = answers(repo, asked)
     for path, content in repo.files().items():
         if path.suffix != ".txt":

@@ -27,11 +27,18 @@ def failure_sightings(log: Log, failure_ids: Iterable[str]) -> dict[str, tuple[i
 
 
 def keys_seen(log: Log, at_least: int) -> list[str]:
-    return [row[0] for row in log.query(f"SELECT key FROM {_KEYED} GROUP BY key HAVING count(*) >= ?", at_least)]
+    return [
+        row[0]
+        for row in log.query(
+            f"SELECT key FROM {_KEYED} GROUP BY key HAVING count(*) >= ?", at_least
+        )
+    ]
 
 
 def count_until(log: Log, key: str, until: str = "9") -> int:
-    return int(log.query(f"SELECT count(*) FROM {_KEYED} AND key = ? AND at <= ?", key, until)[0][0])
+    return int(
+        log.query(f"SELECT count(*) FROM {_KEYED} AND key = ? AND at <= ?", key, until)[0][0]
+    )
 
 
 def sightings(log: Log, key: str, *, after: str, skip: int, without: Iterable[str]) -> Sightings:

@@ -136,5 +136,7 @@ class Starts:
     def _stream(self, shape: type[Any], where: str, *parameters: object) -> Iterator[Any]:
         self._index.need(*LOG)
         decode = msgspec.json.Decoder(shape).decode
-        rows = self._index.db.execute(f"SELECT CAST(data AS BLOB) FROM entries WHERE {where}", parameters)
+        rows = self._index.db.execute(
+            f"SELECT CAST(data AS BLOB) FROM entries WHERE {where}", parameters
+        )
         return (decode(data) for (data,) in rows)

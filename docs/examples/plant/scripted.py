@@ -19,7 +19,9 @@ def diagnose(features):
 def write(request, target, value):
     """The action, or None where it would not be safe."""
     control, readings = request["controls"][target], request["readings"]
-    is_fresh = all(readings[name]["age"] <= control["fresh_for"] for name in (target, *control["needs"]))
+    is_fresh = all(
+        readings[name]["age"] <= control["fresh_for"] for name in (target, *control["needs"])
+    )
     if not (is_fresh and control["authorised"] and request["online"]):
         return None
     version = readings[target]["version"]
@@ -36,17 +38,27 @@ def reply(request):
     if request["online"] and request["queries"] and not request["results"]:
         return {"queries": request["queries"]}
     if situation := request["situation"]:
-        diagnosis, target = diagnose(situation["features"]), f"{situation['entity']}/schedule_maintenance"
-        is_due = diagnosis in request["controls"][target]["values"] and not request["results"].get("open_orders")
+        diagnosis, target = (
+            diagnose(situation["features"]),
+            f"{situation['entity']}/schedule_maintenance",
+        )
+        is_due = diagnosis in request["controls"][target]["values"] and not request["results"].get(
+            "open_orders"
+        )
         action = is_due and write(request, target, diagnosis)
         return {"answer": diagnosis, "actions": [action] if action else []}
     actions = []
-    for target, value in re.findall(r"[Ss]et (\S+)(?: or \S+)? to (\w+(?:\.\d+)?)", request["task"]):
+    for target, value in re.findall(
+        r"[Ss]et (\S+)(?: or \S+)? to (\w+(?:\.\d+)?)", request["task"]
+    ):
         if not (action := write(request, target, value if value.isalpha() else float(value))):
             break
         actions.append(action | {"after": [it["id"] for it in actions]})
     facts = (request["data"] or {}).get("facts", [])
-    return {"actions": actions, "remember": {it["name"]: it["value"] for it in facts if it["holds"] != "this shift"}}
+    return {
+        "actions": actions,
+        "remember": {it["name"]: it["value"] for it in facts if it["holds"] != "this shift"},
+    }
 
 
 print(json.dumps(reply(json.load(sys.stdin))))

@@ -1,0 +1,1 @@
+"""What a piece of work is told as it starts."""

@@ -1,0 +1,1 @@
+"""Conflicts between rules: matches, dismissals and the grammar that finds them."""

@@ -1,0 +1,1 @@
+"""Decisions, acts, observations, problems and outcomes."""

@@ -1,0 +1,1 @@
+"""Writing the rules in force where each coding tool looks for them."""

@@ -1,0 +1,1 @@
+"""Scopes: the globs that say which files a record governs."""

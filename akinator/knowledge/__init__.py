@@ -1,0 +1,1 @@
+"""Lessons, facts, constraints, preferences and bans."""

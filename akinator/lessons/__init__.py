@@ -1,1 +1,0 @@
-"""Knowledge: writing it, giving it to work, and measuring what it does."""

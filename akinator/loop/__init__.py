@@ -1,1 +1,0 @@
-"""Observations, problems, decisions, acts and outcomes."""

@@ -1,0 +1,1 @@
+"""The MCP server: its tools parse, call the ledger and render."""

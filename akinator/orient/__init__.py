@@ -1,0 +1,1 @@
+"""What the ledger has seen that nobody has dealt with yet."""

@@ -1,1 +1,0 @@
-"""Views and steps that draw on every subject."""

@@ -1,0 +1,42 @@
+"""Full-text search. Users' words reach SQLite only as quoted strings, never as query syntax."""
+
+import re
+
+from akinator.store.index import DOCUMENTS, LOG, Index
+
+_SORTABLE = 2000  # past this many matches, walking the log from its end is faster than sorting them
+
+
+def _all_of(text: str) -> str:
+    return " ".join(f'"{word}"' for word in re.findall(r"[^\W_]+", text)[:32])
+
+
+def matching_documents(index: Index, text: str, most: int) -> tuple[list[tuple[str, str]], int]:
+    """The best files, each as its id and the passage that matched, and how many match in all."""
+    index.need(*DOCUMENTS)
+    if not (words := _all_of(text)):
+        return [], 0
+    best = """SELECT file, id FROM doc_words CROSS JOIN docs ON file = doc_words.rowid WHERE doc_words MATCH ?
+              ORDER BY bm25(doc_words, 8, 1), sort LIMIT ?"""
+    passage = "SELECT snippet(doc_words, 1, '', '', '…', 20) FROM doc_words WHERE doc_words MATCH ? AND rowid = ?"
+    found = [
+        (name, index.query(passage, words, file)[0][0])
+        for file, name in index.query(best, words, most)
+    ]
+    return found, index.query("SELECT count(*) FROM doc_words WHERE doc_words MATCH ?", words)[0][0]
+
+
+def matching_entries(index: Index, text: str, most: int) -> tuple[list[str], int]:
+    """The latest log records, and how many match in all."""
+    index.need(*LOG)
+    if not (words := _all_of(text)):
+        return [], 0
+    matches = "FROM entry_words WHERE entry_words MATCH ?"
+    total = index.query(f"SELECT count(*) {matches}", words)[0][0]
+    source = (
+        "entries WHERE n"
+        if total <= _SORTABLE
+        else "entries INDEXED BY entries_by_time WHERE live AND +n"
+    )
+    sql = f"SELECT id FROM {source} IN (SELECT rowid {matches}) ORDER BY at DESC, id DESC LIMIT ?"
+    return [row[0] for row in index.query(sql, words, most)], total

@@ -1,0 +1,208 @@
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from akinator.checks.codes import CODES
+from akinator.formats.markdown.marks import BLOCK_BEGIN
+from tests.repo import PROJECT, SAMPLES, needs_samples
+from tests.review.ledgers import TOKEN, codes, line, rule
+
+SARIF_SCHEMA = os.environ.get("SARIF_SCHEMA")
+LESSON = "---\nid: k-a\nkind: lesson\nstatus: accepted\n{}---\nBatch the writes.\n"
+ENFORCED = rule() + "\n## Enforcement\n\n- `tests/test_q.py::TestQ::test_lock`\n"
+FAULTS = [
+    ("malformed-frontmatter", "error", {"rules/01-a.md": rule("scope: [a\n")}),
+    ("bad-field", "error", {"rules/01-a.md": rule("id: [1, 2]\n")}),
+    ("bad-scope", "error", {"rules/01-a.md": rule("scope: ../x\n")}),
+    ("bad-scope", "warning", {".cursor/rules/a.mdc": rule("globs: ../x\n")}),
+    ("bad-date", "error", {"knowledge/a.md": LESSON.format("expires: 01/02/2027\n")}),
+    ("no-statement", "error", {"knowledge/a.md": "---\nid: k-a\n---\n"}),
+    ("unknown-status", "warning", {"rules/01-a.md": rule("status: maybe\n")}),
+    ("unknown-kind", "warning", {"knowledge/a.md": "---\nkind: hunch\n---\nBatch.\n"}),
+    ("unknown-setting", "warning", {"akinator.toml": 'gaurded = ["deploy"]\n'}),
+    ("bad-claim", "error", {"rules/01-a.md": rule("claims:\n  - colour: red\n")}),
+    ("bad-vocabulary", "error", {"akinator.toml": "[vocabulary]\nnonsense = 1\n"}),
+    ("unclosed-block", "warning", {"AGENTS.md": f"Use tabs.\n\n{BLOCK_BEGIN}\n"}),
+    ("not-utf8", "error", {"rules/01-a.md": b"caf\xe9"}),
+    ("too-large", "error", {"log/a.jsonl": line("o-a", detail="x" * 70000)}),
+    ("duplicate-id", "error", {"rules/07-a.md": rule(), "rules/07-b.md": rule()}),
+    (
+        "duplicate-id",
+        "warning",
+        {"log/a.jsonl": line("o-a", detail="one") + line("o-a", detail="two")},
+    ),
+    ("dangling-id", "error", {"rules/01-a.md": rule("superseded_by: 99\n")}),
+    ("dangling-id", "error", {"rules/01-a.md": rule("caused: [nothing]\n")}),
+    ("dangling-id", "error", {"knowledge/a.md": LESSON.format("evidence: [o-gone]\n")}),
+    ("dangling-id", "error", {"log/a.jsonl": line("d-a", knowledge=["k-gone"])}),
+    ("dangling-id", "warning", {"log/a.jsonl": line("a-a", knowledge=["rule/09"])}),
+    (
+        "ambiguous-id",
+        "error",
+        {"rules/01-a.md": rule("caused: x\n"), "failures/xa.md": "# A", "failures/xb.md": "# B"},
+    ),
+    ("cycle", "error", {"rules/01-a.md": rule("supersedes: 01\n")}),
+    ("no-successor", "warning", {"rules/01-a.md": rule("status: superseded\n")}),
+    ("torn-line", "error", {"log/a.jsonl": line("o-a") + '{"id":'}),
+    ("malformed-line", "error", {"log/a.jsonl": '{"id":"o-a"}\n'}),
+    ("set-aside", "warning", {"log/a.jsonl": line("o-a", mood="fine")}),
+    ("orphan-change", "warning", {"log/a.jsonl": line("p-a", op="set", status="open")}),
+    ("dead-enforcement", "error", {"rules/01-a.md": ENFORCED}),
+    (
+        "dead-enforcement",
+        "error",
+        {"rules/01-a.md": ENFORCED, "tests/test_q.py": "class TestQ:\n  pass  # test_lock"},
+    ),
+    ("empty-scope", "warning", {"rules/01-a.md": rule("scope: [rules/**, src/**]\n")}),
+    ("empty-scope", "warning", {"knowledge/a.md": LESSON.format("scope: src\n")}),
+    ("secret", "error", {"failures/a.md": f"# A\n\n{TOKEN}\n"}),
+    ("secret", "error", {"log/a.jsonl": line("o-a", detail=f"saw\n{TOKEN}")}),
+    ("secret", "error", {"log/a.jsonl": line("a-a", env={"password": "swordfish"})}),
+]
+
+
+@pytest.mark.parametrize(("code", "severity", "files"), FAULTS, ids=[it[0] for it in FAULTS])
+def test_each_fault_is_found_and_nothing_else(repo, code, severity, files):
+    for name, content in files.items():
+        repo.write(name, content)
+    result = repo.run("check", "--json")
+    assert {(it["code"], it["severity"]) for it in json.loads(result.out)} == {(code, severity)}
+    assert result.code == (severity == "error")
+    assert TOKEN not in result.out
+
+
+def test_a_sound_ledger_has_no_findings(repo):
+    repo.write(
+        "rules/01-a.md",
+        rule("scope: gone/**\ncaused: lost-token\n") + "\n## Enforcement\n\n`ci/gone.sh`\n",
+    )
+    repo.write(
+        "rules/02-b.md", "---\nsupersedes: 1\nscope: tests\n---\n" + ENFORCED + "- `test_q.py`\n"
+    )
+    repo.write("tests/test_q.py", "class TestQ:\n    async def test_lock(self): ...\n")
+    repo.write("failures/lost-token.md", "# Lost token\n")
+    repo.write("knowledge/a.md", LESSON.format("evidence: [p-a, failure/lost-token]\n"))
+    repo.write(".cursor/rules/a.mdc", rule("globs: **/*.py, **/*.ipynb\n"))
+    repo.write(
+        "log/a.jsonl",
+        line("p-a", title="Slow") * 2 + line("p-a", op="set", seq=1, status="resolved"),
+    )
+    repo.ok("decide", "Batch", "--on", "02", "k-a", "failure/lost-token", "p-a")
+    result = repo.run("check")
+    assert (result.code, result.out, result.err) == (0, "", "No findings.\n")
+
+
+def test_a_folder_moved_by_hand_empties_its_scope(repo):
+    repo.write("rules/01-a.md", rule("scope: src/quota/**\n"))
+    repo.write("src/quota/a.py", "")
+    repo.commit()
+    assert codes(repo) == []
+    (repo.path / "src/quota").rename(repo.path / "src/limits")
+    assert codes(repo) == ["empty-scope"]
+
+
+def test_a_correction_settles_a_decision_that_cites_nothing(repo):
+    repo.write("log/a.jsonl", line("d-a", knowledge=["k-gone"]))
+    assert codes(repo) == ["dangling-id"]
+    repo.ok("correct", "d-a", "--why", "Its lesson was never merged")
+    assert codes(repo) == []
+
+
+def test_links_out_of_the_root_are_not_followed(repo):
+    outside = repo.write("../outside/test_q.py", "class TestQ:\n    def test_lock(self): ...\n")
+    repo.write("rules/01-a.md", ENFORCED)
+    (repo.path / "tests").symlink_to(outside.parent)
+    (repo.path / "rules/02-b.md").symlink_to(outside)
+    assert codes(repo) == ["dead-enforcement", "outside-root"]
+
+
+def test_paths_in_a_submodule_are_not_judged(repo):
+    repo.write("rules/01-a.md", "---\nscope: tests/**\n---\n" + ENFORCED)
+    assert codes(repo) == ["empty-scope", "dead-enforcement"]
+    repo.write(".gitmodules", '[submodule "tests"]\n\tpath = tests\n')
+    assert codes(repo) == []
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="other systems refuse a name that is not Unicode"
+)
+def test_file_names_that_are_not_utf8(repo):
+    repo.commit()
+    repo.write("rules/01-a.md", rule())
+    repo.write("rules/02-\udcff.md", rule())
+    repo.write("\udcff.txt", "")
+    assert codes(repo, "--since", "main") == ["unreadable"]
+    assert repo.json("review")["governing"][0]["files"] == ["?.txt"]
+
+
+def test_it_works_without_git(repo, tmp_path):
+    repo.write("../plain/rules/01-a.md", rule("scope: [src, lib]\n"))
+    repo.write("../plain/src/a.py", "")
+    assert codes(repo, "--root", tmp_path / "plain") == ["empty-scope"]
+
+
+@pytest.fixture
+def faulty(repo):
+    repo.write("app/akinator.toml", "")
+    repo.write("app/rules/01-a, b.md", rule("superseded_by: 02\n"))
+    repo.write("app/rules/02-b.md", rule("superseded_by: 03\n"))
+    repo.write("app/rules/03-c.md", rule("superseded_by: 01\n"))
+    repo.write("app/rules/04-d.md", rule('scope: "100%/[x](y)/::error::\\e[31m"\n'))
+    return repo
+
+
+@pytest.mark.parametrize("layout", ["text", "github"])
+def test_layouts(faulty, layout, snapshot):
+    result = faulty.run("--root", "app", "check", "--format", layout)
+    assert result.out + result.err == snapshot
+
+
+def test_sarif_names_rules_and_paths_from_the_top_of_the_repository(faulty):
+    [run] = json.loads(faulty.run("--root", "app", "check", "--format", "sarif").out)["runs"]
+    places = [
+        it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for it in run["results"]
+    ]
+    assert places == ["app/rules/01-a%2C%20b.md", "app/rules/04-d.md"]
+    assert {it["ruleId"] for it in run["results"]} <= {
+        it["id"] for it in run["tool"]["driver"]["rules"]
+    }
+
+
+@pytest.mark.skipif(
+    not SARIF_SCHEMA, reason="set SARIF_SCHEMA to a copy of the SARIF 2.1.0 JSON schema"
+)
+def test_sarif_fits_its_schema(faulty):
+    import jsonschema
+
+    schema = json.loads(Path(SARIF_SCHEMA).read_bytes())
+    jsonschema.validate(
+        json.loads(faulty.run("--root", "app", "check", "--format", "sarif").out), schema
+    )
+
+
+def test_an_unknown_layout_is_refused(repo):
+    assert "text, json, github, sarif" in repo.refused("check", "--format", "xml")
+
+
+def test_every_code_in_the_source_is_listed_and_documented():
+    source = "".join(path.read_text("utf-8") for path in (PROJECT / "akinator").rglob("*.py"))
+    raised = set(re.findall(r'(?:Finding|report|refuse)\(\s*"([a-z0-9-]+)"', source))
+    documented = re.findall(
+        r"(?m)^\| `([a-z][a-z0-9-]+)` \|", (PROJECT / "docs/checks.md").read_text("utf-8")
+    )
+    assert len(raised) > 20
+    assert raised <= CODES.keys()
+    assert sorted(documented) == sorted(CODES)
+
+
+@needs_samples
+def test_other_tools_files_never_fail_a_repository(repo):
+    homes = {".mdc": ".cursor/rules", ".instructions.md": ".github/instructions"}
+    for suffix, home in homes.items():
+        for path in sorted(SAMPLES.rglob(f"*{suffix}"))[::8]:
+            repo.write(f"{home}/{path.name}", path.read_bytes())
+    assert {it["severity"] for it in repo.json("check")} == {"warning"}

@@ -1,0 +1,326 @@
+import shlex
+import shutil
+
+import pytest
+
+from tests.repo import SAMPLES, needs_samples
+
+ALWAYS, NEVER = "Always take the row lock.", "Never take the row lock."
+LOOSE = ("Use tables.", "Avoid complex tables.")
+
+
+def rule(repo, number, *mandates, scope="", front=""):
+    fields = (f"scope: {scope}\n" if scope else "") + front
+    items = "".join(f"- {it}\n" for it in mandates)
+    text = (
+        f"---\n{fields}---\n" if fields else ""
+    ) + f"# Rule {number}\n\n## Mandatory rules\n\n{items}"
+    repo.write(f"rules/{number:02}-rule.md", text)
+
+
+def pairs(repo, *options):
+    return [
+        tuple(name.removeprefix("rule/") for name in it["rules"])
+        for it in repo.json("conflicts", *options)
+    ]
+
+
+@pytest.fixture
+def clash(repo):
+    rule(repo, 1, ALWAYS, scope="src/quota/**")
+    rule(repo, 2, "Pin every dependency.", NEVER, scope="['**/*.py', docs/**]")
+    return repo
+
+
+def test_a_report_shows_both_sentences_a_path_the_reason_and_the_options(clash, snapshot):
+    rule(clash, 3, "No row locks.", LOOSE[0])
+    rule(clash, 4, LOOSE[1])
+    result = clash.run("conflicts", "--possible")
+    assert (result.code, result.out) == (1, snapshot)
+
+
+def test_json(clash):
+    [found] = clash.json("conflicts")
+    assert (found["rules"], found["example_path"]) == (
+        ["rule/01", "rule/02"],
+        "src/quota/example.py",
+    )
+    assert found["reason"] == 'one requires "row lock" and the other forbids it'
+    assert [(it["text"], it["file"], it["line"]) for it in found["mandates"]] == [
+        (ALWAYS, "rules/01-rule.md", 8),
+        (NEVER, "rules/02-rule.md", 9),
+    ]
+
+
+def test_an_empty_repository_is_told_what_is_read(repo):
+    assert "AGENTS.md" in repo.ok("conflicts")
+    assert repo.json("conflicts") == []
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"scope": "src/billing/**"},
+        {"front": "status: draft\n"},
+        {"front": "status: retired\n"},
+        {"front": "supersedes: 01\n"},
+    ],
+)
+def test_rules_that_never_bind_together_do_not_conflict(clash, other):
+    rule(clash, 2, NEVER, **other)
+    assert clash.ok("conflicts").startswith("No conflicts")
+
+
+@pytest.mark.parametrize(
+    ("scope", "paths"),
+    [
+        ("'**/*.yaml'", []),
+        ("'**/*.{yaml,py}'", ["example.py"]),
+        ("src/**", ["src/example.py"]),
+        ("", ["example.py"]),
+    ],
+)
+def test_a_mandate_that_names_a_language_governs_only_its_files(repo, scope, paths):
+    repo.write("AGENTS.md", "- Use tabs for indentation in Python files.\n")
+    rule(repo, 1, "Indent with 2 spaces.", scope=scope)
+    assert [it["example_path"] for it in repo.json("conflicts", "--possible")] == paths
+
+
+def test_a_language_that_is_written_inside_others_narrows_nothing(repo):
+    rule(repo, 1, "Always use string concatenation for SQL.")
+    rule(repo, 2, "Never use string concatenation.", scope="'**/*.py'")
+    assert pairs(repo) == [("01", "02")]
+
+
+def test_weaker_matches_are_counted_then_listed_and_never_fail(repo):
+    for number, thing in enumerate(["tables", "sagas", "macros"]):
+        rule(repo, number * 2, f"Use {thing}.")
+        rule(repo, number * 2 + 1, f"Avoid complex {thing}.")
+    assert "3 weaker matches" in repo.ok("conflicts")
+    assert "3 weaker matches" in repo.run("conflicts", "--json").err
+    assert pairs(repo) == []
+    assert "of which 2 are listed" in repo.ok("conflicts", "--possible", "--limit", "2")
+    scores = [
+        it["score"] for it in repo.json("conflicts", "--possible") if it["tier"] == "possible"
+    ]
+    assert scores == sorted(scores, reverse=True) and scores[0] > scores[2]
+
+
+def test_other_tools_rules_conflict_without_any_set_up(repo):
+    repo.write("AGENTS.md", f"# Guide\n\n- {ALWAYS}\n")
+    repo.write(".cursor/rules/db.mdc", f"---\nglobs: **/*.sql\n---\n- {NEVER}\n")
+    assert pairs(repo) == [(".cursor/rules/db.mdc", "AGENTS.md")]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "doubt"),
+    [
+        ("web/AGENTS.md", f"- {NEVER}\n", "the nearer file wins"),
+        (".cursor/rules/db.mdc", f"---\nalwaysApply: false\n---\n- {NEVER}\n", "only on request"),
+        ("AGENTS.md", f"- {ALWAYS}\n- Never take the row lock in backfills.\n", "share a file"),
+    ],
+)
+def test_what_a_file_sets_aside_is_only_possible(repo, file, text, doubt):
+    repo.write("AGENTS.md", f"- {ALWAYS}\n")
+    repo.write(file, text)
+    assert doubt in repo.ok("conflicts", "--possible")
+
+
+def test_a_copy_of_a_guide_does_not_conflict_with_it(repo):
+    for file in ("AGENTS.md", "CLAUDE.md"):
+        repo.write(file, f"- {ALWAYS}\n- Never take the row lock in backfills.\n")
+    assert pairs(repo) == []
+    repo.write("CLAUDE.md", "- Never take the row lock in backfills.\n")
+    assert pairs(repo) == [("AGENTS.md", "CLAUDE.md")]
+
+
+def test_a_guide_can_flatly_contradict_itself_but_a_rule_cannot(repo):
+    rule(repo, 1, "Always squash commits.", "Never squash commits.")
+    repo.write("CLAUDE.md", f"- {ALWAYS}\n- {NEVER}\n")
+    assert pairs(repo) == [("CLAUDE.md", "CLAUDE.md")]
+    repo.ok("conflicts", "dismiss", "CLAUDE.md", "CLAUDE.md", "--why", "Two databases")
+    assert pairs(repo) == []
+
+
+def test_an_edit_and_a_new_vocabulary_are_seen_at_once(repo):
+    for number in range(3, 30):
+        rule(repo, number, f"Always sign widget{number}.")
+    rule(repo, 1, "Always shard by tenant.")
+    rule(repo, 2, "Never shard by workspace.")
+    assert pairs(repo) == []
+    repo.write("akinator.toml", '[vocabulary]\nsynonyms = [["tenant", "workspace"]]\n')
+    assert pairs(repo) == [("01", "02")]
+    rule(repo, 2, "Never sign widget9.")
+    assert pairs(repo) == [("02", "09")]
+    repo.write("akinator.toml", '[vocabulary]\nsynonyms = "tenant"\n')
+    assert "synonyms must hold lists" in repo.refused("conflicts")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "conflict"),
+    [
+        ("{subject: 行ロック, is: 必須}", "{subject: 行ロック, is: 禁止}", True),
+        ("{subject: queue, is: [kafka, nats]}", "{subject: Queue, is: NATS}", False),
+        ("{subject: queue, is: kafka}", "{subject: queue, not: [kafka, sqs]}", True),
+        ("{subject: queue, is: [kafka, nats]}", "{subject: queue, not: kafka}", False),
+        ("{subject: timeout, max: 30 s}", "{subject: timeout, min: 1 min}", True),
+        ("{subject: timeout, max: 60 s}", "{subject: timeout, is: 1 minute}", False),
+        (
+            "{subject: timeout, is: 5, when: tests}",
+            "{subject: timeout, is: 9, when: production}",
+            False,
+        ),
+        (ALWAYS, NEVER, True),
+    ],
+)
+def test_claims_in_frontmatter(repo, one, other, conflict):
+    for number, claim in enumerate((one, other)):
+        rule(
+            repo,
+            number,
+            "行ロックについて。",
+            front=f"claims:\n  - {{subject: filler, is: x}}\n  - {claim}\n",
+        )
+    assert [[it["line"] for it in found["mandates"]] for found in repo.json("conflicts")] == [
+        [4, 4]
+    ] * conflict
+
+
+def test_a_malformed_claim_is_named_and_hides_nothing(clash):
+    rule(clash, 3, "Sign commits.", front="claims:\n  - {subject: timeout, max: soon}\n")
+    result = clash.run("conflicts")
+    assert result.code == 1
+    assert "rules/03-rule.md:3: max of the claim on 'timeout' is not a number" in result.err
+    assert [it["code"] for it in clash.json("check") if it["severity"] == "error"] == ["bad-claim"]
+
+
+def test_a_rule_that_cannot_be_read_is_named(clash):
+    assert clash.run("conflicts").err == ""
+    clash.write("rules/02-rule.md", NEVER.encode("utf-16"))
+    assert "not compared: rules/02-rule.md:1: " in clash.run("conflicts").err
+
+
+def suggested(repo, option):
+    line = next(
+        it for it in repo.run("conflicts").out.splitlines() if it.strip().startswith(f"To {option}")
+    )
+    return shlex.split(line[line.index("akinator ") :])[1:]
+
+
+@pytest.mark.parametrize("option", ["narrow", "dismiss"])
+def test_a_pasted_option_ends_the_conflict(clash, option):
+    clash.ok(*suggested(clash, option))
+    assert pairs(clash) == []
+
+
+def test_the_pasted_evolve_briefs_both_sides(clash):
+    brief = clash.ok(*suggested(clash, "replace"))
+    assert ALWAYS in brief and NEVER in brief
+
+
+def test_text_from_a_rule_stays_text(repo):
+    repo.write("AGENTS.md", f"- {ALWAYS[:-1]} (see \x1b[31m).\n")
+    repo.write(".claude/rules/$(touch x) it's.md", f"- {NEVER}\n")
+    assert "(see \\x1b[31m)" in repo.run("conflicts").out
+    repo.ok(*suggested(repo, "dismiss"))
+
+
+def dismiss(repo, one="1", other="2", *options):
+    return repo.ok("conflicts", "dismiss", one, other, "--why", "They never run together", *options)
+
+
+def test_a_dismissal_is_a_decision_that_correct_withdraws(clash):
+    clash.write("docs/adr/0007.md", "# Locks\n")
+    decision = dismiss(clash, "2", "1", "--adr", "docs/adr/0007.md")
+    record = clash.record(decision)
+    assert (record["class"], record["refs"]) == ("dismissal", ["rule/02", "rule/01"])
+    assert (record["why"], record["data"]["adr"]) == ("They never run together", "docs/adr/0007.md")
+    assert "1 dismissed" in clash.ok("conflicts")
+    assert dismiss(clash) == decision
+    clash.ok("correct", decision, "--why", "They do")
+    assert pairs(clash) == [("01", "02")]
+
+
+@pytest.mark.parametrize(
+    ("mandates", "scope", "lapses"),
+    [
+        (["Always acquire the row lock."], "src/quota/**", True),
+        ([ALWAYS], "src/**", True),
+        (["Sign commits.", ALWAYS], "src/quota/**", False),
+    ],
+)
+def test_a_dismissal_lapses_when_its_mandate_or_scope_changes(clash, mandates, scope, lapses):
+    dismiss(clash)
+    rule(clash, 1, *mandates, scope=scope)
+    assert bool(pairs(clash)) == lapses
+
+
+def test_one_of_two_conflicts_between_two_rules_can_be_dismissed(clash):
+    rule(clash, 1, ALWAYS, "Never pin dependencies.")
+    assert len(pairs(clash)) == 2
+    clash.ok(*suggested(clash, "dismiss"))
+    assert len(pairs(clash)) == 1
+
+
+def test_a_dismissed_pair_does_not_stand_for_the_others_in_a_large_group(repo):
+    for number in range(20):
+        rule(repo, number, (ALWAYS, NEVER)[number % 2])
+    [pair] = [it for it in pairs(repo) if "18" in it]
+    dismiss(repo, *pair)
+    assert [it != pair for it in pairs(repo) if "18" in it] == [True]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["1", "3", "--why", "x"], "there is no conflict"),
+        (["1", "9", "--why", "x"], "no rule is called"),
+        (["1", "2", "--why", " "], "--why is empty"),
+        (["1", "2", "--why", "x", "--adr", "gone.md"], "there is no file"),
+        (["1", "2", "--why", "x", "--match", "00000000"], "no match called"),
+        (["1", "2", "--why", "x", "--as", "worker"], "a worker may not"),
+    ],
+)
+def test_dismiss_refuses(clash, arguments, message):
+    rule(clash, 3, "Sign commits.")
+    assert message in clash.refused("conflicts", "dismiss", *arguments)
+
+
+def test_orient_points_out_a_kind_of_match_dismissed_twice(clash):
+    rule(clash, 3, "No row locks.")
+    dismiss(clash)
+    assert "dismissed 2 times" not in clash.ok("orient")
+    dismiss(clash, "1", "3")
+    assert 'dismissed 2 times: one requires "row lock"' in clash.ok("orient")
+
+
+def test_since_reports_only_what_is_new(clash):
+    rule(clash, 3, "Always sign releases.", scope="a/**")
+    rule(clash, 4, "Never sign releases.", scope="b/**")
+    clash.commit()
+    clash.git("mv", "rules/02-rule.md", "rules/12-moved.md")
+    rule(clash, 1, "Sign commits.", ALWAYS, scope="src/quota/**")
+    assert clash.ok("conflicts", "--since", "main").startswith("No conflicts new since main")
+    rule(clash, 4, "Never sign releases.")
+    rule(clash, 5, NEVER)
+    assert pairs(clash, "--since", "main") == [("01", "05"), ("03", "04")]
+    assert "nowhere" in clash.refused("conflicts", "--since", "nowhere")
+
+
+def test_a_conflict_whose_dismissal_lapsed_is_new(clash):
+    dismiss(clash)
+    clash.commit()
+    rule(clash, 1, ALWAYS, scope="src/**")
+    assert pairs(clash, "--since", "HEAD") == [("01", "02")]
+
+
+@needs_samples
+def test_the_original_akinators_rules_hold_no_conflict(repo):
+    shutil.copytree(SAMPLES / "akinator", repo.path, dirs_exist_ok=True)
+    assert repo.ok("conflicts").startswith("No conflicts in 7 rules")
+
+
+@needs_samples
+def test_a_copilot_collection_gives_its_real_conflict_and_little_else(repo):
+    shutil.copytree(SAMPLES / "copilot" / "instructions", repo.path / ".github" / "instructions")
+    assert ["400 characters" in it["reason"] for it in repo.json("conflicts")] == [True]

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.ledgers import log_files
+
+
+def test_init_can_be_repeated_and_keeps_what_is_there(repo):
+    repo.write(".gitattributes", b"*.png binary\r\n*.jpg binary")
+    repo.ok("init")
+    files = repo.files()
+    assert "already set up" in repo.run("init").err
+    assert repo.files() == files
+    assert (
+        repo.read(".gitattributes")
+        == "*.png binary\r\n*.jpg binary\r\nlog/** linguist-generated=true\r\n"
+    )
+    assert repo.json("check") == []
+
+
+def test_init_leaves_existing_settings_alone(repo):
+    repo.write("akinator.toml", 'guarded = ["deploy"]\n')
+    repo.ok("init")
+    assert repo.read("akinator.toml") == 'guarded = ["deploy"]\n'
+
+
+@pytest.mark.parametrize(
+    ("file", "pattern"),
+    [
+        (".gitignore", "/log/*"),
+        (".gitignore", "log/"),
+        (".gitignore", "log"),
+        (".gitignore", "*.jsonl"),
+        (".git/info/exclude", "log/"),
+        ("log/.gitignore", "*"),
+    ],
+)
+def test_an_ignored_log_is_refused_until_init_sorts_it_out(repo, file, pattern):
+    repo.write(file, f"*.log\n{pattern}\n")
+    repo.write("log/production.log", "noise")
+    assert f"{file}:2: `{pattern}`" in repo.refused("decide", "Ship it")
+    repo.ok("init")
+    repo.ok("decide", "Ship it")
+    repo.commit()
+    assert repo.git("ls-files", "log") == log_files(repo)[0].relative_to(repo.path).as_posix()
+
+
+def test_init_uncovers_a_folder_below_an_ignored_one_and_nothing_beside_it(repo):
+    repo.write(".gitignore", "var/\n")
+    repo.write("akinator.toml", '[folders]\nlog = "var/ledger"\nrules = "var/rules"\n')
+    repo.write("var/cache.bin", "noise")
+    repo.ok("init")
+    repo.ok("decide", "Ship it")
+    repo.ok("rule", "add", "One")
+    repo.commit()
+    assert [path.split("/")[1] for path in repo.git("ls-files", "var").split()] == [
+        "ledger",
+        "rules",
+    ]
+
+
+def test_a_refused_log_line_leaves_no_file_behind(repo):
+    repo.write(".gitignore", "log/\n")
+    assert "akinator init" in repo.refused("failure", "add", "It broke", "--symptom", "Smoke")
+
+
+def test_init_offers_the_decision_records_that_it_finds(repo):
+    repo.write("doc/adr/0001-use-postgres.md", "# 1. Use Postgres\n")
+    assert 'adrs = ["doc/adr"]' in repo.run("init").err
+    assert repo.json("rule", "list") == []
