@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from akinator.store.documents import AREAS
 from akinator.store.index import Index
+from akinator.store.tokens import separate
 
 _TITLE_BONUS = 2
 
@@ -21,7 +22,7 @@ def relevance(index: Index, record_type: str, words: Iterable[str]) -> dict[str,
     )
     scores: Counter[int] = Counter()
     for word in words:
-        phrase = '"' + word.replace('"', '""') + '"'
+        phrase = '"' + separate(word).replace('"', '""') + '"'
         for query, bonus in ((phrase, 1), (f"title: {phrase}", _TITLE_BONUS)):
             rows = index.query("SELECT rowid FROM doc_words WHERE doc_words MATCH ?", query)
             files = [file for (file,) in rows if file in ids]

@@ -1,14 +1,23 @@
 """Full-text search. Users' words reach SQLite only as quoted strings, never as query syntax."""
 
 import re
+import unicodedata
+from itertools import groupby
 
+from akinator.store import tokens
 from akinator.store.index import DOCUMENTS, LOG, Index
 
 _SORTABLE = 2000  # past this many matches, walking the log from its end is faster than sorting them
 
 
 def _all_of(text: str) -> str:
-    return " ".join(f'"{word}"' for word in re.findall(r"[^\W_]+", text)[:32])
+    text = re.sub(tokens.UNSPACED_RUN, r" \g<0> ", text.replace("\ufe0f", " "))
+    words = ["".join(letters) for is_word, letters in groupby(text, _is_letter) if is_word]
+    return " ".join(f'"{tokens.separate(word)}"' for word in words[:32])
+
+
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNM"
 
 
 def matching_documents(index: Index, text: str, most: int) -> tuple[list[tuple[str, str]], int]:
@@ -20,7 +29,7 @@ def matching_documents(index: Index, text: str, most: int) -> tuple[list[tuple[s
               ORDER BY bm25(doc_words, 8, 1), sort LIMIT ?"""
     passage = "SELECT snippet(doc_words, 1, '', '', '…', 20) FROM doc_words WHERE doc_words MATCH ? AND rowid = ?"
     found = [
-        (name, index.query(passage, words, file)[0][0])
+        (name, tokens.rejoin(index.query(passage, words, file)[0][0]))
         for file, name in index.query(best, words, most)
     ]
     return found, index.query("SELECT count(*) FROM doc_words WHERE doc_words MATCH ?", words)[0][0]

@@ -14,6 +14,7 @@ from akinator.model import ids
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.findings import Finding
 from akinator.sources import documents
+from akinator.store.tokens import separate
 
 
 class DocumentLoader:
@@ -45,11 +46,14 @@ class DocumentLoader:
         db = self._db
         status = "" if isinstance(document, Failure) else document.status
         order = " ".join([*ids.natural(document.id), document.file])
-        row = (file, document.id, document.type, status, order, msgspec.msgpack.encode(document))
-        db.execute("INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?)", row)
+        has_order = not isinstance(document, Failure) and bool(document.order)
+        data = msgspec.msgpack.encode(document)
+        row = (file, document.id, document.type, status, order, has_order, data)
+        db.execute("INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         body = frontmatter.body(text)
         prose = marks.without_blocks(body)[0] if marks.BLOCK_BEGIN in body else body
-        words = (file, document.title, prose, text.removesuffix(body), text)
+        fields = text.removesuffix(body)
+        words = (file, separate(document.title), separate(prose), separate(fields), text)
         db.execute(
             "INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)",
             words,

@@ -18,6 +18,8 @@ from akinator.store.documents import as_json
 
 _INSERT = "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _BULK_FROM_LINES = 20_000
+# Text of as many bytes as characters is ASCII, and is indexed without a call into Python.
+_INDEXED_TEXT = "iif(length(text) = length(CAST(text AS BLOB)), text, separate(text))"
 _CITATIONS = """
     SELECT value, 'refs', n FROM entries, json_each(data, '$.refs') WHERE {0} AND instr(data, '"refs"')
     UNION ALL SELECT value, 'knowledge', n FROM entries, json_each(data, '$.knowledge')
@@ -71,7 +73,8 @@ class LogLoader:
     def last_steps(self) -> list[Callable[[], object]]:
         db, new = self._db, f"n > {self._newest_before} AND +live"
         cites = f"INSERT OR IGNORE INTO cites {_CITATIONS.format(new)} ORDER BY 1, 2, 3"
-        words = f"INSERT INTO entry_words(rowid, text) SELECT n, text FROM entries WHERE {new} ORDER BY n"
+        words = f"""INSERT INTO entry_words(rowid, text)
+                    SELECT n, {_INDEXED_TEXT} FROM entries WHERE {new} ORDER BY n"""
         return [
             partial(schema.create_entry_indexes, db),
             self._settle_records,
@@ -122,7 +125,7 @@ class LogLoader:
         self._db.executemany(
             "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?", cited
         )
-        words = f"SELECT 'delete', n, text FROM entries WHERE {chosen} ORDER BY n"
+        words = f"SELECT 'delete', n, {_INDEXED_TEXT} FROM entries WHERE {chosen} ORDER BY n"
         self._db.execute(
             f"INSERT INTO entry_words(entry_words, rowid, text) {words}", (as_json(rows),)
         )

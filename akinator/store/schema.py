@@ -7,9 +7,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from akinator.store.tokens import TOKENIZER, separate
+
 _SOURCE = Path(__file__).parent.parent
 
-TABLES = """
+TABLES = f"""
 CREATE TABLE areas(name TEXT PRIMARY KEY, listing BLOB, version TEXT);
 CREATE TABLE files(n INTEGER PRIMARY KEY, area TEXT, path TEXT, stamp BLOB, size INT, hash BLOB, lines INT);
 CREATE INDEX files_by_area ON files(area);
@@ -17,7 +19,9 @@ CREATE TABLE findings(file INT, code TEXT, severity TEXT, line INT, message TEXT
 CREATE INDEX findings_by_file ON findings(file);
 CREATE TABLE cache(name TEXT PRIMARY KEY, key TEXT, value BLOB);
 
-CREATE TABLE docs(file INTEGER PRIMARY KEY, id TEXT, type TEXT, status TEXT, sort TEXT, data BLOB);
+CREATE TABLE docs(
+    file INTEGER PRIMARY KEY, id TEXT, type TEXT, status TEXT, sort TEXT, has_order INT, data BLOB);
+CREATE INDEX docs_with_order ON docs(type, id) WHERE has_order;
 CREATE INDEX docs_by_id ON docs(id, type, status);
 CREATE INDEX docs_by_type ON docs(type, sort);
 CREATE TABLE aliases(file INT, name TEXT);
@@ -29,7 +33,8 @@ CREATE INDEX links_by_file ON links(file);
 CREATE TABLE scopes(file INT, type TEXT, prefix TEXT);
 CREATE INDEX scopes_by_prefix ON scopes(type, prefix, file);
 CREATE INDEX scopes_by_file ON scopes(file);
-CREATE VIRTUAL TABLE doc_words USING fts5(title, prose, fields, whole UNINDEXED, tokenize='porter unicode61');
+CREATE VIRTUAL TABLE doc_words USING fts5(
+    title, prose, fields, whole UNINDEXED, tokenize="{TOKENIZER}");
 
 -- A row a log line. An id with one line is its own record; one with more gets a folded row, with file 0.
 -- `live` marks the records. `kind` is the class, the kind or a problem's status; `key` is a start's work too.
@@ -37,7 +42,8 @@ CREATE TABLE entries(
     n INTEGER PRIMARY KEY AUTOINCREMENT, file INT, line INT, live INT,
     id TEXT, type TEXT, kind TEXT, key TEXT, at TEXT, by TEXT, text TEXT, data TEXT);
 CREATE TABLE cites(target TEXT, field TEXT, entry INT, PRIMARY KEY(target, field, entry)) WITHOUT ROWID;
-CREATE VIRTUAL TABLE entry_words USING fts5(text, content='', columnsize=0, tokenize='porter unicode61');
+CREATE VIRTUAL TABLE entry_words USING fts5(
+    text, content='', columnsize=0, tokenize="{TOKENIZER}");
 """
 
 # Dropped for a large load and built after it, which is several times faster than keeping them up to date.
@@ -61,6 +67,7 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
         db.executescript(
             "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
         )
+        db.create_function("separate", 1, separate, deterministic=True)
         wanted = code_signature("model", "formats", "sources", "store")
         if db.execute("PRAGMA user_version").fetchone()[0] != wanted:
             _create(db, wanted)

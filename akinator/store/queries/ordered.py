@@ -6,11 +6,10 @@ from akinator.store.index import Index
 
 
 def ordered(index: Index, docs: Documents) -> list[Document]:
-    """Every rule and piece of knowledge with an `order`, and perhaps a few without."""
+    """Every rule and piece of knowledge with an `order`."""
     found: list[Document] = []
     for record_type in ("rule", "knowledge"):
         index.need(*AREAS[record_type])
-        sql = """SELECT id FROM doc_words CROSS JOIN docs ON docs.file = doc_words.rowid
-                 WHERE doc_words MATCH 'order' AND type = ?"""
+        sql = "SELECT id FROM docs INDEXED BY docs_with_order WHERE has_order AND type = ?"
         found += docs.with_ids(record_type, (it for (it,) in index.query(sql, record_type)))
     return found
