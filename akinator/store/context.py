@@ -16,10 +16,11 @@ from akinator.store.documents import Documents
 from akinator.store.git import Git
 from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
 from akinator.store.listing import Lister
-from akinator.store.location import Place, locate, read_config
+from akinator.store.location import Place, locate
 from akinator.store.log import Log
 from akinator.store.records import Records
 from akinator.store.refresh import Progress
+from akinator.store.settings import read_config
 
 if TYPE_CHECKING:
     from akinator.store.writer import Writer

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from akinator.store.location import Place
+from akinator.store.location import Place, git_dir_of
 
 _SEEN = ("-z", "--cached", "--others", "--exclude-standard")
 
@@ -79,6 +79,15 @@ class Git:
             "ls-files", *_SEEN, *(f"--exclude=/{folder}/" for folder in skip), "--", *globs
         )
         return None if listed is None else sorted(set(_names(listed)))
+
+    def outside_checkout(self) -> list[str]:
+        """Return the tracked files that a sparse checkout leaves out of the work tree."""
+        git_dir = git_dir_of(self._place.top) if self._place.top else None
+        # Every command asks this, so a full checkout must answer without starting git.
+        if git_dir is None or not (git_dir / "info" / "sparse-checkout").exists():
+            return []
+        tagged = self._paths("ls-files", "-z", "-t")
+        return [entry.removeprefix("S ") for entry in tagged if entry.startswith("S ")]
 
     def uncommitted(self, folder: str) -> list[str]:
         changes = self._paths(

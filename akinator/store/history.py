@@ -18,7 +18,8 @@ from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
 from akinator.store.listing import TOOL_FOLDERS, Area, Lister, Listing, guide_kind
-from akinator.store.location import Place, read_config
+from akinator.store.location import Place
+from akinator.store.settings import read_config
 
 if TYPE_CHECKING:
     from git import Git

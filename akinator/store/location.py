@@ -1,15 +1,13 @@
-"""Where a ledger is: its root, its settings, and the folders that hold its untracked state."""
+"""Where a ledger is: its root, and the folders that hold its untracked state."""
 
 import os
-import posixpath
 from collections.abc import Iterable
-from itertools import permutations
 from pathlib import Path
 
 import msgspec
 
 from akinator.formats.new_text import valid
-from akinator.model.config import CONFIG_FILE, Config, Folders
+from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.ids import derived_name
 
@@ -28,7 +26,9 @@ class Place(msgspec.Struct, frozen=True):
 
     def holds(self, real: Path) -> bool:
         """Whether a real path is under the root. Git's own folder, with its credentials and hooks, is not."""
-        return real.is_relative_to(self.root) and not _is_gits(real.parts[len(self.root.parts) :])
+        return real.is_relative_to(self.root) and not enters_git_dir(
+            real.parts[len(self.root.parts) :]
+        )
 
     def inside(self, file: str | Path) -> Path:
         """The real path of a file of the ledger, which no `..` or symlink may take out of the root."""
@@ -50,7 +50,7 @@ class Place(msgspec.Struct, frozen=True):
         )
 
 
-def _is_gits(names: Iterable[str]) -> bool:
+def enters_git_dir(names: Iterable[str]) -> bool:
     return ".git" in map(str.lower, names)
 
 
@@ -60,13 +60,13 @@ def locate(root: str | Path | None) -> Place:
     if not start.is_dir():
         raise Refusal(f"the root {named} is not a folder", _nearest_folders(start))
     upward = [start, *start.parents]
-    top = next((folder for folder in upward if _git_dir(folder)), None)
+    top = next((folder for folder in upward if git_dir_of(folder)), None)
     if not named:
         within = upward[: upward.index(top) + 1] if top else upward
         start = next(
             (folder for folder in within if (folder / CONFIG_FILE).is_file()), top or start
         )
-    if top is None or (git_dir := _git_dir(top)) is None:
+    if top is None or (git_dir := git_dir_of(top)) is None:
         cache = (
             os.environ.get("XDG_CACHE_HOME")
             or os.environ.get("LOCALAPPDATA")
@@ -84,7 +84,7 @@ def locate(root: str | Path | None) -> Place:
     return Place(start, top, git_dir / name, common / name)
 
 
-def _git_dir(folder: Path) -> Path | None:
+def git_dir_of(folder: Path) -> Path | None:
     marker = folder / ".git"
     if marker.is_file():
         marker = folder / os.fsdecode(marker.read_bytes().removeprefix(b"gitdir:").strip())
@@ -105,45 +105,3 @@ def _nearest_folders(missing: Path) -> str:
         if near
         else "Name an existing folder, or create it first."
     )
-
-
-def read_config(place: Place) -> Config:
-    path = place.inside(CONFIG_FILE)
-    if not path.is_file():
-        return Config()
-    import tomllib
-
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        table = {key.lower(): value for key, value in table.items()}
-        unknown = sorted(table.keys() - Config.__struct_fields__)
-        config = msgspec.convert(table | {"unknown": unknown}, Config)
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise Refusal(
-            str(error), "Mend that setting, and save the file as UTF-8.", file=CONFIG_FILE
-        ) from None
-    folders = Folders(*map(_folder, msgspec.structs.astuple(config.folders)))
-    for outer, inner in permutations((folders.rules, folders.failures, folders.knowledge), 2):
-        if f"{inner}/".startswith(f"{outer}/"):
-            cause = (
-                f"the folders {outer} and {inner} overlap, so one file would be two kinds of record"
-            )
-            raise Refusal(cause, "Put them side by side.", file=CONFIG_FILE)
-    return msgspec.structs.replace(
-        config,
-        guarded=tuple(name.strip().casefold() for name in config.guarded),
-        adrs=tuple(map(_folder, config.adrs)),
-        folders=folders,
-    )
-
-
-def _folder(setting: str) -> str:
-    folder = posixpath.normpath(setting.replace("\\", "/"))
-    names = folder.split("/")
-    if names[0] in ("", ".", "..") or _is_gits(names) or ":" in folder:
-        raise Refusal(
-            f"{setting!r} is not a folder below the root",
-            "Name one, such as docs/rules.",
-            file=CONFIG_FILE,
-        )
-    return folder
