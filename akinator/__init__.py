@@ -1,20 +1,33 @@
-"""A knowledge ledger on plain files. `Ledger` is the API; see docs/api.md."""
+"""A knowledge ledger on plain files.
+
+`Ledger` is the API. The errors that it raises and the types that it returns are exported here too.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from akinator.ledger import Ledger
-    from akinator.model.errors import Fault, LedgerError, Refusal
-    from akinator.playbook.router import Router
-
-__all__ = ["Fault", "Ledger", "LedgerError", "Refusal", "Router"]
-_HOMES = {"Ledger": "ledger", "Router": "playbook.router"}
-
-if not TYPE_CHECKING:
+    from akinator.public import *  # noqa: F403
+else:
+    # Most programs need only these, and `public` imports every feature.
+    _QUICK_IMPORTS = {
+        "Ledger": "akinator.ledger",
+        "Router": "akinator.playbook.router",
+        "Fault": "akinator.model.errors",
+        "LedgerError": "akinator.model.errors",
+        "Refusal": "akinator.model.errors",
+    }
 
     def __getattr__(name: str) -> object:
-        """Imported on use, so that the hook and each command pay only for what they run."""
-        if name not in __all__:
-            raise AttributeError(name)
-        return getattr(import_module(f"akinator.{_HOMES.get(name, 'model.errors')}"), name)
+        """Import a public name on first use, so that a command pays only for what it runs."""
+        if name in _QUICK_IMPORTS:
+            return getattr(import_module(_QUICK_IMPORTS[name]), name)
+        # Python also asks here for each submodule before it imports one.
+        if name[:1].isupper() or name == "__all__":
+            public = import_module("akinator.public")
+            if name == "__all__" or name in public.__all__:
+                return getattr(public, name)
+        raise AttributeError(f"module 'akinator' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return import_module("akinator.public").__all__

@@ -1,7 +1,6 @@
 """Writes the generated parts of commands.md and api.md. `make docs` runs it through cog."""
 
 import inspect
-import re
 
 from typer.core import TyperOption
 from typer.main import get_command
@@ -9,7 +8,6 @@ from typer.main import get_command
 from akinator import Ledger
 from akinator.cli import app
 from akinator.cli.commands import PANELS
-from akinator.ledger.operation import reads
 
 
 def commands() -> str:
@@ -22,7 +20,11 @@ def commands() -> str:
 def _command(name: str) -> list[str]:
     command = get_command(app.single(name))
     about, _, example = inspect.cleandoc(command.help).partition("Example:")
-    rows = [f"| `{_spelling(it)}` | {_help(it)} |" for it in command.params if not it.hidden]
+    rows = [
+        f"| `{_spelling(parameter)}` | {_help(parameter)} |"
+        for parameter in command.params
+        if not parameter.hidden
+    ]
     table = "\n".join(["| Parameter | |", "|---|---|", *rows]) if rows else ""
     return list(
         filter(
@@ -45,23 +47,21 @@ def _help(parameter) -> str:
 
 
 def operations() -> str:
+    """Return a table of methods for each feature."""
     parts = []
-    for subject in Ledger.__bases__:
-        public = {name: it for name, it in vars(subject).items() if not name.startswith("_")}
-        rows = [
-            _operation(name, it.function() if isinstance(it, reads) else it)
-            for name, it in public.items()
-        ]
-        title = inspect.getmodule(subject).__doc__.split(".")[0]
+    for feature in Ledger.__bases__:
+        methods = [method for name, method in vars(feature).items() if not name.startswith("_")]
+        title = feature.__doc__.removesuffix(".")
+        rows = map(_method_row, methods)
         parts.append("\n".join([f"### {title}", "", "| Method | |", "|---|---|", *rows]))
     return "\n\n".join(parts)
 
 
-def _operation(name: str, function) -> str:
-    signature = inspect.signature(function)
-    parameters = [it.replace(annotation=it.empty) for it in list(signature.parameters.values())[1:]]
-    spelled = re.sub(
-        r"\b(?:[a-z_]+\.)+(?=[A-Za-z])", "", str(signature.replace(parameters=parameters))
-    )
-    summary = " ".join(inspect.getdoc(function).split("\n\n")[0].split())
-    return f"| `{name}{spelled}`".replace(" | ", " \\| ") + f" | {summary} |"
+def _method_row(method) -> str:
+    signature = inspect.signature(method)
+    _self, *parameters = signature.parameters.values()
+    untyped = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    result = signature.return_annotation.replace("akinator.", "")
+    call = f"{method.__name__}{inspect.Signature(untyped)} -> {result}".replace("|", "\\|")
+    summary = inspect.getdoc(method).splitlines()[0]
+    return f"| `{call}` | {summary} |"

@@ -10,7 +10,7 @@ from akinator.briefing.fitting import fit
 from akinator.briefing.selection import UNREADABLE, Selection, Work, in_scope, select
 from akinator.formats import new_text as fresh
 from akinator.knowledge import environment
-from akinator.model import ids
+from akinator.model import ids, limits
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
@@ -20,7 +20,7 @@ from akinator.store.queries.starts import Starts
 from akinator.store.queries.unreadable import unreadable_files
 from akinator.trials.draws import ALL, Draws, draw
 
-BUDGET = 8000
+BUDGET = limits.BRIEFING_CHARACTERS
 LEAST_BUDGET = 100
 Loaded = Callable[[Rule], bool]  # whether the agent loads a rule's file by itself
 

@@ -7,7 +7,7 @@ import typer
 
 from akinator.cli.output import echo, echo_json, note, paint
 from akinator.cli.parsing import Json
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, open_ledger
 from akinator.model.errors import Refusal
 from akinator.model.results import command, counted
 
@@ -68,7 +68,8 @@ def mcp(ctx: typer.Context) -> None:
         raise Refusal(
             "the MCP server needs the `mcp` extra", "Install it: pip install 'akinator-ledger[mcp]'"
         )
+    from akinator.ledger.vetted import VettedLedger
     from akinator.mcp_server.server import build
 
     ctx.obj.options.setdefault("--as", "worker")
-    build(ledger(ctx)).run()
+    build(open_ledger(ctx, VettedLedger)).run()

@@ -5,13 +5,14 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 import typer
 
 from akinator.cli.output import echo, echo_json, echo_table, note, paint
 from akinator.cli.parsing import Json
 from akinator.cli.session import ledger
+from akinator.model.choices import EvaluationContext
 from akinator.model.results import clipped, counted
 from akinator.store.named_files import ledger_beside
 
@@ -76,7 +77,7 @@ def run(
     receipt = ledger(ctx).evaluate(
         dataset,
         candidate or (),
-        context=context.strip().lower(),
+        context=cast(EvaluationContext, cast(EvaluationContext, context).strip().lower()),
         budget=budget or (),
         seed=seed,
         manifests=manifest or (),

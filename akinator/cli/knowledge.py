@@ -1,12 +1,13 @@
 """knowledge add, accept, confirm, retire and list."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 from akinator.cli.output import echo_json, echo_recorded, echo_table, note, paint, status
 from akinator.cli.parsing import IDS, Json, Why, id_option, ids_argument, pairs
 from akinator.cli.session import ledger
+from akinator.model.choices import KnowledgeKind, KnowledgeStatus
 from akinator.model.results import clipped
 
 Named = Annotated[list[str], ids_argument("The knowledge.", "knowledge")]
@@ -58,7 +59,7 @@ def add(
     """
     added = ledger(ctx).add_knowledge(
         statement,
-        kind=kind,
+        kind=cast(KnowledgeKind, kind),
         how=how,
         scope=scope or (),
         category=category,
@@ -125,7 +126,9 @@ def knowledge(
 
     Example: `akinator knowledge list --status candidate`
     """
-    rows = ledger(ctx).knowledge(status=wanted, kind=kind)
+    rows = ledger(ctx).knowledge(
+        status=cast(KnowledgeStatus, wanted), kind=cast(KnowledgeKind, kind)
+    )
     if as_json:
         return echo_json(rows)
     if not rows:

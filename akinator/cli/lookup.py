@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 import typer
@@ -14,6 +14,7 @@ from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger
 from akinator.lineage.nodes import Node
 from akinator.lineage.show import CAME_OF_IT, Shown
+from akinator.model.choices import EntryType
 from akinator.model.results import clipped
 
 _DETAILS = (
@@ -124,7 +125,7 @@ def log(
 
     Example: `akinator log --type decision`
     """
-    records = ledger(ctx).log(type=type, id=id)
+    records = ledger(ctx).log(type=cast(EntryType, type), id=id)
     lead = "[\n"
     while batch := list(islice(records, 5000)):
         if json:

@@ -1,12 +1,13 @@
 """outcome."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 from akinator.cli import output
 from akinator.cli.parsing import IDS, id_argument, pairs, split_ids
 from akinator.cli.session import ledger
+from akinator.model.choices import OutcomeResult
 from akinator.model.errors import Refusal
 
 _RECORDS = "What it judges; a work's name means its latest start. With --exec: one ID, then -- and the command."
@@ -41,7 +42,9 @@ def outcome(
     spent = pairs(cost, "--cost")
     if result:
         return output.echo_recorded(
-            ledger(ctx).outcome(split_ids(words), result=result, note=note, cost=spent)
+            ledger(ctx).outcome(
+                split_ids(words), result=cast(OutcomeResult, result), note=note, cost=spent
+            )
         )
     verdict = ledger(ctx).outcome_of_command(split_ids(words[:1]), words[1:], note=note, cost=spent)
     output.note(

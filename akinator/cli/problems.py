@@ -1,6 +1,6 @@
 """problem add, set, resolve and list."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -8,6 +8,7 @@ from akinator.cli import output
 from akinator.cli.output import echo_json, echo_recorded, echo_table, note
 from akinator.cli.parsing import Json, Refs, id_argument
 from akinator.cli.session import ledger
+from akinator.model.choices import ProblemStatus
 
 ProblemId = Annotated[str, id_argument("The problem.", "problem")]
 Status = Annotated[
@@ -40,7 +41,7 @@ def change(ctx: typer.Context, problem: ProblemId, status: Status) -> None:
 
     Example: `akinator problem set p-7hq2m9x4kc1d --status verifying`
     """
-    note(*ledger(ctx).set_problem(problem, status=status).notes)
+    note(*ledger(ctx).set_problem(problem, status=cast(ProblemStatus, status)).notes)
 
 
 def resolve(
@@ -66,7 +67,7 @@ def problems(ctx: typer.Context, status: Status = "", json: Json = False) -> Non
 
     Example: `akinator problem list --status open`
     """
-    rows = ledger(ctx).problems(status=status)
+    rows = ledger(ctx).problems(status=cast(ProblemStatus, status))
     if json:
         echo_json(rows)
     elif rows:

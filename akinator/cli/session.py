@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TypeVar, cast
 
 import typer
 
 from akinator.ledger import Ledger
+from akinator.model.choices import RoleName
 
 GLOBAL_OPTIONS = ("--root", "--as", "--now")
+AnyLedger = TypeVar("AnyLedger", bound=Ledger)
 
 
 class Session:
@@ -17,13 +20,24 @@ class Session:
 
 
 def ledger(ctx: typer.Context) -> Ledger:
+    """Return the command's ledger, which is opened on first use."""
     session: Session = ctx.obj
-    if not session.opened:
-        root, role, now = map(session.options.get, GLOBAL_OPTIONS)
-        session.opened.append(
-            Ledger(root, role=role, now=now, progress=_progress if sys.stderr.isatty() else None)
-        )
-    return session.opened[0]
+    if session.opened:
+        return session.opened[0]
+    return open_ledger(ctx, Ledger)
+
+
+def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
+    """Open a ledger as the global options say. It is closed when the command ends."""
+    session: Session = ctx.obj
+    opened = ledger_class(
+        session.options.get("--root"),
+        role=cast(RoleName | None, session.options.get("--as")),
+        now=session.options.get("--now"),
+        progress=_progress if sys.stderr.isatty() else None,
+    )
+    session.opened.append(opened)
+    return opened
 
 
 def _progress(label: str, steps: Sequence[object]) -> Iterable[object]:

@@ -1,62 +1,84 @@
-"""The one public API. Each method is a function of a subject's package, listed in a module here."""
+"""The one public API. Each module here holds the methods of one feature."""
 
 from datetime import datetime
 from pathlib import Path
 from threading import RLock
 from typing import Self
 
-from akinator.ledger.agents import AgentsOperations
-from akinator.ledger.conflicts import ConflictsOperations
-from akinator.ledger.core import CoreOperations
-from akinator.ledger.dashboard import DashboardOperations
-from akinator.ledger.evaluation import EvaluationOperations
-from akinator.ledger.lessons import LessonsOperations
-from akinator.ledger.playbook import PlaybookOperations
-from akinator.ledger.review import ReviewOperations
+from akinator.ledger.agents import AgentMethods
+from akinator.ledger.briefing import BriefingMethods
+from akinator.ledger.conflicts import ConflictMethods
+from akinator.ledger.decisions import DecisionMethods
+from akinator.ledger.evaluation import EvaluationMethods
+from akinator.ledger.knowledge import KnowledgeMethods
+from akinator.ledger.lookup import LookupMethods
+from akinator.ledger.playbook import PlaybookMethods
+from akinator.ledger.review import ReviewMethods
+from akinator.ledger.rules import RuleMethods
+from akinator.ledger.setup import SetupMethods
+from akinator.ledger.trials import TrialMethods
+from akinator.model.choices import RoleName
 from akinator.model.entries import Role
 from akinator.store.context import Context
 from akinator.store.refresh import Progress
 
 
 class Ledger(
-    CoreOperations,
-    ConflictsOperations,
-    ReviewOperations,
-    LessonsOperations,
-    PlaybookOperations,
-    EvaluationOperations,
-    AgentsOperations,
-    DashboardOperations,
+    RuleMethods,
+    ConflictMethods,
+    ReviewMethods,
+    DecisionMethods,
+    LookupMethods,
+    KnowledgeMethods,
+    BriefingMethods,
+    TrialMethods,
+    AgentMethods,
+    PlaybookMethods,
+    EvaluationMethods,
+    SetupMethods,
 ):
-    """A ledger on disk. Every call sees the files as they are then; a refused call raises `Refusal`.
+    """A ledger on disk.
 
-    `root`, `role` and `now` default as on the command line. With `patient=False` no call waits for a large log to be
-    indexed. `progress` wraps the steps of a long indexing run.
+    Every call sees the files as they are then. A call that is refused raises `Refusal`, and has
+    written nothing.
     """
 
     def __init__(
         self,
         root: str | Path | None = None,
         *,
-        role: str | None = None,
+        role: RoleName | Role | None = None,
         now: str | datetime | None = None,
         patient: bool = True,
         progress: Progress | None = None,
     ) -> None:
+        """Open a ledger.
+
+        :param root: Its folder. Without it, `AKINATOR_ROOT` or the ledger around the current
+            folder.
+        :param role: The role to act in. Without it, `AKINATOR_ROLE` or `supervisor`.
+        :param now: A time to act as at. Without it, `AKINATOR_NOW` or the clock.
+        :param patient: When false, no call waits for another process, or for a large log to be
+            indexed.
+        :param progress: Called with a label and the steps of a long indexing run. It yields the
+            steps.
+        """
         self._context = Context(root, role=role, now=now, patient=patient, progress=progress)
-        self._turn = RLock()
+        self._thread_lock = RLock()
 
     @property
     def root(self) -> Path:
+        """The ledger's folder."""
         return self._context.root
 
     @property
     def role(self) -> Role:
+        """The role that this ledger acts in."""
         return self._context.role
 
     def close(self) -> None:
         """Release the index. A later call opens it again."""
-        with self._turn:
+        with self._thread_lock:
             self._context.index.close()
 
     def __enter__(self) -> Self:

@@ -1,41 +1,71 @@
-"""What coding agents need."""
+"""The methods of `Ledger` for coding agents."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
-from akinator.ledger.operation import Operations, as_list, reads, subjects, writes
+from collections.abc import Sequence
 
-if TYPE_CHECKING:
-    from akinator.decisions.command_outcomes import Verdict
+import akinator
+from akinator.ledger.base import LedgerBase, as_list
 
 
-class AgentsOperations(Operations):
-    export = writes(lambda: subjects.export.exporting.export)
-    check_export = reads(lambda: subjects.export.exporting.check)
+class AgentMethods(LedgerBase):
+    """Coding agents."""
 
-    open_conversation = reads(lambda: subjects.agents.conversation.opened)
-    touch_file = reads(lambda: subjects.agents.conversation.touched)
-    rules_in_words = reads(lambda: subjects.agents.context_text.rules_in_words)
+    def export(self, *, to: str | Sequence[str] = ()) -> akinator.Export:
+        """Write the rules in force where coding tools read them, and return what was changed.
 
-    vetted_search = reads(lambda: subjects.agents.vetting.search)
-    vetted_show = reads(lambda: subjects.agents.vetting.show)
-    vetted_graph = reads(lambda: subjects.agents.vetting.graph)
-    vetted_evolve = reads(lambda: subjects.agents.vetting.evolve)
+        :param to: The names of the tools to export for, such as `cursor`.
+        """
+        from akinator.export import exporting
 
-    _subjects_of = reads(lambda: subjects.decisions.command_outcomes.subjects_of)
-    _record_verdict = writes(lambda: subjects.decisions.command_outcomes.record)
+        return self._write(exporting.export, to=as_list(to))
 
-    def outcome_of_command(
-        self,
-        records: Sequence[str],
-        command: Sequence[str],
-        *,
-        note: str = "",
-        cost: Mapping[str, float | str] = {},
-    ) -> "Verdict":
-        """Run a command, streaming its output, and record confirmed, failed or, if it is interrupted, unknown."""
-        targets, command = self._subjects_of(records, note, cost), as_list(command)
-        ran = subjects.decisions.command_runner.run(
-            command
-        )  # between two operations: it holds no lock and is never run again
-        return self._record_verdict(targets, command, ran, note, cost)
+    def check_export(self, *, to: str | Sequence[str] = ()) -> akinator.Export:
+        """Return what `export` would change. Nothing is written.
+
+        :param to: The names of the tools to export for, such as `cursor`.
+        """
+        from akinator.export import exporting
+
+        return self._read(exporting.check, to=as_list(to))
+
+    def open_conversation(
+        self, session: str, *, source: str = "startup", adopt: str = ""
+    ) -> akinator.Told:
+        """Return what an agent is told as its conversation opens, and record a start.
+
+        :param session: The agent's id for the conversation.
+        :param source: Why it opens, in the agent's word. After `compact` the briefing is repeated,
+            and `resume` gets none.
+        :param adopt: The id of a start to use, in place of a new one.
+        """
+        from akinator.agents import conversation
+
+        return self._read(conversation.opened, session, source=source, adopt=adopt)
+
+    def touch_file(
+        self, session: str, file: str, *, is_read: bool = False, agent: str = "", adopt: str = ""
+    ) -> akinator.Told | None:
+        """Return what governs a file and is new to an agent, or None if it is outside the root.
+
+        :param session: The agent's id for the conversation.
+        :param file: The file that the agent is about to read or change.
+        :param is_read: Whether the agent only reads it.
+        :param agent: The id of a subagent, which is told apart from the main one.
+        :param adopt: The id of a start to use, in place of a new one.
+        """
+        from akinator.agents import conversation
+
+        return self._read(
+            conversation.touched, session, file, is_read=is_read, agent=agent, adopt=adopt
+        )
+
+    def rules_in_words(self, paths: str | Sequence[str], budget: int) -> str:
+        """Return the rules in force for some paths, as text for an agent.
+
+        :param paths: Files or folders, which need not exist.
+        :param budget: The text's greatest length, in characters.
+        """
+        from akinator.agents import context_text
+
+        return self._read(context_text.rules_in_words, as_list(paths), budget)

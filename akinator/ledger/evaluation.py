@@ -1,14 +1,61 @@
-"""Evaluation."""
+"""The methods of `Ledger` for evaluation."""
 
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
-from akinator.ledger.operation import Operations, reads, subjects
+from collections.abc import Sequence
+from pathlib import Path
 
-if TYPE_CHECKING:
-    import akinator.evaluation.faults
-    import akinator.evaluation.runs  # noqa: F401
+import akinator
+from akinator.ledger.base import LedgerBase, as_list
+from akinator.model.choices import (
+    EvaluationContext,
+)
+from akinator.store.refresh import Progress
 
 
-class EvaluationOperations(Operations):
-    evaluate = reads(lambda: subjects.evaluation.runs.evaluate)
-    faults = reads(lambda: subjects.evaluation.faults.faults)
+class EvaluationMethods(LedgerBase):
+    """Evaluation."""
+
+    def evaluate(
+        self,
+        dataset: str | Path,
+        candidates: str | Sequence[str],
+        *,
+        context: EvaluationContext = "both",
+        budget: str | Sequence[str] = (),
+        seed: int = 0,
+        manifests: str | Sequence[str] = (),
+        output: str | Path | None = None,
+        progress: Progress | None = None,
+    ) -> akinator.Receipt:
+        """Compare candidates on the same cases. The ledger is not changed.
+
+        :param dataset: A JSON file of cases.
+        :param candidates: Each is `rules`, `fake`, or `NAME=COMMAND` for a program that reads and
+            writes JSON.
+        :param context: Whether the cases are put without the briefing, with it, or both ways.
+        :param budget: Limits for each case, such as `seconds=30`.
+        :param seed: A number that is passed to every candidate.
+        :param manifests: Each is `NAME=FILE`, for a JSON file that says what a candidate is.
+        :param output: A new file for the receipt.
+        :param progress: Wraps the steps of the run, as for `Ledger`.
+        """
+        from akinator.evaluation import runs
+
+        return self._read(
+            runs.evaluate,
+            dataset,
+            as_list(candidates),
+            context=context,
+            budget=as_list(budget),
+            seed=seed,
+            manifests=as_list(manifests),
+            output=output,
+            progress=progress,
+        )
+
+    def faults(self) -> list[akinator.Row]:
+        """Inject each fault into a new site in temporary storage. This ledger is not used."""
+        from akinator.evaluation import faults
+
+        return self._read(faults.faults)

@@ -1,24 +1,154 @@
-"""Playbooks. Situations are routed by `akinator.Router`, which outlives any one operation."""
+"""The methods of `Ledger` for playbooks."""
 
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
-from akinator.ledger.operation import Operations, reads, subjects, writes
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
-if TYPE_CHECKING:  # nothing else imports these, so the type checker would not find them
-    from akinator.playbook import proposing, recording, rulings  # noqa: F401
+import akinator
+from akinator.ledger.base import LedgerBase, as_list
+from akinator.model.results import Recorded
 
 
-class PlaybookOperations(Operations):
-    playbook_init = writes(lambda: subjects.playbook.settings.init)
-    playbook_record = writes(lambda: subjects.playbook.recording.record)
-    playbook_propose = writes(lambda: subjects.playbook.proposing.propose)
-    playbook_approve = writes(lambda: subjects.playbook.rulings.approve)
-    playbook_reject = writes(lambda: subjects.playbook.rulings.reject)
-    playbook_suspend = writes(lambda: subjects.playbook.rulings.suspend)
-    playbook_resume = writes(lambda: subjects.playbook.rulings.resume)
-    playbook_export = writes(lambda: subjects.playbook.exchange.export)
-    playbook_import = writes(lambda: subjects.playbook.exchange.import_file)
-    playbook_status = reads(lambda: subjects.playbook.status.status)
-    playbook_replay = reads(lambda: subjects.playbook.status.replay_of)
-    playbook_cases = reads(lambda: subjects.playbook.status.cases)
-    playbook_router = reads(lambda: subjects.playbook.router.router_for)
+class PlaybookMethods(LedgerBase):
+    """Playbooks."""
+
+    def playbook_init(
+        self,
+        spec_file: str | Path,
+        *,
+        name: str = "",
+        kind: str = "",
+        kind_digest: str = "",
+        audit_every: int | None = None,
+    ) -> list[str]:
+        """Set the ledger up to learn rules for a spec's domain, and return notes for the user.
+
+        :param spec_file: The stream runtime's SituationSpec. One outside the root is copied in, so
+            that every clone has it.
+        :param name: The playbook's name in the runtime.
+        :param kind: The kind of entity, if it is not the spec's.
+        :param kind_digest: The runtime's `pinnedKind.digest`.
+        :param audit_every: Audit one answer in this many.
+        """
+        from akinator.playbook import settings
+
+        return self._write(
+            settings.init,
+            spec_file,
+            name=name,
+            kind=kind,
+            kind_digest=kind_digest,
+            audit_every=audit_every,
+        )
+
+    def playbook_record(
+        self, lines: Sequence[Mapping[str, Any] | str | bytes], file: str = "cases"
+    ) -> akinator.RecordedCases:
+        """Store cases: all of them or, if one is wrong, none.
+
+        :param lines: The cases, each a mapping or a line of JSON.
+        :param file: The name by which an error refers to them.
+        """
+        from akinator.playbook import recording
+
+        return self._write(recording.record, as_list(lines), file)
+
+    def playbook_propose(self, *, when: str = "", diagnosis: str = "") -> akinator.Proposals:
+        """Write a proposed rule for each answer that has earned one.
+
+        :param when: Your own condition in CEL, in place of a drafted one.
+        :param diagnosis: Propose for this diagnosis only.
+        """
+        from akinator.playbook import proposing
+
+        return self._write(proposing.propose, when=when, diagnosis=diagnosis)
+
+    def playbook_approve(self, typed: str, why: str = "") -> Recorded:
+        """Approve a rule as it now stands, and put it in shadow.
+
+        :param typed: The playbook rule.
+        :param why: The reason, for the log.
+        """
+        from akinator.playbook import rulings
+
+        return self._write(rulings.approve, typed, why)
+
+    def playbook_reject(self, typed: str, why: str = "") -> Recorded:
+        """Turn a proposal down, until more of its cases are verified.
+
+        :param typed: The playbook rule.
+        :param why: The reason, for the log.
+        """
+        from akinator.playbook import rulings
+
+        return self._write(rulings.reject, typed, why)
+
+    def playbook_suspend(self, typed: str, why: str = "") -> Recorded:
+        """Stop a rule at once. This needs neither the spec nor a readable rule file.
+
+        :param typed: The playbook rule.
+        :param why: The reason, for the log.
+        """
+        from akinator.playbook import rulings
+
+        return self._write(rulings.suspend, typed, why)
+
+    def playbook_resume(self, typed: str, why: str = "") -> Recorded:
+        """Lift a suspension. What was known against the rule so far does not suspend it again.
+
+        :param typed: The playbook rule.
+        :param why: The reason, for the log.
+        """
+        from akinator.playbook import rulings
+
+        return self._write(rulings.resume, typed, why)
+
+    def playbook_export(self, path: str | Path) -> akinator.Exchanged:
+        """Write the approved rules as Playbook v1, unless that would lose what the runtime wrote.
+
+        :param path: The file to write.
+        """
+        from akinator.playbook import exchange
+
+        return self._write(exchange.export, path)
+
+    def playbook_import(self, path: str | Path) -> akinator.Exchanged:
+        """Merge the runtime's playbook into the ledger. Its approvals stand as approvals here.
+
+        :param path: A Playbook v1 file.
+        """
+        from akinator.playbook import exchange
+
+        return self._write(exchange.import_file, path)
+
+    def playbook_status(self) -> akinator.Status:
+        """Return where each rule and case stands, and whether an export is due."""
+        from akinator.playbook import status
+
+        return self._read(status.status)
+
+    def playbook_replay(self, typed: str) -> akinator.RuleStatus:
+        """Run one rule over all the recorded cases.
+
+        :param typed: The playbook rule.
+        """
+        from akinator.playbook import status
+
+        return self._read(status.replay_of, typed)
+
+    def playbook_cases(self) -> list[akinator.Case]:
+        """List every case with its standing, in event order."""
+        from akinator.playbook import status
+
+        return self._read(status.cases)
+
+    def playbook_router(self, *, dry_run: bool = False) -> akinator.Router:
+        """Return a router on this ledger, with the ledger's role and clock.
+
+        :param dry_run: Answer situations, but log nothing.
+        """
+        from akinator.playbook import router
+
+        return self._read(router.router_for, dry_run=dry_run)

@@ -1,15 +1,35 @@
-"""Checks and code review."""
+"""The methods of `Ledger` for checks and code review."""
 
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
-from akinator.ledger.operation import Operations, reads, subjects
-
-if TYPE_CHECKING:
-    import akinator.checks.check
-    import akinator.review.review  # noqa: F401
+import akinator
+from akinator.ledger.base import LedgerBase
 
 
-class ReviewOperations(Operations):
-    check = reads(lambda: subjects.checks.check.check)
-    root_in_repository = reads(lambda: subjects.checks.check.root_in_repository)
-    review = reads(lambda: subjects.review.review.review)
+class ReviewMethods(LedgerBase):
+    """Checks and code review."""
+
+    def check(self, *, since: str | None = None) -> list[akinator.Finding]:
+        """Run every check, and return the findings in order of file and line.
+
+        :param since: A git ref. Only what is new since the merge base with it, and what was lost,
+            is reported.
+        """
+        from akinator.checks import check
+
+        return self._read(check.check, since=since)
+
+    def review(self, base: str | None = None) -> akinator.Review:
+        """Describe what the work tree changes in the ledger, and which rules govern the change.
+
+        :param base: The branch to merge into. Without it, the default branch.
+        """
+        from akinator.review import review
+
+        return self._read(review.review, base)
+
+    def root_in_repository(self) -> str:
+        """Return the ledger's root from the top of the repository, where code hosts start paths."""
+        from akinator.checks import check
+
+        return self._read(check.root_in_repository)

@@ -9,7 +9,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from akinator.ledger import Ledger
+from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server.answers import bounded
 from akinator.mcp_server.tools import Tools
 from akinator.model.entries import Role
@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
 )
 
 
-def build(ledger: Ledger) -> MCPServer[None]:
+def build(ledger: VettedLedger) -> MCPServer[None]:
     tools = Tools(ledger)
     reading: list[Callable[..., str]] = [
         tools.rules_for_paths,

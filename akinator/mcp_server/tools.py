@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from akinator.ledger import Ledger
+from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server import answers
 from akinator.model.entries import Role
 from akinator.model.results import Recorded
@@ -25,7 +25,7 @@ Paths = Annotated[
 
 
 class Tools:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: VettedLedger) -> None:
         self._ledger = ledger
 
     def briefing(
@@ -62,15 +62,15 @@ class Tools:
         limit: Annotated[int, Field(description="The most records to list.", ge=1, le=40)] = 10,
     ) -> str:
         """Search rules, failures, lessons and decisions. Use it when you meet an error: someone may have solved it."""
-        return answers.found(self._ledger.vetted_search(text, limit=limit))
+        return answers.found(self._ledger.search(text, limit=limit))
 
     def show(self, id: Id) -> str:
         """Read one record in full, with today's status, what it cites and what came of it."""
-        return answers.shown(self._ledger.vetted_show(id))
+        return answers.shown(self._ledger.show(id))
 
     def lineage(self, id: Id) -> str:
         """Trace why a record exists and what it led to: the failures, rules, lessons and decisions linked to it."""
-        return answers.lineage(self._ledger.vetted_graph(id))
+        return answers.lineage(self._ledger.graph(id))
 
     def evolve_brief(
         self,
@@ -79,7 +79,7 @@ class Tools:
         ],
     ) -> str:
         """Read this when a rule is in your way: what it protects, what it cost, and what a replacement must satisfy."""
-        return self._ledger.vetted_evolve(*rules).text
+        return self._ledger.evolve(*rules).text
 
     def report_failure(
         self,

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct, field
 
+from akinator.model.choices import EntryType, OutcomeResult, ProblemStatus
+
 FORMAT_VERSION = 1
-ENTRY_TYPES = ("observation", "problem", "decision", "act")
-PROBLEM_STATUSES = ("open", "mitigating", "verifying", "resolved")
-RESULTS = ("confirmed", "failed", "acknowledged", "unknown")
+ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
+PROBLEM_STATUSES: tuple[ProblemStatus, ...] = get_args(ProblemStatus)
+RESULTS: tuple[OutcomeResult, ...] = get_args(OutcomeResult)
 
 
 class Role(StrEnum):

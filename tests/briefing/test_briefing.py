@@ -206,10 +206,10 @@ def ledger(repo):
 
 
 def test_a_start_is_extended_once_for_each_record_and_can_be_given_again(repo, ledger):
-    everywhere, own, quota = rule(repo, "1"), rule(repo, "2"), rule(repo, "3", "src/**")
+    everywhere, quota = rule(repo, "1"), rule(repo, "3", "src/**")
     batch = lesson(repo, "a", "Batch the writes", scope="src/**", created="2026-02-01")
     lesson(repo, "b", "Always batch writes", scope="src/**", created="2026-01-01")
-    start = ledger.start("work", scoped=False, loaded=lambda it: it.id == own)
+    start = ledger.start("work", scoped=False)
     assert start.knowledge == [everywhere]
     assert ledger.extend_start(start.id, ["docs/a.md"]).text == ""
     assert ledger.extend_start(start.id, ["src/a.py"]).knowledge == [quota, batch]

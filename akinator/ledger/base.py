@@ -1,0 +1,62 @@
+"""How a feature's function runs as one operation on an open ledger."""
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from threading import RLock
+from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from akinator.store.context import Context
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+Item = TypeVar("Item")
+
+
+class LedgerBase:
+    """The open store, and the two ways in which a method calls into a feature.
+
+    Each method imports its feature when it is called, so a command loads only the code it runs.
+    """
+
+    _context: Context
+    _thread_lock: RLock
+
+    def _read(
+        self,
+        function: Callable[Concatenate[Context, Parameters], Result],
+        /,
+        *args: Parameters.args,
+        **kwargs: Parameters.kwargs,
+    ) -> Result:
+        """Call a function on the files as they are now, and again if the index was broken."""
+        ctx = self._context
+        with self._thread_lock:
+            ctx.reload()
+            return ctx.retrying(lambda: function(ctx, *args, **kwargs))
+
+    def _write(
+        self,
+        function: Callable[Concatenate[Context, Parameters], Result],
+        /,
+        *args: Parameters.args,
+        **kwargs: Parameters.kwargs,
+    ) -> Result:
+        """Call a function under the clone's lock. Its writes land only if it returns."""
+
+        def as_one_change(ctx: Context) -> Result:
+            with ctx.write.change():
+                return function(ctx, *args, **kwargs)
+
+        return self._read(as_one_change)
+
+
+def as_list(items: Item | Sequence[Item]) -> Sequence[Item]:
+    """Return one item as a list of one, an empty string as no items, and a list as it is.
+
+    A string is itself a sequence, so without this `on="07"` would mean `0` and `7`.
+    """
+    if items == "":
+        return []
+    if isinstance(items, str | bytes | PathLike | Mapping):
+        return [cast(Item, items)]
+    return cast(Sequence[Item], items)

@@ -1,0 +1,28 @@
+"""The methods of `Ledger` for setting up and syncing."""
+
+from __future__ import annotations
+
+import akinator
+from akinator.ledger.base import LedgerBase
+
+
+class SetupMethods(LedgerBase):
+    """Setting up and syncing."""
+
+    def init(self, *, hooks: bool = False) -> list[str]:
+        """Set the repository up, and return a sentence for each thing that was done.
+
+        It writes the settings, makes git see the ledger's folders, and folds the log in diffs. It
+        is safe to repeat.
+
+        :param hooks: Also add the hook to the coding agent's settings.
+        """
+        from akinator.setup import repository
+
+        return self._write(repository.init, hooks=hooks)
+
+    def sync(self) -> akinator.Synced:
+        """Copy the outbox into the log, and release from it what the default branch holds."""
+        from akinator.decisions import journal
+
+        return self._write(journal.sync)

@@ -1,0 +1,23 @@
+"""The ledger as an agent may look things up in it. This is not part of the public API."""
+
+from __future__ import annotations
+
+import akinator
+from akinator.agents import vetting
+from akinator.ledger import Ledger
+
+
+class VettedLedger(Ledger):
+    """A ledger whose look-ups show a worker nothing that no supervisor has reviewed."""
+
+    def search(self, text: str, *, limit: int = 20) -> akinator.Found:
+        return self._read(vetting.search, text, limit=limit)
+
+    def show(self, record: str) -> akinator.Shown:
+        return self._read(vetting.show, record)
+
+    def graph(self, record: str = "") -> akinator.Graph:
+        return self._read(vetting.graph, record)
+
+    def evolve(self, *rules: str) -> akinator.Brief:
+        return self._read(vetting.evolve, *rules)

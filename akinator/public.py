@@ -1,0 +1,161 @@
+"""Every name that `akinator` exports: the API, its errors, its choices and its results."""
+
+from akinator.agents.conversation import Told
+from akinator.briefing.briefing import Briefing
+from akinator.briefing.planning import Step
+from akinator.conflicts.dismissals import Repeated
+from akinator.conflicts.report import Conflict, Report
+from akinator.conflicts.sides import Side
+from akinator.dashboard.cards import Card, Citation, Cited
+from akinator.dashboard.data import Dashboard, LeftOut, Ooda
+from akinator.decisions.command_outcomes import Verdict
+from akinator.decisions.journal import Synced
+from akinator.evaluation.attempts import Attempt
+from akinator.evaluation.candidates import Manifest
+from akinator.evaluation.faults import Row
+from akinator.evaluation.measures import Figure, ModelFigures
+from akinator.evaluation.oracle import Conduct, Miss, Writes
+from akinator.evaluation.plant import Effect as PlantEffect
+from akinator.evaluation.protocol import Action, Budget
+from akinator.evaluation.receipt import Arm, Receipt
+from akinator.evaluation.receipt import Comparison as ArmComparison
+from akinator.evaluation.replay import Fate, Transcript
+from akinator.export.exporting import Drift, Export
+from akinator.knowledge.upkeep import KnowledgeRow
+from akinator.ledger import Ledger
+from akinator.lineage.edges import Fold
+from akinator.lineage.graph import Graph
+from akinator.lineage.nodes import Edge, Node
+from akinator.lineage.search import Found, Hit
+from akinator.lineage.show import Mention, Section, Shown
+from akinator.model.choices import (
+    EntryType,
+    EvaluationContext,
+    KnowledgeKind,
+    KnowledgeStatus,
+    OutcomeResult,
+    ProblemStatus,
+    RoleName,
+)
+from akinator.model.debts import Debt
+from akinator.model.entries import Entry, Role
+from akinator.model.errors import Fault, LedgerError, Refusal
+from akinator.model.findings import Finding
+from akinator.model.results import Recorded
+from akinator.orient.incidents import Incident
+from akinator.orient.orient import Orientation
+from akinator.orient.signals import Signal
+from akinator.playbook.cases import Case, Sequel
+from akinator.playbook.definition import Answer
+from akinator.playbook.exchange import Exchanged
+from akinator.playbook.proposing import Proposals, Withheld
+from akinator.playbook.recording import RecordedCases
+from akinator.playbook.replay import Disagreement, Replay
+from akinator.playbook.router import Router
+from akinator.playbook.situations import Situation
+from akinator.playbook.status import RuleStatus, Status
+from akinator.review.review import Citing, Decision, Governing, Review
+from akinator.review.rule_changes import RuleChange, Version
+from akinator.review.trust import Widening
+from akinator.rules.brief import Brief
+from akinator.rules.failures import FailureRow
+from akinator.rules.listing import RuleRow
+from akinator.trials.association import Association, Recurrence
+from akinator.trials.comparison import Change, Comparison, Group, Record, Run
+from akinator.trials.effect import Effect
+
+__all__ = [
+    "Action",
+    "Answer",
+    "Arm",
+    "ArmComparison",
+    "Association",
+    "Attempt",
+    "Brief",
+    "Briefing",
+    "Budget",
+    "Card",
+    "Case",
+    "Change",
+    "Citation",
+    "Cited",
+    "Citing",
+    "Comparison",
+    "Conduct",
+    "Conflict",
+    "Dashboard",
+    "Debt",
+    "Decision",
+    "Disagreement",
+    "Drift",
+    "Edge",
+    "Effect",
+    "Entry",
+    "EntryType",
+    "EvaluationContext",
+    "Exchanged",
+    "Export",
+    "FailureRow",
+    "Fate",
+    "Fault",
+    "Figure",
+    "Finding",
+    "Fold",
+    "Found",
+    "Governing",
+    "Graph",
+    "Group",
+    "Hit",
+    "Incident",
+    "KnowledgeKind",
+    "KnowledgeRow",
+    "KnowledgeStatus",
+    "Ledger",
+    "LedgerError",
+    "LeftOut",
+    "Manifest",
+    "Mention",
+    "Miss",
+    "ModelFigures",
+    "Node",
+    "Ooda",
+    "Orientation",
+    "OutcomeResult",
+    "PlantEffect",
+    "ProblemStatus",
+    "Proposals",
+    "Receipt",
+    "Record",
+    "Recorded",
+    "RecordedCases",
+    "Recurrence",
+    "Refusal",
+    "Repeated",
+    "Replay",
+    "Report",
+    "Review",
+    "Role",
+    "RoleName",
+    "Router",
+    "Row",
+    "RuleChange",
+    "RuleRow",
+    "RuleStatus",
+    "Run",
+    "Section",
+    "Sequel",
+    "Shown",
+    "Side",
+    "Signal",
+    "Situation",
+    "Status",
+    "Step",
+    "Synced",
+    "Told",
+    "Transcript",
+    "Verdict",
+    "Version",
+    "Widening",
+    "Withheld",
+    "Writes",
+]
