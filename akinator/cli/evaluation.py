@@ -77,7 +77,7 @@ def run(
     receipt = ledger(ctx).evaluate(
         dataset,
         candidate or (),
-        context=cast(EvaluationContext, cast(EvaluationContext, context).strip().lower()),
+        context=cast(EvaluationContext, context.strip().lower()),
         budget=budget or (),
         seed=seed,
         manifests=manifest or (),

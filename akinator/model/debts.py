@@ -4,7 +4,10 @@ from msgspec import Struct
 
 
 class Debt(Struct, frozen=True):
-    """One open item: its kind, the record or work that it is about, why it is listed, and commands that settle it."""
+    """One open item, with commands that would settle it.
+
+    `id` names the record or work that it is about, and `text` says why it is listed.
+    """
 
     kind: str
     id: str
@@ -12,6 +15,7 @@ class Debt(Struct, frozen=True):
     commands: list[str]
 
 
+# The heading of each kind of debt, in the order in which they are listed.
 HEADINGS = {
     "evolution": "Rules that await evolution",
     "candidate": "Candidates that await review",

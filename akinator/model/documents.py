@@ -1,23 +1,29 @@
 """The records that live in Markdown files: what holds now."""
 
 from datetime import datetime
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 from msgspec import Struct
 
+from akinator.model.choices import DeclaredKnowledgeStatus, KnowledgeKind
 from akinator.model.times import parse_time
 
 Source = Literal["ledger", "claude", "cursor", "copilot", "agents", "adr"]
 LinkField = Literal["supersedes", "superseded_by", "caused", "introduced_by", "evidence", "problem"]
 
-KNOWLEDGE_KINDS = ("lesson", "fact", "constraint", "preference", "ban")
-KNOWLEDGE_STATUSES = ("candidate", "accepted", "retired")
+KNOWLEDGE_KINDS: tuple[KnowledgeKind, ...] = get_args(KnowledgeKind)
+KNOWLEDGE_STATUSES: tuple[DeclaredKnowledgeStatus, ...] = get_args(DeclaredKnowledgeStatus)
+
+# A rule with one of these statuses has never been in force, or is no longer.
 PENDING_STATUSES = ("draft", "proposed", "rejected")
 ENDED_STATUSES = ("retired", "deprecated")
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):
-    """A frontmatter field's mention of another record. `ref` is qualified (`rule/4`) but not yet resolved."""
+    """A frontmatter field's mention of another record.
+
+    `ref` is qualified, as in `rule/4`, but has not been looked up.
+    """
 
     field: LinkField
     ref: str
@@ -25,7 +31,10 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Mandate(Struct, frozen=True, array_like=True, gc=False):
-    """One demand of a rule, unwrapped. `heading` is the heading or lead-in above it, such as "Do NOT"."""
+    """One demand of a rule, on one line.
+
+    `heading` is the heading or lead-in above it, such as "Do NOT".
+    """
 
     text: str
     line: int
@@ -40,13 +49,15 @@ class Mechanism(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Order(Struct, frozen=True, array_like=True, gc=False):
-    """Work whose name matches `first` comes before other work whose name matches `then`. Both are wildcards."""
+    """Work whose name matches the wildcard `first` comes before work that matches `then`."""
 
     first: str
     then: str
 
 
 class _Document(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
+    """What every Markdown record has. `digest` changes when its statement or mandates do."""
+
     type: ClassVar[str]
 
     id: str
@@ -56,14 +67,16 @@ class _Document(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     digest: str = ""
 
     def refs(self, field: LinkField) -> list[str]:
+        """Return the ids that one field mentions."""
         return [link.ref for link in self.links if link.field == field]
 
 
 class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     """A rule of the ledger's own, or another tool's rule file.
 
-    A parser gives `status` as declared, in lower case, with absent and `accepted` as `active`. The store then turns
-    it to `superseded` and fills in `successors`, since that takes the whole ledger.
+    A parser gives `status` as declared, in lower case, and reads none or `accepted` as `active`.
+    The store then turns it to `superseded` and fills in `successors`, since that takes the whole
+    ledger.
     """
 
     type: ClassVar[str] = "rule"
@@ -73,9 +86,8 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     source: Source = "ledger"
     scope: tuple[str, ...] = ()
     scope_line: int = 1
-    on_request: bool = (
-        False  # its own tool attaches it only when asked to, so it governs no path by itself
-    )
+    # Its own tool attaches it only when asked to, so it governs no path by itself.
+    on_request: bool = False
     mandates: tuple[Mandate, ...] = ()
     mechanisms: tuple[Mechanism, ...] = ()
     order: tuple[Order, ...] = ()
@@ -93,7 +105,10 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
 
 
 class Failure(_Document, frozen=True, kw_only=True, tag="failure"):
-    """Something that went wrong. `occurrences` are those that its file lists; later ones are observations."""
+    """Something that went wrong.
+
+    `occurrences` are those that its file lists. Later ones are observations in the log.
+    """
 
     type: ClassVar[str] = "failure"
 
@@ -120,7 +135,8 @@ class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):
     env: dict[str, str] = {}
     created: str = ""
     expires: str = ""
-    anchors: dict[str, str] = {}  # path to the digest that it had, or "" when none was written
+    # Each anchored file with the digest that it had, which is empty if none was written.
+    anchors: dict[str, str] = {}
     order: tuple[Order, ...] = ()
 
     @property

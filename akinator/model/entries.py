@@ -15,13 +15,18 @@ RESULTS: tuple[OutcomeResult, ...] = get_args(OutcomeResult)
 
 
 class Role(StrEnum):
+    """Who is writing. A role is attribution, not access control."""
+
     OWNER = "owner"
     SUPERVISOR = "supervisor"
     WORKER = "worker"
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
-    """A log line, or all the lines of one id folded into a record. Empty fields are not written."""
+    """A log line, or all the lines of one id folded into a record.
+
+    Empty fields are not written. docs/formats.md says which fields each type of record has.
+    """
 
     v: int = 0
     op: str = ""
@@ -53,9 +58,11 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     knowledge: tuple[str, ...] = ()
     digests: dict[str, str] = {}
     trial: dict[str, float] = {}
-    data: dict[str, Any] = {}  # what one class of record needs beyond the common fields
-    status_at: str = ""  # from folding: when the status was last set,
-    status_role: str = ""  # and in which role
+    # What one class of record needs beyond the common fields.
+    data: dict[str, Any] = {}
+    # Folding fills these in: when the status was last set, and in which role.
+    status_at: str = ""
+    status_role: str = ""
 
     @property
     def text(self) -> str:
@@ -71,57 +78,83 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return self.type == "observation" and self.kind == "outcome"
 
 
-_OF_THE_LINE = frozenset(("v", "op", "type", "id", "at", "by", "role"))
+# These describe one line, so a later line never changes them in the record.
+_FIELDS_OF_THE_LINE = frozenset(("v", "op", "type", "id", "at", "by", "role"))
+
+_RULING_CLASSES = frozenset(
+    (
+        "approval",
+        "confirmation",
+        "correction",
+        "dismissal",
+        "grant",
+        "keep",
+        "orient-noise",
+        "rejection",
+        "rescope",
+        "resumption",
+        "status",
+        "supersession",
+        "suspension",
+        "trial",
+    )
+)
+_RULING_PREFIXES = ("playbook-", "trial-")
 
 
 def fold(lines: Iterable[tuple[bytes, dict[str, Any]]]) -> dict[str, Any] | None:
-    """Fold one id's lines, each as its bytes and its fields. There is no record without a `new` line."""
-    ordered = sorted(
-        dict(lines).items(),
-        key=lambda it: (it[1]["op"] != "new", it[1].get("seq", 0), it[1]["at"], it[0]),
-    )
-    if not ordered or ordered[0][1]["op"] != "new":
+    """Merge the lines of one id into a record, or return None if none of them is `new`.
+
+    :param lines: Each line's bytes with its decoded fields. An identical line counts once.
+    """
+    fields_by_line = dict(lines)
+
+    def position(line: bytes) -> tuple[bool, int, str, bytes]:
+        # `seq` comes before the time, so a slow clock cannot reorder changes. The bytes break
+        # ties, so every clone folds alike.
+        fields = fields_by_line[line]
+        return fields["op"] != "new", fields.get("seq", 0), fields["at"], line
+
+    ordered = [fields_by_line[line] for line in sorted(fields_by_line, key=position)]
+    if not ordered or ordered[0]["op"] != "new":
         return None
-    record = dict(ordered[0][1])
-    for _, line in ordered[1:]:
-        if line["op"] == "new":
-            continue
-        for name, value in line.items():
-            if name == "knowledge":
-                record[name] = list(dict.fromkeys([*record.get(name, ()), *value]))
-            elif name in ("digests", "trial"):
-                record[name] = record.get(name, {}) | value
-            elif name not in _OF_THE_LINE:
-                record[name] = value
-        if "status" in line:
-            record |= {"status_at": line["at"], "status_role": line.get("role", "")}
+    record = dict(ordered[0])
+    for change in ordered[1:]:
+        if change["op"] != "new":
+            _apply(change, record)
     return record
 
 
+def _apply(change: dict[str, Any], record: dict[str, Any]) -> None:
+    """Apply a `set` line. What a start was given accumulates, and other fields are replaced."""
+    for name, value in change.items():
+        if name == "knowledge":
+            record[name] = list(dict.fromkeys([*record.get(name, ()), *value]))
+        elif name in ("digests", "trial"):
+            record[name] = record.get(name, {}) | value
+        elif name not in _FIELDS_OF_THE_LINE:
+            record[name] = value
+    if "status" in change:
+        record["status_at"] = change["at"]
+        record["status_role"] = change.get("role", "")
+
+
 def verdict(outcomes: Iterable[Entry]) -> Entry | None:
-    """The outcome that counts: confirmed or failed over the rest, then any over a worker's word, then the latest."""
-    return max(
-        outcomes,
-        key=lambda it: (it.result in ("confirmed", "failed"), it.role != Role.WORKER, it.at, it.id),
-        default=None,
-    )
+    """Return the outcome that counts among those of one record.
+
+    Confirmed or failed wins over the other results, then any role over a worker, then the latest.
+    """
+
+    def weight(outcome: Entry) -> tuple[bool, bool, str, str]:
+        is_decisive = outcome.result in ("confirmed", "failed")
+        return is_decisive, outcome.role != Role.WORKER, outcome.at, outcome.id
+
+    return max(outcomes, key=weight, default=None)
 
 
 def is_ruling(decision_class: str) -> bool:
-    """Whether decisions of this class change what the ledger says, and so come only from their own commands."""
-    return decision_class in _RULINGS or decision_class.startswith(("playbook-", "trial-"))
+    """Return whether decisions of a class change what the ledger says.
 
-
-_RULINGS = (
-    *(
-        "correction",
-        "status",
-        "grant",
-        "rescope",
-        "supersession",
-        "keep",
-        "dismissal",
-        "orient-noise",
-    ),
-    *("confirmation", "trial", "approval", "rejection", "suspension", "resumption"),
-)
+    Such a decision comes only from its own command, never from `decide`.
+    """
+    return decision_class in _RULING_CLASSES or decision_class.startswith(_RULING_PREFIXES)

@@ -13,11 +13,17 @@ class LedgerError(Exception):
 
     @property
     def headline(self) -> str:
-        place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: {self.cause}" if place else self.cause
+        """The cause, after its file and line where they are known."""
+        if self.line:
+            return f"{self.file}:{self.line}: {self.cause}"
+        if self.file:
+            return f"{self.file}: {self.cause}"
+        return self.cause
 
     def __str__(self) -> str:
-        return f"{self.headline}. {self.remedy}" if self.remedy else self.headline
+        if self.remedy:
+            return f"{self.headline}. {self.remedy}"
+        return self.headline
 
 
 class Refusal(LedgerError):
@@ -25,4 +31,4 @@ class Refusal(LedgerError):
 
 
 class Fault(LedgerError):
-    """The machine failed us: a disk, a lock or git."""
+    """A disk, a lock or git failed. The request itself may be right."""

@@ -5,4 +5,6 @@ FRONTMATTER_BYTES = 64 * 1024
 LOG_LINE_BYTES = 64 * 1024
 BRACE_EXPANSIONS = 1000
 CITATIONS = 60
-BRIEFING_CHARACTERS = 8000  # unless the caller gives another budget
+
+# The length of a briefing, unless the caller gives another budget.
+BRIEFING_CHARACTERS = 8000

@@ -13,21 +13,28 @@ class Recorded(Struct, frozen=True):
 
 
 def command(*words: str) -> str:
-    """A ready-to-paste command. Whatever the words hold, a shell passes them on as text."""
+    """Return a ready-to-paste command. Whatever the words hold, a shell passes them on as text."""
     return shlex.join(("akinator", *words))
 
 
 def option(name: str, value: str) -> list[str]:
-    """An option and its value, joined when the value would otherwise read as another option."""
-    return [f"{name}={value}"] if value.startswith("-") else [name, value]
+    """Return an option and its value as words of a command."""
+    # Standing alone, such a value would be read as another option.
+    if value.startswith("-"):
+        return [f"{name}={value}"]
+    return [name, value]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 rule`, `2 rules`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a number with its noun: `1 rule`, `2 rules`."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def clipped(text: str, length: int) -> str:
-    """Text on one line of at most this length."""
-    flat = " ".join(text.split())
-    return flat if len(flat) <= length else flat[: length - 1].rstrip() + "…"
+    """Return text on one line of at most this length."""
+    line = " ".join(text.split())
+    if len(line) <= length:
+        return line
+    return line[: length - 1].rstrip() + "…"
