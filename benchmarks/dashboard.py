@@ -63,9 +63,8 @@ def main() -> None:
             f"--output={file}",
         ]
         print(f"write, with no index  {run(command, root):8.0f} ms")
-        print(
-            f"write                 {statistics.median(run(command, root) for _ in range(options.runs)):8.0f} ms"
-        )
+        warm = statistics.median(run(command, root) for _ in range(options.runs))
+        print(f"write                 {warm:8.0f} ms")
         print(f"size                  {file.stat().st_size / 1e6:8.1f} MB")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         for view, selector in VIEWS.items():

@@ -1,4 +1,4 @@
-"""Seeded ledgers for the speed benchmark, written as files so that a million lines take seconds."""
+"""Seeded ledgers for the speed benchmark. They are written as files, since that is quick."""
 
 import json
 import random
@@ -10,8 +10,10 @@ from pathlib import Path
 from akinator.model.times import stamp
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
-AREAS = "billing quota search export auth session invoice ledger catalog upload report webhook tenant audit".split()
-THINGS = "cache queue lock index schema client token worker cursor batch snapshot replica handler migration".split()
+AREAS = """billing quota search export auth session invoice ledger catalog upload report webhook
+    tenant audit""".split()
+THINGS = """cache queue lock index schema client token worker cursor batch snapshot replica handler
+    migration""".split()
 VERBS = (
     "validate log retry encrypt batch version document throttle sign compress pin archive".split()
 )
@@ -119,7 +121,8 @@ def build(root: Path, size: Size) -> None:
                 f"# Outage {rule.number}\n\n## Symptom\n\n{sentence(rng)}\n",
             )
         items = "".join(f"- {mandate}\n" for mandate in rule.mandates)
-        body = f"# {rule.title}\n\n## Purpose\n\nIt keeps {rule.folder} steady.\n\n## Mandatory rules\n\n{items}"
+        purpose = f"## Purpose\n\nIt keeps {rule.folder} steady."
+        body = f"# {rule.title}\n\n{purpose}\n\n## Mandatory rules\n\n{items}"
         write(root / f"rules/{rule.number}-rule.md", f"---\n{fields}---\n{body}")
     lessons = [f"k-{number:08}" for number in range(size.lessons)]
     places = folders(size)
@@ -148,7 +151,11 @@ def build(root: Path, size: Size) -> None:
 
 
 def _log_lines(rng: random.Random, size: Size, lessons: list[str]):
-    """In each hundred lines: 10 starts with outcomes, 20 decisions, 10 acts, 47 observations and a fixed problem."""
+    """Yield log lines without end.
+
+    Each hundred holds 10 starts with outcomes, 20 decisions, 10 acts, 47 observations and a fixed
+    problem.
+    """
     count = 0
 
     def line(record_type: str, **fields):

@@ -52,7 +52,8 @@ def build_adrkit(root: Path, size: Size) -> None:
         }
         head = "".join(f"{name}: {json.dumps(value)}\n" for name, value in fields.items() if value)
         items = "".join(f"- {mandate}\n" for mandate in rule.mandates)
-        body = f"# {rule.title}\n\n## Context\n\nIt keeps {rule.folder} steady.\n\n## Decision\n\n{items}"
+        context = f"## Context\n\nIt keeps {rule.folder} steady."
+        body = f"# {rule.title}\n\n{context}\n\n## Decision\n\n{items}"
         write(root / f"docs/adr/{rule.number}-rule.md", f"---\n{head}---\n{body}")
     commit(root)
 

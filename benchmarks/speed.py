@@ -1,6 +1,6 @@
 """Times akinator through each interface, beside its peers if `ml` and `adr` are on PATH.
 
-python -m benchmarks.speed [--sizes small medium large] [--runs 7] [--cold] [--only WORD...] [--keep DIR]
+Run `python -m benchmarks.speed --help` for the options.
 """
 
 import argparse
@@ -15,7 +15,9 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from akinator import Ledger
 from benchmarks import ledgers, peers, workloads
@@ -29,22 +31,38 @@ EMPTY_TYPER = [
 TYPER = "empty Typer app"
 SLOW_MS = 5000  # what takes longer is counted once
 
-# (size, work, what it is measured against, the most that the ratio may be)
+PEER_SIZE = "medium"
+
+
+class Target(NamedTuple):
+    """On a ledger of one size, `work` may take at most `ratio` times as long as `against`."""
+
+    size: str
+    work: str
+    against: str
+    ratio: float
+
+
 TARGETS = (
-    ("medium", "graph", "adr graph", 0.5),
-    ("medium", "check", "adr lint", 0.5),
-    ("medium", "check (cold)", "adr lint", 1.0),
-    ("medium", "rule list --for", "ml prime", 1.0),
-    ("medium", "hook, rules to give", "ml prime", 0.5),
-    ("medium", "hook, nothing new", "ml prime", 0.5),
-    *(("medium", work, TYPER, 2.5) for work in ("graph", "check")),
-    *(("medium", work, TYPER, 1.4) for work in ("rule list --for", "decide --on")),
-    *(("large", work, TYPER, 1.5) for work in ("hook, rules to give", "hook, nothing new")),
-    *(
-        ("large", work, TYPER, 3.5)
-        for work in ("decide --on", "show", "start", "search", "graph ID")
-    ),
-    *(("large", work, TYPER, 10.0) for work in ("orient", "conflicts")),
+    Target("medium", "graph", "adr graph", 0.5),
+    Target("medium", "check", "adr lint", 0.5),
+    Target("medium", "check (cold)", "adr lint", 1.0),
+    Target("medium", "rule list --for", "ml prime", 1.0),
+    Target("medium", "hook, rules to give", "ml prime", 0.5),
+    Target("medium", "hook, nothing new", "ml prime", 0.5),
+    Target("medium", "graph", TYPER, 2.5),
+    Target("medium", "check", TYPER, 2.5),
+    Target("medium", "rule list --for", TYPER, 1.4),
+    Target("medium", "decide --on", TYPER, 1.4),
+    Target("large", "hook, rules to give", TYPER, 1.5),
+    Target("large", "hook, nothing new", TYPER, 1.5),
+    Target("large", "decide --on", TYPER, 3.5),
+    Target("large", "show", TYPER, 3.5),
+    Target("large", "start", TYPER, 3.5),
+    Target("large", "search", TYPER, 3.5),
+    Target("large", "graph ID", TYPER, 3.5),
+    Target("large", "orient", TYPER, 10.0),
+    Target("large", "conflicts", TYPER, 10.0),
 )
 
 
@@ -74,11 +92,10 @@ def first_index(root: Path) -> str:
     drop_index(root)
     began = time.perf_counter()
     process = subprocess.Popen([AKINATOR, "search", "absent"], cwd=root, stderr=subprocess.DEVNULL)
-    memory = (
-        f"{os.wait4(process.pid, 0)[2].ru_maxrss / 1024:.0f} MB"
-        if sys.platform == "linux"
-        else "memory unmeasured"
-    )
+    memory = "memory unmeasured"
+    if sys.platform == "linux":
+        _pid, _status, usage = os.wait4(process.pid, 0)
+        memory = f"{usage.ru_maxrss / 1024:.0f} MB"
     process.wait()
     return f"{time.perf_counter() - began:.1f} s, {memory}"
 
@@ -111,7 +128,10 @@ def peer_timers(home: Path, size: ledgers.Size) -> dict[str, Callable[[], float]
 
 
 def medians(timers: dict[str, Callable[[], float]], runs: int) -> dict[str, float]:
-    """Runs take turns, so that a busy moment of the machine falls on all alike. The first turn is not counted."""
+    """Return each timer's median. The first turn is not counted.
+
+    Runs take turns, so that a busy moment of the machine falls on all alike.
+    """
     samples: dict[str, list[float]] = {name: [] for name in timers}
     for turn in range(runs + 1):
         for name, timer in timers.items():
@@ -136,75 +156,85 @@ async def through_mcp(root: Path, runs: int) -> dict[str, float]:
     return found
 
 
-def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict[str, float]:
-    def chosen(work: dict) -> dict:
-        return {
-            name: it
-            for name, it in work.items()
-            if not options.only or any(word in name for word in options.only)
-        }
+def chosen(work: dict, only: list[str]) -> dict:
+    """Return the work whose name holds one of the words, or all of it if there are none."""
+    if not only:
+        return work
+    return {name: task for name, task in work.items() if any(word in name for word in only)}
 
+
+def open_ledger_times(ledger: Ledger, options: argparse.Namespace) -> dict[str, float]:
+    """Time the API and the MCP server."""
+    calls = workloads.api_calls(ledger)
+    timers = {f"API {name}": partial(timed, call) for name, call in calls.items()}
+    times = medians(chosen(timers, options.only), options.runs)
+    if not options.only or "MCP" in options.only:
+        times |= asyncio.run(through_mcp(ledger.root, options.runs))
+    return times
+
+
+def cold_times(ledger: Ledger, work: dict, options: argparse.Namespace) -> dict[str, float]:
+    """Time commands with the index deleted first."""
+    is_large = ledger.root.name == "large"
+    if is_large and not options.cold:
+        return {}
+    # A name with a comma is a command in one state of the index, which a cold run would undo.
+    timers = {
+        f"{name} (cold)": process_timer(ledger, prepare, is_cold=True)
+        for name, prepare in work.items()
+        if "," not in name
+    }
+    has_target = "check (cold)" in timers and not is_large
+    return medians(timers, options.runs if has_target else 1)
+
+
+def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict[str, float]:
+    """Return the milliseconds of all the work on one ledger."""
     if not root.exists():
         ledgers.build(root, size)
     if not options.only:
         print(f"First index of {root.name}: {first_index(root)}", flush=True)
-    beside = {TYPER: lambda: run(EMPTY_TYPER, root)} | (
-        peer_timers(root.parent, size) if root.name == "medium" else {}
-    )
-    found: dict[str, float] = {}
+    references = {TYPER: lambda: run(EMPTY_TYPER, root)}
+    if root.name == PEER_SIZE:
+        references |= peer_timers(root.parent, size)
+    times: dict[str, float] = {}
     with Ledger(root) as ledger, contextlib.chdir(root):
         for group in workloads.GROUPS:
             if group is workloads.editing:
-                calls = {
-                    f"API {name}": partial(timed, call)
-                    for name, call in workloads.api_calls(ledger).items()
-                }
-                found |= medians(chosen(calls), options.runs)
-                found |= (
-                    asyncio.run(through_mcp(root, options.runs)) if chosen({"MCP": None}) else {}
-                )
-            work = chosen(group(ledger))
-            found |= medians(
-                beside | {name: process_timer(ledger, it) for name, it in work.items()},
-                options.runs,
-            )
-            beside = {}
-            if options.cold or root.name != "large":
-                cold = {
-                    f"{name} (cold)": process_timer(ledger, it, True)
-                    for name, it in work.items()
-                    if "," not in name
-                }
-                found |= medians(
-                    cold, options.runs if "check (cold)" in cold and root.name != "large" else 1
-                )
-    return found
+                times |= open_ledger_times(ledger, options)
+            work = chosen(group(ledger), options.only)
+            timers = {name: process_timer(ledger, prepare) for name, prepare in work.items()}
+            if group is workloads.reading:
+                timers = references | timers
+            times |= medians(timers, options.runs)
+            times |= cold_times(ledger, work, options)
+    return times
 
 
-def report(results: dict[str, dict[str, float]]) -> None:
+def print_times(results: dict[str, dict[str, float]]) -> None:
     def cell(times: dict[str, float], name: str) -> str:
-        return " / ".join(f"{times[it]:,.0f}" for it in (name, f"{name} (cold)") if it in times)
+        measured = [times[state] for state in (name, f"{name} (cold)") if state in times]
+        return " / ".join(f"{milliseconds:,.0f}" for milliseconds in measured)
 
-    print(
-        "\n| Milliseconds, warm / cold | "
-        + " | ".join(results)
-        + " |\n|---"
-        + "|--:" * len(results)
-        + "|"
-    )
-    for name in dict.fromkeys(
-        name for times in results.values() for name in times if "(cold)" not in name
-    ):
-        print(f"| {name} | " + " | ".join(cell(times, name) for times in results.values()) + " |")
-    print(
-        "\n| Ledger | Work | ms | Against | ms | Ratio | Target | |\n|---|---|--:|---|--:|--:|--:|---|"
-    )
-    for size, work, other, most in TARGETS:
-        times = results.get(size, {})
-        if work in times and other in times:
-            ratio = times[work] / times[other]
-            figures = f"{times[work]:.0f} | {other} | {times[other]:.0f} | {ratio:.2f} | {most}"
-            print(f"| {size} | {work} | {figures} | {'met' if ratio <= most else 'missed'} |")
+    print(f"\n| Milliseconds, warm / cold | {' | '.join(results)} |")
+    print(f"|---{'|--:' * len(results)}|")
+    for name in dict.fromkeys(chain.from_iterable(results.values())):
+        if "(cold)" not in name:
+            print(f"| {name} | {' | '.join(cell(times, name) for times in results.values())} |")
+
+
+def print_targets(results: dict[str, dict[str, float]]) -> None:
+    print("\n| Ledger | Work | ms | Against | ms | Ratio | Target | |")
+    print("|---|---|--:|---|--:|--:|--:|---|")
+    for target in TARGETS:
+        times = results.get(target.size, {})
+        if target.work not in times or target.against not in times:
+            continue
+        ratio = times[target.work] / times[target.against]
+        ours = f"{target.work} | {times[target.work]:.0f}"
+        theirs = f"{target.against} | {times[target.against]:.0f}"
+        verdict = "met" if ratio <= target.ratio else "missed"
+        print(f"| {target.size} | {ours} | {theirs} | {ratio:.2f} | {target.ratio} | {verdict} |")
 
 
 def main() -> None:
@@ -224,7 +254,11 @@ def main() -> None:
     os.environ["AKINATOR_NOW"] = ledgers.NOW.isoformat()
     with tempfile.TemporaryDirectory() as scratch:
         home = (options.keep or Path(scratch)).resolve()
-        report({name: measure(home / name, ledgers.SIZES[name], options) for name in options.sizes})
+        results = {
+            name: measure(home / name, ledgers.SIZES[name], options) for name in options.sizes
+        }
+    print_times(results)
+    print_targets(results)
 
 
 if __name__ == "__main__":

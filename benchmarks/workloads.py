@@ -1,4 +1,7 @@
-"""What the speed benchmark runs. Each entry prepares one run, untimed, and gives its words and its stdin."""
+"""What the speed benchmark runs.
+
+Each entry prepares one run, untimed, and returns the command's words and its standard input.
+"""
 
 import json
 import secrets
@@ -51,11 +54,21 @@ def reading(ledger: Ledger) -> dict[str, Prepare]:
         "conflicts --since": "conflicts --since HEAD",
         "dashboard": f"dashboard --output {ledger.root.parent / 'dashboard.html'}",
     }
-    plain = "graph,conflicts,check,orient,evolve,effect,rule list,failure list,problem list,knowledge list"
-    plain += ",dashboard-data"
-    return {
-        name: fixed(line) for name, line in ({it: it for it in plain.split(",")} | lines).items()
-    }
+    plain = (
+        "graph",
+        "conflicts",
+        "check",
+        "orient",
+        "evolve",
+        "effect",
+        "rule list",
+        "failure list",
+        "problem list",
+        "knowledge list",
+        "dashboard-data",
+    )
+    lines = {line: line for line in plain} | lines
+    return {name: fixed(line) for name, line in lines.items()}
 
 
 def logging(ledger: Ledger) -> dict[str, Prepare]:
@@ -187,7 +200,7 @@ def playbooks(ledger: Ledger) -> dict[str, Prepare]:
 
 
 def evaluating(ledger: Ledger) -> dict[str, Prepare]:
-    """Eight plain tasks with this ledger's briefing, and the faults, which bring their own ledger."""
+    """Eight tasks with this ledger's briefing, and the faults, which bring their own ledger."""
     questions = str(EXAMPLES / "plant/questions.json")
     return {
         "eval run": lambda: (
