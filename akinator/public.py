@@ -60,9 +60,10 @@ from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
-from akinator.trials.association import Association, Recurrence
-from akinator.trials.comparison import Change, Comparison, Group, Record, Run
+from akinator.trials.association import Association
+from akinator.trials.comparison import Change, Comparison, ResultGroup, Run, TrackRecord
 from akinator.trials.effect import Effect
+from akinator.trials.recurrence import Recurrence
 
 __all__ = [
     "Action",
@@ -104,7 +105,6 @@ __all__ = [
     "Found",
     "Governing",
     "Graph",
-    "Group",
     "Hit",
     "Incident",
     "KnowledgeKind",
@@ -125,7 +125,6 @@ __all__ = [
     "ProblemStatus",
     "Proposals",
     "Receipt",
-    "Record",
     "Recorded",
     "RecordedCases",
     "Recurrence",
@@ -133,6 +132,7 @@ __all__ = [
     "Repeated",
     "Replay",
     "Report",
+    "ResultGroup",
     "Review",
     "Role",
     "RoleName",
@@ -152,6 +152,7 @@ __all__ = [
     "Step",
     "Synced",
     "Told",
+    "TrackRecord",
     "Transcript",
     "Verdict",
     "Version",

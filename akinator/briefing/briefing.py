@@ -178,7 +178,7 @@ def _resuming(ctx: Context, entry: Entry) -> Entry:
     earlier = (
         starts.of_run(entry.run, entry.what)
         if entry.run
-        else starts.of_work(entry.what, 1, is_exact=True)
+        else starts.of_work(entry.what, 1)
     )
     if not earlier:
         return entry

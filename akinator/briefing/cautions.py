@@ -21,7 +21,7 @@ def cautions(ctx: Context, work: str, run: str, here: Env) -> list[str]:
     found = [
         text for it in constraints(ctx, here) if (text := _out_of_order(starts, it, work, run))
     ]
-    if stuck := stuck_on(starts.of_work(work, _LOOKED_BACK, is_exact=True), quotes_workers=False):
+    if stuck := stuck_on(starts.of_work(work, _LOOKED_BACK), quotes_workers=False):
         found.append(f"{stuck} Stop, or change the approach.")
     return found
 
@@ -32,7 +32,7 @@ def _out_of_order(starts: Starts, constraint: Constraint, work: str, run: str) -
     other = constraint.then if side == "first" else constraint.first
     others = [
         it
-        for it in starts.of_work(other, _LOOKED_BACK)
+        for it in starts.of_work_like(other, _LOOKED_BACK)
         if it.run == run and constraint.side(it.what) != side
     ]
     if side == "first":

@@ -10,9 +10,9 @@ from akinator.cli.session import ledger
 from akinator.model.results import clipped, counted
 
 if TYPE_CHECKING:
-    from akinator.trials.association import Recurrence
-    from akinator.trials.comparison import Record
+    from akinator.trials.comparison import TrackRecord
     from akinator.trials.effect import Effect
+    from akinator.trials.recurrence import Recurrence
 
 _STYLES: dict[str, Style] = {"helps": "green", "harms": "red", "undecided": "dim"}
 _ASSOCIATION = "association only, not an effect"
@@ -197,7 +197,7 @@ def compare(
     return None
 
 
-def _record_cells(category: str, run: str, record: "Record") -> list[str]:
+def _record_cells(category: str, run: str, record: "TrackRecord") -> list[str]:
     def cost(result: str) -> str:
         means = record.results[result].cost if result in record.results else {}
         return " ".join(f"{name}={mean:.10g}" for name, mean in means.items()) or "-"

@@ -13,7 +13,7 @@ from akinator.store.context import Context
 from akinator.store.queries.starts import Start, Starts
 from akinator.trials.checkpoint import has_draws, tally
 from akinator.trials.draws import ALL, running
-from akinator.trials.e_values import verdicts
+from akinator.trials.verdicts import verdicts
 
 RECENT_STARTS = 2000
 

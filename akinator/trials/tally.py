@@ -1,134 +1,168 @@
-"""Adding up what every start was given and drawn for. There may be millions of draws, so each costs one addition."""
+"""Adding up what every start was given and drawn for."""
 
-import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from operator import itemgetter
 
 from msgspec import Struct
 
 from akinator.knowledge.environment import spelled
 from akinator.store.queries.starts import Carried
 from akinator.trials.draws import ALL
-from akinator.trials.e_values import TERMS, Sums, terms
-from akinator.trials.tasks import Task, score
+from akinator.trials.e_values import Baseline, Sums, added, one_task
+from akinator.trials.tasks import Task, TaskResult, attempt_result, task_result
 
 _RAREST = 1e-6  # a coin more lopsided than this is no coin
-_UNSTATED = "?"  # the wording of a lesson that a line's digests pass over
-_UNIT = 2**32
-_FIELDS = struct.Struct(f"<{TERMS}q")
-_SIGNS = sum(1 << (64 * at + 63) for at in range(TERMS))
+_BASELINE_DIGITS = 5  # rounded, so that many tasks share one cached result of `one_task`
 
-Draw = tuple[str, str | None]  # a lesson and its wording
+# A wording is the digest of a lesson's statement. These two stand in where a start has none.
+_NO_DIGESTS = ""  # the start's line has no digests at all
+_UNSTATED = "?"  # it has some, but none for this lesson
+
+# By wording and lesson, what each task adds.
+_Parts = defaultdict[str, defaultdict[str, list[Sums]]]
 
 
-class _Judged(Struct, gc=False):
-    """A start's own result, and its task's y and m. A task with retries notes the draws that it has had."""
+class _CategoryCounts(Struct):
+    """How the tasks of one category have ended so far."""
+
+    tasks: int = 0
+    confirmed: int = 0
+    failed: int = 0
+
+    def baseline(self) -> Baseline:
+        if not self.tasks:
+            return Baseline()
+        confirmed = round(self.confirmed / self.tasks, _BASELINE_DIGITS)
+        not_failed = round((self.tasks - self.failed) / self.tasks, _BASELINE_DIGITS)
+        return Baseline(confirmed, not_failed)
+
+    def count(self, result: TaskResult) -> None:
+        if result != "waiting":
+            self.tasks += 1
+            self.confirmed += result == "confirmed"
+            self.failed += result == "failed"
+
+
+class _JudgedStart(Struct, gc=False):
+    """How a start and its task ended. The starts of one task share `drawn`."""
 
     result: str
-    y: int | None
-    m: float
-    counted: set[Draw] | None
+    task_result: TaskResult
+    baseline: Baseline
+    drawn: set[tuple[str, str | None]] | None  # each lesson and digest; None if there is no retry
 
 
 class Tally(Struct):
-    sums: dict[str, dict[str, list[float]]] = {}  # by lesson and wording
+    """The trials' sums and the plain counts, over all the tasks that were added."""
+
+    sums: dict[str, dict[str, Sums]] = {}  # by lesson and wording
     given: dict[str, dict[str, dict[str, int]]] = {}  # starts by environment, result and lesson
-    categories: dict[str, tuple[int, int]] = {}  # tasks, and how many were confirmed
+    categories: dict[str, _CategoryCounts] = {}
 
     def add(self, tasks: Sequence[Task], carried: Iterable[Carried], lapsed: str) -> None:
-        """Take in tasks that began after all those taken in so far. What other starts carried is passed over."""
-        judged = self._judged(tasks, lapsed)
-        totals: defaultdict[str, int] = defaultdict(int)
+        """Take in tasks that began after all those taken in so far.
+
+        :param carried: What their starts carried. That of any other start is passed over.
+        :param lapsed: The time up to which a start is no longer waited for.
+        """
+        judged_starts = self._judge(tasks, lapsed)
+        parts: _Parts = defaultdict(lambda: defaultdict(list))
         given: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         for start in carried:
-            if (it := judged.get(start.id)) and start.knowledge:
-                given[spelled(start.env), it.result].update(start.knowledge)
-            if it and start.trial:
-                _add_draws(totals, start, it)
-        for key, total in filter(itemgetter(1), totals.items()):
-            lesson, _, digest = key.partition("\0")
-            wordings = self.sums.setdefault(lesson, {})
-            wordings[digest] = _added([_unpacked(total), wordings.get(digest, [0.0] * TERMS)])
+            judged = judged_starts.get(start.id)
+            if judged is None:
+                continue
+            if start.knowledge:
+                given[spelled(start.env), judged.result].update(start.knowledge)
+            if start.trial:
+                _collect_draws(parts, start, judged)
+        self._add_parts(parts)
         for (env, result), counts in given.items():
             by_result = self.given.setdefault(env, {})
             counts.update(by_result.get(result, {}))
             by_result[result] = counts
 
-    def _judged(self, tasks: Sequence[Task], lapsed: str) -> dict[str, _Judged]:
-        judged = {}
-        for task in tasks:
-            category, y = task[0].category.casefold(), score(task, lapsed)
-            count, confirmed = self.categories.get(category, (0, 0))
-            m = round(confirmed / count, 5) if count else 0.5  # so that tasks can share their terms
-            counted: set[Draw] | None = set() if len(task) > 1 else None
-            for start in task:
-                judged[start.id] = _Judged(start.result, y, m, counted)
-            if y is not None:
-                self.categories[category] = (count + 1, confirmed + y)
-        return judged
-
     def current(self, digests: Mapping[str, str]) -> dict[str, Sums]:
-        """Each lesson's trial as it is worded now. A draw with no digest, or a lesson with none, is unchanged."""
+        """Return each lesson's trial under the wording that it has now."""
+        reworded = self.reworded(digests)
         trials = {}
-        for lesson, wordings in self.sums.items():
-            former = (
-                wordings.keys() - {"", _UNSTATED, digests[lesson]} if lesson in digests else set()
-            )
-            dropped = former and former | {_UNSTATED}
-            total = _added(
-                [
-                    [0.0] * TERMS,
-                    *(sums for digest, sums in wordings.items() if digest not in dropped),
-                ]
-            )
-            trials[lesson] = Sums.of(total, is_restarted=bool(former))
+        for lesson, by_wording in self.sums.items():
+            wordings = set(by_wording)
+            if lesson in reworded:
+                # Draws of unstated wording go too: some writers state it only for the given arm.
+                wordings &= {_NO_DIGESTS, digests[lesson]}
+            trials[lesson] = added([by_wording[wording] for wording in sorted(wordings)])
         return trials
 
+    def reworded(self, digests: Mapping[str, str]) -> set[str]:
+        """Return the lessons that were drawn for under another wording than they have now."""
+        return {
+            lesson
+            for lesson in self.sums.keys() & digests.keys()
+            if self.sums[lesson].keys() - {_NO_DIGESTS, _UNSTATED, digests[lesson]}
+        }
 
-def _add_draws(totals: defaultdict[str, int], start: Carried, task: _Judged) -> None:
-    trial, digests, given = start.trial, start.digests, start.knowledge
+    def _judge(self, tasks: Sequence[Task], lapsed: str) -> dict[str, _JudgedStart]:
+        """Return how each start ended, and count each task in its category."""
+        judged = {}
+        for task in tasks:
+            name = task[0].category.casefold()
+            if name not in self.categories:
+                self.categories[name] = _CategoryCounts()
+            category = self.categories[name]
+            result = task_result(task, lapsed)
+            # The bets are fair only if the baseline is taken before the task is counted in it.
+            baseline = category.baseline()
+            category.count(result)
+            drawn: set[tuple[str, str | None]] | None = set() if len(task) > 1 else None
+            for start in task:
+                own_result = attempt_result(start, task)
+                judged[start.id] = _JudgedStart(own_result, result, baseline, drawn)
+        return judged
+
+    def _add_parts(self, parts: _Parts) -> None:
+        for wording, by_lesson in parts.items():
+            for lesson, lesson_parts in by_lesson.items():
+                by_wording = self.sums.setdefault(lesson, {})
+                if wording in by_wording:
+                    lesson_parts.append(by_wording[wording])
+                by_wording[wording] = added(lesson_parts)
+
+
+def _collect_draws(parts: _Parts, start: Carried, judged: _JudgedStart) -> None:
+    """Note what a start's task adds to the trial of each lesson that was drawn for it."""
     if start.data.trial == ALL:
-        trial, digests, given = (
-            {ALL: min(trial.values())},
-            {},
-            frozenset([ALL] if given & trial.keys() else ()),
-        )
-    if task.counted is not None:
-        trial = {it: p for it, p in trial.items() if (it, digests.get(it)) not in task.counted}
-        task.counted.update((it, digests.get(it)) for it in trial)
-    last_p = None
-    for lesson, p in trial.items():
-        if p != last_p:
-            last_p, (if_withheld, if_given) = p, _arms(p, task.y, task.m)
-        key = f"{lesson}\0{digests.get(lesson, _UNSTATED)}" if digests else lesson
-        totals[key] += if_given if lesson in given else if_withheld
+        start = _as_one_draw(start)
+    missing_wording = _UNSTATED if start.digests else _NO_DIGESTS
+    last_chance = None
+    for lesson, chance in _first_draws(start, judged).items():
+        if not _RAREST < chance < 1 - _RAREST:
+            continue
+        # There may be millions of draws, and those of one start nearly always share their chance.
+        if chance != last_chance:
+            if_given = one_task(True, chance, judged.task_result, judged.baseline)
+            if_withheld = one_task(False, chance, judged.task_result, judged.baseline)
+            last_chance = chance
+        wording = start.digests.get(lesson, missing_wording)
+        parts[wording][lesson].append(if_given if lesson in start.knowledge else if_withheld)
 
 
-@lru_cache(maxsize=1 << 16)
-def _arms(p: float, y: int | None, m: float) -> tuple[int, int]:
-    """What a task adds to the sums if the lesson was withheld, and if it was given."""
-    return (
-        (_packed(terms(0, p, y, m)), _packed(terms(1, p, y, m)))
-        if _RAREST < p < 1 - _RAREST
-        else (0, 0)
-    )
+def _as_one_draw(start: Carried) -> Carried:
+    """Return a start whose lessons shared one coin as if it had drawn for one lesson, `all`."""
+    trial = {ALL: min(start.trial.values())}
+    if start.knowledge.isdisjoint(start.trial):
+        return Carried(start.id, trial=trial)
+    return Carried(start.id, knowledge=frozenset([ALL]), trial=trial)
 
 
-def _packed(values: Iterable[float]) -> int:
-    """Fixed-point numbers side by side in one integer: adding two such integers adds each pair, exactly."""
-    return (
-        int.from_bytes(_FIELDS.pack(*[round(it * _UNIT) for it in values]), "little") ^ _SIGNS
-    ) - _SIGNS
-
-
-def _unpacked(total: int) -> list[float]:
-    return [
-        it / _UNIT
-        for it in _FIELDS.unpack(((total + _SIGNS) ^ _SIGNS).to_bytes(_FIELDS.size, "little"))
-    ]
-
-
-def _added(vectors: Iterable[Sequence[float]]) -> list[float]:
-    return list(map(sum, zip(*vectors, strict=True)))
+def _first_draws(start: Carried, judged: _JudgedStart) -> Mapping[str, float]:
+    """Return the start's draws, less those that it repeats from an earlier start of its task."""
+    if judged.drawn is None:
+        return start.trial
+    first_draws = {}
+    for lesson, chance in start.trial.items():
+        draw = (lesson, start.digests.get(lesson))
+        if draw not in judged.drawn:
+            judged.drawn.add(draw)
+            first_draws[lesson] = chance
+    return first_draws

@@ -10,9 +10,10 @@ from akinator.ledger import Ledger
 from akinator.store.queries.starts import Carried, Start
 from akinator.trials import checkpoint
 from akinator.trials.draws import toss
-from akinator.trials.e_values import STAKES, e_bh, verdicts
+from akinator.trials.e_values import STAKES, e_bh
 from akinator.trials.paired import mcnemar
 from akinator.trials.tally import Tally
+from akinator.trials.verdicts import verdicts
 from tests.trials.histories import History, given, lesson
 
 
@@ -213,8 +214,9 @@ def test_outcomes_that_never_come_do_not_flatter(repo):
         History(repo).trial(400, {lesson(repo, "a", "Give up early"): -0.25}, lose="outcome").save()
     )
     soon, later = (effects(repo, "--now", history.at(days=days))["k-a"] for days in (1, 7))
-    assert (soon["verdict"], later["verdict"]) == ("undecided", "harms")
-    assert soon["effect"] > 0
+    assert (soon["verdict"], later["verdict"]) == ("undecided", "undecided")
+    assert soon["effect"] > 0 > later["effect"]
+    assert "report outcomes at different rates" in later["reason"]
     assert "arms' sizes differ" in soon["reason"]
     assert effects(repo, "--now", history.at(days=1))["k-a"] == soon
 
