@@ -57,8 +57,8 @@ class Changes:
         """The lines that only the past has, and those that only the present has. A line may move between files."""
         old = [
             line
-            for file in self._log_files(self.past)
-            for line in _lines(file, self.past.base.read(file))
+            for file, content in self.past.base.read(self._log_files(self.past))
+            for line in _lines(file, content)
         ]
         new = [
             line

@@ -66,7 +66,7 @@ def _without_secrets(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def _unknown_settings(ctx: Context) -> Iterator[Finding]:
-    for name in ctx.config.unknown:
+    for name in [stray.key for stray in ctx.config.strays]:
         lines = worktree.read(ctx, CONFIG_FILE).decode(errors="replace").lower().splitlines()
         line = next(
             (number for number, it in enumerate(lines, 1) if it.lstrip(" \t[\"'").startswith(name)),

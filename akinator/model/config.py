@@ -18,6 +18,18 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     files: tuple[str, ...] = ()
 
 
+class StraySetting(Struct, frozen=True):
+    """A key that is unknown, or is in the wrong table.
+
+    `table` is "" at the top level. `meant` is the setting that it resembles, if any, written
+    with its table: `guarded` or `folders.rules`.
+    """
+
+    table: str
+    key: str
+    meant: str = ""
+
+
 class Config(Struct, frozen=True):
     guarded: tuple[str, ...] = ()
     adrs: tuple[str, ...] = ()
@@ -25,4 +37,4 @@ class Config(Struct, frozen=True):
     environment: Environment = Environment()
     vocabulary: dict[str, Any] = {}
     playbook: dict[str, Any] = {}
-    unknown: tuple[str, ...] = ()  # the keys that this version does not know, for `check`
+    strays: tuple[StraySetting, ...] = ()

@@ -6,7 +6,7 @@ from msgspec import Struct, convert, to_builtins
 
 from akinator.checks import losses
 from akinator.checks.changes import Changes
-from akinator.conflicts import report as conflicts
+from akinator.conflicts import report
 from akinator.formats.scope import globs
 from akinator.formats.scope.filelist import FileList
 from akinator.formats.secrets import redact
@@ -56,7 +56,7 @@ class Review(Struct, frozen=True, kw_only=True):
     trust: list[Widening]
     losses: list[Finding]
     rules: list[RuleChange]
-    conflicts: list[conflicts.Conflict]
+    conflicts: list[report.Conflict]
     possible_conflicts: int
     governing: list[Governing]
     cited_by: list[Citing]
@@ -68,7 +68,7 @@ def review(ctx: Context, base: str | None = None) -> Review:
     with at_ref(ctx, base) as past:
         changes = Changes(ctx, past)
         rules = rule_changes(changes)
-        introduced = conflicts.find(ctx, since=past)
+        introduced = report.find(ctx, since=past)
         found = Review(
             base=base,
             commit=past.base.commit,

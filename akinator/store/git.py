@@ -1,137 +1,306 @@
-"""The few questions that everyday commands ask git. Importing GitPython would cost more than the answers."""
+"""The questions that everyday commands ask git. A failure of git is never taken for a "no".
+
+They go through `subprocess`, since importing GitPython (45 ms) costs more than the answers.
+"""
 
 import os
+import posixpath
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from akinator.model.errors import Fault
 from akinator.store.location import Place, git_dir_of
 
-_SEEN = ("-z", "--cached", "--others", "--exclude-standard")
+# Git hands these to its hooks. They describe the top of the work tree, so from a ledger in a
+# subfolder, or in another repository, they would make git answer about the wrong files.
+_REPOSITORY_VARIABLES = {
+    "GIT_DIR": ("--absolute-git-dir",),
+    "GIT_COMMON_DIR": ("--git-common-dir",),
+    "GIT_WORK_TREE": ("--show-toplevel",),
+    "GIT_INDEX_FILE": ("--git-path", "index"),
+    "GIT_OBJECT_DIRECTORY": ("--git-path", "objects"),
+}
+# Editors set these for the git that runs a hook. They change what every path means.
+_PATHSPEC_VARIABLES = (
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+)
+_NOT_INHERITED = {*_REPOSITORY_VARIABLES, *_PATHSPEC_VARIABLES, "GIT_CEILING_DIRECTORIES"}
+
+_TRACKED_OR_UNIGNORED = ("-z", "--cached", "--others", "--exclude-standard")
+
+# `ls-files -t` puts one of these tags before each path.
+_DELETED = "R "
+_LEFT_OUT = "S "
+_TAG_LENGTH = 2
+
+# `status -z` puts two letters and a space before each path.
+_STATUS_LENGTH = 3
 
 
-def _names(listed: bytes) -> list[str]:
+class IgnoreLine(NamedTuple):
+    """The line of an ignore file that hides a path from git."""
+
+    file: str
+    line: int
+    pattern: str
+
+
+def split_names(listed: bytes) -> list[str]:
+    """Return the items of a list that git printed with `-z`."""
     return os.fsdecode(listed).split("\0")[:-1]
 
 
+def said_no(status: int, complaint: str) -> bool:
+    """Return whether git's exit is the answer "no", which is 1 with nothing worse than warnings."""
+    return status == 1 and all(line.startswith("warning:") for line in complaint.splitlines())
+
+
+def git_fault(complaint: str) -> Fault:
+    """Return the error for a git command that failed, with git's own words as the cause."""
+    lines = [line.strip() for line in complaint.splitlines() if line.strip()]
+    causes = [line for line in lines if not line.startswith("warning:")] or ["it gave no reason"]
+    cause = causes[0].removeprefix("fatal: ").removeprefix("error: ")
+    advice = " ".join(causes[1:])
+    return Fault(f"git failed: {cause}", advice or "See whether `git status` works here.")
+
+
+def _literal(path: str) -> str:
+    return f":(literal){path}"
+
+
 class Git:
-    """Paths are relative to the ledger's root. Outside a repository every answer is empty."""
+    """Git, asked about one ledger. Paths are relative to the ledger's root.
+
+    Outside a repository every answer is empty. So it is when the git program is not installed,
+    and `was_not_found` then says so. Any other failure raises `Fault`.
+    """
 
     def __init__(self, place: Place) -> None:
         self._place = place
+        self.was_not_found = False
+        self._left_out: list[str] = []
+        self._left_out_as_of: tuple[int, int] | None = None
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes | None:
-        """Git's output, or None when it said no or is not there to ask."""
+        """Return git's output, or None when it said no or is not there to ask."""
+        return self._run(args, stdin, self._place.root, may_say_no=True)
+
+    def _output(self, *args: str, stdin: bytes = b"") -> bytes | None:
+        """Return the output of a command that has no "no" among its answers."""
+        return self._run(args, stdin, self._place.root, may_say_no=False)
+
+    def _run(
+        self, args: Sequence[str], stdin: bytes, folder: Path, *, may_say_no: bool
+    ) -> bytes | None:
         if self._place.top is None:
             return None
         import subprocess
 
+        inherited = {name: os.environ[name] for name in os.environ.keys() - _NOT_INHERITED}
         try:
-            command = ["git", "--no-optional-locks", *args]
-            done = subprocess.run(command, cwd=self._place.root, input=stdin, capture_output=True)
+            done = subprocess.run(
+                ["git", "--no-optional-locks", *args],
+                cwd=folder,
+                # A warning is told from an error by its first word, which git would translate.
+                env=inherited | {"LANGUAGE": "C"},
+                input=stdin,
+                capture_output=True,
+            )
         except FileNotFoundError:
+            self.was_not_found = True
             return None
-        return done.stdout if done.returncode == 0 else None
+        self.was_not_found = False
+        if done.returncode == 0:
+            return done.stdout
+        complaint = done.stderr.decode(errors="replace")
+        if may_say_no and said_no(done.returncode, complaint):
+            return None
+        raise git_fault(complaint)
 
     def _text(self, *args: str) -> str:
         return (self.run(*args) or b"").decode(errors="replace").strip()
 
-    def _paths(self, *args: str, stdin: bytes = b"") -> list[str]:
-        return _names(self.run(*args, stdin=stdin) or b"")
+    def _paths(self, *args: str) -> list[str]:
+        return split_names(self._output(*args) or b"")
+
+    def environment(self) -> dict[str, str]:
+        """Return variables that hold another git client to this repository, whatever it inherits.
+
+        GitPython can override a variable, and cannot unset one.
+        """
+        options = [option for asked in _REPOSITORY_VARIABLES.values() for option in asked]
+        answers = os.fsdecode(self._output("rev-parse", *options) or b"").splitlines()
+        variables = dict.fromkeys((*_PATHSPEC_VARIABLES, "GIT_OPTIONAL_LOCKS"), "0")
+        for name, path in zip(_REPOSITORY_VARIABLES, answers, strict=False):
+            variables[name] = str(self._place.root / path)
+        return variables
 
     def head(self) -> str:
-        """A mark that changes whenever `HEAD` moves. The reflog's size tells even of a move there and back."""
-        asked = (
-            self.run("rev-parse", "--git-path", "logs/HEAD", "HEAD", "--symbolic-full-name", "HEAD")
-            or b""
-        )
-        name, _, position = asked.partition(b"\n")
-        reflog = self._place.root / os.fsdecode(name)
-        return (
-            f"{position.decode(errors='replace')}{reflog.stat().st_size if reflog.is_file() else 0}"
-        )
+        """Return a mark that changes whenever `HEAD` moves, even there and back."""
+        # With `--revs-only`, a branch that has no commit yet is not an error.
+        position = ("--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
+        answer = self._output("rev-parse", "--git-path", "logs/HEAD", *position) or b""
+        reflog_name, _, commit_and_branch = answer.partition(b"\n")
+        reflog = self._place.root / os.fsdecode(reflog_name)
+        reflog_size = reflog.stat().st_size if reflog.is_file() else 0
+        return f"{commit_and_branch.decode(errors='replace')}{reflog_size}"
 
     def branch(self) -> str:
+        """Return the current branch, or "" on a detached `HEAD`."""
         return self._text("branch", "--show-current")
 
     def user(self) -> str:
+        """Return the name that git would commit under, or "" if it has none."""
         return self._text("config", "user.name")
 
     def is_untracked(self, path: str) -> bool:
-        return self._place.top is None or self.run("ls-files", "--", f":(literal){path}") == b""
+        """Return True only if it is certain that git does not track a file."""
+        return self._place.top is None or self._output("ls-files", "--", _literal(path)) == b""
 
-    def ignore_line(self, path: str) -> tuple[str, int, str] | None:
-        """The file, line number and pattern that make git ignore a path."""
-        match = self._paths("check-ignore", "-vz", "--stdin", stdin=os.fsencode(f"./{path}\0"))
-        return (
-            (match[0], int(match[1]), match[2]) if match and not match[2].startswith("!") else None
-        )
+    def ignore_line(self, path: str) -> IgnoreLine | None:
+        """Return the line that makes git ignore a path, which need not exist."""
+        real = Path(os.path.realpath(self._place.root / path))
+        if real == self._place.root or not self._place.holds(real):
+            return None
+        # Git refuses a path through a link or into a submodule, so it is asked from close by.
+        folder = next(parent for parent in real.parents if parent.is_dir())
+        asked = os.fsencode(f"./{real.relative_to(folder).as_posix()}\0")
+        answer = self._run(("check-ignore", "-vz", "--stdin"), asked, folder, may_say_no=True)
+        if not answer:
+            return None
+        file, line, pattern, _ = split_names(answer)
+        if pattern.startswith("!"):
+            return None
+        return IgnoreLine(file, int(line), pattern)
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Return those of these existing files that git ignores. A tracked file never is."""
+        wanted = set(paths)
+        if not wanted:
+            return set()
+        folders = {posixpath.dirname(path) or path for path in wanted}
+        options = ("-z", "--others", "--ignored", "--exclude-standard")
+        return wanted.intersection(self._paths("ls-files", *options, "--", *map(_literal, folders)))
 
     def files(self) -> list[str] | None:
-        """Tracked and unignored files, sorted, less any that was moved away by hand."""
-        listed = self.run("ls-files", "-t", "--deleted", *_SEEN)
+        """Return the tracked and unignored files, sorted, less any that was removed by hand."""
+        listed = self._output("ls-files", "-t", "--deleted", *_TRACKED_OR_UNIGNORED)
         if listed is None:
             return None
-        tagged = _names(listed)
-        return sorted({it[2:] for it in tagged} - {it[2:] for it in tagged if it[0] == "R"})
+        tagged = split_names(listed)
+        deleted = _with_tag(_DELETED, tagged)
+        return sorted({entry[_TAG_LENGTH:] for entry in tagged}.difference(deleted))
 
     def find(self, globs: Iterable[str], skip: Iterable[str]) -> list[str] | None:
-        """Tracked and unignored paths that match, sorted. Folders in `skip` are not searched for untracked ones."""
-        listed = self.run(
-            "ls-files", *_SEEN, *(f"--exclude=/{folder}/" for folder in skip), "--", *globs
-        )
-        return None if listed is None else sorted(set(_names(listed)))
+        """Return the tracked and unignored paths that match, sorted.
+
+        :param skip: Folders that are not searched for untracked files.
+        """
+        excluded = [f"--exclude=/{folder}/" for folder in skip]
+        listed = self._output("ls-files", *_TRACKED_OR_UNIGNORED, *excluded, "--", *globs)
+        if listed is None:
+            return None
+        return sorted(set(split_names(listed)))
 
     def outside_checkout(self) -> list[str]:
         """Return the tracked files that a sparse checkout leaves out of the work tree."""
-        git_dir = git_dir_of(self._place.top) if self._place.top else None
-        # Every command asks this, so a full checkout must answer without starting git.
-        if git_dir is None or not (git_dir / "info" / "sparse-checkout").exists():
+        git_index = self._sparse_index()
+        if git_index is None:
             return []
-        tagged = self._paths("ls-files", "-z", "-t")
-        return [entry.removeprefix("S ") for entry in tagged if entry.startswith("S ")]
+        status = git_index.stat()
+        as_of = (status.st_mtime_ns, status.st_ino)
+        if as_of != self._left_out_as_of:
+            self._left_out = _with_tag(_LEFT_OUT, self._paths("ls-files", "-z", "-t"))
+            self._left_out_as_of = as_of
+        return self._left_out
+
+    def read_outside_checkout(self, path: str) -> bytes | None:
+        """Return the content of a file that a sparse checkout leaves out, or None for any other."""
+        if self._sparse_index() is None:
+            return None
+        if _LEFT_OUT + path not in self._paths("ls-files", "-z", "-t", "--", _literal(path)):
+            return None
+        return self._output("cat-file", "blob", f":./{path}")
+
+    def _sparse_index(self) -> Path | None:
+        """Return git's index file if the checkout may be sparse.
+
+        Every command asks this, so it does not start git.
+        """
+        git_dir = git_dir_of(self._place.top) if self._place.top else None
+        if git_dir is None or not (git_dir / "info" / "sparse-checkout").exists():
+            return None
+        git_index = git_dir / "index"
+        return git_index if git_index.exists() else None
 
     def uncommitted(self, folder: str) -> list[str]:
-        changes = self._paths(
-            "status", "-z", "--no-renames", "--untracked-files=all", "--", f":(literal){folder}"
-        )
-        return [change[3:] for change in changes]
+        """Return the files of a folder that differ from `HEAD`, from the top of the repository."""
+        options = ("-z", "--no-renames", "--untracked-files=all")
+        changes = self._paths("status", *options, "--", _literal(folder))
+        return [change[_STATUS_LENGTH:] for change in changes]
 
     def names_on_branches(self, folder: str) -> set[str]:
-        """The names of the files in a folder, on any local or remote branch."""
-        tips = set(
-            self._text(
-                "for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"
-            ).split()
-        )
-        asked = os.fsencode("".join(f"{tip}:./{folder}\n" for tip in tips))
-        answers = (
-            (self.run("cat-file", "--batch-check", stdin=asked) or b"")
-            .decode(errors="replace")
-            .splitlines()
-        )
-        trees = {answer.split()[0] for answer in answers if answer.split()[1] == "tree"}
-        listed = (
-            self._paths("ls-tree", "-rz", "--name-only", "--full-tree", tree) for tree in trees
-        )
-        return {path.rpartition("/")[2] for paths in listed for path in paths}
+        """Return the names of the files in a folder, on any local or remote branch."""
+        tips = self._text("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes")
+        asked = os.fsencode("".join(f"{tip}:./{folder}\n" for tip in set(tips.split())))
+        answers = self._output("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=asked)
+        names: set[str] = set()
+        for answer in set(os.fsdecode(answers or b"").splitlines()):
+            object_type, _, tree = answer.partition(" ")
+            if object_type == "tree":
+                paths = self._paths("ls-tree", "-rz", "--name-only", "--full-tree", tree)
+                names.update(map(posixpath.basename, paths))
+        return names
 
     def default_branches(self) -> list[str]:
-        """The default branch here and on `origin`, as far as they exist."""
-        remote = self._text("symbolic-ref", "-q", "refs/remotes/origin/HEAD").removeprefix(
-            "refs/remotes/origin/"
-        )
-        for name in filter(
-            None, (remote, "main", "master", self._text("config", "init.defaultBranch"), "trunk")
-        ):
+        """Return the refs of the default branch, here and on `origin`, as far as they exist."""
+        origins_head = self._text("symbolic-ref", "-q", "refs/remotes/origin/HEAD")
+        on_origin = origins_head.removeprefix("refs/remotes/origin/")
+        configured = self._text("config", "init.defaultBranch")
+        for name in filter(None, (on_origin, "main", "master", configured, "trunk")):
             refs = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
-            if found := [ref for ref in refs if self.run("rev-parse", "-q", "--verify", ref)]:
-                return found
+            existing = [ref for ref in refs if self.run("rev-parse", "-q", "--verify", ref)]
+            if existing:
+                return existing
         return []
 
+    def contents(self, names: Sequence[str]) -> list[bytes | None]:
+        """Return the content of each object, or None where git has none of that name.
+
+        One process reads them all. GitPython's reader is not used, as it rejects SHA-256 ids.
+        """
+        if not names:
+            return []
+        asked = os.fsencode("".join(f"{name}\n" for name in names))
+        answers = self._output("cat-file", "--batch=%(objectsize)", stdin=asked) or b""
+        found: list[bytes | None] = []
+        position = 0
+        while position < len(answers):
+            # An answer is a line with the size, the content and a newline, or "NAME missing".
+            start = answers.index(b"\n", position) + 1
+            size = answers[position:start].strip()
+            if size.isdigit():
+                found.append(answers[start : start + int(size)])
+                position = start + int(size) + 1
+            else:
+                found.append(None)
+                position = start
+        return found
+
     def lines_at(self, ref: str, paths: Sequence[str]) -> set[bytes]:
-        asked = os.fsencode("".join(f"{ref}:./{path}\n" for path in paths))
-        return set((self.run("cat-file", "--batch", stdin=asked) or b"").splitlines())
+        """Return every line that these files have at a ref."""
+        contents = self.contents([f"{ref}:./{path}" for path in paths])
+        return {line for content in contents if content for line in content.splitlines()}
 
     def ever_held(self, text: str, folder: str) -> bool:
-        return bool(
-            self._text("log", "-1", "--format=%h", f"-S{text}", "--", f":(literal){folder}")
-        )
+        """Return whether any commit up to `HEAD` had this text in a file of the folder."""
+        search = ("-1", "--format=%h", f"-S{text}", "--ignore-missing", "HEAD")
+        return bool(self._output("log", *search, "--", _literal(folder)))
+
+
+def _with_tag(tag: str, tagged: Iterable[str]) -> list[str]:
+    return [entry.removeprefix(tag) for entry in tagged if entry.startswith(tag)]

@@ -1,56 +1,89 @@
-"""The files that rules talk about: which of them exist, and what they hold."""
+"""The files that rules talk about: which of them exist, and what they hold.
+
+A file that a sparse checkout leaves out still exists, so it is read from git.
+"""
 
 import os
 from hashlib import blake2b
 
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
+from akinator.store.git import Git
 from akinator.store.location import Place
+
+_DIGEST_BYTES = 4
+_CHUNK_BYTES = 64 * 1024
 
 
 def files(ctx: Context) -> list[str]:
-    """The repository's files, sorted."""
+    """Return the repository's files, sorted."""
     return ctx.index.lister.repo_files()
 
 
 def submodules(ctx: Context) -> list[str]:
-    """Folders whose files this repository does not list."""
-    settings = read(ctx, ".gitmodules").decode(errors="replace").splitlines()
-    return [
-        value.strip()
-        for name, _, value in (it.partition("=") for it in settings)
-        if name.strip() == "path"
-    ]
+    """Return the folders whose files this repository does not list."""
+    folders = []
+    for line in read(ctx, ".gitmodules").decode(errors="replace").splitlines():
+        name, _, value = line.partition("=")
+        if name.strip() == "path":
+            folders.append(value.strip())
+    return folders
 
 
 def exists(ctx: Context, path: str) -> bool:
+    """Return whether the root holds a file or folder. A link that leaves it does not count."""
     try:
-        return os.path.exists(ctx.place.inside(path))
+        if os.path.exists(ctx.place.inside(path)):
+            return True
     except Refusal:
         return False
+    folder = f"{path.rstrip('/')}/"
+    return any(file == path or file.startswith(folder) for file in ctx.git.outside_checkout())
 
 
 def read(ctx: Context, path: str) -> bytes:
-    """A file's content. It is empty for what is missing, is not a plain file, or lies outside the root."""
+    """Return a file's content. It is empty for anything but a readable file inside the root."""
     try:
         real = ctx.place.inside(path)
-        return real.read_bytes() if real.is_file() else b""
+        if real.is_file():
+            return real.read_bytes()
     except (Refusal, OSError):
         return b""
+    return ctx.git.read_outside_checkout(path) or b""
+
+
+def is_forbidden(ctx: Context, path: str) -> bool:
+    """Return whether permissions keep this user from reading a file, or from looking for it."""
+    try:
+        real = ctx.place.inside(path)
+        if real.is_file():
+            real.open("rb").close()
+    except PermissionError:
+        return True
+    except (Refusal, OSError):
+        return False
+    return False
 
 
 def file_digest(place: Place, file: str) -> str:
-    """Eight hex digits that ignore line ends, so every checkout agrees. Empty when the root holds no such file."""
-    hashed = blake2b(digest_size=4)
+    """Return eight hex digits for a file's content, or "" when the root holds no such file.
+
+    Line ends are left out, so that every checkout agrees.
+    """
+    hashed = blake2b(digest_size=_DIGEST_BYTES)
     try:
         path = place.inside(file.replace("\\", "/"))
-        if not path.is_file():
-            return ""
-        with path.open("rb") as stream:
-            while chunk := stream.read(1 << 16):
-                hashed.update(chunk.replace(b"\r", b""))
+        if path.is_file():
+            with path.open("rb") as stream:
+                while chunk := stream.read(_CHUNK_BYTES):
+                    hashed.update(chunk.replace(b"\r", b""))
+            return hashed.hexdigest()
     except (OSError, ValueError, Refusal):
         return ""
+    content = Git(place).read_outside_checkout(path.relative_to(place.root).as_posix())
+    if content is None:
+        return ""
+    hashed.update(content.replace(b"\r", b""))
     return hashed.hexdigest()
 
 
