@@ -16,6 +16,8 @@ CODES = {
     "too-large": "A file or a log line is over its limit",
     "unreadable": "A file cannot be opened",
     "outside-root": "A link is broken or leaves the root",
+    "link-as-text": "Git checked a link out as a text file",
+    "duplicate-number": "Two decision records have one number",
     "duplicate-id": "Two records have one id",
     "dangling-id": "An id names no record",
     "ambiguous-id": "An id could name several records",

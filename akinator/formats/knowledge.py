@@ -76,8 +76,7 @@ def _time(reading: Reading, name: str) -> str:
     try:
         return text and times.stamp(times.parse_time(text))
     except Refusal as refusal:
-        reading.refuse("bad-date", refusal, reading.line(name))
-        reading.unreadable.add(name)
+        reading.distrust(name, "bad-date", refusal)
         return ""
 
 

@@ -7,26 +7,33 @@ from typing import Any
 
 from akinator.formats import mechanisms
 from akinator.formats.markdown import mandates
+from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.reading import INVALID, Reading
 from akinator.model import ids
-from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Link, Mandate, Rule, Source
+from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Link, Mandate, Rule
 
 STATUSES = ("active", *PENDING_STATUSES, *ENDED_STATUSES, "superseded")
+
+# The names under which people write globs. Each is read by some tool and ignored by the others.
+GLOB_FIELDS = ("paths", "globs", "applyTo", "fileMatchPattern", "glob", "apply_to", "scopes")
+
+_DATE = r"\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6}"
 
 as_rule = partial(ids.qualified, "rule")
 as_failure = partial(ids.qualified, "failure")
 
 
-def parse(reading: Reading) -> Rule:
+def parse_own(reading: Reading, source: str) -> Rule:
+    """Return the rule in a file of the ledger's own format."""
     playbook = _playbook(reading)
     scope = reading.scope("scope")
     if "scope" not in reading.fields:
         _warn_of_foreign_scope(reading)
     return build(
         reading,
-        id=as_rule(reading.word("id") or _number(reading.stem)),
-        source="ledger",
-        status=status(reading, also=("shadow",) if playbook is not None else ()),
+        id=as_rule(reading.word("id") or leading_number(reading.stem) or reading.stem),
+        source=source,
+        status=status(reading, may_shadow=playbook is not None),
         demands=mandates.of_rule(reading.page),
         rests_on=("scope", "playbook"),
         scope=scope,
@@ -39,7 +46,6 @@ def parse(reading: Reading) -> Rule:
 def build(
     reading: Reading,
     *,
-    source: Source,
     status: str,
     demands: tuple[Mandate, ...],
     rests_on: Sequence[str] = (),
@@ -47,70 +53,98 @@ def build(
     qualify: Callable[[str], str] = as_rule,
     **fields: Any,
 ) -> Rule:
-    """A rule of any source. It binds no one if its status, or a field that it `rests_on`, could not be read."""
-    stated = [
+    """Return a rule of any source, with the fields that all sources share filled in.
+
+    :param rests_on: Fields that must be readable, like the status, or the rule binds no one.
+    :param links: Links that the prose states.
+    :param qualify: Turns another rule's id, as this file would type it, into its full form.
+    :param fields: Further fields of `Rule`.
+    """
+    all_links = [
+        *links,
         *reading.links("supersedes", qualify),
         *reading.links("superseded_by", qualify),
         *reading.links("caused", as_failure),
         *reading.links("introduced_by", as_failure),
     ]
-    heading = reading.page.title
-    title = reading.text("title") or (heading and mandates.bare_title(heading.text))
+    distinct_links = {(link.field, link.ref): link for link in all_links}
+    if not reading.can_trust("status", *rests_on):
+        status = INVALID
+    wording = [mandate.text for mandate in demands] or [reading.page.text]
     return Rule(
         file=reading.file,
-        title=title or reading.text("description") or reading.stem,
-        source=source,
-        status=status if reading.can_trust("status", *rests_on) else INVALID,
-        links=tuple({(link.field, link.ref): link for link in [*links, *stated]}.values()),
+        title=_title(reading),
+        status=status,
+        links=tuple(distinct_links.values()),
         mandates=demands,
-        digest=ids.digest(*[mandate.text for mandate in demands] or [reading.page.text]),
+        digest=ids.digest(*wording),
         mechanisms=mechanisms.read(reading.page),
         claims=_claims(reading),
         **fields,
     )
 
 
-def status(reading: Reading, also: Sequence[str] = ()) -> str:
+def status(reading: Reading, *, may_shadow: bool = False) -> str:
+    """Return the status that the frontmatter declares, with a warning if it is unknown."""
     declared = reading.word("status").lower()
     if declared in ("", "accepted"):
         return "active"
-    if declared not in STATUSES and declared not in also:
+    is_known = declared in STATUSES or (may_shadow and declared == "shadow")
+    if not is_known:
         warn_of_status(reading, declared, reading.line("status"))
     return declared
 
 
 def warn_of_status(reading: Reading, declared: str, line: int) -> None:
-    message = f"the status {declared!r} is unknown, so this rule binds no one. Use one of: {', '.join(STATUSES)}."
+    """Report a status that is not known."""
+    message = (
+        f"the status {declared!r} is unknown, so this rule binds no one. "
+        f"Use one of: {', '.join(STATUSES)}."
+    )
     reading.report("unknown-status", "warning", line, message)
 
 
+def leading_number(stem: str) -> str:
+    """Return the `07` of `07-single-writer`, or nothing if the name opens with a date or a word."""
+    number = re.match(rf"(?!{_DATE})([0-9]+)(?:[-_. ]|$)", stem)
+    return number[1] if number else ""
+
+
+def _title(reading: Reading) -> str:
+    heading = reading.page.title
+    heading_text = bare_title(heading.text) if heading else ""
+    return reading.text("title") or heading_text or reading.text("description") or reading.stem
+
+
 def _warn_of_foreign_scope(reading: Reading) -> None:
-    for name in reading.fields.keys() & {"globs", "paths", "applyto", "scopes"}:
-        message = f"`{name}` is not read here, so this rule applies everywhere. Rename the field to `scope`."
-        reading.report("bad-scope", "warning", reading.line(name), message)
-
-
-def _number(stem: str) -> str:
-    """The `07` of `07-single-writer`. A name that starts with a date, or with no number, is its own id."""
-    number = re.match(
-        r"(?!\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6})([0-9]+)(?:[-_. ]|$)", stem
-    )
-    return number[1] if number else stem
+    for name in GLOB_FIELDS:
+        if reading.node(name):
+            message = (
+                f"`{name}` is not read here, so this rule applies everywhere. "
+                "Rename the field to `scope`."
+            )
+            reading.report("bad-scope", "warning", reading.line(name), message)
 
 
 def _playbook(reading: Reading) -> dict[str, Any] | None:
     node = reading.node("playbook")
-    if node and not isinstance(node.value, dict):
+    if node is None:
+        return None
+    if not isinstance(node.value, dict):
         reading.reject("playbook", "a mapping")
         return None
-    return node.plain() if node else None
+    return dict(node.plain())
 
 
 def _claims(reading: Reading) -> tuple[dict[str, Any], ...]:
-    items = reading.items("claims")
-    if any(isinstance(item.value, list) for item in items):
-        reading.reject("claims", "a list of mappings or of sentences")
-        return ()
-    return tuple(
-        item.plain() if isinstance(item.value, dict) else {"text": item.value} for item in items
-    )
+    """Return the claims in the frontmatter, with a sentence as `{"text": sentence}`."""
+    claims = []
+    for item in reading.items("claims"):
+        if isinstance(item.value, list):
+            reading.reject("claims", "a list of mappings or of sentences")
+            return ()
+        if isinstance(item.value, dict):
+            claims.append(item.plain())
+        else:
+            claims.append({"text": item.value})
+    return tuple(claims)

@@ -8,7 +8,6 @@ from msgspec import Struct
 from akinator.model.choices import DeclaredKnowledgeStatus, KnowledgeKind
 from akinator.model.times import parse_time
 
-Source = Literal["ledger", "claude", "cursor", "copilot", "agents", "adr"]
 LinkField = Literal["supersedes", "superseded_by", "caused", "introduced_by", "evidence", "problem"]
 
 KNOWLEDGE_KINDS: tuple[KnowledgeKind, ...] = get_args(KnowledgeKind)
@@ -83,16 +82,27 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
 
     status: str = "active"
     successors: tuple[str, ...] = ()
-    source: Source = "ledger"
+    # The name of the source that read it: see `akinator.sources.registry`.
+    source: str = "ledger"
     scope: tuple[str, ...] = ()
     scope_line: int = 1
     # Its own tool attaches it only when asked to, so it governs no path by itself.
     on_request: bool = False
+    # Globs for files that only some of its tool's programs attach it to. It governs those too, but
+    # they are not shown, exported or compared with other scopes.
+    wider_scope: tuple[str, ...] = ()
+    # The agents from which its file keeps it, as Copilot's `excludeAgent` names them.
+    excluded_agents: tuple[str, ...] = ()
     mandates: tuple[Mandate, ...] = ()
     mechanisms: tuple[Mechanism, ...] = ()
     order: tuple[Order, ...] = ()
     claims: tuple[dict[str, Any], ...] = ()
     playbook: dict[str, Any] | None = None
+
+    @property
+    def matched_scope(self) -> tuple[str, ...]:
+        """The globs to test a path against."""
+        return self.scope + self.wider_scope
 
     @property
     def in_force(self) -> bool:
@@ -138,6 +148,11 @@ class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):
     # Each anchored file with the digest that it had, which is empty if none was written.
     anchors: dict[str, str] = {}
     order: tuple[Order, ...] = ()
+
+    @property
+    def matched_scope(self) -> tuple[str, ...]:
+        """The globs to test a path against."""
+        return self.scope
 
     @property
     def statement(self) -> str:

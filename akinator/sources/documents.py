@@ -1,27 +1,38 @@
 """From the bytes of a Markdown file to its record. Bad input gives findings, never an exception."""
 
 from collections.abc import Callable
-from typing import cast
+from typing import NamedTuple
 
-from akinator.formats import failures, knowledge, rules
+from akinator.formats import failures, knowledge
+from akinator.formats.markdown import frontmatter, marks
 from akinator.formats.reading import Reading
 from akinator.model import limits
-from akinator.model.documents import Document, Source
+from akinator.model.documents import Document
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.sources import adr as adrs
-from akinator.sources import agent_files
+from akinator.sources import links
+from akinator.sources.registry import SOURCES
 
 _PARSERS: dict[str, Callable[[Reading], Document | None]] = {
-    "ledger": rules.parse,
-    "adr": adrs.parse,
     "failure": failures.parse,
     "knowledge": knowledge.parse,
+    **{source.name: source.parse for source in SOURCES},
 }
+_MEBIBYTE = 2**20
+
+
+class Parsed(NamedTuple):
+    """The record in a file, if it has one, and what is wrong with the file."""
+
+    document: Document | None
+    findings: list[Finding]
 
 
 def decode(raw: bytes) -> str:
-    """The text of a file. A byte order mark stays in it, so that an edit can write back every byte."""
+    """Return the text of a file, or raise Refusal if it is not UTF-8.
+
+    A byte order mark stays in the text, so that an edit can write back every byte.
+    """
     try:
         return raw.decode()
     except UnicodeDecodeError as error:
@@ -29,28 +40,51 @@ def decode(raw: bytes) -> str:
         raise Refusal("the file is not UTF-8 text", "Save it as UTF-8.", line=line) from None
 
 
-def parse(kind: str, file: str, raw: bytes) -> tuple[Document | None, list[Finding]]:
-    """The record in a file, if it has one, and what is wrong with it.
+def parse(kind: str, file: str, raw: bytes) -> Parsed:
+    """Read the record in a file.
 
-    `kind` is a rule's source, "failure" or "knowledge". `file` is the POSIX path from the root.
+    :param kind: The name of a source of rules, "failure" or "knowledge".
+    :param file: The POSIX path from the root.
     """
     if len(raw) > limits.MARKDOWN_BYTES:
-        message = f"the file is over the limit of {limits.MARKDOWN_BYTES // 2**20} MiB. Split it or shorten it."
-        return None, [Finding("too-large", "error", file, 1, message)]
+        limit = limits.MARKDOWN_BYTES // _MEBIBYTE
+        message = f"the file is over the limit of {limit} MiB. Split it or shorten it."
+        return Parsed(None, [Finding("too-large", "error", file, 1, message)])
     try:
-        if b"\0" in raw:
-            line = raw.count(b"\n", 0, raw.index(b"\0")) + 1
-            raise Refusal(
-                "the file holds NUL bytes, as UTF-16 does",
-                "Save it as UTF-8, without them.",
-                line=line,
-            )
+        _refuse_nul(raw)
         text = decode(raw)
     except Refusal as refusal:
-        return None, [
-            Finding("not-utf8", "error", file, refusal.line, f"{refusal.cause}. {refusal.remedy}")
-        ]
-    if kind not in _PARSERS:
-        return agent_files.parse(cast("Source", kind), file, text)
-    reading = Reading(file, text)
-    return _PARSERS[kind](reading), reading.findings
+        message = f"{refusal.cause}. {refusal.remedy}"
+        return Parsed(None, [Finding("not-utf8", "error", file, refusal.line, message)])
+    if links.is_link_target(text):
+        return Parsed(None, links.report_stand_in(file, target=text))
+    return _parse_authored(kind, file, text)
+
+
+def _refuse_nul(raw: bytes) -> None:
+    if b"\0" in raw:
+        raise Refusal(
+            "the file holds NUL bytes, as UTF-16 does",
+            "Save it as UTF-8, without them.",
+            line=raw.count(b"\n", 0, raw.index(b"\0")) + 1,
+        )
+
+
+def _parse_authored(kind: str, file: str, text: str) -> Parsed:
+    """Parse what people wrote in a file, and nothing that `export` did.
+
+    This holds for every kind of file, since a link can put the export into any folder.
+    """
+    if marks.is_generated(frontmatter.body(text)):
+        return Parsed(None, [])
+    authored = marks.without_blocks(text)
+    reading = Reading(file, authored.text)
+    if authored.unclosed_line:
+        message = (
+            "the generated block never ends, so the rest of the file is not read. "
+            f"End it with {marks.BLOCK_END}."
+        )
+        reading.report("unclosed-block", "warning", authored.unclosed_line, message)
+    if authored.had_block and not reading.page.text.strip():
+        return Parsed(None, reading.findings)
+    return Parsed(_PARSERS[kind](reading), reading.findings)

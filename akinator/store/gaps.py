@@ -1,6 +1,5 @@
 """What could not be read, so that "none" is never said about files that nobody looked at."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -10,7 +9,7 @@ from akinator.model.config import CONFIG_FILE, Config, Folders
 from akinator.model.results import counted
 from akinator.store.context import Context
 from akinator.store.documents import as_json
-from akinator.store.listing import TOOL_FOLDERS, Area, guide_kind
+from akinator.store.listing import Area, area_of, guide_home, guide_kind
 
 _FILES_NAMED = 3
 _SPARSE = "It lies outside this sparse checkout. Add its folder with `git sparse-checkout add`."
@@ -73,7 +72,7 @@ def _unreadable(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
 def outside_checkout(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     """Yield the files of these areas that a sparse checkout leaves out."""
     for path in ctx.git.outside_checkout():
-        if path == CONFIG_FILE or _area_of(ctx.config, path) in areas:
+        if path == CONFIG_FILE or area_of(ctx.config, path) in areas:
             yield Gap("sparse", path, _SPARSE)
 
 
@@ -106,24 +105,10 @@ def _chosen_folders(config: Config) -> dict[str, Area]:
     return chosen
 
 
-def _area_of(config: Config, path: str) -> Area | None:
-    """Return the area that would read a file, if it were there."""
-    name = posixpath.basename(path).lower()
-    if name.startswith(".") and not guide_kind(path) or name in ("readme.md", "index.md"):
-        return None
-    folders: dict[str, Area] = dict.fromkeys((*config.adrs, *TOOL_FOLDERS), "rules")
-    for folder, area in (folders | _own_folders(config.folders)).items():
-        suffixes = (".jsonl",) if area == "log" else (".md", ".mdc")
-        if path.startswith(f"{folder}/") and name.endswith(suffixes):
-            return area
-    return "guides" if guide_kind(path) else None
-
-
 def _could_govern(file: str, paths: Sequence[str]) -> bool:
     """Return False only for a guide whose folder is neither above nor below any of the paths."""
     if not guide_kind(file):
         return True
-    # `web/.claude/rules/a.md` governs `web/`, as `web/AGENTS.md` does.
-    home = f"/{posixpath.dirname(file)}".partition("/.")[0].rstrip("/") + "/"
+    home = f"/{guide_home(file)}".rstrip("/") + "/"
     wanted = [f"/{path}/" for path in paths]
     return any(path.startswith(home) or home.startswith(path) or path == "/./" for path in wanted)

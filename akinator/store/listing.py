@@ -2,125 +2,199 @@
 
 import os
 import posixpath
-import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from akinator.model.config import Config
+from akinator.sources.protocol import RuleFolder
+from akinator.sources.registry import BY_NAME, SOURCES
 from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Place
+from akinator.store.scanning import ESCAPES, Listing, Scan, Stamp, is_record_name
 
+__all__ = [
+    "ESCAPES",
+    "TOOL_FOLDERS",
+    "Area",
+    "Lister",
+    "Listing",
+    "Stamp",
+    "area_of",
+    "guide_home",
+    "guide_kind",
+]
+
+# The parts of the ledger that are listed and indexed apart. "guides" are the rule files that may
+# lie anywhere: `AGENTS.md` and its like, and nested folders such as `web/.cursor/rules`. Finding
+# them all takes a search of the whole repository, which most commands can spare.
 Area = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
-Stamp = tuple[int, int, int, int, str]  # modified, changed, size, inode, and how to read the file
-Listing = dict[str, Stamp]
 
-ESCAPES = "escapes"  # in place of how to read it, for a link that is broken or leaves the root
-_GUIDE_NAMES = ("AGENTS.md", "CLAUDE.md")
-_ROOT_GUIDES = {".github/copilot-instructions.md": "agents", ".cursorrules": "cursor"}
-_NOT_RECORDS = ("readme.md", "index.md")
-_ADR_TEMPLATES = ("template.md", "adr-template.md")
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "venv", ".venv", ".git")
-_NESTABLE = ((".claude/rules", ".md", "claude"), (".cursor/rules", ".mdc", "cursor"))
-_OTHER_TOOLS = (*_NESTABLE, (".github/instructions", ".instructions.md", "copilot"))
-TOOL_FOLDERS = tuple(folder for folder, _, _ in _OTHER_TOOLS)
+_GUIDES = [guide for source in SOURCES for guide in source.guides]
+_ROOT_GUIDES = [guide.path for guide in _GUIDES if not guide.nests]
+_NESTING_GUIDES = [guide.path for guide in _GUIDES if guide.nests]
+_NESTING_FOLDERS = {
+    folder: source.name for source in SOURCES for folder in source.folders if folder.nests
+}
+TOOL_FOLDERS = tuple(folder.path for source in SOURCES for folder in source.folders)
 
 
 def guide_kind(path: str) -> str:
-    """How to read a guide, or nothing for any other file.
+    """Return the name of the source that reads a file of the guides area, or nothing."""
+    name = posixpath.basename(path).lower()
+    for folder, kind in _NESTING_FOLDERS.items():
+        if f"/{folder.path}/" in path and name.endswith(folder.suffix):
+            return kind if is_record_name(name) else ""
+    for source in SOURCES:
+        if source.is_guide(path):
+            return source.name
+    return ""
 
-    Guides are other tools' rule files outside the root's `TOOL_FOLDERS`. Finding them all takes a search of the
-    whole repository, so they are an area of their own.
-    """
-    name = posixpath.basename(path)
-    for folder, suffix, kind in _NESTABLE:
-        if f"/{folder}/" in path and name.lower().endswith(suffix):
-            return "" if name[0] == "." or name.lower() in _NOT_RECORDS else kind
-    return "agents" if name in _GUIDE_NAMES else _ROOT_GUIDES.get(path, "")
+
+def guide_home(path: str) -> str:
+    """Return the folder that a file of the guides area speaks for. The root is the empty text."""
+    return BY_NAME[guide_kind(path)].home(path)
+
+
+def area_of(config: Config, path: str) -> Area | None:
+    """Return the area that would list a file, if it were there."""
+    name = posixpath.basename(path).lower()
+    folders: dict[RuleFolder, Area] = {
+        folder: "rules" for source in SOURCES for folder in source.rule_folders(config)
+    }
+    folders[RuleFolder(config.folders.failures)] = "failures"
+    folders[RuleFolder(config.folders.knowledge)] = "knowledge"
+    folders[RuleFolder(config.folders.log, ".jsonl")] = "log"
+    for folder, area in folders.items():
+        if folder.holds(path) and is_record_name(name):
+            return area
+    return "guides" if guide_kind(path) else None
 
 
 class Lister:
+    """Lists the files of each area. It reads none of them."""
+
     def __init__(self, place: Place, config: Config, git: Git) -> None:
         self._place = place
         self._config = config
         self._git = git
 
     def area(self, area: Area) -> Listing:
+        """Return the files of an area, each once, however many links lead to it."""
         folders = self._config.folders
         match area:
             case "rules":
-                adrs = [(folder, ".md", "adr") for folder in self._config.adrs]
-                return self._folders(*adrs, (folders.rules, ".md", "ledger"), *_OTHER_TOOLS)
+                return self._rules()
             case "guides":
                 return self.guides(self._find_guides())
             case "failures":
-                return self._folders((folders.failures, ".md", "failure"))
+                return self._folder(folders.failures, ".md", "failure")
             case "knowledge":
-                return self._folders((folders.knowledge, ".md", "knowledge"))
+                return self._folder(folders.knowledge, ".md", "knowledge")
             case "log":
-                return self._folders((folders.log, ".jsonl", "log"))
+                return self._folder(folders.log, ".jsonl", "log")
             case "outbox":
                 return self._outbox()
 
     def guides(self, paths: Iterable[str]) -> Listing:
-        """Those of these files that exist. One that only links to another is that other."""
-        listing: Listing = {}
-        files, links = [], []
+        """Return those of these guides that exist, less any that is read under another name."""
+        scan = Scan(self._place)
         for path in paths:
-            if os.path.islink(self._place.root / path):
-                links.append(path)
-            elif os.path.isfile(self._place.root / path):
-                files.append(path)
-        for path in files + links:
-            self._follow(path, posixpath.basename(path).lower(), guide_kind(path), listing, set())
-        return listing
+            scan.add_file(path, guide_kind(path))
+        if not scan.targets:
+            return scan.files
+        rules = self._scan_rules()
+        rule_files = {rules.real_path(path) for path in self._without_guides(rules)}
+        # A guide goes before those in the folders below it, and the real file before its links.
+        ranked = sorted(
+            scan.files, key=lambda path: (len(guide_home(path)), path in scan.targets, path)
+        )
+        homes: dict[str, list[str]] = {}
+        for path in ranked:
+            real = scan.real_path(path)
+            home = guide_home(path)
+            is_rule = real in rule_files and not home
+            if is_rule or _is_covered(path, home, homes.setdefault(real, [])):
+                del scan.files[path]
+            else:
+                homes[real].append(home)
+        return scan.files
 
     def guides_above(self, paths: Iterable[str]) -> set[str]:
-        """Where a guide that governs one of these paths could be. It takes no search."""
-        folders = {
-            folder.as_posix() for path in paths for folder in PurePosixPath(path, "x").parents
-        }
-        named = {
-            posixpath.normpath(f"{folder}/{name}")
-            for folder in (*folders, ".claude")
-            for name in _GUIDE_NAMES
-        }
-        homes = [
-            (f"{folder}/{home}", suffix, kind)
-            for folder in folders - {"."}
-            for home, suffix, kind in _NESTABLE
-        ]
-        return {*_ROOT_GUIDES, *named, *filter(guide_kind, self._folders(*homes))}
+        """Return where a guide that governs one of these paths could be. It takes no search."""
+        folders = {"."}
+        for path in paths:
+            # The path itself may be a folder.
+            folders.update(parent.as_posix() for parent in PurePosixPath(path, "x").parents)
+        candidates = set(_ROOT_GUIDES)
+        for folder in folders:
+            candidates.update(posixpath.normpath(f"{folder}/{name}") for name in _NESTING_GUIDES)
+        nested = Scan(self._place)
+        for folder in folders - {"."}:
+            for rule_folder, kind in _NESTING_FOLDERS.items():
+                nested.add_folder(f"{folder}/{rule_folder.path}", rule_folder.suffix, kind)
+        return candidates | set(filter(guide_kind, nested.files))
 
     def log_marks(self, subfolders: Iterable[str]) -> list[int]:
-        """When a file last came or went in the log's folders, and when akinator last appended to one."""
-        folders = [self._place.root / folder for folder in (self._config.folders.log, *subfolders)]
-        return [
-            it.stat().st_mtime_ns if it.exists() else 0
-            for it in (*folders, self._place.state / LAST_LOG)
-        ]
+        """Return when a file last came or went in the log's folders, and when one last grew."""
+        paths = [self._place.root / folder for folder in (self._config.folders.log, *subfolders)]
+        paths.append(self._place.state / LAST_LOG)
+        return [_modified(path) for path in paths]
 
     def repo_files(self) -> list[str]:
-        """Every file that git sees, or without git every file that is not plainly a build product, sorted."""
+        """Return every file that git sees, sorted. Without git, all but plain build products."""
         files = self._git.files()
-        return sorted(self._walk()) if files is None else files
+        if files is None:
+            return sorted(self._walk())
+        return files
+
+    def _rules(self) -> Listing:
+        return self._without_guides(self._scan_rules())
+
+    def _scan_rules(self) -> Scan:
+        scan = Scan(self._place)
+        for source in SOURCES:
+            for folder in source.rule_folders(self._config):
+                scan.add_folder(folder.path, folder.suffix, source.name)
+        return scan
+
+    def _without_guides(self, scan: Scan) -> Listing:
+        """Return each rule file once, less a tool's link to a guide of the root."""
+        listing = scan.distinct(prefer=_is_record)
+        for path, real in scan.targets.items():
+            if path not in listing or _is_record(listing[path].kind):
+                continue
+            if guide_kind(real) and not guide_home(real):
+                del listing[path]
+        return listing
+
+    def _folder(self, folder: str, suffix: str, kind: str) -> Listing:
+        scan = Scan(self._place)
+        scan.add_folder(folder, suffix, kind)
+        return scan.distinct()
+
+    def _outbox(self) -> Listing:
+        scan = Scan(self._place)
+        if self._place.outbox:
+            scan.add_own_folder(self._place.outbox, ".jsonl", "log")
+        return scan.files
 
     def _find_guides(self) -> list[str]:
+        """Search the whole repository for the paths of guides."""
         folders = self._config.folders
         own = (folders.rules, folders.failures, folders.knowledge, folders.log)
-        globs = [
-            *(f"*{name}" for name in _GUIDE_NAMES),
-            *(f"*/{folder}/*" for folder, _, _ in _NESTABLE),
-        ]
-        files = self._git.find(globs, skip=own)
-        paths = sorted(self._walk(own)) if files is None else files
-        read_elsewhere = tuple(
-            f"{folder}/" for folder in (*own, *self._config.adrs, ".claude/rules")
-        )
-        found = [path for path in paths if guide_kind(path) and not path.startswith(read_elsewhere)]
+        globs = [f"*{path}" for path in _NESTING_GUIDES]
+        globs += [f"*/{folder.path}/*" for folder in _NESTING_FOLDERS]
+        paths = self._git.find(globs, skip=own)
+        if paths is None:
+            paths = sorted(self._walk(own))
+        found = [path for path in paths if area_of(self._config, path) == "guides"]
+        found = [path for path in found if not path.startswith(tuple(f"{name}/" for name in own))]
         return list(dict.fromkeys([*found, *_ROOT_GUIDES]))
 
     def _walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
+        """Yield the files under the root, for a ledger that is not in a git repository."""
         for folder, subfolders, names in os.walk(self._place.root):
             prefix = f"{Path(folder).relative_to(self._place.root).as_posix()}/".removeprefix("./")
             subfolders[:] = [
@@ -130,84 +204,22 @@ class Lister:
             ]
             yield from (prefix + name for name in names)
 
-    def _outbox(self) -> Listing:
-        listing: Listing = {}
-        if self._place.outbox:
-            self._scan(str(self._place.outbox), ".jsonl", "log", listing, set())
-        return listing
 
-    def _folders(self, *sources: tuple[str, str, str]) -> Listing:
-        listing: Listing = {}
-        visited: set[str] = set()
-        for folder, suffix, kind in sources:
-            if os.path.lexists(self._place.root / folder):
-                self._follow(folder, suffix, kind, listing, visited)
-        return listing
-
-    def _follow(
-        self, path: str, suffix: str, kind: str, listing: Listing, visited: set[str]
-    ) -> None:
-        """List a path that may be, or pass through, a symlink."""
-        real = Path(os.path.realpath(self._place.root / path))
-        if not self._place.holds(real) or not os.path.exists(real):
-            listing[path] = (0, 0, 0, 0, ESCAPES)
-        elif real.is_dir():
-            if str(real) not in visited:
-                self._scan(path, suffix, kind, listing, visited)
-        elif (
-            path.lower().endswith(suffix)
-            and real.relative_to(self._place.root).as_posix() not in listing
-        ):
-            status = real.stat()
-            if stat.S_ISREG(status.st_mode):
-                listing[path] = (
-                    status.st_mtime_ns,
-                    status.st_ctime_ns,
-                    status.st_size,
-                    status.st_ino,
-                    kind,
-                )
-
-    def _scan(
-        self, folder: str, suffix: str, kind: str, listing: Listing, visited: set[str]
-    ) -> None:
-        """The hot loop: every command runs it over every file of the areas that it reads."""
-        visited.add(os.path.realpath(self._place.root / folder))
-        skipped = _NOT_RECORDS + _ADR_TEMPLATES if kind == "adr" else _NOT_RECORDS
-        prefix = f"{folder}/"
-        later = []
-        for entry in _entries(self._place.root / folder):
-            name = entry.name.lower()
-            if name[0] == "." or name in skipped:
-                continue
-            if not entry.is_file(follow_symlinks=False):
-                later.append((entry.is_symlink(), entry.name))
-            elif name.endswith(suffix):
-                try:
-                    status = entry.stat()
-                except FileNotFoundError:
-                    continue
-                stamp = (
-                    status.st_mtime_ns,
-                    status.st_ctime_ns,
-                    status.st_size,
-                    status.st_ino,
-                    kind,
-                )
-                listing[prefix + entry.name] = stamp
-        for _, name in sorted(later):
-            self._follow(prefix + name, suffix, kind, listing, visited)
+def _is_record(kind: str) -> bool:
+    return kind in BY_NAME and BY_NAME[kind].is_record
 
 
-def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
-    """A folder's entries. Where the system allows, through a descriptor, which spares each `stat` a path walk."""
-    if not folder.is_dir():
-        return
-    if os.scandir not in os.supports_fd:
-        yield from os.scandir(folder)
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield from os.scandir(descriptor)
-    finally:
-        os.close(descriptor)
+def _is_covered(path: str, home: str, listed_homes: list[str]) -> bool:
+    """Return whether the same file is already listed for this folder, or for one above it."""
+    if home in listed_homes:
+        return True
+    # The globs of a nested rule folder start at its own home, so a file above says something else.
+    if not BY_NAME[guide_kind(path)].is_guide(path):
+        return False
+    return any(not listed or home.startswith(f"{listed}/") for listed in listed_homes)
+
+
+def _modified(path: Path) -> int:
+    if not path.exists():
+        return 0
+    return path.stat().st_mtime_ns

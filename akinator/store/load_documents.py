@@ -1,7 +1,6 @@
 """Markdown files into the index."""
 
 import posixpath
-import re
 import sqlite3
 from collections.abc import Callable
 
@@ -14,14 +13,18 @@ from akinator.model import ids
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.findings import Finding
 from akinator.sources import documents
+from akinator.sources.registry import source_of
 from akinator.store.tokens import separate
 
 
 class DocumentLoader:
+    """Keeps the index's tables of rules, failures and knowledge. `file` is a file's row number."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
     def forget(self, file: int) -> None:
+        """Remove all that was loaded from a file."""
         for table in ("docs", "aliases", "links", "scopes"):
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self._db.execute("DELETE FROM doc_words WHERE rowid = ?", (file,))
@@ -29,63 +32,75 @@ class DocumentLoader:
     def load(
         self, file: int, path: str, kind: str, content: bytes, first_line: int
     ) -> list[Finding]:
+        """Add the record in a file, and return what is wrong with the file."""
         document, findings = documents.parse(kind, path, content)
         if document is None:
             return findings
         text = documents.decode(content)
-        self._insert(file, document, text)
-        if kind in ("ledger", "failure", "knowledge"):
-            remedy = "Revoke it, then take it out of the file."
-            for line, secret in secrets.find(text):
-                findings.append(
-                    Finding("secret", "error", path, line, f"This looks like a {secret}. {remedy}")
-                )
-        return findings
-
-    def _insert(self, file: int, document: Document, text: str) -> None:
-        db = self._db
-        status = "" if isinstance(document, Failure) else document.status
-        order = " ".join([*ids.natural(document.id), document.file])
-        has_order = not isinstance(document, Failure) and bool(document.order)
-        data = msgspec.msgpack.encode(document)
-        row = (file, document.id, document.type, status, order, has_order, data)
-        db.execute("INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        body = frontmatter.body(text)
-        prose = marks.without_blocks(body)[0] if marks.BLOCK_BEGIN in body else body
-        fields = text.removesuffix(body)
-        words = (file, separate(document.title), separate(prose), separate(fields), text)
-        db.execute(
-            "INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)",
-            words,
-        )
-        db.executemany(
-            "INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)]
-        )
-        links = [
-            (file, document.id, document.type, link.field, link.ref, link.line)
-            for link in document.links
-        ]
-        db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)", links)
-        if not isinstance(document, Failure):
-            scopes = [(file, document.type, prefix) for prefix in globs.prefixes(document.scope)]
-            db.executemany("INSERT INTO scopes VALUES (?, ?, ?)", scopes)
+        self._insert_record(file, document)
+        self._insert_words(file, document, text)
+        if isinstance(document, Rule) and not source_of(document).is_own:
+            return findings
+        return findings + _secrets(path, text)
 
     def last_steps(self) -> list[Callable[[], object]]:
-        """Each file stands alone, so there are none."""
+        """Return the work that must wait for all files. Each stands alone, so there is none."""
         return []
+
+    def _insert_record(self, file: int, document: Document) -> None:
+        status = ""
+        has_order = False
+        if not isinstance(document, Failure):
+            status = document.status
+            has_order = bool(document.order)
+            self._db.executemany(
+                "INSERT INTO scopes VALUES (?, ?, ?)",
+                [
+                    (file, document.type, prefix)
+                    for prefix in globs.prefixes(document.matched_scope)
+                ],
+            )
+        sort_key = " ".join([*ids.natural(document.id), document.file])
+        data = msgspec.msgpack.encode(document)
+        self._db.execute(
+            "INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (file, document.id, document.type, status, sort_key, has_order, data),
+        )
+        self._db.executemany(
+            "INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)]
+        )
+        self._db.executemany(
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (file, document.id, document.type, link.field, link.ref, link.line)
+                for link in document.links
+            ],
+        )
+
+    def _insert_words(self, file: int, document: Document, text: str) -> None:
+        body = frontmatter.body(text)
+        prose = marks.without_blocks(body).text
+        fields = text.removesuffix(body)
+        self._db.execute(
+            "INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)",
+            (file, separate(document.title), separate(prose), separate(fields), text),
+        )
+
+
+def _secrets(path: str, text: str) -> list[Finding]:
+    remedy = "Revoke it, then take it out of the file."
+    return [
+        Finding("secret", "error", path, line, f"This looks like a {secret}. {remedy}")
+        for line, secret in secrets.find(text)
+    ]
 
 
 def _aliases(document: Document) -> set[str]:
-    """What else people type for it, in lower case: its file, its file's name, its number without zeros."""
-    folder, name = posixpath.split(document.file)
+    """Return all that people may type for a record, qualified and in lower case."""
     names = {document.id.removeprefix(f"{document.type}/"), document.file}
-    if not isinstance(document, Rule) or document.source == "ledger":
-        names |= {name, posixpath.splitext(name)[0]}
     if isinstance(document, Rule):
-        if number := re.fullmatch(r"rule/0*(\d+)", document.id):
-            names.add(number[1])
-        elif document.source == "adr" and (
-            number := re.match(r"(?:adr[-_]?)?0*(\d+)", name.lower())
-        ):
-            names |= {f"{folder}/{number[1]}", f"adr-{number[1]}"}
+        names |= source_of(document).aliases(document)
+    else:
+        file_name = posixpath.basename(document.file)
+        names |= {file_name, posixpath.splitext(file_name)[0]}
     return {f"{document.type}/{name}".lower() for name in names}

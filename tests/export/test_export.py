@@ -2,7 +2,7 @@ import pytest
 
 from akinator.formats.markdown import marks
 from akinator.formats.scope import globs
-from akinator.sources import agent_files
+from akinator.sources import documents
 
 RULE = """
     ---
@@ -46,9 +46,8 @@ def test_writes_each_tools_format(repo, snapshot):
 @pytest.mark.parametrize("tool", FILES)
 def test_each_tool_gets_the_same_scope(repo, tool):
     repo.ok("export")
-    rule, _ = agent_files.parse(
-        tool, FILES[tool], repo.read(FILES[tool]).replace(marks.GENERATED, "<!--")
-    )
+    unmarked = repo.read(FILES[tool]).replace(marks.GENERATED, "<!--")
+    rule, _ = documents.parse(tool, FILES[tool], unmarked.encode())
     paths = ["src/a/b.tsx", "src/a.ts", "db/x/y.sql", "my docs/a.md", "src/a.js", "dbx/y"]
     assert [path for path in paths if globs.matches(rule.scope, path)] == paths[:4]
 

@@ -158,7 +158,7 @@ def test_playbook_claims_and_order():
 @pytest.mark.parametrize(
     ("kind", "file", "fields", "scope", "on_request"),
     [
-        ("claude", ".claude/rules/a.md", 'paths:\n  - "*.md"', ("*.md",), False),
+        ("claude", ".claude/rules/a.md", 'paths:\n  - "*.md"', ("**/*.md",), False),
         ("claude", ".claude/rules/a.md", "id: 3", (), False),
         (
             "cursor",
@@ -173,8 +173,8 @@ def test_playbook_claims_and_order():
         (
             "copilot",
             ".github/instructions/a.instructions.md",
-            'applyTo: "**.py,b"',
-            ("**/*.py", "b"),
+            'applyTo: "**.py,b/c"',
+            ("**/*.py", "b/c"),
             False,
         ),
         ("copilot", ".github/instructions/a.instructions.md", "", (), True),

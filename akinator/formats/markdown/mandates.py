@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from akinator.formats.markdown import directives
 from akinator.formats.markdown.blocks import Block, Line
+from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.markdown.sections import Page, name_of
 from akinator.formats.markdown.sentences import is_label, sentences, statements
 from akinator.model.documents import Mandate
@@ -69,12 +70,6 @@ def _of_title(page: Page) -> tuple[Mandate, ...]:
         if title and (directives.is_firm(text) or directives.has_modal(text))
         else ()
     )
-
-
-def bare_title(title: str) -> str:
-    """A title without its "Rule 11 - ", "4. " or "ADR-4: "."""
-    named = r"\[?(?:rule|adr)[ #-]*\d+\]?(?:\s*[-\u2013\u2014:.]\s*|\s+)"
-    return re.sub(rf"(?i)^(?:{named}|\d+(?:[.:]|\s[-\u2013\u2014])\s+)(?=\S)", "", title)
 
 
 def _without(blocks: list[Block], asides: str) -> list[Block]:

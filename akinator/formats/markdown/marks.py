@@ -1,26 +1,72 @@
 """The marks on what `export` writes, so that its output is never read back as rules."""
 
 import re
+from typing import NamedTuple
+
+from akinator.formats.markdown import code, frontmatter
 
 BLOCK_BEGIN = "<!-- akinator:begin -->"
 BLOCK_END = "<!-- akinator:end -->"
 GENERATED = "<!-- akinator:generated"
 
+_MARK_ALONE_ON_LINE = rf"(?<![^\r\n])\ufeff?[ \t]*({BLOCK_BEGIN}|{BLOCK_END})[ \t]*(?![^\r\n])"
+
+
+class Mark(NamedTuple):
+    """`BLOCK_BEGIN` or `BLOCK_END`, with its line and its offsets in the file."""
+
+    text: str
+    line: int
+    start: int
+    end: int
+
+
+class Authored(NamedTuple):
+    """A file's text without the generated block, and the line of a block that never ends, or 0."""
+
+    text: str
+    had_block: bool = False
+    unclosed_line: int = 0
+
 
 def is_generated(body: str) -> bool:
-    """Whether the text after a file's frontmatter opens with the mark of a generated file."""
+    """Return whether the text after a file's frontmatter opens as a generated file does."""
     return body.lstrip().startswith(GENERATED)
 
 
-def without_blocks(text: str) -> tuple[str, int]:
-    """The text with each marked block turned to empty lines, and the line of a block that never ends (or 0)."""
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+def find(text: str) -> list[Mark]:
+    """Return the marks of the generated block. One inside code is an example, not a mark."""
+    if BLOCK_BEGIN not in text and BLOCK_END not in text:
+        return []
+    examples = code.lines_in_code(frontmatter.unix(text))
+    found = []
+    line = 1
+    counted_to = 0
+    for match in re.finditer(_MARK_ALONE_ON_LINE, text):
+        line += frontmatter.unix(text[counted_to : match.start()]).count("\n")
+        counted_to = match.start()
+        if line not in examples:
+            found.append(Mark(match[1], line, match.start(1), match.end(1)))
+    return found
+
+
+def without_blocks(text: str) -> Authored:
+    """Return the text with each generated block turned to empty lines, so that no line moves."""
+    found = find(text)
+    if not any(mark.text == BLOCK_BEGIN for mark in found):
+        return Authored(text)
+    lines = frontmatter.unix(text).split("\n")
     opened = 0
-    for index, line in enumerate(lines):
-        if line.strip() == BLOCK_BEGIN:
-            opened = opened or index + 1
-        if opened:
-            lines[index] = ""
-        if line.strip() == BLOCK_END:
+    for mark in found:
+        if mark.text == BLOCK_BEGIN:
+            opened = opened or mark.line
+        elif opened:
+            _blank(lines, opened, mark.line)
             opened = 0
-    return "\n".join(lines), opened
+    if opened:
+        _blank(lines, opened, len(lines))
+    return Authored("\n".join(lines), had_block=True, unclosed_line=opened)
+
+
+def _blank(lines: list[str], first: int, last: int) -> None:
+    lines[first - 1 : last] = [""] * (last - first + 1)

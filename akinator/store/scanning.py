@@ -1,0 +1,198 @@
+"""Walking folders for files and their stamps, following links only while they stay in the root."""
+
+import os
+import posixpath
+import stat
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from akinator.sources.links import is_link_target
+from akinator.store.location import Place
+
+# In place of a file's kind, for a link that is broken or leaves the root.
+ESCAPES = "escapes"
+
+_NOT_RECORDS = ("readme.md", "index.md")
+_LONGEST_PATH = 4096
+
+
+class Stamp(NamedTuple):
+    """What changes when a file does, and how to read the file. Times are in nanoseconds."""
+
+    modified: int
+    changed: int
+    size: int
+    inode: int
+    kind: str
+
+
+Listing = dict[str, Stamp]
+
+_ESCAPING_LINK = Stamp(0, 0, 0, 0, ESCAPES)
+
+
+def is_record_name(name: str) -> bool:
+    """Return whether a file's name, in lower case, could be that of a record."""
+    return name[0] != "." and name not in _NOT_RECORDS
+
+
+class Scan:
+    """The files found so far, by their paths from the root. The first to find a path keeps it."""
+
+    def __init__(self, place: Place) -> None:
+        self._place = place
+        self.files: Listing = {}
+        # The real path of each file that was reached through a link.
+        self.targets: dict[str, str] = {}
+
+    def real_path(self, path: str) -> str:
+        """Return where a listed file really lies, from the root."""
+        return self.targets.get(path, path)
+
+    def distinct(self, prefer: Callable[[str], bool] = bool) -> Listing:
+        """Return the files, with only one name for each that links give several.
+
+        :param prefer: Whether a kind of file goes before the others. Among equals, the real file
+            goes before its links, and then the first found.
+        """
+        if not self.targets:
+            return self.files
+
+        def rank(path: str) -> tuple[bool, bool]:
+            return not prefer(self.files[path].kind), path in self.targets
+
+        chosen: dict[str, str] = {}
+        for path in sorted(self.files, key=rank):
+            chosen.setdefault(self.real_path(path), path)
+        return {path: self.files[path] for path in chosen.values()}
+
+    def add_file(self, path: str, kind: str) -> None:
+        """Add a file, which may be a link, if it exists."""
+        if not os.path.lexists(self._place.root / path):
+            return
+        real = self._resolve(path)
+        if real:
+            self._add_resolved(path, real, kind)
+
+    def add_folder(self, folder: str, suffix: str, kind: str) -> None:
+        """Add the files with a suffix that lie under a folder, if it exists."""
+        if not os.path.isdir(self._place.root / folder):
+            self._add_stand_in(folder, kind)
+            return
+        visited: set[Path] = set()
+        pending = deque([folder])
+        links: deque[str] = deque()
+        # Links wait until all real folders are done, so that a folder is found by its own name.
+        while pending or links:
+            path = (pending or links).popleft()
+            real = self._resolve(path)
+            if real is None or real in visited:
+                continue
+            if real.is_dir():
+                visited.add(real)
+                for name in sorted(self._add_entries(path, real, suffix, kind)):
+                    queue = links if os.path.islink(real / name) else pending
+                    queue.append(f"{path}/{name}")
+            elif path.lower().endswith(suffix):
+                self._add_resolved(path, real, kind)
+
+    def add_own_folder(self, folder: Path, suffix: str, kind: str) -> None:
+        """Add the files of one of akinator's own folders, by their absolute paths."""
+        if folder.is_dir():
+            self.files.update(_read_folder(folder, f"{folder}/", suffix, kind).files)
+
+    def _add_stand_in(self, folder: str, kind: str) -> None:
+        """List the link that stands for a missing folder, so that it is reported.
+
+        The link is broken, or git checked it out as text. It may also be a folder further up.
+        """
+        for path in (folder, posixpath.dirname(folder)):
+            place = os.path.join(self._place.root, path)
+            if os.path.islink(place) and path == folder:
+                self._resolve(path)
+            elif os.path.isfile(place) and _holds_link_target(place):
+                self.add_file(path, kind)
+
+    def _resolve(self, path: str) -> Path | None:
+        """Return a path's real place. One that is broken or outside the root is listed as such."""
+        real = Path(os.path.realpath(self._place.root / path))
+        if self._place.holds(real) and os.path.exists(real):
+            return real
+        self.files.setdefault(path, _ESCAPING_LINK)
+        return None
+
+    def _add_resolved(self, path: str, real: Path, kind: str) -> None:
+        status = real.stat()
+        if not stat.S_ISREG(status.st_mode) or path in self.files:
+            return
+        self.files[path] = _stamp(status, kind)
+        target = real.relative_to(self._place.root).as_posix()
+        if target != path:
+            self.targets[path] = target
+
+    def _add_entries(self, path: str, real: Path, suffix: str, kind: str) -> list[str]:
+        """Add a folder's plain files, and return the names of its subfolders and links."""
+        try:
+            content = _read_folder(real, f"{path}/", suffix, kind)
+        except PermissionError:
+            # Listed like a file, it is reported as unreadable and hides nothing else.
+            self.files.setdefault(path, _stamp(real.stat(), kind))
+            return []
+        for known in content.files.keys() & self.files.keys():
+            del content.files[known]
+        self.files.update(content.files)
+        if real != self._place.root / path:
+            for file in content.files:
+                target = real / file.removeprefix(f"{path}/")
+                self.targets[file] = target.relative_to(self._place.root).as_posix()
+        return content.others
+
+
+def _holds_link_target(file: str) -> bool:
+    try:
+        with open(file, encoding="utf-8", errors="replace") as stream:
+            return is_link_target(stream.read(_LONGEST_PATH))
+    except OSError:
+        return False
+
+
+class _FolderContent(NamedTuple):
+    files: Listing
+    others: list[str]
+
+
+def _read_folder(folder: Path, prefix: str, suffix: str, kind: str) -> _FolderContent:
+    """Stamp a folder's plain files. Every command runs this loop over every file that it reads."""
+    files: Listing = {}
+    others = []
+    for entry in _entries(folder):
+        name = entry.name.lower()
+        if not is_record_name(name):
+            continue
+        if not entry.is_file(follow_symlinks=False):
+            others.append(entry.name)
+        elif name.endswith(suffix):
+            try:
+                files[prefix + entry.name] = _stamp(entry.stat(), kind)
+            except FileNotFoundError:
+                # Another process has just removed it.
+                continue
+    return _FolderContent(files, others)
+
+
+def _stamp(status: os.stat_result, kind: str) -> Stamp:
+    return Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, kind)
+
+
+def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
+    """Yield a folder's entries, through a descriptor if possible: `stat` then walks no path."""
+    if os.scandir not in os.supports_fd:
+        yield from os.scandir(folder)
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield from os.scandir(descriptor)
+    finally:
+        os.close(descriptor)
