@@ -7,7 +7,9 @@ from akinator.conflicts.dismissals import Repeated
 from akinator.conflicts.report import Conflict, Report
 from akinator.conflicts.sides import Side
 from akinator.dashboard.cards import Card, Citation, Cited
-from akinator.dashboard.data import Dashboard, LeftOut, Ooda
+from akinator.dashboard.cuts import LeftOut
+from akinator.dashboard.data import Dashboard, Ooda
+from akinator.dashboard.remedies import Remedy
 from akinator.decisions.command_outcomes import Verdict
 from akinator.decisions.journal import Synced
 from akinator.evaluation.attempts import Attempt
@@ -129,6 +131,7 @@ __all__ = [
     "RecordedCases",
     "Recurrence",
     "Refusal",
+    "Remedy",
     "Repeated",
     "Replay",
     "Report",

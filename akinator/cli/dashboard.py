@@ -1,6 +1,5 @@
-"""dashboard and dashboard-data."""
+"""The commands `dashboard` and `dashboard-data`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,12 +21,12 @@ def dashboard(
 
     Example: `akinator dashboard --output site/ledger.html`
     """
-    from akinator.dashboard.page import write
-
-    shown = write(ledger(ctx), Path(output))
+    shown = ledger(ctx).write_dashboard(output)
     echo(output)
-    note(*(f"{paint('warning:', 'yellow')} {it}" for it in shown.warnings))
-    if cuts := [f"{it.total - it.shown:,} of {it.total:,} {it.what}" for it in shown.left_out]:
+    for warning in shown.warnings:
+        note(f"{paint('warning:', 'yellow')} {warning}")
+    cuts = [f"{cut.total - cut.shown:,} of {cut.total:,} {cut.what}" for cut in shown.left_out]
+    if cuts:
         note(f"Left out: {', '.join(cuts)}.")
 
 

@@ -6,25 +6,6 @@ from akinator.model.results import clipped
 from akinator.rules.listing import where
 
 _COLOURS: dict[str, Style] = {"rule": "cyan", "failure": "magenta", "knowledge": "blue"}
-_BACKWARD = {"introduced": "introduced by", "caused": "caused by", "superseded by": "supersedes"}
-_BACKWARD |= {"approved": "approved by", "carried out": "carries out", "started": "started by"}
-_FORWARD = {
-    "rests on": "basis of",
-    "cites": "cited by",
-    "given": "given to",
-    "evidence": "evidence for",
-}
-_FORWARD |= {"about": "named by", "carried out": "carried out by"}
-
-
-def comes_from(why: str) -> str:
-    """An edge as read from the record that cites."""
-    return _BACKWARD.get(why, why)
-
-
-def leads_to(why: str) -> str:
-    """An edge as read from the record that is cited."""
-    return _FORWARD.get(why, why)
 
 
 def name(node: Node) -> str:

@@ -8,11 +8,12 @@ from typing import Annotated, Any, cast
 import msgspec
 import typer
 
-from akinator.cli.labels import comes_from, label, leads_to
+from akinator.cli.labels import label
 from akinator.cli.output import echo, echo_json, echo_markdown, note, paint, status
 from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger
 from akinator.lineage.nodes import Node
+from akinator.lineage.phrases import comes_from, leads_to
 from akinator.lineage.show import CAME_OF_IT, Shown
 from akinator.model.choices import EntryType
 from akinator.model.results import clipped

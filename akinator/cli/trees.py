@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from akinator.cli.labels import comes_from, label, leads_to, name
+from akinator.cli.labels import label, name
 from akinator.cli.output import paint
 from akinator.lineage.graph import Graph
+from akinator.lineage.phrases import comes_from, leads_to
 from akinator.model.results import counted
 
 _DEEPEST = 10  # a longer chain goes on from the left margin

@@ -1,25 +1,26 @@
-"""Everything that the dashboard shows, gathered from the other subjects and cut to a bounded size."""
+"""Everything that the dashboard shows, gathered from the other features and cut to size."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from akinator.conflicts import report as conflicts
-from akinator.conflicts.report import Conflict
-from akinator.dashboard import queries as excerpts
+from akinator.conflicts.report import Conflict, find, grouped
+from akinator.dashboard import queries, standing
 from akinator.dashboard.cards import Card, cards
+from akinator.dashboard.cuts import Cuts, LeftOut
 from akinator.dashboard.redaction import without_secrets
+from akinator.dashboard.remedies import Remedy, remedies
+from akinator.dashboard.selection import select
 from akinator.knowledge.upkeep import KnowledgeRow, knowledge
 from akinator.lineage.graph import graph
 from akinator.model.debts import HEADINGS
 from akinator.model.documents import Document
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.model.results import command
 from akinator.model.times import stamp
 from akinator.orient.orient import Orientation, orient
 from akinator.playbook.entries import CASE, FIRE
@@ -27,34 +28,32 @@ from akinator.playbook.status import Status, status
 from akinator.rules.failures import FailureRow, failures
 from akinator.store.audit import noted
 from akinator.store.context import Context
+from akinator.store.gaps import describe_gaps, find_gaps
 from akinator.store.index import DOCUMENTS, LOG
 from akinator.trials.draws import ALL
 from akinator.trials.effect import Effect, effect
 
-T = TypeVar("T")
-
 _MOST_FILES = 3000  # of each type
 _MOST_LISTED = 500  # of each list from the log, and of conflicts
 _MOST_DEBTS = 100  # of each kind
+_MOST_CASES = 100  # of a playbook rule's source cases, and of its disagreements
 _MOST_WARNINGS = 10
-
-
-class LeftOut(Struct, frozen=True):
-    """A list that was cut short, and the command that gives all of it."""
-
-    what: str
-    shown: int
-    total: int
-    command: str
+_SIGHTINGS_OF_A_SIGNAL = 3
+_DECISION_ID = re.compile(r"\bd-[0-9a-z]+")
 
 
 class Ooda(Struct, frozen=True):
+    """What `orient` finds."""
+
     debt: Orientation
     headings: dict[str, str]  # for each kind of the other debt
 
 
 class Dashboard(Struct, frozen=True, kw_only=True):
-    """Lists of text are ids, which `records` describes. Those from the log come newest first."""
+    """What the page shows.
+
+    Lists of text are ids, which `records` describes. Those from the log come newest first.
+    """
 
     name: str
     at: str
@@ -62,6 +61,7 @@ class Dashboard(Struct, frozen=True, kw_only=True):
     rules: list[str]
     chains: list[list[str]]
     conflicts: list[Conflict]
+    remedies: dict[str, list[Remedy]]  # by a conflict's `match`
     failures: list[FailureRow]
     lessons: list[KnowledgeRow]
     effects: list[Effect]
@@ -75,168 +75,196 @@ class Dashboard(Struct, frozen=True, kw_only=True):
     warnings: list[str]
 
 
-class _Cutter:
-    """Cuts lists short, and keeps the account of it."""
-
-    def __init__(self) -> None:
-        self.totals: dict[str, int] = {}
-        self.left_out: list[LeftOut] = []
-
-    def count(self, what: str, shown: int, total: int, *rest: str) -> None:
-        self.totals[what] = total
-        if shown < total:
-            self.left_out.append(LeftOut(what, shown, total, command(*rest)))
-
-    def first(self, most: int, what: str, items: list[T], *rest: str) -> list[T]:
-        self.count(what, min(most, len(items)), len(items), *rest)
-        return items[:most]
+class _LogLists(NamedTuple):
+    decisions: list[str]
+    problems: list[str]
+    starts: list[str]
 
 
 def dashboard(ctx: Context) -> Dashboard:
-    """The debt, rules, lessons, latest decisions and playbook, with a card for each record. Secrets are redacted."""
-    cut = _Cutter()
-    debt = _debt(ctx, cut)
-    in_force_first = sorted(ctx.docs.rules(), key=lambda it: not it.in_force)
-    rules = cut.first(_MOST_FILES, "rules", in_force_first, "rule", "list", "--all")
-    failed = cut.first(
-        _MOST_FILES, "failures", sorted(failures(ctx), key=lambda it: -it.count), "failure", "list"
-    )
-    lessons = cut.first(_MOST_FILES, "lessons", knowledge(ctx), "knowledge", "list")
-    report = conflicts.find(ctx)
-    clashes = cut.first(_MOST_LISTED, "conflicts", report.conflicts, "conflicts")
-    cut.totals["disagreements"] = len(conflicts.grouped(report.conflicts))
-    cut.totals["weaker matches"] = report.possible_count
-    playbook, warnings = _playbook(ctx)
-    kinds = excerpts.kinds(ctx.log)
-    decisions, problems, starts = _latest(ctx, kinds, cut)
+    """Return the debt, rules, lessons, latest log records and playbook, with secrets redacted."""
+    cuts = Cuts()
+    debt = _debt(ctx, cuts)
 
-    kept = {it.id for it in failed} | {it.id for it in lessons}
-    documents: list[Document] = [
-        *rules,
-        *(it for it in ctx.docs.failures() + ctx.docs.knowledge() if it.id in kept),
-    ]
-    warnings += _troubles(ctx, documents, report.findings)
-    records = cards(
-        ctx, documents, [*decisions, *problems, *starts, *_named_in(ctx, debt, playbook)]
+    # Each list is sorted so that a cut loses what matters least.
+    all_rules = sorted(ctx.docs.rules(), key=lambda rule: not rule.in_force)
+    all_failures = sorted(failures(ctx), key=lambda failure: -failure.count)
+    all_lessons = knowledge(ctx)
+    rules = cuts.first(_MOST_FILES, "rules", all_rules, rest="rule list --all")
+    failure_rows = cuts.first(_MOST_FILES, "failures", all_failures, rest="failure list")
+    lessons = cuts.first(_MOST_FILES, "lessons", all_lessons, rest="knowledge list")
+    documents = [*rules, *_files_of(ctx, failure_rows, lessons)]
+
+    report = find(ctx)
+    conflicts = cuts.first(_MOST_LISTED, "conflicts", report.conflicts, rest="conflicts")
+    warnings: list[str] = []
+    playbook = _playbook(ctx, warnings)
+    warnings += _unread(ctx, report.findings)
+    warnings += _shared_ids(documents)
+    logged = queries.count_by_kind(ctx.log)
+    latest = _latest(ctx, logged, cuts)
+
+    standings = standing.standings(all_rules, all_lessons, playbook)
+    listed = [*latest.decisions, *latest.problems, *latest.starts]
+    listed += _named_in_debt(debt)
+    listed += _named_in_playbook(ctx, playbook)
+    records = cards(ctx, select(ctx, documents, listed), standings)
+    _note_what_cards_lack(records, logged, cuts)
+    warnings = cuts.first(_MOST_WARNINGS, "warnings", warnings, rest="check")
+
+    effects = effect(ctx)
+    in_use = standing.lessons_in_use(all_lessons)
+    unresolved = logged["problem"].total() - logged["problem"]["resolved"]
+    counts = {
+        "disagreements": len(grouped(report.conflicts)),
+        "weaker matches": report.possible_count,
+        "rules in force": standing.count_rules_in_force(all_rules, standings),
+        "lessons in use": len(in_use),
+        "shown to help": standing.count_helping(effects, in_use),
+        "open problems": standing.count_open_problems(ctx, unresolved),
+        "promoted rules": standing.count_promoted(playbook),
+    }
+    whole = Dashboard(
+        name=ctx.root.name,
+        at=stamp(ctx.now()),
+        ooda=Ooda(debt, HEADINGS),
+        rules=list(dict.fromkeys(rule.id for rule in rules)),
+        chains=_chains(ctx, records),
+        conflicts=conflicts,
+        remedies=remedies(report, conflicts),
+        failures=failure_rows,
+        lessons=lessons,
+        effects=_effects_shown(effects, records),
+        decisions=latest.decisions,
+        problems=latest.problems,
+        starts=latest.starts,
+        playbook=playbook,
+        records=records,
+        totals=cuts.totals | counts,
+        left_out=cuts.left_out,
+        warnings=warnings,
     )
-    logged = sum(sum(counts.values()) for counts in kinds.values())
-    cut.count("log records", sum(bool(it.at) for it in records.values()), logged, "log")
-    cut.count(
-        "whole texts", sum(not it.is_cut for it in records.values()), len(records), "show", "ID"
-    )
-    warnings = cut.first(_MOST_WARNINGS, "warnings", warnings, "check")
-    return without_secrets(
-        Dashboard(
-            name=ctx.root.name,
-            at=stamp(ctx.now()),
-            ooda=Ooda(debt, HEADINGS),
-            rules=list(dict.fromkeys(it.id for it in rules)),
-            chains=[
-                held
-                for chain in graph(ctx).chains()
-                if (held := [it for it in chain if it in records])
-            ],
-            conflicts=clashes,
-            failures=failed,
-            lessons=lessons,
-            effects=[
-                _without_environments(it) for it in effect(ctx) if it.id in records or it.id == ALL
-            ],
-            decisions=decisions,
-            problems=problems,
-            starts=starts,
-            playbook=playbook,
-            records=records,
-            totals=cut.totals,
-            left_out=cut.left_out,
-            warnings=warnings,
-        )
-    )
+    return without_secrets(whole)
 
 
-def _debt(ctx: Context, cut: _Cutter) -> Orientation:
+def _debt(ctx: Context, cuts: Cuts) -> Orientation:
     whole = orient(ctx)
-    signals = cut.first(_MOST_DEBTS, "signals", whole.signals, "orient", "--all")
-    incidents = cut.first(_MOST_DEBTS, "incidents", whole.incidents, "orient", "--all")
+    signals = cuts.first(_MOST_DEBTS, "signals", whole.signals, rest="orient --all")
+    incidents = cuts.first(_MOST_DEBTS, "incidents", whole.incidents, rest="orient --all")
     other = []
-    for kind, debts in groupby(whole.other, key=lambda it: it.kind):
-        other += cut.first(_MOST_DEBTS, f"{kind} items", list(debts), "orient", "--all")
-    cut.totals["debt"] = len(whole.signals) + len(whole.incidents) + len(whole.other)
+    for kind, debts in groupby(whole.other, key=lambda debt: debt.kind):
+        other += cuts.first(_MOST_DEBTS, f"{kind} items", list(debts), rest="orient --all")
+    cuts.totals["debt"] = len(whole.signals) + len(whole.incidents) + len(whole.other)
     return Orientation(signals, incidents, other)
 
 
-def _latest(
-    ctx: Context, kinds: dict[str, dict[str, int]], cut: _Cutter
-) -> tuple[list[str], list[str], list[str]]:
-    """Decisions, problems and starts. A playbook's cases and fires would crowd out what people decided."""
-    classes = {
-        name: count for name, count in kinds.get("decision", {}).items() if name not in (CASE, FIRE)
-    }
-    statuses = kinds.get("problem", {})
-    decisions = excerpts.latest(ctx.log, "decision", classes, _MOST_LISTED)
-    problems = excerpts.latest(ctx.log, "problem", statuses.keys() - {"resolved"}, _MOST_LISTED)
-    problems += excerpts.latest(ctx.log, "problem", ["resolved"], _MOST_LISTED - len(problems))
-    starts = excerpts.latest(ctx.log, "act", ["start"], _MOST_LISTED)
-    cut.count("decisions", len(decisions), sum(classes.values()), "log", "--type", "decision")
-    cut.count("problems", len(problems), sum(statuses.values()), "log", "--type", "problem")
-    cut.count("starts", len(starts), kinds.get("act", {}).get("start", 0), "log", "--type", "act")
-    return decisions, problems, starts
+def _files_of(
+    ctx: Context, failure_rows: list[FailureRow], lessons: list[KnowledgeRow]
+) -> list[Document]:
+    kept = {row.id for row in failure_rows} | {row.id for row in lessons}
+    return [file for file in ctx.docs.failures() + ctx.docs.knowledge() if file.id in kept]
 
 
-def _without_environments(measured: Effect) -> Effect:
-    """Each start may have an environment of its own, so the counts by environment grow with the log."""
-    return structs.replace(
-        measured, association=structs.replace(measured.association, environments={})
-    )
+def _latest(ctx: Context, logged: Mapping[str, Counter[str]], cuts: Cuts) -> _LogLists:
+    """Return the newest decisions, problems and starts, with unresolved problems first."""
+    # A playbook's cases and fires would crowd out what people decided.
+    classes = logged["decision"].keys() - {CASE, FIRE}
+    decisions = queries.latest(ctx.log, "decision", classes, _MOST_LISTED)
+    decided = sum(logged["decision"][name] for name in classes)
+    cuts.note("decisions", shown=len(decisions), total=decided, rest="log --type decision")
+
+    statuses = logged["problem"]
+    problems = queries.latest(ctx.log, "problem", statuses.keys() - {"resolved"}, _MOST_LISTED)
+    problems += queries.latest(ctx.log, "problem", ["resolved"], _MOST_LISTED - len(problems))
+    cuts.note("problems", shown=len(problems), total=statuses.total(), rest="log --type problem")
+
+    starts = queries.latest(ctx.log, "act", ["start"], _MOST_LISTED)
+    cuts.note("starts", shown=len(starts), total=logged["act"]["start"], rest="log --type act")
+    return _LogLists(decisions, problems, starts)
 
 
-def _troubles(ctx: Context, documents: list[Document], findings: list[Finding]) -> Iterator[str]:
-    """Why a record may be missing from the page. Where a secret is, is not for a published page to say."""
-    unread = [
-        it
-        for it in noted(ctx.index, *DOCUMENTS, *LOG)
-        if it.severity == "error" and it.code != "secret"
-    ]
-    yield from (
-        f"{it.file}:{it.line}: {it.message}"
-        for it in sorted({*unread, *findings}, key=structs.astuple)
-    )
-    for name, count in Counter(it.id for it in documents).items():
+def _note_what_cards_lack(
+    records: dict[str, Card], logged: Mapping[str, Counter[str]], cuts: Cuts
+) -> None:
+    held = sum(bool(card.at) for card in records.values())
+    in_log = sum(kinds.total() for kinds in logged.values())
+    cuts.note("log records", shown=held, total=in_log, rest="log")
+    whole = sum(not card.is_cut for card in records.values())
+    cuts.note("whole texts", shown=whole, total=len(records), rest="show ID")
+
+
+def _chains(ctx: Context, records: dict[str, Card]) -> list[list[str]]:
+    chains = []
+    for chain in graph(ctx).chains():
+        held = [record_id for record_id in chain if record_id in records]
+        if held:
+            chains.append(held)
+    return chains
+
+
+def _effects_shown(effects: list[Effect], records: dict[str, Card]) -> list[Effect]:
+    shown = []
+    for measured in effects:
+        if measured.id in records or measured.id == ALL:
+            # Each start may have an environment of its own, so these counts grow with the log.
+            association = structs.replace(measured.association, environments={})
+            shown.append(structs.replace(measured, association=association))
+    return shown
+
+
+def _unread(ctx: Context, from_conflicts: list[Finding]) -> Iterator[str]:
+    """Yield a warning for each folder, file or line that could not be read."""
+    findings = set(from_conflicts)
+    for finding in noted(ctx.index, *DOCUMENTS, *LOG):
+        # Where a secret is, is not for a published page to say.
+        if finding.severity == "error" and finding.code != "secret":
+            findings.add(finding)
+    for finding in sorted(findings, key=structs.astuple):
+        yield f"{finding.file}:{finding.line}: {finding.message}"
+    named = {finding.file for finding in findings}
+    gaps = find_gaps(ctx, (*DOCUMENTS, *LOG))
+    yield from describe_gaps([gap for gap in gaps if gap.file not in named])
+
+
+def _shared_ids(documents: list[Document]) -> Iterator[str]:
+    for name, count in Counter(document.id for document in documents).items():
         if count > 1:
-            yield f"Several files have the id {name}, and one is shown. `akinator check` names them."
+            yield (
+                f"Several files have the id {name}, and one is shown. `akinator check` names them."
+            )
 
 
-def _playbook(ctx: Context) -> tuple[Status | None, list[str]]:
-    """A playbook that does not load, as without its extra, is a warning: the rest of the page still stands."""
+def _playbook(ctx: Context, warnings: list[str]) -> Status | None:
+    """Return the playbook's status. One that does not load only adds to the warnings."""
     if not ctx.config.playbook:
-        return None, []
+        return None
     try:
         whole = status(ctx)
     except Refusal as refusal:
-        return None, [f"The playbook is not shown: {refusal}"]
-    rules = [
-        structs.replace(
-            it,
-            replay=structs.replace(it.replay, disagreements=it.replay.disagreements[:_MOST_DEBTS]),
-        )
-        for it in whole.rules
-    ]
-    return structs.replace(whole, rules=rules), []
+        warnings.append(f"The playbook is not shown: {refusal}")
+        return None
+    rules = []
+    for rule in whole.rules:
+        replay = structs.replace(rule.replay, disagreements=rule.replay.disagreements[:_MOST_CASES])
+        rules.append(structs.replace(rule, replay=replay))
+    return structs.replace(whole, rules=rules)
 
 
-def _named_in(ctx: Context, debt: Orientation, playbook: Status | None) -> Iterator[str]:
-    """The log records that the debt and the playbook point at."""
-    yield from (it for signal in debt.signals for it in signal.ids[-3:])
-    yield from (
-        it
-        for incident in debt.incidents
-        for it in (incident.id, incident.decision, incident.outcome)
-        if it
-    )
-    yield from (it.id for it in debt.other)
-    if playbook:
-        yield from (it.case for rule in playbook.rules for it in rule.replay.disagreements)
-        for rule in ctx.docs.with_ids("rule", (it.id for it in playbook.rules)):
-            yield from re.findall(r"\bd-[0-9a-z]+", ctx.docs.text(rule))[
-                :_MOST_DEBTS
-            ]  # its source cases
+def _named_in_debt(debt: Orientation) -> Iterator[str]:
+    for signal in debt.signals:
+        yield from signal.ids[-_SIGHTINGS_OF_A_SIGNAL:]
+    for incident in debt.incidents:
+        yield from filter(None, (incident.id, incident.decision, incident.outcome))
+    for item in debt.other:
+        yield item.id
+
+
+def _named_in_playbook(ctx: Context, playbook: Status | None) -> Iterator[str]:
+    """Yield the cases that its rules disagree with, and those that their files name."""
+    if playbook is None:
+        return
+    for rule in playbook.rules:
+        for disagreement in rule.replay.disagreements:
+            yield disagreement.case
+    for file in ctx.docs.with_ids("rule", (rule.id for rule in playbook.rules)):
+        yield from _DECISION_ID.findall(ctx.docs.text(file))[:_MOST_CASES]

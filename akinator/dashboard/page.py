@@ -1,57 +1,69 @@
-"""The page: the data, styles and scripts in one file, under a policy that lets nothing else load or run."""
+"""The page: data, styles and scripts in one file, under a policy that lets nothing else load."""
 
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
+from os import PathLike
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 from jinja2 import Environment, StrictUndefined
 
-from akinator.dashboard import page_file as pages
-from akinator.dashboard.data import Dashboard
-from akinator.dashboard.prose import tree
-from akinator.ledger import Ledger
+from akinator.dashboard import page_file
+from akinator.dashboard.data import Dashboard, dashboard
+from akinator.dashboard.prose import passages
+from akinator.lineage.nodes import Why
+from akinator.lineage.phrases import comes_from, leads_to
+from akinator.store.context import Context
 
 _MARK = "<!doctype html><!-- akinator dashboard -->"
-_STYLES = ("theme", "frame", "parts", "tabs", "panel", "drawing")
-_SCRIPTS = (  # they share one scope, and each uses only those before it
-    *("dom", "ledger", "route", "parts", "layout", "drawing", "lineage", "interval"),
-    *("tabs/orient", "tabs/rules", "tabs/lessons", "tabs/log", "tabs/playbook", "tabs/search"),
-    *("panel", "keys", "main"),
-)
+_STYLES = "theme frame parts tabs panel drawing".split()
+# The scripts share one scope, and each uses only those before it while the page loads.
+_SCRIPTS = """
+    dom words ledger route memory parts lists
+    layout/layers layout/places drawing lineage interval
+    tabs/orient tabs/conflicts tabs/rules tabs/lessons tabs/log tabs/playbook tabs/search
+    panel keys main
+""".split()
 
 
-def write(ledger: Ledger, path: Path) -> Dashboard:
-    """Write a ledger's page, and give what it shows. Anything at the path but an earlier dashboard is refused."""
-    pages.require_free(path, _MARK)
-    data = ledger.dashboard_data()
-    pages.write(path, render(data), _MARK)
+def write(ctx: Context, file: str | PathLike[str]) -> Dashboard:
+    """Write a ledger's page, and return what it shows."""
+    path = Path(file)
+    # A large ledger takes seconds to gather, so a wrong path is refused before that, too.
+    page_file.require_free(path, _MARK)
+    data = dashboard(ctx)
+    page_file.write(path, render(data), _MARK)
     return data
 
 
 def render(data: Dashboard) -> str:
+    """Return the page's HTML."""
     styles = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)
     scripts = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
-    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(
-        _source("page.html")
-    )
+    environment = Environment(autoescape=True, undefined=StrictUndefined)
+    template = environment.from_string(_source("page.html"))
     return _MARK + template.render(
         name=data.name,
         styles=styles,
         scripts=scripts,
-        styles_hash=_hash(styles),
-        scripts_hash=_hash(scripts),
+        styles_hash=_policy_hash(styles),
+        scripts_hash=_policy_hash(scripts),
         data=_embedded(data),
     )
 
 
 def _embedded(data: Dashboard) -> str:
-    """The data with each text parsed. With no `<` left in it, nothing that it holds can end its element."""
+    """Return the data as the scripts read it: with texts in passages, and the words for edges."""
     plain = msgspec.to_builtins(data)
     for card in plain["records"].values():
         if "text" in card:
-            card["text"] = tree(card["text"])
+            card["passages"] = passages(card.pop("text"), card["title"])
+    plain["phrases"] = {
+        why: {"leads_to": leads_to(why), "comes_from": comes_from(why)} for why in get_args(Why)
+    }
+    # With no `<` left in it, nothing that the data holds can end its element.
     return msgspec.json.encode(plain).decode().replace("<", "\\u003c")
 
 
@@ -59,5 +71,7 @@ def _source(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _hash(source: str) -> str:
-    return f"sha256-{b64encode(sha256(source.encode()).digest()).decode()}"
+def _policy_hash(source: str) -> str:
+    """Return the name by which a content security policy allows exactly this script or style."""
+    digest = sha256(source.encode()).digest()
+    return f"sha256-{b64encode(digest).decode()}"

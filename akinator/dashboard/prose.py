@@ -1,58 +1,90 @@
-"""Markdown as a tree of a few harmless elements. HTML in it stays text, and so do the addresses of links and images."""
+"""A file's text, cut into the blocks that the page sets in different type.
 
-from typing import Any
+The text is not rendered as Markdown. Records hold commands, globs and lines of steps, and a
+renderer reads `/*/*.tmp` and `__init__.py` as emphasis, drops backslashes and joins lines. So every
+line stays as it was typed, and only a heading loses its marks.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 import pyromark
+from msgspec import Struct
 
-Tree = list[Any]  # a tag, and then text and further trees
+from akinator.formats.markdown.sections import unescaped
 
-_TAGS = {
-    "Paragraph": "p",
-    "Heading": "h4",
-    "BlockQuote": "blockquote",
-    "CodeBlock": "pre",
-    "HtmlBlock": "pre",
-    "Item": "li",
-    "Emphasis": "em",
-    "Strong": "strong",
-    "Table": "table",
-    "TableHead": "tr",
-    "TableRow": "tr",
-    "TableCell": "td",
-}
-_MARKS: dict[str, Any] = {"SoftBreak": " ", "HardBreak": ["br"], "Rule": ["hr"]}
-_DEEPEST = 30
+PassageKind = Literal["heading", "code", "text"]
+
+_HEADING_MARKS = re.compile(r"#{1,6}[ \t]+(?=\S)")
 
 
-def tree(markdown: str) -> Tree:
-    """The text without its title, which the panel has already given."""
-    root: Tree = ["div"]
-    opened: list[tuple[Tree, str]] = [(root, "")]
-    for event in pyromark.events(markdown, options=pyromark.Options.ENABLE_TABLES):
-        name, value = _named(event)
-        parent = opened[-1][0]
-        if name == "Start":
-            kind, detail = _named(value)
-            child: Tree = [
-                ("ul" if detail is None else "ol") if kind == "List" else _TAGS.get(kind, "span")
-            ]
-            address = (
-                f" ({detail['dest_url']})"
-                if kind in ("Link", "Image") and detail["link_type"] == "Inline"
-                else ""
-            )
-            if len(opened) > _DEEPEST:
-                child = parent
-            elif not (kind == "Heading" and detail["level"] == "H1" and root == ["div"]):
-                parent.append(child)
-            opened.append((child, address))
-        elif name == "End":
-            child, address = opened.pop()
-            child += [address] if address else []
-        else:
-            parent.append(["code", value] if name == "Code" else _MARKS.get(name, value))
-    return root
+class Passage(Struct, frozen=True):
+    """A heading, a fenced block with its fences, or the lines between two empty ones."""
+
+    kind: PassageKind
+    text: str
 
 
-def _named(event: Any) -> tuple[str, Any]:
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+class _Span(NamedTuple):
+    """A block's place in the text. Lines count from 0."""
+
+    kind: PassageKind
+    lines: range
+
+
+def passages(markdown: str, title: str) -> list[Passage]:
+    """Cut a text into passages, leaving out an opening one that only repeats the title."""
+    found = list(_passages(markdown))
+    if found and found[0].text == title:
+        return found[1:]
+    return found
+
+
+def _passages(markdown: str) -> Iterator[Passage]:
+    lines = markdown.split("\n")
+    done = 0
+    for span in _headings_and_fences(markdown):
+        own = lines[span.lines.start : span.lines.stop]
+        if span.kind == "heading":
+            marks = _HEADING_MARKS.match(own[0])
+            # A heading that is underlined, indented or quoted is left among the plain lines.
+            if not marks or len(own) > 1:
+                continue
+            own = [own[0][marks.end() :]]
+        yield from _paragraphs(lines[done : span.lines.start])
+        yield Passage(span.kind, "\n".join(own))
+        done = span.lines.stop
+    yield from _paragraphs(lines[done:])
+
+
+def _paragraphs(lines: list[str]) -> Iterator[Passage]:
+    for has_text, run in groupby(lines, key=lambda line: bool(line.strip())):
+        if has_text:
+            # The commands escape a typed line that would open a section of the file.
+            yield Passage("text", "\n".join(map(unescaped, run)))
+
+
+def _headings_and_fences(markdown: str) -> Iterator[_Span]:
+    """Ask the parser, since only it knows whether a `#` line is inside a fence."""
+    source = markdown.encode()  # the parser counts in bytes
+    line = 0
+    counted_until = 0
+    for event, place in pyromark.events_with_range(markdown):
+        kind = _kind_opened_by(event)
+        if kind is None:
+            continue
+        line += source.count(b"\n", counted_until, place["start"])
+        counted_until = place["start"]
+        length = source[place["start"] : place["end"]].rstrip().count(b"\n") + 1
+        yield _Span(kind, range(line, line + length))
+
+
+def _kind_opened_by(event: Any) -> PassageKind | None:
+    match event:
+        case {"Start": {"Heading": _}}:
+            return "heading"
+        case {"Start": {"CodeBlock": {"Fenced": _}}}:
+            return "code"
+    return None

@@ -1,4 +1,4 @@
-"""A dashboard travels further than its repository, so a secret that someone typed into a file stays out of it."""
+"""A dashboard travels further than its repository, so secrets typed into files stay out of it."""
 
 import shlex
 from functools import cache
@@ -8,32 +8,52 @@ from msgspec import Struct, structs
 
 from akinator.formats.secrets import REDACTED, find, redact
 
-T = TypeVar("T")
+Data = TypeVar("Data")
 
-_NAMES = frozenset(
-    ("id", "ids", "rule", "rules", "file", "chains", "decisions", "problems", "starts")
-)
+# The page links records by these fields, so they must stay as they are.
+_ID_FIELDS = frozenset("id ids rule rules file chains decisions problems starts".split())
+_COMMAND_FIELDS = frozenset(("command", "commands"))
 
 
-def without_secrets(data: T) -> T:
-    """The same data, with all but its ids and paths redacted."""
-    clean = cache(redact)
+def without_secrets(data: Data) -> Data:
+    """Return the same data, with all but its ids and paths redacted."""
+    return cast(Data, _Redactor().clean(data, ""))
 
-    def walk(value: Any, field: str = "") -> Any:
+
+class _Redactor:
+    """Walks any nesting of structs, mappings and lists. A text that repeats is scanned once."""
+
+    def __init__(self) -> None:
+        self._redact = cache(redact)
+
+    def clean(self, value: Any, field: str) -> Any:
+        """Return a value without secrets. `field` is the name under which it was found."""
         if isinstance(value, str):
-            if field == "commands":  # word by word, so that the quoting holds
-                return shlex.join(map(clean, shlex.split(value)))
-            return value if field in _NAMES else clean(value)
+            return self._clean_text(value, field)
         if isinstance(value, Struct):
-            return structs.replace(
-                value, **{name: walk(it, name) for name, it in structs.asdict(value).items() if it}
-            )
-        if isinstance(value, dict) and field == "env":  # the name is often all that tells a secret
-            return {name: REDACTED if find(f"{name}={it}") else it for name, it in value.items()}
+            filled = {name: item for name, item in structs.asdict(value).items() if item}
+            return structs.replace(value, **self._clean_mapping(filled))
+        if isinstance(value, dict) and field == "env":
+            return {name: _clean_variable(name, item) for name, item in value.items()}
         if isinstance(value, dict):
-            return {name: walk(it, name) for name, it in value.items()}
+            return self._clean_mapping(value)
+        # A card's sections hold only ids and fixed headings, and are most of a large page.
         if isinstance(value, list | tuple) and field != "sections":
-            return type(value)(walk(it, field) for it in value)
+            return type(value)(self.clean(item, field) for item in value)
         return value
 
-    return cast(T, walk(data))
+    def _clean_mapping(self, mapping: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.clean(item, name) for name, item in mapping.items()}
+
+    def _clean_text(self, text: str, field: str) -> str:
+        if field in _ID_FIELDS:
+            return text
+        if field in _COMMAND_FIELDS:
+            # Word by word, so that the quoting holds.
+            return shlex.join(map(self._redact, shlex.split(text)))
+        return self._redact(text)
+
+
+def _clean_variable(name: str, value: str) -> str:
+    """Judge a variable with its name, which is often all that tells a secret."""
+    return REDACTED if find(f"{name}={value}") else value

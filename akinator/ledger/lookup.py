@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from os import PathLike
 from typing import Any
 
 import akinator
@@ -95,3 +96,12 @@ class LookupMethods(LedgerBase):
         from akinator.dashboard import data
 
         return self._read(data.dashboard)
+
+    def write_dashboard(self, file: str | PathLike[str]) -> akinator.Dashboard:
+        """Write the dashboard as one HTML page that works offline, and return what it shows.
+
+        :param file: Where to write it. Anything there but an earlier dashboard is refused.
+        """
+        from akinator.dashboard import page
+
+        return self._read(page.write, file)

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 from akinator.lineage.edges import Neighbours
-from akinator.lineage.nodes import Edge, Node, nodes
+from akinator.lineage.nodes import Edge, Node, Why, nodes
 from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.records import Record
@@ -29,7 +29,7 @@ _SOURCE_HEADINGS = {
 
 
 class Mention(Struct, frozen=True):
-    why: str
+    why: Why
     node: Node
     changed: bool = False  # reworded since it was cited
 

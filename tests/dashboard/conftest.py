@@ -14,7 +14,7 @@ OFFLINE = [
 
 @pytest.fixture(scope="module")
 def browser():
-    """One for all the tests of a module. It must not outlive them: it keeps an event loop running in this thread."""
+    """One for a module's tests. It must not outlive them: it keeps an event loop in this thread."""
     playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("there is no chromium on PATH")
@@ -40,12 +40,14 @@ def tab(browser):
 
 @pytest.fixture
 def visit(repo, tab, tmp_path):
-    """Writes the repo's dashboard and opens it. Any error, policy violation or request fails the test."""
+    """Write the dashboard and open it. Any error, policy violation or request fails the test."""
 
     def visit(address="", width=1440):
         file = tmp_path / "page.html"
         repo.ok("dashboard", "--output", file)
         tab.set_viewport_size({"width": width, "height": 900})
+        # Going from the same file to another of its addresses would not load it again.
+        tab.goto("about:blank")
         tab.goto(f"{file.as_uri()}#{address}")
         return tab
 

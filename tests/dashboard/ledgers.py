@@ -11,18 +11,12 @@ EXAMPLES = PROJECT / "docs" / "examples"
 
 
 def write_log(repo, records):
-    """Each record is one second after the last."""
-    lines = (
-        {
-            "v": 1,
-            "op": "new",
-            "at": f"2026-12-30T{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}.000Z",
-            "by": "t",
-            **it,
-        }
-        for n, it in enumerate(records)
-    )
-    repo.write("log/made.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+    """Write a log in which each record is one second after the last."""
+    lines = []
+    for number, record in enumerate(records):
+        at = f"2026-12-30T{number // 3600:02}:{number // 60 % 60:02}:{number % 60:02}.000Z"
+        lines.append(json.dumps({"v": 1, "op": "new", "at": at, "by": "t", **record}) + "\n")
+    repo.write("log/made.jsonl", "".join(lines))
 
 
 def decision(number, **fields):
@@ -33,6 +27,30 @@ def decision(number, **fields):
         "what": f"Decision {number}",
         **fields,
     }
+
+
+def start_with_outcome(number, result, **fields):
+    start = {"type": "act", "id": f"a-{number}", "class": "start", "what": f"w{number}", **fields}
+    outcome = {
+        "type": "observation",
+        "id": f"o-{number}",
+        "kind": "outcome",
+        "result": result,
+        "refs": [start["id"]],
+    }
+    return [start, outcome]
+
+
+def add_chain(repo, rules):
+    """Add rules that each answer the failure of the one before. Only the last is in force."""
+    for number in range(1, rules + 1):
+        repo.write(f"failures/f{number}.md", f"# Failure {number}\n")
+        fields = f"introduced_by: failure/f{number}\n"
+        if number > 1:
+            fields += f"supersedes: [{number - 1:02}]\n"
+        if number < rules:
+            fields += f"caused: [failure/f{number + 1}]\n"
+        repo.write(f"rules/{number:02}-rule.md", f"---\n{fields}---\n# Attempt {number}\n")
 
 
 def add_playbook(repo):

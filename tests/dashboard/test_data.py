@@ -4,9 +4,8 @@ import sys
 
 import pytest
 
-from akinator.dashboard import cards as dashboard_cards
-from akinator.dashboard import data as dashboard
 from tests.dashboard.ledgers import add_playbook, decision, write_log
+from tests.ledgers import ids
 
 
 def edges(data):
@@ -28,19 +27,19 @@ def test_it_agrees_with_the_commands_that_it_gathers(quota):
     assert data["ooda"]["debt"]["signals"] == quota.json("orient") != []
     assert data["conflicts"] == quota.json("conflicts") != []
     [problem] = quota.json("log", "--type", "problem")
-    assert [it["id"] for it in data["ooda"]["debt"]["incidents"]] == [problem["id"]]
+    assert ids(data["ooda"]["debt"]["incidents"]) == [problem["id"]]
     graphs = [quota.json("graph", record) for record in data["records"]]
     assert edges(data) == {
-        (it["from"], it["to"], it["why"]) for graph in graphs for it in graph["edges"]
+        (edge["from"], edge["to"], edge["why"]) for graph in graphs for edge in graph["edges"]
     }
 
 
 def test_a_small_ledger_is_whole(quota):
     data = quota.json("dashboard-data")
-    assert {it["id"] for it in quota.json("log")} <= data["records"].keys()
+    assert set(ids(quota.json("log"))) <= data["records"].keys()
     assert data["left_out"] == data["warnings"] == []
     assert not any(
-        "more_dependants" in it or "more_sources" in it for it in data["records"].values()
+        "more_dependants" in card or "more_sources" in card for card in data["records"].values()
     )
 
 
@@ -60,8 +59,8 @@ def test_a_citation_says_when_its_record_has_changed_or_is_gone(repo):
 
 
 def test_a_long_log_is_cut_and_the_cut_is_counted(repo, monkeypatch):
-    monkeypatch.setattr(dashboard, "_MOST_LISTED", 5)
-    monkeypatch.setattr(dashboard_cards, "MOST_ENTRIES", 12)
+    monkeypatch.setattr("akinator.dashboard.data._MOST_LISTED", 5)
+    monkeypatch.setattr("akinator.dashboard.selection.MOST_ENTRIES", 12)
     repo.write("rules/01-a.md", "# A\n")
     repo.write("rules/02-b.md", "# B\n")
     later = [decision(number, knowledge=["rule/01"]) for number in range(1, 100)]
@@ -69,7 +68,7 @@ def test_a_long_log_is_cut_and_the_cut_is_counted(repo, monkeypatch):
     write_log(repo, [decision(0, knowledge=["rule/02"]), *later, *fires])
     data = repo.json("dashboard-data")
     assert data["decisions"] == ["d-99", "d-98", "d-97", "d-96", "d-95"]
-    assert [(it["what"], it["shown"], it["total"]) for it in data["left_out"]] == [
+    assert [(cut["what"], cut["shown"], cut["total"]) for cut in data["left_out"]] == [
         ("decisions", 5, 100),
         ("log records", 12, 110),
     ]
@@ -84,7 +83,19 @@ def test_a_long_text_is_cut_at_a_line(repo):
     data = repo.json("dashboard-data")
     card = data["records"]["rule/01"]
     assert card["is_cut"] and card["text"].endswith("A line.") and len(card["text"]) <= 40_000
-    assert [it["what"] for it in data["left_out"]] == ["whole texts"]
+    assert [cut["what"] for cut in data["left_out"]] == ["whole texts"]
+
+
+def test_a_text_of_one_long_line_keeps_its_start(repo):
+    repo.write("rules/01-a.md", "word " * 10_000)
+    assert len(repo.json("dashboard-data")["records"]["rule/01"]["text"]) == 40_000
+
+
+def test_a_playbook_rule_is_not_called_active_unless_the_playbook_was_read(repo):
+    repo.write("rules/x.md", "---\nplaybook: {version: 1}\n---\n# Book it\n")
+    repo.write("rules/y.md", "# Lock it\n")
+    records = repo.json("dashboard-data")["records"]
+    assert records["rule/x"]["standing"] == "unchecked" and "standing" not in records["rule/y"]
 
 
 def test_secrets_typed_into_files_stay_out(repo):

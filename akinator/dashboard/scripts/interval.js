@@ -1,30 +1,42 @@
 // A lesson's effect. Only a trial gives a number, and every plot has the same axis.
 
-const FARTHEST = Math.max(0.2, ...data.effects.flatMap((it) => it.interval ?? []).map(Math.abs));
-const REACH = Math.min(1, Math.ceil(5 * FARTHEST) / 5);
-const points = (share) => `${share < 0 ? "−" : "+"}${Math.abs(Math.round(share * 100))}`;
-const onAxis = (share) => `${50 + (50 * Math.max(-REACH, Math.min(REACH, share))) / REACH}%`;
-const axis = () =>
-  h(
-    "span.axis",
-    [points(-REACH), "0", points(REACH)].map((it) => h("span", it)),
-  );
-const isMeasured = (effect) => Boolean(effect?.interval) && effect.effect !== null;
+const AXIS_STEPS = 5; // the axis ends at a multiple of 20 points
+const PLOT = { height: 22, middle: 11, dotRadius: 4 };
+const AXIS_END = axisEnd();
 
-function effectInWords({ effect, interval }) {
-  return `${points(effect)} points (${points(interval[0])} to ${points(interval[1])})`;
+function axisEnd() {
+  const ends = data.effects.flatMap((effect) => effect.interval ?? []);
+  const farthest = Math.max(0, ...ends.map(Math.abs));
+  return clamp(Math.ceil(farthest * AXIS_STEPS), 1, AXIS_STEPS) / AXIS_STEPS;
+}
+
+/** Return a change in a share as signed percentage points. */
+function inPoints(share) {
+  const points = Math.round(share * 100);
+  if (points > 0) return `+${points}`;
+  if (points < 0) return `−${-points}`;
+  return "0";
+}
+
+const onAxis = (share) => `${50 + 50 * clamp(share / AXIS_END, -1, 1)}%`;
+const axis = () => html("span.axis", asCells([-AXIS_END, 0, AXIS_END].map(inPoints)));
+const isMeasured = (effect) => Boolean(effect.interval) && effect.effect !== null;
+const armsInWords = (effect) =>
+  `${figure(effect.given)} given, ${figure(effect.withheld)} withheld`;
+
+function effectInWords({ effect, interval: [low, high] }) {
+  return `${inPoints(effect)} points (${inPoints(low)} to ${inPoints(high)})`;
 }
 
 function intervalPlot(effect) {
   const [low, high] = effect.interval.map(onAxis);
+  const level = { y1: PLOT.middle, y2: PLOT.middle };
   return svg(
     `svg.interval.${toneOf(effect.verdict)}`,
     { role: "img", "aria-label": effectInWords(effect) },
-    svg("line.track", { x1: 0, x2: "100%", y1: 11, y2: 11 }),
-    svg("line.zero", { x1: "50%", x2: "50%", y1: 0, y2: 22 }),
-    svg("line.range", { x1: low, x2: high, y1: 11, y2: 11 }),
-    svg("circle", { cx: onAxis(effect.effect), cy: 11, r: 4 }),
+    svg("line.track", { x1: 0, x2: "100%", ...level }),
+    svg("line.zero", { x1: "50%", x2: "50%", y1: 0, y2: PLOT.height }),
+    svg("line.range", { x1: low, x2: high, ...level }),
+    svg("circle", { cx: onAxis(effect.effect), cy: PLOT.middle, r: PLOT.dotRadius }),
   );
 }
-
-const arms = (effect) => `${figure(effect.given)} given, ${figure(effect.withheld)} withheld`;

@@ -1,63 +1,73 @@
 // The keyboard, and the choice of light or dark.
 
-const search = byId("search");
+const searchBox = byId("search");
+const KEYS = new Map([
+  ["/", beginSearch],
+  ["j", () => stepThroughRecords(1)],
+  ["k", () => stepThroughRecords(-1)],
+  ["t", switchTheme],
+  ["w", widenPanel],
+  ["?", () => byId("keys").togglePopover()],
+  ["Escape", closeTopmost],
+]);
+const KEYS_WHILE_SEARCHING = new Map([
+  ["Enter", focusFirstResult],
+  ["ArrowDown", focusFirstResult],
+  ["Escape", endSearch],
+]);
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
+  const ofSystem = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const present = dataset.theme ?? ofSystem;
+  dataset.theme = present === "dark" ? "light" : "dark";
 }
 
 /** Move to the next or previous record of the tab. An open panel follows. */
-function step(by) {
+function stepThroughRecords(by) {
   const links = [...byId("view").querySelectorAll("a.row, a.step")];
-  const at = links.includes(document.activeElement)
-    ? links.indexOf(document.activeElement)
-    : links.findIndex((it) => it.dataset.id === route.id);
-  const next = links[Math.max(0, Math.min(links.length - 1, at + by))];
-  next?.focus();
-  if (next && route.id) replaceRoute({ id: next.dataset.id });
+  if (!links.length) return;
+  let index = links.indexOf(document.activeElement);
+  if (index === -1) index = links.findIndex((anchor) => anchor.dataset.id === route.id);
+  const next = links[clamp(index + by, 0, links.length - 1)];
+  next.focus();
+  if (route.id) replaceRoute({ id: next.dataset.id });
 }
 
-/** Change the view without adding to the history or moving the focus. */
-function replaceRoute(changes) {
-  history.replaceState(null, "", addressOf(changes));
-  dispatchEvent(new Event("routed"));
+function beginSearch() {
+  searchBox.focus();
+  searchBox.select();
 }
 
-const KEYS = new Map(
-  Object.entries({
-    "/": () => (search.focus(), search.select()),
-    j: () => step(1),
-    k: () => step(-1),
-    t: switchTheme,
-    w: () => route.id && widenPanel(),
-    "?": () => byId("keys").togglePopover(),
-  }),
-);
+function focusFirstResult() {
+  byId("view").querySelector("a.row")?.focus();
+}
 
-function stepBack() {
+function endSearch() {
+  searchBox.blur();
+  replaceRoute({ q: "", sort: "" });
+}
+
+function closeTopmost() {
   if (byId("keys").matches(":popover-open")) byId("keys").hidePopover();
-  else if (route.id && document.activeElement !== search) go({ id: "" });
-  else {
-    search.blur();
-    replaceRoute({ q: "" });
-  }
+  else if (route.id) go({ id: "" });
+  else endSearch();
 }
 
-function actionFor({ key, target }) {
-  if (key === "Escape") return stepBack;
-  if (target === search)
-    return (key === "Enter" || key === "ArrowDown") && (() => byId("view").querySelector("a.row")?.focus());
-  const tab = /^[1-9]$/.test(key) && byId("tabs").children[key - 1];
-  return tab ? () => tab.click() : KEYS.get(key);
+/** Return what a key does here, or undefined if it is left to the browser. */
+function actionFor(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return undefined;
+  if (event.target === searchBox) return KEYS_WHILE_SEARCHING.get(event.key);
+  const numberedTab = byId("tabs").children[Number(event.key) - 1];
+  if (numberedTab) return () => numberedTab.click();
+  return KEYS.get(event.key);
 }
 
 addEventListener("keydown", (event) => {
-  const action = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing) && actionFor(event);
+  const action = actionFor(event);
   if (!action) return;
   event.preventDefault();
   action();
 });
-search.oninput = () => replaceRoute({ q: search.value });
+searchBox.oninput = () => replaceRoute({ q: searchBox.value });
 byId("theme").onclick = switchTheme;

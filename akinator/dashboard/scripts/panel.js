@@ -1,6 +1,11 @@
-// One record: its facts, what it cites, its lineage, what came of it, and its text.
+// One record: its own words first, then what it cites, its lineage and what came of it.
 
 const panel = byId("panel");
+const MENTIONS_AT_FIRST = 5;
+const PASSAGES_AT_FIRST = 20;
+const RECORD_ID = /\b([kopda]-[0-9a-z]+)\b/;
+const WIDEN_ICON = "M5 5 2 8l3 3M11 5l3 3-3 3M2 8h12";
+const CLOSE_ICON = "m4 4 8 8M12 4l-8 8";
 const FIELD_NAMES = {
   why: "Why",
   detail: "Detail",
@@ -15,130 +20,206 @@ const FIELD_NAMES = {
 };
 
 function showPanel() {
-  panel.hidden = !route.id;
-  document.body.classList.toggle("reading", Boolean(route.id));
+  const isOpen = route.id !== "";
+  panel.hidden = !isOpen;
+  document.body.classList.toggle("reading", isOpen);
+  if (!isOpen) {
+    fill(panel);
+    return;
+  }
   const record = recordOf(route.id);
-  fill(
-    panel,
-    route.id && [panelTop(record), h("div.content", record.type === "absent" ? absent(record) : recordParts(record))],
-  );
+  fill(panel, panelHeader(record), html("div.content", recordParts(record)));
   panel.scrollTop = 0;
 }
 
 function widenPanel() {
+  if (!route.id) return;
   document.body.classList.toggle("wide");
+  // A lineage chooses its width when it is first drawn.
   showPanel();
   panel.focus();
 }
 
-function panelTop(record) {
-  const icon = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
-  const button = (name, title, onclick, d) =>
-    h(`button.icon.${name}`, { onclick, title, "aria-label": title }, icon(d));
-  return h(
+function panelHeader(record) {
+  return html(
     "header",
-    h(`span.sort.${hueOf(record)}`, sortOf(record)),
-    h("span.id", record.id),
-    button("widen", "Widen or narrow (w)", widenPanel, "M5 5 2 8l3 3M11 5l3 3-3 3M2 8h12"),
-    button("close", "Close (Esc)", () => go({ id: "" }), "m4 4 8 8M12 4l-8 8"),
+    html(`span.sort.${hueOf(record)}`, sortOf(record)),
+    html("span.id", record.id),
+    iconButton("widen", "Widen or narrow (w)", WIDEN_ICON, widenPanel),
+    iconButton("close", "Close (Esc)", CLOSE_ICON, () => go({ id: "" })),
   );
 }
 
-const absent = (record) => empty("This page does not hold that record. The ledger may:", commandOn("show", record.id));
-const part = (heading, ...content) => h("section", h("h3", heading), content);
+function iconButton(name, title, path, onclick) {
+  const icon = svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: path }));
+  return html(`button.icon.${name}`, { onclick, title, "aria-label": title }, icon);
+}
+
+const part = (heading, ...content) => html("section", html("h3", heading), content);
 
 function recordParts(record) {
-  const { id } = record;
-  const dependants = dependantsOf(id);
-  const isLinked = record.sections || dependants.length > 0 || record.more_dependants;
-  const validity = lessons.get(id)?.validity;
-  const badges = [badge(record.status), badge(record.result), validity !== "valid" && badge(validity)];
+  if (record.type === "absent") {
+    const words = "This page does not hold that record. The ledger may:";
+    return empty(words, commandOn("show", record.id));
+  }
   return [
-    h("h2", record.title),
-    h("div.notes", badges, promoted.get(id)?.suspended && badge("suspended"), byline(record)),
+    titleOf(record),
+    html("div.notes", badge(standingOf(record)), badge(record.result), byline(record)),
+    ownText(record),
     facts(factsOf(record)),
-    promoted.has(id) && part("As a playbook rule", promotedTerms(promoted.get(id)), replayed(promoted.get(id))),
-    effects.has(id) && part("Its effect", effectPart(effects.get(id))),
-    (record.sections ?? []).map((it) => part(it.heading, mentions(it.items))),
-    elsewhere(record.more_sources, "that it cites"),
-    record.withheld && part("What a trial withheld", mentions(record.withheld.map((it) => ({ id: it })))),
-    isLinked && part("Lineage", lineage(id)),
-    conflictsOf.has(id) && part("Its conflicts", conflictCards(conflictsOf.get(id), 2)),
-    dependants.length > 0 && part("What came of it", mentions(dependants.map((edge) => ({ id: edge.to })))),
-    elsewhere(record.more_dependants, "citing it"),
-    hasMoreToSay(record) && part("Its text", h("div.prose", prose(record.text))),
-    record.is_cut && h("p.aside", "The text is cut short here."),
-    record.type !== "unknown" && commandLine(commandOn(record.type === "work" ? "graph" : "show", id)),
+    playbookPart(record),
+    effectPart(record),
+    sourceParts(record),
+    lineagePart(record),
+    conflictsPart(record),
+    dependantsPart(record),
+    commandFor(record),
   ];
 }
 
+/** A log record's title is its whole text, which may run over several lines. */
+function titleOf(record) {
+  const [firstLine, ...otherLines] = record.title.split("\n");
+  const heading = html("h2.typed", styled(firstLine));
+  if (!otherLines.length) return heading;
+  return [heading, html("div.prose", html("p", styled(otherLines.join("\n"))))];
+}
+
 function byline({ at, fields = {} }) {
-  return (
-    at &&
-    h(
-      "span",
-      [moment(at), fields.by && `by ${fields.by}`, fields.role && `as ${fields.role}`].filter(Boolean).join(" "),
-    )
-  );
+  if (!at) return null;
+  let words = moment(at);
+  if (fields.by) words += ` by ${fields.by}`;
+  if (fields.role) words += ` as ${fields.role}`;
+  return html("span", words);
+}
+
+function ownText({ passages = [], is_cut }) {
+  const parts = [];
+  if (passages.length) {
+    parts.push(paged(html("div.prose"), passages, passageElement, PASSAGES_AT_FIRST));
+  }
+  if (is_cut) parts.push(html("p.aside", "The text is cut short here."));
+  return parts;
+}
+
+function passageElement({ kind, text }) {
+  if (kind === "heading") return html("h4", styled(text));
+  if (kind === "code") return html("pre", text);
+  return html("p", styled(text).map(withLinks));
+}
+
+/** In a piece of plain text, make each id of a record on this page a link. */
+function withLinks(piece) {
+  if (piece instanceof Node) return piece;
+  return piece.split(RECORD_ID).map((word) => {
+    if (RECORD_ID.test(word) && records.has(word)) return idLink(word);
+    return word;
+  });
 }
 
 function factsOf(record) {
   const lesson = lessons.get(record.id) ?? {};
+  const known = {};
+  if (record.type === "decision" && record.kind !== "general") known.Class = record.kind;
+  const replacements = successionOf(record.id).filter(isRuleInForce);
+  if (replacements.length) known["In force now"] = html("span.notes", replacements.map(idLink));
+  if (record.scope && !playbookRules.has(record.id)) {
+    known.Scope = html("code.scope", scopeInWords(record));
+  }
+  known.Validity = lesson.reason;
+  if (lesson.expires) known.Expires = day(lesson.expires);
+  if (failures.has(record.id)) known.Seen = times(failures.get(record.id).count);
   const fields = { category: lesson.category, env: lesson.env, ...record.fields };
-  const inWords = (value) =>
-    Array.isArray(value) ? value.join(", ") : typeof value === "object" ? pairs(value) : value;
-  return [
-    ["Class", record.type === "decision" && record.kind !== "general" && record.kind],
-    ["Scope", record.scope && !promoted.has(record.id) && h("code.scope", whereOf(record))],
-    ["Validity", lesson.reason],
-    ["Expires", lesson.expires && day(lesson.expires)],
-    ["Seen", failures.has(record.id) && times(failures.get(record.id).count)],
-    ...Object.entries(FIELD_NAMES).map(([field, name]) => [name, inWords(fields[field])]),
-    ["File", record.file && h("code.scope", record.file)],
-  ];
+  for (const [field, name] of Object.entries(FIELD_NAMES)) {
+    known[name] = valueInWords(fields[field]);
+  }
+  if (record.file) known.File = html("code.scope", record.file);
+  return known;
 }
 
+function playbookPart({ id }) {
+  const rule = playbookRules.get(id);
+  if (!rule) return null;
+  const note = html("p.notes", rule.note);
+  return part("As a playbook rule", note, playbookTerms(rule), replayReport(rule.replay));
+}
+
+function effectPart({ id }) {
+  const effect = effects.get(id);
+  if (!effect) return null;
+  const verdict = html("div.notes", badge(effect.verdict), html("span", effect.reason));
+  const parts = [verdict];
+  if (isMeasured(effect)) {
+    parts.push(html("p.notes", `${effectInWords(effect)}; ${armsInWords(effect)}`));
+    parts.push(html("div", intervalPlot(effect), axis()));
+  }
+  return part("Its effect", html("div.box.effect", parts, associationNote(effect.association)));
+}
+
+function associationNote({ starts, outcomes = {} }) {
+  if (!starts) return null;
+  const results = Object.entries(outcomes).map(([result, count]) => `${figure(count)} ${result}`);
+  let words = `Carried by ${counted(starts, "start")}`;
+  if (results.length) words += `: ${results.join(", ")}`;
+  return html("p.notes", `${words}. That is association, not effect.`);
+}
+
+function conflictsPart({ id }) {
+  if (!conflictsByRule.has(id)) return null;
+  return part("Its conflicts", conflictCards(conflictsByRule.get(id)));
+}
+
+function sourceParts({ sections = [], more_sources, withheld }) {
+  const parts = sections.map(({ heading, items }) => {
+    const cited = items.map((item) => ({ ...item, label: comesFrom(item.why) }));
+    return part(heading, mentions(cited));
+  });
+  parts.push(notOnThisPage(more_sources, BEFORE));
+  if (withheld) {
+    const kept = withheld.map((id) => ({ id, label: "withheld" }));
+    parts.push(part("What a trial withheld", mentions(kept)));
+  }
+  return parts;
+}
+
+function lineagePart(record) {
+  const isLinked = record.sections || record.more_dependants || dependantsOf(record.id).length;
+  if (!isLinked) return null;
+  return part("Lineage", lineageOf(record.id));
+}
+
+function dependantsPart(record) {
+  const citing = dependantsOf(record.id).map(({ to, why }) => ({ id: to, label: leadsTo(why) }));
+  const absent = notOnThisPage(record.more_dependants, AFTER);
+  if (!citing.length) return absent;
+  return part("What came of it", mentions(citing), absent);
+}
+
+/** Build a list of related records, each after the words that `show` has for the relation. */
 function mentions(items) {
-  const row = ({ id, changed }) => {
-    const record = recordOf(id);
-    const badges = [changed && badge("changed since"), badge(stateOf(record))];
-    return link(
-      ".row",
-      id,
-      h("span", titled(record, !record.id.includes("/") && sortOf(record), record.at && day(record.at))),
-      h("span", badges),
-    );
-  };
-  return paged(h("div.box.table.mentions"), items, row, 5);
+  return paged(html("div.box.table.mentions"), items, mentionRow, MENTIONS_AT_FIRST);
 }
 
-function elsewhere(count, words) {
-  return count > 0 && h("p.aside", `Not on this page: ${counted(count, "more record")} ${words}.`);
+function mentionRow({ id, label, changed }) {
+  const record = recordOf(id);
+  const notes = [];
+  // An id such as `rule/07` already says what it is.
+  if (!id.includes("/")) notes.push(sortOf(record));
+  if (record.at) notes.push(day(record.at));
+  const badges = [badge(stateOf(record))];
+  if (changed) badges.unshift(badge("changed since"));
+  const relation = html("span.relation", label);
+  return link(".row", id, relation, asCells([titled(record, ...notes), badges]));
 }
 
-function effectPart(effect) {
-  const { starts, outcomes } = effect.association ?? {};
-  const results = Object.entries(outcomes ?? {})
-    .map(([result, count]) => `${figure(count)} ${result}`)
-    .join(", ");
-  const numbers = isMeasured(effect) && h("span", `${effectInWords(effect)}; ${arms(effect)}`);
-  return h(
-    "div.box.effect",
-    h("div.notes", badge(effect.verdict), numbers),
-    isMeasured(effect) && h("div", intervalPlot(effect), axis()),
-    effect.reason && h("p.notes", effect.reason),
-    starts > 0 &&
-      h(
-        "p.notes",
-        `Carried by ${counted(starts, "start")}${results && `: ${results}`}. That is association, not effect.`,
-      ),
-  );
+function notOnThisPage(count, way) {
+  if (!count) return null;
+  return html("p.aside", `Not on this page: ${counted(count, "more record")} ${way.words}.`);
 }
 
-/** A parsed text, in which the id of a record on this page is a link. */
-function prose(tree) {
-  if (Array.isArray(tree)) return h(tree[0], tree.slice(1).map(prose));
-  return tree.split(/\b([kopda]-[0-9a-z]+)\b/).map((it, at) => (at % 2 && records.has(it) ? idLink(it) : it));
+function commandFor({ id, type }) {
+  if (type === "unknown") return null;
+  // A work is no record, so only `graph` knows it.
+  if (type === "work") return commandLine(commandOn("graph", id));
+  return commandLine(commandOn("show", id));
 }
-
-const hasMoreToSay = ({ text, title }) => Boolean(text) && ![title, ""].includes(wordsIn(text).replace(/\s+/g, " "));

@@ -1,105 +1,107 @@
 // The small pieces that every tab is made of.
 
-const badge = (word, tone = toneOf(word)) => word && h(`span.badge.${tone}`, word);
+const COPY_NOTICE_MS = 1500;
+const PROGRAM_AND_VERB =
+  /^(\S+ )([a-z][a-z-]*(?: (?:add|set|accept|retire|confirm|approve|dismiss)\b)?)?(.*)$/s;
+
+// Code between backticks, or words between double asterisks that cannot be part of a glob.
+const STYLED_SPAN = /(`[^`\n]+`|(?<![^\s(])\*\*[^*/\n]+\*\*)/;
+
+/**
+ * Return users' text with its code and bold words styled. Their marks stay, only fainter, since a
+ * backtick or an asterisk may be part of a command.
+ */
+function styled(text) {
+  return text.split(STYLED_SPAN).map((piece, index) => {
+    // A split puts what its group caught at the odd places.
+    if (index % 2 === 0) return piece;
+    if (piece.startsWith("`")) return markedSpan("code", "`", piece);
+    return markedSpan("strong", "**", piece);
+  });
+}
+
+function markedSpan(tag, mark, text) {
+  const inner = text.slice(mark.length, -mark.length);
+  return html(tag, html("span.mark", mark), inner, html("span.mark", mark));
+}
+
+function badge(word, tone = toneOf(word)) {
+  if (!word) return null;
+  return html(`span.badge.${tone}`, word);
+}
+
+function countMark(count) {
+  if (!count) return null;
+  return html("span.count", figure(count));
+}
+
 const idLink = (id) => link(`.id.${hueOf(recordOf(id))}`, id, id);
-const whereOf = (record) => (record.on_request ? "on request" : record.scope?.join(", ") || "everywhere");
-const inlineCode = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", part) : part));
-const empty = (text, command) => h("div.empty", h("p", text), command && commandLine(command));
+const warning = (text) => html("p.warning", styled(text));
 
-function section(title, count, hint, ...content) {
-  const heading = h("h2", title, count > 0 && h("span.count", figure(count)));
-  return h("section", h("header", heading, hint && h("p", hint)), content);
+/** Return an id as a link if the page holds its record, and as plain text otherwise. */
+function idOrLink(id) {
+  if (records.has(id)) return idLink(id);
+  return html("span.id", id);
 }
 
-function facts(rows) {
-  const given = rows.filter(([, value]) => value);
-  return (
-    given.length > 0 &&
-    h(
-      "dl.facts",
-      given.map(([name, value]) => [h("dt", name), h("dd", value)]),
-    )
-  );
+function scopeInWords(record) {
+  if (record.on_request) return "on request";
+  return record.scope?.join(", ") || "everywhere";
 }
 
+/** Build the notice that there is nothing to show, with the commands that would change that. */
+function empty(text, ...commands) {
+  return html("div.empty", html("p", text), commands.map(commandLine));
+}
+
+function section({ title, count, hint }, ...content) {
+  const header = html("header", html("h2", title, countMark(count)));
+  if (hint) header.append(html("p", hint));
+  return html("section", header, content);
+}
+
+/** Build a list of names and values out of an object, leaving out the empty values. */
+function facts(values) {
+  const given = Object.entries(values).filter(([, value]) => value);
+  if (!given.length) return null;
+  const rows = given.map(([name, value]) => [html("dt", name), html("dd", value)]);
+  return html("dl.facts", rows);
+}
+
+/** Build a command with a button that copies it. */
 function commandLine(command) {
-  const [, program, verb, rest] = command.match(
-    /^(\S+ )([a-z][a-z-]*(?: (?:add|set|accept|retire|confirm|approve)\b)?)?(.*)$/s,
-  );
-  const code = h("code", { tabindex: -1, title: visible(command) }, program, h("b", verb), rest);
-  const button = h("button", { onclick: copy, "aria-live": "polite" }, "Copy");
+  const [, program, verb, rest] = command.match(PROGRAM_AND_VERB);
+  // A pasted control character would act on the terminal.
+  const pasteable = visible(command);
+  const code = html("code", { tabindex: -1, title: pasteable }, program, html("b", verb), rest);
+  const button = html("button", { onclick: copy, "aria-live": "polite" }, "Copy");
+
   async function copy() {
     try {
-      await navigator.clipboard.writeText(visible(command)); // a pasted control character would act on the terminal
+      await navigator.clipboard.writeText(pasteable);
       fill(button, "Copied");
     } catch {
+      // A page served over plain HTTP has no clipboard.
       getSelection().selectAllChildren(code);
       fill(button, "Selected");
     }
-    setTimeout(() => fill(button, "Copy"), 1500);
+    setTimeout(() => fill(button, "Copy"), COPY_NOTICE_MS);
   }
-  return h("div.command", code, button);
+
+  return html("div.command", code, button);
 }
 
-/** The first few items in a container, and a button for more. Drawing thousands at once would make the page slow. */
-function paged(container, items, draw, first = 50) {
-  let shown = 0;
-  const more = h("button.more", { onclick: showMore });
-  function show(count) {
-    const drawn = items.slice(shown, shown + count).map((it) => draw(it));
-    container.append(...drawn);
-    shown += drawn.length;
-    more.hidden = shown === items.length;
-    fill(more, `Show more (${figure(items.length - shown)} left)`);
-    return drawn;
-  }
-  function showMore() {
-    const [added] = show(first * 4);
-    (added.matches("a") ? added : added.querySelector("a"))?.focus({ preventScroll: true });
-  }
-  show(first);
-  return [container, more];
-}
-
-/** Rows that each open a record. `name` picks the columns in the style sheet. */
-function table(name, headings, ids, cells, first) {
-  const head = h(
-    "div.row.head",
-    headings.map((it) => h("span", it)),
-  );
-  const row = (id) =>
-    link(
-      ".row",
-      id,
-      cells(recordOf(id)).map((cell) => h("span", cell)),
-    );
-  return paged(h(`div.box.table.${name}`, head), ids, row, first);
-}
-
-/** A record's title, over its id and a few quiet facts. */
+/** Build a record's title, over its id and a few quiet notes. */
 function titled(record, ...notes) {
-  const below = [h(`span.id.${hueOf(record)}`, record.id), notes.filter(Boolean).map((it) => h("span", it))];
-  return [h("span.title", inlineCode(record.title)), h("span.notes", below)];
+  const id = html(`span.id.${hueOf(record)}`, record.id);
+  const given = notes.filter(Boolean).map((note) => html("span", note));
+  return [html("span.title", styled(record.title)), html("span.notes", id, given)];
 }
 
-/** Buttons that narrow a list to one group of it. */
-function filtered(ids, groupOf, draw) {
-  const groups = [...Map.groupBy(ids, groupOf)].sort((a, b) => b[1].length - a[1].length).slice(0, 8);
-  const list = h("div", draw(ids));
-  const buttons = [["all", ids], ...groups].map(([name, members], place) => {
-    const onclick = () => {
-      buttons.forEach((it, other) => it.setAttribute("aria-pressed", other === place));
-      fill(list, draw(members));
-    };
-    return h("button", { onclick, "aria-pressed": place === 0 }, name, h("span.count", figure(members.length)));
-  });
-  return [groups.length > 1 && h("div.filters", buttons), list];
-}
-
-/** Says that a list was cut short, if it was. */
+/** Build the note that a list was cut short, if it was. */
 function cutNote(what) {
-  const cut = data.left_out.find((it) => it.what === what);
-  if (!cut) return undefined;
-  const words = `This page holds ${figure(cut.shown)} of ${figure(cut.total)} ${what}. All of them: `;
-  return h("p.aside", words, h("code", cut.command));
+  const cut = data.left_out.find((list) => list.what === what);
+  if (!cut) return null;
+  const words = `This page holds ${figure(cut.shown)} of ${figure(cut.total)} ${what}.`;
+  return html("p.aside", `${words} All of them: `, html("code", cut.command));
 }

@@ -1,51 +1,72 @@
 // Lessons: what trials measured, and whether each still holds.
 
+const TRIALS_AT_FIRST = 12;
+const WHOLE_BRIEFING = "all"; // the id of the trial of all lessons together
+const LESSONS_TABLE = {
+  columns: "trio",
+  headings: ["Statement", "Validity", "Status"],
+  cellsOf: lessonCells,
+};
+
 function lessonsTab() {
-  if (!lessons.size) return empty("There are no lessons yet.", "akinator knowledge add --statement TEXT");
-  const standing = (id) => {
-    const { status, validity } = lessons.get(id);
-    return status === "accepted" && validity !== "valid" ? validity : status;
-  };
+  if (!lessons.size) {
+    return empty("There are no lessons yet.", "akinator knowledge add --statement TEXT");
+  }
+  const hint =
+    "Change in the share of work confirmed, in points, with its 90% interval. Only trials count.";
+  const groupOf = (id) => standingOf(recordOf(id));
+  const list = filtered({ groupOf, draw: (ids) => table(LESSONS_TABLE, ids) }, [...lessons.keys()]);
   return [
-    section(
-      "Effect",
-      0,
-      "Change in the share of work confirmed, in points, with its 90% interval. Only trials count.",
-      trials(),
-    ),
-    section("Lessons", data.totals.lessons, "", filtered([...lessons.keys()], standing, lessonsTable)),
-    cutNote("lessons"),
+    section({ title: "Effect", hint }, trialsTable()),
+    section({ title: "Lessons", count: data.totals.lessons }, list, cutNote("lessons")),
   ];
 }
 
-function trials() {
-  const tried = data.effects.filter((it) => it.on_trial || isMeasured(it));
-  if (!tried.length) return empty("No lesson has been on trial, so no effect is known.", "akinator trial all");
-  const isOpen = (it) => Number(it.verdict === "undecided");
-  tried.sort((a, b) => isOpen(a) - isOpen(b) || (b.effect ?? -2) - (a.effect ?? -2));
-  const head = h("div.row.head", h("span", "Lesson"), h("span", axis()), h("span", "Verdict"));
-  return paged(h("div.box.table.effects", head), tried, trialRow, 12);
+function trialsTable() {
+  const tried = data.effects.filter((effect) => effect.on_trial || isMeasured(effect));
+  if (!tried.length) {
+    return empty("No lesson has been on trial, so no effect is known.", "akinator trial all");
+  }
+  const head = html("div.row.head", asCells(["Lesson", axis(), "Verdict"]));
+  const box = html("div.box.table.effects", head);
+  return paged(box, tried.toSorted(decidedThenBest), trialRow, TRIALS_AT_FIRST);
+}
+
+/** Compare two trials for a sort. One with no measure yet comes last. */
+function decidedThenBest(one, other) {
+  const isOpen = (trial) => trial.verdict === "undecided";
+  if (isOpen(one) !== isOpen(other)) return isOpen(one) - isOpen(other);
+  if (isMeasured(one) !== isMeasured(other)) return isMeasured(other) - isMeasured(one);
+  return other.effect - one.effect;
 }
 
 function trialRow(effect) {
-  const isAll = effect.id === "all";
-  const record = isAll ? { id: "all", title: effect.statement } : recordOf(effect.id);
-  const cells = [
-    titled(record, arms(effect), !effect.on_trial && "trial ended"),
-    isMeasured(effect) && intervalPlot(effect),
-    [badge(effect.verdict), h("span.notes", isMeasured(effect) ? effectInWords(effect) : "too little evidence")],
-  ].map((cell) => h("span", cell));
-  return isAll ? h("div.row", cells) : link(".row", effect.id, cells);
+  const notes = [armsInWords(effect)];
+  if (!effect.on_trial) notes.push("trial ended");
+
+  let plot = null;
+  const verdict = [badge(effect.verdict)];
+  if (isMeasured(effect)) {
+    plot = intervalPlot(effect);
+    verdict.push(html("span.notes", effectInWords(effect)));
+  }
+  if (effect.reason) verdict.push(html("span.notes", effect.reason));
+
+  if (effect.id === WHOLE_BRIEFING) {
+    const title = titled({ id: effect.id, title: effect.statement }, ...notes);
+    return html("div.row", asCells([title, plot, verdict]));
+  }
+  return link(".row", effect.id, asCells([titled(recordOf(effect.id), ...notes), plot, verdict]));
 }
 
-function lessonsTable(ids) {
-  return table("trio", ["Statement", "Validity", "Status"], ids, (record) => {
-    const { kind, category, scope, validity, reason } = lessons.get(record.id);
-    const verdict = effects.get(record.id)?.verdict;
-    return [
-      titled(record, kind, category, scope.join(", ")),
-      validity === "valid" ? h("span.notes", "valid") : [badge(validity), h("span.notes", reason)],
-      [badge(record.status), verdict !== "undecided" && badge(verdict)],
-    ];
-  });
+function lessonCells(record) {
+  const { kind, category, scope, validity, reason } = lessons.get(record.id);
+  const badges = [badge(standingOf(record))];
+  const verdict = effects.get(record.id)?.verdict;
+  if (verdict !== "undecided") badges.push(badge(verdict));
+  return [
+    titled(record, kind, category, scope.join(", ")),
+    html("span.notes", [validity, reason].filter(Boolean).join(": ")),
+    badges,
+  ];
 }

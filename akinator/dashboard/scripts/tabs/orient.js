@@ -1,73 +1,90 @@
 // What needs attention: signals, then incidents that owe a lesson, then the other debt.
 
+const DEBTS_AT_FIRST = 5;
+const FIRST_RULE_COMMAND = "akinator rule add TITLE --mandate TEXT";
+const TILES = [
+  { total: "debt", words: "Need attention", tab: "orient", tone: "wary" },
+  { total: "disagreements", words: "Conflicts", tab: "rules", tone: "bad" },
+  { total: "rules in force", words: "Rules in force", tab: "rules", tone: "" },
+  { total: "lessons in use", words: "Lessons in use", tab: "lessons", tone: "" },
+  { total: "shown to help", words: "Shown to help", tab: "lessons", tone: "good" },
+  { total: "open problems", words: "Open problems", tab: "work", tone: "" },
+];
+const SIGNALS = {
+  total: "signals",
+  title: "Recurring signals",
+  hint: "Seen again and again, and nothing explains them.",
+  draw: signalItem,
+};
+const INCIDENTS = {
+  total: "incidents",
+  title: "Incidents that owe a lesson",
+  hint: "Fixed and verified, but nothing learned.",
+  draw: incidentItem,
+};
+
 function orientTab() {
   const { signals, incidents, other } = data.ooda.debt;
-  const groups = [...Map.groupBy(other, (debt) => debt.kind)];
+  const otherSections = [...Map.groupBy(other, (debt) => debt.kind)].map(([kind, debts]) => {
+    const title = data.ooda.headings[kind];
+    return debtSection({ total: `${kind} items`, title, draw: debtItem }, debts);
+  });
   return [
-    summary(),
-    data.warnings.map((warning) => h("p.warning", inlineCode(warning))),
-    !data.totals.debt &&
-      empty(data.totals.conflicts ? "No debt, but some rules conflict." : "Nothing needs attention."),
-    debts("signals", "Recurring signals", "Seen again and again, and nothing explains them.", signals, signalItem),
-    debts(
-      "incidents",
-      "Incidents that owe a lesson",
-      "Fixed and verified, but nothing learned.",
-      incidents,
-      incidentItem,
-    ),
-    groups.map(([kind, items]) => debts(`${kind} items`, data.ooda.headings[kind], "", items, debtItem)),
+    html("div.box.summary", TILES.map(tile)),
+    data.warnings.map(warning),
+    noDebtNotice(),
+    debtSection(SIGNALS, signals),
+    debtSection(INCIDENTS, incidents),
+    otherSections,
   ];
 }
 
-function summary() {
-  const having = (ids, status) => ids.filter((id) => recordOf(id).status === status).length;
-  const tiles = [
-    ["orient", data.totals.debt, "Need attention", "wary"],
-    ["rules", data.totals.disagreements, "Conflicts", "bad"],
-    ["rules", having(data.rules, "active"), "Rules in force", "", "rules"],
-    ["lessons", having([...lessons.keys()], "accepted"), "Lessons in use", "", "lessons"],
-    [
-      "lessons",
-      data.effects.filter((it) => it.verdict === "helps" && lessons.has(it.id)).length,
-      "Shown to help",
-      "good",
-    ],
-    ["work", data.problems.length - having(data.problems, "resolved"), "Open problems", "", "problems"],
-  ];
-  const tile = ([tab, count, words, tone, list]) => {
-    const mayBeMore = data.left_out.some((it) => it.what === list && (list === "lessons" || it.shown === count));
-    return h("a", { href: `#${tab}` }, h(`b.${count ? tone : ""}`, figure(count), mayBeMore && "+"), h("span", words));
-  };
-  return h("div.box.summary", tiles.map(tile));
+/** Say why nothing is listed. Only a ledger that has records, all of them read, needs nothing. */
+function noDebtNotice() {
+  if (data.totals.debt) return null;
+  if (data.totals.conflicts)
+    return empty("No debt, but some rules conflict.", "akinator conflicts");
+  if (data.warnings.length) return empty("No debt in what could be read.", "akinator check");
+  if (!records.size) {
+    return empty("This ledger is empty. Begin with a rule that you follow:", FIRST_RULE_COMMAND);
+  }
+  return empty("Nothing needs attention.");
 }
 
-function debts(what, title, hint, items, draw) {
-  return (
-    items.length > 0 && section(title, data.totals[what], hint, paged(h("div.box"), items, draw, 5), cutNote(what))
-  );
+function tile({ total, words, tab, tone }) {
+  const count = data.totals[total];
+  const number = html("b", figure(count));
+  if (count > 0) number.className = tone;
+  return html("a", { href: `#${tab}` }, number, html("span", words));
 }
 
-function item(id, text, notes, commands) {
-  const title = records.has(id) ? link(".title.step", id, text) : h("span.title", text);
-  return h("article.item", h("div", title, h("div.notes", notes)), h("div.commands", commands.map(commandLine)));
+function debtSection({ total, title, hint, draw }, debts) {
+  if (!debts.length) return null;
+  const list = paged(html("div.box"), debts, draw, DEBTS_AT_FIRST);
+  return section({ title, count: data.totals[total], hint }, list, cutNote(total));
 }
 
 function signalItem({ key, count, ids, text, commands }) {
-  const name = records.has(key) ? idLink(key) : h("span.id", key);
-  return item(ids.at(-1), text, [badge(`seen ${times(count)}`, "wary"), name], commands);
+  const notes = [badge(`seen ${times(count)}`, "wary"), idOrLink(key)];
+  return itemWithCommands(ids.at(-1), text, notes, commands);
 }
 
 function incidentItem({ id, title, resolved_at, decision, outcome, commands }) {
-  const notes = [idLink(id), h("span", `resolved ${day(resolved_at)}`)];
-  return item(
-    id,
-    title,
-    [notes, decision && link(".quiet", decision, "the fix"), link(".quiet", outcome, "the proof")],
-    commands,
-  );
+  const notes = [idLink(id), html("span", `resolved ${day(resolved_at)}`)];
+  if (decision) notes.push(link(".quiet", decision, "the fix"));
+  notes.push(link(".quiet", outcome, "the proof"));
+  return itemWithCommands(id, title, notes, commands);
 }
 
 function debtItem({ id, text, commands }) {
-  return item(id, text, records.has(id) ? idLink(id) : h("span.id", id), commands);
+  return itemWithCommands(id, text, idOrLink(id), commands);
+}
+
+function itemWithCommands(id, text, notes, commands) {
+  const title = records.has(id) ? link(".title.step", id, text) : html("span.title", text);
+  return html(
+    "article.item",
+    html("div", title, html("div.notes", notes)),
+    html("div.commands", commands.map(commandLine)),
+  );
 }

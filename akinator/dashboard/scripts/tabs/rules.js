@@ -1,107 +1,103 @@
 // Rules: where they conflict, how they came about, and all of them.
 
-const LONGEST_CHAIN_DRAWN = 14;
-const conflictsOf = new Map();
-for (const conflict of data.conflicts) {
-  for (const rule of new Set(conflict.rules)) conflictsOf.set(rule, [...(conflictsOf.get(rule) ?? []), conflict]);
-}
+const LONGEST_CHAIN_DRAWN_WHOLE = 14;
+const MOST_RULES_A_CHAIN_IS_DRAWN_FROM = 24;
+const CHAINS_AT_FIRST = 2;
+const RULES_TABLE = {
+  columns: "rules",
+  headings: ["Rule", "Title", "Scope", "Status"],
+  cellsOf: ruleCells,
+  atFirst: 30,
+};
+const FAILURES_TABLE = {
+  columns: "trio",
+  headings: ["Failure", "Rules", "Seen"],
+  cellsOf: failureCells,
+  atFirst: 15,
+};
 
 function rulesTab() {
   if (!data.rules.length && !failures.size) {
-    return empty("There are no rules yet.", "akinator rule add TITLE --mandate TEXT");
+    return empty("There are no rules yet.", FIRST_RULE_COMMAND);
   }
-  const chains = data.chains.toSorted((a, b) => b.length - a.length);
-  const weaker = data.totals["weaker matches"];
-  const clashes = conflictCards(data.conflicts, 3);
   return [
-    data.conflicts.length > 0 &&
-      section("Conflicts", data.totals.disagreements, "Two mandates that cannot both hold for one file.", clashes),
-    cutNote("conflicts"),
-    weaker > 0 &&
-      h("p.aside", `Weaker matches, not shown: ${figure(weaker)}. `, h("code", "akinator conflicts --possible")),
-    chains.length > 0 &&
-      section(
-        "Chains",
-        chains.length,
-        "From a failure to its rule, and on to what that rule caused.",
-        paged(h("div.stack"), chains, chain, 2),
-      ),
-    section(
-      "Rules",
-      data.totals.rules,
-      "",
-      filtered(data.rules, (id) => recordOf(id).status, rulesTable),
-    ),
-    cutNote("rules"),
-    failures.size > 0 && section("Failures", data.totals.failures, "", failuresTable()),
-    cutNote("failures"),
+    conflictsSection(),
+    weakerMatchesNote(),
+    chainsSection(),
+    rulesSection(),
+    failuresSection(),
   ];
 }
 
-/** Repeats of one disagreement share a card, as they share a number in `akinator conflicts`. */
-function conflictCards(conflicts, atFirst) {
-  const groups = Map.groupBy(conflicts, (it) => it.group);
-  return paged(h("div.stack"), [...groups.values()], conflictCard, atFirst);
+function chainsSection() {
+  if (!data.chains.length) return null;
+  const longestFirst = data.chains.toSorted((one, other) => other.length - one.length);
+  const header = {
+    title: "Chains",
+    count: longestFirst.length,
+    hint: "From a failure to its rule, and on to what that rule caused.",
+  };
+  return section(header, paged(html("div.stack"), longestFirst, chainDrawing, CHAINS_AT_FIRST));
 }
 
-function conflictCard(group) {
-  const { reason, example_path, mandates } = group[0];
-  const sides = new Map(group.flatMap((it) => it.mandates).map((it) => [`${it.file}:${it.line}:${it.text}`, it]));
-  const repeats = [...sides.values()].slice(mandates.length);
-  const summary = h("summary", `The same disagreement involves ${counted(repeats.length, "more mandate")}`);
-  const rest = repeats.length > 0 && h("details", summary, h("div.sides", repeats.map(quotedMandate)));
-  const place = example_path && h("span.notes", "both govern", h("code", example_path));
-  const top = h("header", h("span.title", reason), place);
-  return h("article.box.conflict", top, h("div.sides", mandates.map(quotedMandate)), rest);
+function chainDrawing(ids) {
+  if (ids.length > LONGEST_CHAIN_DRAWN_WHOLE) return longChainDrawing(ids);
+  const plans = [RUNNING_RIGHT, RUNNING_DOWN].map((flow) => arranged(graphAmong(ids), flow));
+  const [narrowest] = plans.toSorted((one, other) => one.width - other.width);
+  return drawing((room) => plans.find((plan) => fits(plan, room)) ?? narrowest);
 }
 
-/** A heading such as "Do NOT" can turn the words under it round, so it is quoted with them. */
-function quotedMandate({ text, heading, rule, file, line }) {
-  const leadIn = heading && !/^mandatory rules/i.test(heading) && h("p.notes", heading);
-  const isNamedByFile = rule.endsWith(file);
-  const name = link(".id.blue.step", rule, isNamedByFile ? file.split("/").at(-1) : rule);
-  const place = h("span", isNamedByFile ? `line ${line}` : `${file}:${line}`);
-  return h("blockquote", leadIn, h("p", inlineCode(text)), h("div.notes", name, place));
-}
-
-function chain(ids) {
-  if (ids.length > LONGEST_CHAIN_DRAWN) {
-    const note = `A chain of ${counted(ids.length, "record")}, drawn from its first. Open any to go on.`;
-    return h("div", lineage(ids[0]), h("p.aside", note));
+/** Draw the end of a chain that matters today: its rules in force, or else its last rules. */
+function longChainDrawing(ids) {
+  let focusIds = ids.filter(isRuleInForce);
+  let where = "what is in force";
+  if (!focusIds.length) {
+    const rules = ids.filter((id) => recordOf(id).type === "rule");
+    focusIds = rules.filter((id) => recordOf(id).status !== "superseded");
+    where = "its end, where no rule is in force";
   }
-  const plans = ["right", "down"].map((direction) => arranged(among(ids), direction));
-  return drawing((room) => plans.find((it) => fits(it, room)) ?? plans.toSorted((a, b) => a.width - b.width)[0]);
-}
+  // In a cycle, every rule is superseded.
+  if (!focusIds.length) focusIds = ids.slice(-1);
 
-function rulesTable(ids) {
-  return table(
-    "rules",
-    ["Rule", "Title", "Scope", "Status"],
-    ids,
-    (rule) => [
-      h("span.id.blue", { title: visible(rule.id) }, rule.kind ?? rule.id.replace("rule/", "")),
-      [h("span.title", inlineCode(rule.title)), rule.kind && h("span.notes", rule.file)],
-      h("code.scope", promoted.has(rule.id) ? "playbook" : whereOf(rule)),
-      badge(conflictsOf.has(rule.id) ? "in conflict" : rule.status),
-    ],
-    30,
+  const note = `A chain of ${counted(ids.length, "record")}, drawn from ${where}.`;
+  return html(
+    "div",
+    partOfChain(ids, focusIds.slice(0, MOST_RULES_A_CHAIN_IS_DRAWN_FROM)),
+    html("p.aside", `${note} A mark such as +2 draws more.`),
   );
 }
 
-function failuresTable() {
-  return table(
-    "trio",
-    ["Failure", "Rules", "Seen"],
-    [...failures.keys()],
-    (failure) => {
-      const { caused_by, introduced, count } = failures.get(failure.id);
-      const line = (words, ids) => ids.length > 0 && h("span.notes", `${words} ${ids.join(", ")}`);
-      return [
-        titled(failure),
-        [line("caused by", caused_by), line("led to", introduced)],
-        h("span.notes", times(count)),
-      ];
-    },
-    15,
-  );
+function rulesSection() {
+  const groupOf = (id) => standingOf(recordOf(id));
+  const list = filtered({ groupOf, draw: (ids) => table(RULES_TABLE, ids) }, data.rules);
+  return section({ title: "Rules", count: data.totals.rules }, list, cutNote("rules"));
+}
+
+function ruleCells(rule) {
+  // Another tool's rule has that tool as its kind, and is told from its namesakes by its path.
+  const name = rule.kind ?? rule.id.replace("rule/", "");
+  const title = [html("span.title", styled(rule.title))];
+  if (rule.kind) title.push(html("span.notes", rule.file));
+  const scope = playbookRules.has(rule.id) ? "playbook" : scopeInWords(rule);
+  const standing = conflictsByRule.has(rule.id) ? "in conflict" : standingOf(rule);
+  return [
+    html("span.id.blue", { title: visible(rule.id) }, name),
+    title,
+    html("code.scope", scope),
+    badge(standing),
+  ];
+}
+
+function failuresSection() {
+  if (!failures.size) return null;
+  const list = table(FAILURES_TABLE, [...failures.keys()]);
+  return section({ title: "Failures", count: data.totals.failures }, list, cutNote("failures"));
+}
+
+function failureCells(failure) {
+  const { caused_by, introduced, count } = failures.get(failure.id);
+  const rules = [];
+  if (caused_by.length) rules.push(html("span.notes", `caused by ${caused_by.join(", ")}`));
+  if (introduced.length) rules.push(html("span.notes", `led to ${introduced.join(", ")}`));
+  return [titled(failure), rules, html("span.notes", times(count))];
 }

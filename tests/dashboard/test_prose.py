@@ -1,0 +1,63 @@
+"""What was typed arrives on the page unchanged."""
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from akinator.dashboard.prose import Passage, passages
+from akinator.formats.markdown.sections import inert
+from tests.dashboard.browsing import open_record
+
+# What a Markdown renderer would change or drop.
+FRAGMENTS = [
+    *("rm -rf /var/cache/*/*.tmp", "__init__.py", "src/**/tests/**", "**now**", "*a*", "_b_"),
+    *("`date`", "``", "```", "~~~", "~~old~~", "# note", "##", "- item", "3. third", "> out"),
+    *("<T>", "</p>", "<!-- c -->", "&amp;", "[a](b)", "[a]: b", "a | b", "---", "==="),
+    *("C:\\*.log", "a\\_b", "tail \\", "two  spaces", "naïve 日本", "k-1"),
+]
+STEPS = "stop the worker\nrm -rf /var/cache/*/*.tmp\ntouch __init__.py"
+
+one_line = st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=3).map(" ".join)
+later_line = st.builds(str.__add__, st.sampled_from(["\n", "\n\n", "\n  ", "\n    "]), one_line)
+texts = st.builds(str.__add__, one_line, st.lists(later_line, max_size=5).map("".join))
+
+
+def lines_of(text):
+    return [line for line in text.split("\n") if line]
+
+
+def holds_lines(shown, typed):
+    """Whether the typed lines are among those shown, whole and in one run."""
+    return "\n".join(["", *lines_of(typed), ""]) in "\n".join(["", *lines_of(shown), ""])
+
+
+@settings(max_examples=200)
+@given(texts)
+def test_the_passages_of_a_typed_text_are_its_lines(typed):
+    found = passages(f"# Title\n\n## How\n\n{inert(typed)}", "Title")
+    assert found[0] == Passage("heading", "How")
+    assert holds_lines("\n".join(passage.text for passage in found[1:]), typed)
+
+
+def test_only_a_heading_loses_its_marks():
+    text = "# Naïve\n\n## Steps ##\n\n```sh\n# first\n\nls\n```\nThen\n---\n\n> # quoted"
+    assert passages(text, "Another title") == [
+        Passage("heading", "Naïve"),
+        Passage("heading", "Steps ##"),
+        Passage("code", "```sh\n# first\n\nls\n```"),
+        Passage("text", "Then\n---"),
+        Passage("text", "> # quoted"),
+    ]
+
+
+@settings(max_examples=10)
+@given(typed=texts)
+@example(typed=STEPS)
+def test_the_panel_shows_what_was_typed(repo, visit, typed):
+    records = [
+        repo.ok("knowledge", "add", "--statement", "A lesson", f"--how={typed}"),
+        repo.ok("decide", "--", typed),
+        repo.ok("decide", "A decision", f"--why={typed}"),
+    ]
+    page = visit()
+    for record in records:
+        assert holds_lines(open_record(page, record).inner_text(), typed)
