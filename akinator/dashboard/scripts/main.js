@@ -79,11 +79,14 @@ function navigate() {
   placesByStep.set(drawnStep, readPlace());
   drawnStep = presentStep();
   const place = placesByStep.get(drawnStep);
-  const before = drawnRoute;
+  const wasOpen = drawnRoute.id;
+  const listBefore = addressOf({ ...drawnRoute, id: "" });
   followAddress(place);
 
+  const isSameList = listBefore === addressOf({ id: "" });
+  if (!isSameList) scrollTo(0, 0);
   if (route.id) panel.focus();
-  else if (route.tab === before.tab) focusLinkTo(before.id);
+  else if (isSameList) focusLinkTo(wasOpen);
   if (place) {
     scrollTo(0, place.view.scroll);
     panel.scrollTop = place.panel.scroll;
