@@ -1,7 +1,7 @@
 """Every name that `akinator` exports: the API, its errors, its choices and its results."""
 
 from akinator.agents.conversation import Told
-from akinator.briefing.briefing import Briefing
+from akinator.briefing.composing import Briefing
 from akinator.briefing.planning import Step
 from akinator.conflicts.dismissals import Repeated
 from akinator.conflicts.report import Conflict, Report
@@ -23,7 +23,7 @@ from akinator.evaluation.receipt import Arm, Receipt
 from akinator.evaluation.receipt import Comparison as ArmComparison
 from akinator.evaluation.replay import Fate, Transcript
 from akinator.export.exporting import Drift, Export
-from akinator.knowledge.upkeep import KnowledgeRow
+from akinator.knowledge.listing import KnowledgeRow
 from akinator.ledger import Ledger
 from akinator.lineage.edges import Fold
 from akinator.lineage.graph import Graph

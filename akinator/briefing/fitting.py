@@ -2,121 +2,119 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from akinator.briefing import page
+from akinator.briefing.duplicates import distinct
+from akinator.briefing.page import Item, Printed
 from akinator.briefing.selection import SHORTLIST, Selection
-from akinator.knowledge.wording import says_the_same
 from akinator.model import limits
 from akinator.model.documents import Knowledge
-from akinator.model.results import counted
 
-Printed = list[tuple[page.Item, str]]
-_TERSE_BELOW = 600
+_TERSE_BELOW = 600  # with less room than this, the footer gives no reasons
+_OUTSIZED_SHARE = 0.25  # of the room; a longer record may be given as a pointer
 
 
-def fit(
-    selection: Selection, room: int, held: Sequence[Knowledge] = ()
-) -> tuple[Printed, Counter[str], str]:
-    """What to print, what is left out, and the footer that says so. `held` was settled for the same start earlier."""
-    distinct, repeats = _distinct(selection.knowledge[:SHORTLIST], held, room)
-    rules = [page.item(it) for it in selection.rules[:SHORTLIST]]
-    knowledge = [page.item(it, selection.doubts.get(it.id, ())) for it in distinct]
+class Fitted(NamedTuple):
+    """What there is room for, what is left out by reason, and the footer that says so."""
 
-    def left_out(printed: Printed) -> Counter[str]:
-        rules_given = sum(item.heading == page.RULES for item, _ in printed)
-        counts = {
-            "rule": len(selection.rules) - rules_given,
-            "lesson": len(selection.knowledge) - repeats - (len(printed) - rules_given),
+    printed: list[Printed]
+    left_out: Counter[str]
+    footer: str
+
+    @property
+    def text(self) -> str:
+        """The briefing below its head."""
+        return page.body((item.heading, text) for item, text in self.printed) + self.footer
+
+
+def fit(selection: Selection, room: int, settled: Sequence[Knowledge] = ()) -> Fitted:
+    """Choose what to print in `room` characters.
+
+    :param settled: What the same start was given, or drawn for, earlier. It is not repeated.
+    """
+    kept, repeats = distinct(selection.knowledge[:SHORTLIST], settled, room)
+    rules = [page.rule_item(rule) for rule in selection.rules[:SHORTLIST]]
+    knowledge = [page.knowledge_item(each, selection.doubts.get(each.id, ())) for each in kept]
+
+    def with_footer(printed: list[Printed]) -> Fitted:
+        left_out = _left_out(selection, printed, repeats)
+        return Fitted(printed, left_out, page.footer(left_out, is_terse=room < _TERSE_BELOW))
+
+    fitted = with_footer(_filled(rules, knowledge, room))
+    if len(fitted.text) <= room:
+        return fitted
+    # The footer is longest when nothing is printed, so that much room is sure to hold it.
+    longest_footer = with_footer([]).footer
+    return with_footer(_filled(rules, knowledge, room - len(longest_footer)))
+
+
+def _left_out(selection: Selection, printed: list[Printed], repeats: int) -> Counter[str]:
+    rules_given = sum(item.heading == page.RULES for item, _ in printed)
+    knowledge_given = len(printed) - rules_given
+    rules = len(selection.rules) - rules_given
+    lessons = len(selection.knowledge) - repeats - knowledge_given
+    return Counter(
+        {
+            f"{_noun_for(rules, 'rule')} for lack of room": rules,
+            f"{_noun_for(lessons, 'lesson')} for lack of room": lessons,
+            _noun_for(repeats, "near-duplicate"): repeats,
+            **selection.left_out,
         }
-        reasons = {
-            f"{_plural(count, noun)} for lack of room": count for noun, count in counts.items()
-        }
-        return Counter(
-            {**reasons, _plural(repeats, "near-duplicate"): repeats, **selection.left_out}
-        )
-
-    is_terse = room < _TERSE_BELOW
-    printed = _filled([rules, knowledge], room)
-    if len(_text(printed) + page.footer(left_out(printed), is_terse)) > room:
-        printed = _filled([rules, knowledge], room - len(page.footer(left_out([]), is_terse)))
-    return printed, left_out(printed), page.footer(left_out(printed), is_terse)
+    )
 
 
-def _plural(count: int, noun: str) -> str:
-    return counted(count, noun).partition(" ")[2]
+def _noun_for(count: int, noun: str) -> str:
+    return noun if count == 1 else f"{noun}s"
 
 
-def _text(printed: Printed) -> str:
-    return page.body([(item.heading, text) for item, text in printed])
-
-
-def _filled(sides: list[list[page.Item]], room: int) -> Printed:
-    """Each side first fills its own half. Then either may take what the other left."""
-    taken: dict[str, str] = {}
-    headings: set[str] = set()
-    free = room
-    for share in (2, 1):
-        for side in sides:
-            characters = min(free, room // share)
-            slots = min(limits.CITATIONS - len(taken), limits.CITATIONS // share)
-            for item in side:
-                before = taken.get(item.record.id, "")
-                if not (before or slots):
-                    continue
-                extra = (0 if item.heading in headings else len(page.section(item.heading))) - len(
-                    before
-                )
-                is_outsized = len(item.whole) > room // 4
-                text = (
-                    item.brief
-                    if is_outsized and len(item.whole) + extra > characters
-                    else item.whole
-                )
-                if len(before) < len(text) <= characters - extra:
-                    taken[item.record.id] = text
-                    headings.add(item.heading)
-                    characters -= len(text) + extra
-                    free -= len(text) + extra
-                    slots -= not before
+def _filled(rules: list[Item], knowledge: list[Item], room: int) -> list[Printed]:
+    """Let each side fill its own half first. Then either may take what the other left."""
+    space = _Space(room)
+    space.fill(rules, room // 2, limits.CITATIONS // 2)
+    space.fill(knowledge, room // 2, limits.CITATIONS // 2)
+    space.fill(rules, room, limits.CITATIONS)
+    space.fill(knowledge, room, limits.CITATIONS)
     return [
-        (item, taken[item.record.id]) for side in sides for item in side if item.record.id in taken
+        Printed(item, space.texts[item.record.id])
+        for item in (*rules, *knowledge)
+        if item.record.id in space.texts
     ]
 
 
-def _distinct(
-    ranked: Sequence[Knowledge], held: Sequence[Knowledge], room: int
-) -> tuple[list[Knowledge], int]:
-    """One of each group of near-duplicates: the best ranked, unless another adds a How. Also how many fell away.
+class _Space:
+    """A briefing's room as it fills up. `texts` holds what was taken, by record id."""
 
-    Once those kept would fill the briefing twice over, the rest are not looked at.
-    """
-    kept: list[Knowledge] = []
-    repeats = length = 0
-    for it in ranked:
-        if len(kept) >= 2 * limits.CITATIONS or (
-            length > 2 * room and len(kept) >= limits.CITATIONS
-        ):
-            break
-        if any(_covers(other, it) for other in (*held, *kept)):
-            repeats += 1
-        elif (
-            poorer := next(
-                (at for at, other in enumerate(kept) if it.how and _covers(it, other)), None
-            )
-        ) is not None:
-            kept[poorer] = it
-            repeats += 1
-        else:
-            kept.append(it)
-            length += len(it.statement)
-    return kept, repeats
+    def __init__(self, room: int) -> None:
+        self.texts: dict[str, str] = {}
+        self._headings: set[str] = set()
+        self._free = room
+        self._outsized = room * _OUTSIZED_SHARE
 
+    def fill(self, items: list[Item], most_characters: int, most_slots: int) -> None:
+        """Take, in order, each item that fits. One that has only its pointer may become whole."""
+        characters = min(most_characters, self._free)
+        slots = min(most_slots, limits.CITATIONS - len(self.texts))
+        for item in items:
+            is_new = item.record.id not in self.texts
+            if is_new and not slots:
+                continue
+            text = item.whole
+            if len(text) > self._outsized and self._cost(item, text) > characters:
+                text = item.brief
+            cost = self._cost(item, text)
+            if not 0 < cost <= characters:
+                continue
+            self.texts[item.record.id] = text
+            self._headings.add(item.heading)
+            self._free -= cost
+            characters -= cost
+            if is_new:
+                slots -= 1
 
-def _covers(given: Knowledge, other: Knowledge) -> bool:
-    """Whether a reader who has the one loses nothing without the other."""
-    return (
-        given.kind == other.kind
-        and given.scope in ((), other.scope)
-        and other.how in given.how
-        and says_the_same(given.statement, other.statement)
-    )
+    def _cost(self, item: Item, text: str) -> int:
+        """Return how much longer the briefing gets if the item is printed as this text."""
+        cost = len(text) - len(self.texts.get(item.record.id, ""))
+        if item.heading not in self._headings:
+            cost += len(page.section(item.heading))
+        return cost

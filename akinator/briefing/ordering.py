@@ -2,52 +2,71 @@
 
 import re
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from msgspec import Struct
 
-from akinator.knowledge.environment import Env, holding
+from akinator.knowledge.environment import Env
+from akinator.knowledge.origins import holding
 from akinator.knowledge.validity import Validity
-from akinator.model.documents import Knowledge, Rule
+from akinator.model.documents import Document, Knowledge, Rule
 from akinator.store.context import Context
-from akinator.store.queries.ordered import ordered
+from akinator.store.documents import AREAS
+
+# People write "after all other `audit_*`".
+_LEADING_WORDS = r"(?i)^(?:(?:all|any|every|the|other) )+"
+_WITH_ORDER = "SELECT id FROM docs INDEXED BY docs_with_order WHERE has_order AND type = ?"
 
 
 class Constraint(Struct, frozen=True):
-    """Work that matches `first` comes before other work that matches `then`, says a record."""
+    """A record's demand that work matching `first` comes before other work matching `then`."""
 
     record: str
     first: str
     then: str
 
-    def side(self, work: str) -> str:
-        """`first`, `then` or nothing. Work that matches both belongs to the narrower pattern."""
-        is_first, is_then = fnmatchcase(work, self.first), fnmatchcase(work, self.then)
-        if is_first and is_then:
-            return "first" if _narrowness(self.first) > _narrowness(self.then) else "then"
-        return "first" if is_first else "then" if is_then else ""
+    def side(self, work: str) -> Literal["first", "then"] | None:
+        """Return the side that work is on. Work that matches both is on the narrower one."""
+        is_first = fnmatchcase(work, self.first)
+        if not fnmatchcase(work, self.then):
+            return "first" if is_first else None
+        if is_first and _narrowness(self.first) > _narrowness(self.then):
+            return "first"
+        return "then"
 
 
 def _narrowness(pattern: str) -> int:
-    return len(pattern.replace("*", "")) + ("*" not in pattern)
+    """Count a pattern's fixed characters, so that `audit` is narrower than `audit*`."""
+    if "*" not in pattern:
+        return len(pattern) + 1
+    return len(pattern) - pattern.count("*")
 
 
 def constraints(ctx: Context, here: Env) -> list[Constraint]:
-    """Those of rules in force, and of accepted knowledge that holds here."""
-    validity, records = Validity(ctx), ordered(ctx.index, ctx.docs)
-    rules = [it for it in records if isinstance(it, Rule) and it.binds_people]
-    knowledge = [
-        it
-        for it in records
-        if isinstance(it, Knowledge) and it.in_force and not validity.has_expired(it)
-    ]
+    """Return the constraints of rules in force, and of accepted knowledge that holds here."""
+    validity = Validity(ctx)
+    rules = []
+    knowledge = []
+    for record in (*_with_order(ctx, "rule"), *_with_order(ctx, "knowledge")):
+        if isinstance(record, Rule) and record.binds_people:
+            rules.append(record)
+        elif isinstance(record, Knowledge) and record.in_force and not validity.has_expired(record):
+            knowledge.append(record)
+
     declaring: list[Rule | Knowledge] = [*rules, *holding(ctx, knowledge, here)]
-    return [
-        Constraint(it.id, _pattern(order.first), _pattern(order.then))
-        for it in declaring
-        for order in it.order
-    ]
+    found = []
+    for record in declaring:
+        for order in record.order:
+            found.append(Constraint(record.id, _pattern(order.first), _pattern(order.then)))
+    return found
+
+
+def _with_order(ctx: Context, record_type: str) -> list[Document]:
+    """Return the few records that declare an order, without decoding all the others."""
+    ctx.index.need(*AREAS[record_type])
+    rows = ctx.index.query(_WITH_ORDER, record_type)
+    return ctx.docs.with_ids(record_type, (record_id for (record_id,) in rows))
 
 
 def _pattern(text: str) -> str:
-    """People write "after all other `audit_*`"."""
-    return re.sub(r"(?i)^(?:(?:all|any|every|the|other) )+", "", text).strip("`")
+    return re.sub(_LEADING_WORDS, "", text).strip("`")

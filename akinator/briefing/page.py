@@ -1,19 +1,27 @@
 """A briefing as Markdown."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from akinator.model.documents import Knowledge, Rule
-from akinator.model.results import command
+from akinator.model.errors import Refusal
+from akinator.model.results import clipped, command
 from akinator.rules import listing
 
-RULES, KNOWLEDGE, BANS = "Rules", "Knowledge", "Known to fail: do not try these"
+RULES = "Rules"
+KNOWLEDGE = "Knowledge"
+BANS = "Known to fail: do not try these"
+UNREADABLE = "unreadable (see `akinator check`)"
+
+LEAST_BUDGET = 100
+_LONGEST_TITLE = 120
 
 
 class Item(Struct, frozen=True):
-    """A record as it is printed. `brief` points to the mandates or the How in place of giving a part of them."""
+    """The two ways to print a record. `brief` points to its mandates or How, and gives no part."""
 
     record: Rule | Knowledge
     heading: str
@@ -21,49 +29,95 @@ class Item(Struct, frozen=True):
     brief: str
 
 
-def item(record: Rule | Knowledge, doubts: Sequence[str] = ()) -> Item:
-    labels = [f"for {', '.join(record.scope)}"] if record.scope else []
-    if isinstance(record, Rule):
-        heading, detail, name = (
-            RULES,
-            [f"- {listing.whole(record, it)}" for it in record.mandates],
-            "Mandates",
+class Printed(NamedTuple):
+    """An item, and the one of its two texts that there was room for."""
+
+    item: Item
+    text: str
+
+
+def head(title: str, start_id: str, warnings: Sequence[str], budget: int) -> str:
+    """Return the title line, and those of the warnings that fit in half of the budget."""
+    if budget < LEAST_BUDGET:
+        raise Refusal(
+            f"a budget of {budget} characters is too small for a briefing",
+            f"Give {LEAST_BUDGET} or more.",
         )
-    else:
-        heading, detail, name = BANS if record.kind == "ban" else KNOWLEDGE, _how(record), "How"
-        detail = [f"How: {detail[0]}"] if len(detail) == 1 else detail and ["How:", *detail]
-        labels = [*([] if record.kind in ("lesson", "ban") else [record.kind]), *labels, *doubts]
-    label = f" ({'; '.join(labels)})" if labels else ""
-    line = f"- [{record.id}] {record.title}{label}\n"
-    whole = line + "".join(f"  {it}\n" if it else "\n" for it in detail)
-    pointer = f"{line}  {name} left out for length: {command('show', record.id)}\n"
-    return Item(record, heading, whole, pointer if len(pointer) < len(whole) else whole)
+    text = f"# {clipped(title, min(_LONGEST_TITLE, budget // 3))}"
+    if start_id:
+        text += f" (start {start_id})"
+    text += "\n"
+    for warning in warnings:
+        paragraph = f"\nWarning: {warning}\n"
+        if len(text) + len(paragraph) <= budget // 2:
+            text += paragraph
+    return text
 
 
-def _how(knowledge: Knowledge) -> list[str]:
-    """As it was typed: in the file, a shell comment has a backslash that keeps it from being a heading."""
-    if "\\" not in knowledge.how:
-        return knowledge.how.splitlines()
-    from akinator.formats.markdown.sections import unescaped
+def rule_item(rule: Rule) -> Item:
+    """Return a rule's item: its title, its scope and its mandates."""
+    mandates = [f"- {listing.whole(rule, mandate)}" for mandate in rule.mandates]
+    return _item(rule, RULES, _scope_label(rule), "Mandates", mandates)
 
-    return list(map(unescaped, knowledge.how.splitlines()))
+
+def knowledge_item(knowledge: Knowledge, doubts: Sequence[str]) -> Item:
+    """Return a piece of knowledge's item: its statement, its labels and its How."""
+    labels = [*_scope_label(knowledge), *doubts]
+    if knowledge.kind not in ("lesson", "ban"):
+        labels.insert(0, knowledge.kind)
+    how = knowledge.how.splitlines()
+    if len(how) == 1:
+        how = [f"How: {how[0]}"]
+    elif how:
+        how = ["How:", *how]
+    heading = BANS if knowledge.kind == "ban" else KNOWLEDGE
+    return _item(knowledge, heading, labels, "How", how)
+
+
+def _scope_label(record: Rule | Knowledge) -> list[str]:
+    if not record.scope:
+        return []
+    return [f"for {', '.join(record.scope)}"]
+
+
+def _item(
+    record: Rule | Knowledge, heading: str, labels: list[str], detail_name: str, detail: list[str]
+) -> Item:
+    line = f"- [{record.id}] {record.title}"
+    if labels:
+        line += f" ({'; '.join(labels)})"
+    whole = f"{line}\n" + "".join(map(_indented, detail))
+    pointer = f"{line}\n  {detail_name} left out for length: {command('show', record.id)}\n"
+    return Item(record, heading, whole, brief=min(whole, pointer, key=len))
+
+
+def _indented(line: str) -> str:
+    return f"  {line}\n" if line else "\n"
 
 
 def section(heading: str) -> str:
+    """Return the lines that open a section."""
     return f"\n## {heading}\n"
 
 
-def body(printed: Sequence[tuple[str, str]]) -> str:
-    """Each (heading, text) under its heading."""
-    texts = {
-        heading: "".join(text for it, text in printed if it == heading)
-        for heading in (RULES, KNOWLEDGE, BANS)
-    }
-    return "".join(section(heading) + text for heading, text in texts.items() if text)
+def body(printed: Iterable[tuple[str, str]]) -> str:
+    """Return the texts, each under its heading."""
+    by_heading: dict[str, list[str]] = {RULES: [], KNOWLEDGE: [], BANS: []}
+    for heading, text in printed:
+        by_heading[heading].append(text)
+    return "".join(
+        section(heading) + "".join(texts) for heading, texts in by_heading.items() if texts
+    )
 
 
 def footer(left_out: Counter[str], is_terse: bool) -> str:
+    """Return the line that counts what was left out, by reason unless it must be terse."""
     if not left_out.total():
         return ""
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
-    return f"\nLeft out: {f'{left_out.total():,}' if is_terse else reasons}.\n"
+    if not is_terse:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
+        return f"\nLeft out: {reasons}.\n"
+    # However short the briefing, its reader must know that rules may be missing from it.
+    if left_out[UNREADABLE]:
+        return f"\nLeft out: {left_out.total():,} ({left_out[UNREADABLE]:,} unreadable).\n"
+    return f"\nLeft out: {left_out.total():,}.\n"

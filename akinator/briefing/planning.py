@@ -1,5 +1,7 @@
 """Putting work in the order that the ledger declares."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -10,13 +12,16 @@ from akinator.briefing.ordering import Constraint, constraints
 from akinator.knowledge import environment
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
-from akinator.store.queries.starts import Starts
+from akinator.store.queries.starts import Start, Starts
 
 _RECENT_STARTS = 20_000
 
+# The name of an item, or a constraint between items.
+_Node = str | Constraint
+
 
 class Step(Struct, frozen=True):
-    """An item in its place. If it had to wait, `moved_by` is the record that says so, and `after` says for what."""
+    """An item in its place. If it had to wait, the record `moved_by` put it after `after`."""
 
     item: str
     category: str = ""
@@ -32,80 +37,108 @@ def plan(
     categories: Mapping[str, str] = {},
     env: Mapping[str, str] = {},
 ) -> list[Step]:
-    """A stable sort: each place goes to the earliest item that has nothing left to wait for."""
-    names = list(dict.fromkeys(filter(None, (" ".join(item.split()) for item in items))))
+    """Order the items: each place goes to the earliest that has nothing left to wait for."""
+    names = list(dict.fromkeys(" ".join(item.split()) for item in items if item.strip()))
     if not names:
         raise Refusal(
             "there is no work to plan", "Name the items, or pass `-` and give one a line on stdin."
         )
     if easy_first:
-        names, categories = _easy_first(ctx, names, categories)
-    wanted = {name: at for at, name in enumerate(names)}
+        starts = [start for start in Starts(ctx.index).latest(_RECENT_STARTS) if start.category]
+        # An item's category is that of its latest start, unless the caller says otherwise.
+        categories = {start.what: start.category for start in starts} | dict(categories)
+        names = _easiest_first(names, categories, starts)
 
-    # A constraint is a node between its two sides, so it takes as many edges as items, not their product.
-    graph: nx.DiGraph[str | Constraint] = nx.DiGraph()
+    wanted_place = {name: place for place, name in enumerate(names)}
+    graph = _graph(names, constraints(ctx, environment.current(ctx, env)))
+    return _steps(graph, _sorted_nodes(graph, wanted_place), wanted_place, categories)
+
+
+def _graph(names: list[str], declared: list[Constraint]) -> nx.DiGraph[_Node]:
+    """Return the items, with each constraint as a node between its two sides.
+
+    That takes one edge an item, where edges from item to item would take one a pair.
+    """
+    graph: nx.DiGraph[_Node] = nx.DiGraph()
     graph.add_nodes_from(names)
-    for it in constraints(ctx, environment.current(ctx, env)):
-        graph.add_edges_from(
-            (name, it) if side == "first" else (it, name)
-            for name in names
-            if (side := it.side(name))
-        )
-    try:
-        nodes = list(
-            nx.lexicographical_topological_sort(
-                graph, lambda it: wanted[it] if isinstance(it, str) else -1
-            )
-        )
-    except nx.NetworkXUnfeasible:
-        raise _cycle([edge[0] for edge in nx.find_cycle(graph)]) from None
+    for constraint in declared:
+        for name in names:
+            side = constraint.side(name)
+            if side == "first":
+                graph.add_edge(name, constraint)
+            elif side == "then":
+                graph.add_edge(constraint, name)
+    return graph
 
-    place = {node: at for at, node in enumerate(nodes)}
-    awaited = {
-        node: max(map(str, graph.predecessors(node)), key=place.__getitem__)
+
+def _sorted_nodes(graph: nx.DiGraph[_Node], wanted_place: Mapping[str, int]) -> list[_Node]:
+    """Return the nodes in order, or raise Refusal if the constraints form a cycle."""
+
+    def priority(node: _Node) -> int:
+        # A constraint is passed as soon as it is met, so that it holds nothing up.
+        return -1 if isinstance(node, Constraint) else wanted_place[node]
+
+    try:
+        return list(nx.lexicographical_topological_sort(graph, priority))
+    except nx.NetworkXUnfeasible:
+        raise _cycle_refusal([edge[0] for edge in nx.find_cycle(graph)]) from None
+
+
+def _steps(
+    graph: nx.DiGraph[_Node],
+    nodes: list[_Node],
+    wanted_place: Mapping[str, int],
+    categories: Mapping[str, str],
+) -> list[Step]:
+    """Return the sorted items, and for each that was overtaken, the last thing it waited for."""
+    # An item waits for constraints, and a constraint for items.
+    place = {node: position for position, node in enumerate(nodes)}
+    last_awaited = {
+        node: max(graph.predecessors(node), key=place.__getitem__)
         for node in nodes
-        if isinstance(node, Constraint) and graph.in_degree(node)
+        if graph.in_degree(node)
     }
-    steps, furthest = [], -1
-    for name in (node for node in nodes if isinstance(node, str)):
-        waits = [
-            it for it in graph.predecessors(name) if isinstance(it, Constraint) and it in awaited
-        ]
-        last = max(waits, key=place.__getitem__) if wanted[name] < furthest else None
-        steps.append(
-            Step(name, categories.get(name, ""), *((last.record, awaited[last]) if last else ()))
-        )
-        furthest = max(furthest, wanted[name])
+
+    steps = []
+    furthest = -1
+    for name in nodes:
+        if isinstance(name, Constraint):
+            continue
+        category = categories.get(name, "")
+        constraint = last_awaited.get(name)
+        if wanted_place[name] < furthest and isinstance(constraint, Constraint):
+            steps.append(Step(name, category, constraint.record, str(last_awaited[constraint])))
+        else:
+            steps.append(Step(name, category))
+        furthest = max(furthest, wanted_place[name])
     return steps
 
 
-def _cycle(nodes: list[str | Constraint]) -> Refusal:
-    ring = [nodes[-1], *nodes, nodes[0]]
-    links = [
-        f"{ring[at]} before {ring[at + 2]} ({it.record})"
-        for at, it in enumerate(nodes)
-        if isinstance(it, Constraint)
-    ]
+def _cycle_refusal(cycle: list[_Node]) -> Refusal:
+    links = []
+    for position, node in enumerate(cycle):
+        if isinstance(node, Constraint):
+            earlier = cycle[position - 1]
+            later = cycle[(position + 1) % len(cycle)]
+            links.append(f"{earlier} before {later} ({node.record})")
     return Refusal(
         f"the order has a cycle: {', '.join(links)}",
         "Change the `order` of one of these, or retire it.",
     )
 
 
-def _easy_first(
-    ctx: Context, names: list[str], told: Mapping[str, str]
-) -> tuple[list[str], dict[str, str]]:
-    """An item's category is that of its latest start. A category with no record counts as an even chance."""
-    starts = Starts(ctx.index).latest(_RECENT_STARTS)
-    categories = {start.what: start.category for start in starts if start.category} | dict(told)
-    counts = Counter(
-        (start.category.casefold(), start.result) for start in starts if start.category
+def _easiest_first(
+    names: list[str], categories: Mapping[str, str], starts: Sequence[Start]
+) -> list[str]:
+    """Return the names by how often their category succeeds, best first."""
+    confirmed = Counter(
+        start.category.casefold() for start in starts if start.result == "confirmed"
     )
+    failed = Counter(start.category.casefold() for start in starts if start.result == "failed")
 
-    def record(name: str) -> float:
+    def success_rate(name: str) -> float:
         category = categories.get(name, name).casefold()
-        return (counts[category, "confirmed"] + 1) / (
-            counts[category, "confirmed"] + counts[category, "failed"] + 2
-        )
+        # One made-up success and failure give a category with no record an even chance.
+        return (confirmed[category] + 1) / (confirmed[category] + failed[category] + 2)
 
-    return sorted(names, key=record, reverse=True), categories
+    return sorted(names, key=success_rate, reverse=True)

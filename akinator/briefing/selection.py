@@ -1,28 +1,31 @@
 """Which rules and knowledge apply to a piece of work, best first."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from akinator.briefing.page import UNREADABLE
 from akinator.formats.scope import globs
-from akinator.knowledge import environment
+from akinator.knowledge import environment, origins
+from akinator.knowledge.environment import Env
 from akinator.knowledge.validity import Validity
 from akinator.model.documents import Knowledge, Rule
+from akinator.search.ranking import rank
+from akinator.search.words import keywords
 from akinator.store.context import Context
 from akinator.store.worktree import is_folder
 
-UNREADABLE = "unreadable (see `akinator check`)"
 SHORTLIST = 240  # four for each slot of a briefing; only these are looked at closely
-_MOST_KEYWORDS = 24
-_BINDING = ("constraint", "ban")
-D = TypeVar("D", Rule, Knowledge)
+_BINDING_KINDS = ("constraint", "ban")
+
+RecordT = TypeVar("RecordT", Rule, Knowledge)
 
 
 class Work(Struct, frozen=True):
-    """With no paths the work may touch any file. `words` are its name and what it is about."""
+    """A piece of work. `words` are its name and subject. With no paths it may touch any file."""
 
     words: str = ""
     paths: tuple[str, ...] = ()
@@ -30,107 +33,149 @@ class Work(Struct, frozen=True):
     env: dict[str, str] = {}
 
 
-class Selection(Struct):
+class InScope(NamedTuple):
+    """The rules and the knowledge whose scope reaches some paths."""
+
     rules: list[Rule]
     knowledge: list[Knowledge]
-    doubts: dict[str, list[str]]  # the labels of knowledge that may not be true here
+
+
+class Selection(Struct):
+    """What applies to a piece of work, best first."""
+
+    rules: list[Rule]
+    knowledge: list[Knowledge]
+    doubts: dict[str, list[str]]  # by id, the labels of knowledge that may not be true here
     left_out: Counter[str]  # by reason
 
 
-def in_scope(ctx: Context, paths: Sequence[str]) -> tuple[list[Rule], list[Knowledge]]:
-    """What is in force, or might be if its file could be read, for these paths; or anywhere if there are none."""
+class _Merit(NamedTuple):
+    """A record's claim to a place. The fields are compared in this order."""
+
+    binds: bool
+    signs: int  # of being meant for this work: its category, one of its paths, one of its words
+    score: int
+    surely_applies: bool
+
+
+def in_scope(ctx: Context, paths: Sequence[str]) -> InScope:
+    """Return what is in force for these paths, or anywhere if there are none.
+
+    A record that could not be read in full is returned too, since it might be in force.
+    """
     if paths and not any(is_folder(ctx.place, path) for path in paths):
-        rules, knowledge = ctx.docs.rules_for(paths), ctx.docs.knowledge_for(paths)
+        # The index can narrow by file, which spares decoding every record.
+        rules = ctx.docs.rules_for(paths)
+        knowledge = ctx.docs.knowledge_for(paths)
     else:
-        reaches = cache(
-            lambda scope: not (paths and scope) or any(_reaches(ctx, scope, path) for path in paths)
-        )
-        rules = [it for it in ctx.docs.rules() if not it.on_request and reaches(it.scope)]
-        knowledge = [it for it in ctx.docs.knowledge() if reaches(it.scope)]
-    rules = [it for it in rules if it.binds_people or it.status == "invalid"]
-    return rules, [it for it in knowledge if it.status in ("accepted", "invalid")]
+        reaches = cache(lambda scope: _reaches_any(ctx, scope, paths))
+        always_attached = [rule for rule in ctx.docs.rules() if not rule.on_request]
+        rules = [rule for rule in always_attached if reaches(rule.matched_scope)]
+        knowledge = [record for record in ctx.docs.knowledge() if reaches(record.matched_scope)]
+    return InScope(
+        [rule for rule in rules if rule.binds_people or rule.status == "invalid"],
+        [record for record in knowledge if record.status in ("accepted", "invalid")],
+    )
+
+
+def _reaches_any(ctx: Context, scope: tuple[str, ...], paths: Sequence[str]) -> bool:
+    if not paths or not scope:
+        return True
+    return any(_reaches(ctx, scope, path) for path in paths)
 
 
 def _reaches(ctx: Context, scope: tuple[str, ...], path: str) -> bool:
+    """Whether a scope takes in a file, or could take in any file of a folder."""
     if not is_folder(ctx.place, path):
         return globs.matches(scope, path)
+    if path == ".":
+        return True
+    # Imported on use: the hook names only files.
     from akinator.formats.scope.overlap import example
 
-    return path == "." or example(scope, (f"{globs.escape(path)}/**",)) is not None
+    return example(scope, (f"{globs.escape(path)}/**",)) is not None
 
 
 def select(ctx: Context, work: Work, rules: list[Rule], knowledge: list[Knowledge]) -> Selection:
     """Narrow what is in scope by category, expiry and environment, and rank it."""
-    validity, category = Validity(ctx), work.category.casefold()
-    unreadable = sum(not it.in_force for it in rules) + sum(not it.in_force for it in knowledge)
-    rules = [it for it in rules if it.in_force]
-    knowledge = [it for it in knowledge if it.in_force and it.category.casefold() in ("", category)]
-    current = [it for it in knowledge if not validity.has_expired(it)]
-    holding = environment.holding(ctx, current, work.env)
-    left_out = Counter(
-        {
-            "expired": len(knowledge) - len(current),
-            "for another environment": len(current) - len(holding),
-        }
-    )
-    left_out[UNREADABLE] = unreadable
+    validity = Validity(ctx)
+    unreadable = sum(not rule.in_force for rule in rules)
+    unreadable += sum(not record.in_force for record in knowledge)
+    rules = [rule for rule in rules if rule.in_force]
+    categories = ("", work.category.casefold())
+    eligible = [
+        record
+        for record in knowledge
+        if record.in_force and record.category.casefold() in categories
+    ]
+    current = [record for record in eligible if not validity.has_expired(record)]
+    holding = origins.holding(ctx, current, work.env)
+    newest_first = sorted(holding, key=lambda record: record.created, reverse=True)
+    ranked = _ranked(ctx, work, newest_first)
 
-    newest_first = sorted(holding, key=lambda it: it.created, reverse=True)
-    ranked = _ranked(ctx, work, newest_first, lambda it: (it.kind in _BINDING, bool(it.category)))
+    # Following evidence and reading anchored files is slow, so only the shortlist gets it.
     shortlist = ranked[:SHORTLIST]
-    seen = environment.seen_in(ctx, [it for it in shortlist if not it.env])
-    away = {
-        it: envs for it, envs in seen.items() if envs and not environment.is_among(envs, work.env)
+    learned_in = _learned_elsewhere(ctx, shortlist, work.env)
+    true_here = [
+        record for record in shortlist if record.kind != "fact" or record.id not in learned_in
+    ]
+    doubts = {}
+    for record in true_here:
+        if labels := _doubts(record, validity, learned_in.get(record.id), work.env):
+            doubts[record.id] = labels
+    true_here.sort(key=lambda record: record.id in doubts and not _is_binding(record))
+    chosen = true_here + ranked[SHORTLIST:]
+
+    left_out = {
+        "expired": len(eligible) - len(current),
+        "for another environment": len(current) - len(chosen),
+        UNREADABLE: unreadable,
     }
-    true_here = [it for it in shortlist if not (it.kind == "fact" and it.id in away)]
-    left_out["for another environment"] += len(shortlist) - len(true_here)
-    doubts = {
-        it.id: labels
-        for it in true_here
-        if (labels := _doubts(it, validity, away.get(it.id), work))
-    }
-    true_here.sort(key=lambda it: it.id in doubts and it.kind not in _BINDING)
-    return Selection(
-        _ranked(ctx, work, rules, lambda it: (False, False)),
-        true_here + ranked[SHORTLIST:],
-        doubts,
-        left_out,
-    )
+    return Selection(_ranked(ctx, work, rules), chosen, doubts, Counter(left_out))
 
 
-def _doubts(
-    it: Knowledge, validity: Validity, learned_in: list[environment.Env] | None, work: Work
-) -> list[str]:
-    labels = [f"stale: {reason}"] if (reason := validity.staleness(it)) else []
-    if learned_in:
-        differing = {
-            name: value for name, value in learned_in[0].items() if work.env.get(name) != value
-        }
+def _learned_elsewhere(ctx: Context, knowledge: list[Knowledge], here: Env) -> dict[str, Env]:
+    """Return, by id, where each record was learned that has never been seen to hold here."""
+    seen = origins.seen_in(ctx, [record for record in knowledge if not record.env])
+    return {
+        record_id: envs[0]
+        for record_id, envs in seen.items()
+        if envs and not environment.is_among(envs, here)
+    }
+
+
+def _doubts(record: Knowledge, validity: Validity, learned_in: Env | None, here: Env) -> list[str]:
+    """Return the labels that say why a record may not be true here and now."""
+    labels = []
+    if reason := validity.staleness(record):
+        labels.append(f"stale: {reason}")
+    if learned_in is not None:
+        differing = {name: value for name, value in learned_in.items() if here.get(name) != value}
         labels.append(f"learned in {environment.spelled(differing)}, not confirmed here")
     return labels
 
 
-def _ranked(
-    ctx: Context, work: Work, records: list[D], standing: Callable[[D], tuple[bool, bool]]
-) -> list[D]:
-    """First what binds, then what was meant for this work or speaks of it, then the rest in the order given."""
-    scores: dict[str, float] = {}
+def _ranked(ctx: Context, work: Work, records: list[RecordT]) -> list[RecordT]:
+    """Return the records by merit. Those of equal merit keep their order."""
+    scores = {}
     if work.words and len(records) > 1:
-        from akinator.knowledge.wording import keywords
-        from akinator.search.relevance import relevance
+        among = {record.id for record in records}
+        matches = rank(ctx.index, keywords(work.words), [records[0].type], among)
+        scores = {match.id: match.score for match in matches}
+    return sorted(
+        records, key=lambda record: _merit(record, work, scores.get(record.id, 0)), reverse=True
+    )
 
-        scores = relevance(ctx.index, records[0].type, keywords(work.words, _MOST_KEYWORDS))
-    has_paths = bool(work.paths)
 
-    def merit(it: D) -> tuple[bool, int, float, bool]:
-        binds, is_of_category = standing(it)
-        score, is_scoped = scores.get(it.id, 0), bool(it.scope)
-        surely_applies = has_paths or not is_scoped
-        return (
-            binds and surely_applies,
-            is_of_category + (is_scoped and has_paths) + (score > 0),
-            score,
-            surely_applies,
-        )
+def _merit(record: Rule | Knowledge, work: Work, score: int) -> _Merit:
+    # Work that names no path may never touch a scoped record's files.
+    surely_applies = bool(work.paths) or not record.scope
+    names_path = bool(work.paths and record.scope)
+    names_category = isinstance(record, Knowledge) and bool(record.category)
+    binds = surely_applies and _is_binding(record)
+    signs = names_category + names_path + (score > 0)
+    return _Merit(binds, signs, score, surely_applies)
 
-    return sorted(records, key=merit, reverse=True)
+
+def _is_binding(record: Rule | Knowledge) -> bool:
+    return isinstance(record, Knowledge) and record.kind in _BINDING_KINDS

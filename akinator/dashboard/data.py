@@ -15,7 +15,7 @@ from akinator.dashboard.cuts import Cuts, LeftOut
 from akinator.dashboard.redaction import without_secrets
 from akinator.dashboard.remedies import Remedy, remedies
 from akinator.dashboard.selection import select
-from akinator.knowledge.upkeep import KnowledgeRow, knowledge
+from akinator.knowledge.listing import KnowledgeRow, knowledge
 from akinator.lineage.graph import graph
 from akinator.model.debts import HEADINGS
 from akinator.model.documents import Document

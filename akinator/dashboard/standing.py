@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from akinator.knowledge.upkeep import KnowledgeRow
+from akinator.knowledge.listing import KnowledgeRow
 from akinator.model.documents import Rule
 from akinator.playbook.book import CLOSED
 from akinator.playbook.status import RuleStatus, Status
@@ -14,7 +14,7 @@ def standings(
     rules: Sequence[Rule], lessons: Sequence[KnowledgeRow], playbook: Status | None
 ) -> dict[str, str]:
     """Return a word for each record whose status alone would mislead."""
-    words = {}
+    words: dict[str, str] = {}
     for lesson in lessons:
         if lesson.status == "accepted" and lesson.validity != "valid":
             words[lesson.id] = lesson.validity

@@ -34,7 +34,7 @@ def parse(reading: Reading) -> Knowledge:
         digest=ids.digest(statement),
         kind=_one_of(reading, "kind", KNOWLEDGE_KINDS, "lesson"),
         status=status if sound or status == "retired" else INVALID,
-        how=reading.page.sections().get("how", ""),
+        how=_how(reading.page),
         scope=scope,
         scope_line=reading.line("scope"),
         category=reading.word("category"),
@@ -60,6 +60,12 @@ def _statement(page: Page) -> str:
             break
         after, title = heading.last, title or heading.text
     return title
+
+
+def _how(page: Page) -> str:
+    """Return the How as typed. In the file, a backslash keeps `# x` from being a heading."""
+    lines = page.sections().get("how", "").split("\n")
+    return "\n".join(unescaped(line) if "\\" in line else line for line in lines)
 
 
 def _one_of(reading: Reading, name: str, known: tuple[str, ...], default: str) -> str:

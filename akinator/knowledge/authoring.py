@@ -2,25 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from typing import Any
 
-from akinator.formats import new_text as fresh
-from akinator.formats.markdown import editing
-from akinator.formats.markdown import sections as markdown
+from akinator.formats import new_text
+from akinator.formats.markdown import editing, sections
 from akinator.formats.order import read_order
-from akinator.knowledge import environment, steps, wording
+from akinator.knowledge import environment
+from akinator.knowledge.environment import Env
+from akinator.knowledge.evidence import find_evidence, lost_steps
+from akinator.knowledge.origins import EvidenceTrail
 from akinator.model import ids, limits
-from akinator.model.documents import KNOWLEDGE_KINDS, Failure, Knowledge
+from akinator.model.documents import KNOWLEDGE_KINDS, Knowledge
 from akinator.model.entries import Entry, Role, is_ruling
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, clipped, command
 from akinator.model.times import parse_time, stamp
 from akinator.rules import scope_slips
+from akinator.search.likeness import near_duplicate
 from akinator.store.context import Context
-from akinator.store.queries.starts import Starts
-from akinator.store.records import Record
 from akinator.store.worktree import file_digest
 
-_WORTH_POINTING_OUT = 0.6
+_SLUG_LENGTH = 40
+_QUOTE_LENGTH = 100
 
 
 def add(
@@ -41,160 +44,130 @@ def add(
     accept: bool = False,
     staged: Sequence[Entry] = (),
 ) -> Recorded:
-    """Add knowledge, as a candidate unless accepted at once. `staged` is evidence that this same change writes."""
+    """Add knowledge, as a candidate unless it is accepted at once.
+
+    `Ledger.add_knowledge` describes the parameters. `staged` is evidence that this change writes.
+    """
     if accept:
         ctx.require_supervisor("accept knowledge")
-    statement, how = fresh.one_line(statement, "the statement"), fresh.free_text(how)
-    kind = fresh.choice(kind, KNOWLEDGE_KINDS, "kind")
-    record_id, known = ids.new_id("knowledge"), ctx.docs.knowledge()
-    cited = _evidence(ctx, evidence, staged)
-    replaced = ctx.records.find_ids(supersedes, "knowledge")
-    notes = _near_duplicates(statement, [it for it in known if it.id not in replaced])
+    statement = new_text.one_line(statement, "the statement")
+    how = new_text.free_text(how)
+    kind = new_text.choice(kind, KNOWLEDGE_KINDS, "kind")
+    scope = new_text.scope(scope)
+    record_id = ids.new_id("knowledge")
+    known = ctx.docs.knowledge()
+    cited = find_evidence(ctx, evidence, staged)
+    cited_ids = [record.id for record in cited]
+    replaced_ids = ctx.records.find_ids(supersedes, "knowledge")
+    notes = _duplicate_notes(ctx, statement, known, replaced_ids)
 
-    if lost := _lost_steps(ctx, f"{statement} {how}", cited):
+    if lost := lost_steps(ctx, f"{statement} {how}", cited):
         how = f"{how}\n\n{lost}".strip()
         notes.append(
-            f"The evidence holds a step that this dropped. It is now in How, which briefings carry. {lost}"
+            "The evidence holds a step that this dropped. "
+            f"It is now in How, which briefings carry. {lost}"
         )
 
-    here, bound_to = environment.current(ctx), environment.checked(env)
-    seen = environment.Trail(ctx, (it.id for it in cited), staged).environments(
-        it.id for it in cited
-    )
-    if kind == "fact" and not bound_to and (bound_to := environment.shared(seen) if seen else here):
-        notes.append(
-            f"As a fact, it is given only where this holds: {environment.spelled(bound_to)}."
-        )
+    here = environment.current(ctx)
+    learned_in = EvidenceTrail(ctx, cited_ids, staged).environments(cited_ids)
+    only_in = environment.checked(env)
+    if kind == "fact" and not only_in:
+        only_in = environment.shared(learned_in or [here])
+        if only_in:
+            where = environment.spelled(only_in)
+            notes.append(f"As a fact, it is given only where this holds: {where}.")
 
     fields = {
         "id": record_id,
         "kind": kind,
         "status": "accepted" if accept else "candidate",
         "created": _created(ctx, known),
-        "scope": fresh.scope(scope),
-        "category": " ".join(fresh.exact_text(category, "the category").split()),
-        "env": bound_to,
-        "evidence": [it.id for it in cited],
-        "supersedes": replaced,
-        "expires": expires and stamp(parse_time(expires)),
-        "anchors": dict(_anchor(ctx, typed) for typed in anchors),
-        "order": [_order(text) for text in order],
+        "scope": scope,
+        "category": " ".join(new_text.exact_text(category, "the category").split()),
+        "env": only_in,
+        "evidence": cited_ids,
+        "supersedes": replaced_ids,
+        "expires": stamp(parse_time(expires)) if expires else "",
+        "anchors": _anchors(ctx, anchors),
+        "order": [_checked_order(typed) for typed in order],
     }
-    body = markdown.inert(statement) + (how and f"\n\n## How\n\n{markdown.inert(how)}")
-    file = f"{ctx.config.folders.knowledge}/{ids.slug(statement, 40) or kind}-{record_id}.md"
-    ctx.write.create(file, _readable(editing.compose(fields, body)))
-    ctx.write.bring(it.id for it in cited)
-    notes += scope_slips.notes(ctx, record_id, fresh.scope(scope))
+    slug = ids.slug(statement, _SLUG_LENGTH) or kind
+    file = f"{ctx.config.folders.knowledge}/{slug}-{record_id}.md"
+    ctx.write.create(file, _file_text(fields, statement, how))
+    ctx.write.bring(cited_ids)
+    notes += scope_slips.notes(ctx, record_id, scope)
 
     if accept:
-        ctx.write.append(
-            ctx.ruling(
-                "status", f"Set {record_id} to accepted", [record_id], data={"status": "accepted"}
-            )
-        )
+        what = f"Set {record_id} to accepted"
+        ctx.write.append(ctx.ruling("status", what, [record_id], data={"status": "accepted"}))
     else:
-        notes.append(
-            f"It is a candidate until a supervisor runs: {command('knowledge', 'accept', record_id)}"
-        )
+        accepting = command("knowledge", "accept", record_id)
+        notes.append(f"It is a candidate until a supervisor runs: {accepting}")
     if grants:
         ctx.write.append(_grant(ctx, record_id, statement, grants.strip().casefold()))
-    if here and not (seen or bound_to):
-        detail = f"{record_id} was learned in {environment.spelled(here)}"
-        ctx.write.append(
-            ctx.entry("observation", kind="environment", detail=detail, refs=(record_id,), env=here)
-        )
+    if here and not learned_in and not only_in:
+        ctx.write.append(_learned_here(ctx, record_id, here))
     if expires and parse_time(expires) <= ctx.now():
         notes.append("It has already expired, so no briefing will give it.")
     return Recorded(record_id, notes)
 
 
-def _evidence(ctx: Context, typed: Sequence[str], staged: Sequence[Entry]) -> list[Record]:
-    unwritten = {entry.id: entry for entry in staged if entry.op == "new"}
-    cited = [*ctx.records.find_all(it for it in typed if it not in unwritten), *unwritten.values()]
-    if len(cited) > limits.CITATIONS:
-        raise Refusal(
-            f"a list may cite at most {limits.CITATIONS} ids", "Keep those that matter most."
-        )
-    return cited
-
-
-def _lost_steps(ctx: Context, lesson: str, cited: Sequence[Record]) -> str:
-    """The steps that a lesson dropped from its evidence, or from what fixed a problem or a start in it.
-
-    Those of a failed attempt are marked, so that nobody takes them for advice.
-    """
-    worked_on = [
-        it.id for it in cited if isinstance(it, Entry) and (it.is_start or it.type == "problem")
+def _duplicate_notes(
+    ctx: Context, statement: str, known: Sequence[Knowledge], replaced_ids: Sequence[str]
+) -> list[str]:
+    """Return a note if knowledge that stays in use already says nearly the same."""
+    in_use = [
+        record
+        for record in known
+        if record.status in ("accepted", "candidate") and record.id not in replaced_ids
     ]
-    about = Starts(ctx.index).citing(worked_on, "decision", "observation") if worked_on else []
-    fixes = [
-        it
-        for it in about
-        if it.result == "confirmed" or (it.type == "decision" and not is_ruling(it.cls))
-    ]
-    failed = [it for it in cited if isinstance(it, Entry) and it.result == "failed"]
-    done = steps.dropped(lesson, (_words(it) for it in (*cited, *fixes) if it not in failed))
-    tried = steps.dropped(" ".join((lesson, *done)), map(_words, failed))
-    parts = {"From the evidence": done, "From a failed attempt": tried}
-    listed = (
-        f"{label}: {', '.join(f'`{step}`' for step in found)}."
-        for label, found in parts.items()
-        if found
-    )
-    return fresh.free_text(" ".join(listed))
-
-
-def _words(record: Record) -> str:
-    """The part of a piece of evidence that may hold a step."""
-    if isinstance(record, Failure):
-        return record.fix
-    if isinstance(record, Knowledge):
-        return f"{record.statement}\n{record.how}"
-    if isinstance(record, Entry) and not record.is_start:
-        return "\n".join((record.title, record.what, record.why, record.detail))
-    return ""
-
-
-def _near_duplicates(statement: str, known: Sequence[Knowledge]) -> list[str]:
-    alike = [
-        (wording.likeness(statement, it.statement), it)
-        for it in known
-        if it.status in ("accepted", "candidate")
-    ]
-    likeness, nearest = max(alike, key=lambda pair: pair[0], default=(0.0, None))
-    if nearest is None or likeness < _WORTH_POINTING_OUT:
+    nearest = near_duplicate(ctx.index, statement, in_use)
+    if nearest is None:
         return []
     return [
-        f'It is a near-duplicate of {nearest.id}, "{clipped(nearest.statement, 100)}". '
+        f'It is a near-duplicate of {nearest.id}, "{clipped(nearest.statement, _QUOTE_LENGTH)}". '
         f"To keep only the new one: {command('knowledge', 'retire', nearest.id)}"
     ]
 
 
 def _created(ctx: Context, known: Sequence[Knowledge]) -> str:
-    """Now, or just after the last record of this same second, so that "newest first" never rests on a tie."""
+    """Return now, or just after the last record of this second, so "newest first" has no tie."""
     now = ctx.now()
     horizon = stamp(now + timedelta(seconds=1))
-    latest = max((it.created for it in known if it.created < horizon), default="")
-    return stamp(parse_time(latest) + timedelta(milliseconds=1) if latest >= stamp(now) else now)
+    latest = max((record.created for record in known if record.created < horizon), default="")
+    if latest < stamp(now):
+        return stamp(now)
+    return stamp(parse_time(latest) + timedelta(milliseconds=1))
 
 
-def _anchor(ctx: Context, typed: str) -> tuple[str, str]:
-    file = ctx.place.relative(fresh.exact_text(typed, "the anchor"))
-    if not (digest := file_digest(ctx.place, file)):
-        raise Refusal(
-            f"the anchor {typed} is not a file inside the root",
-            "Name a file that this knowledge rests on.",
-        )
-    return file, digest
+def _anchors(ctx: Context, typed_files: Sequence[str]) -> dict[str, str]:
+    """Return the digest of each file, by its path from the root."""
+    anchors = {}
+    for typed in typed_files:
+        file = ctx.place.relative(new_text.exact_text(typed, "the anchor"))
+        anchors[file] = file_digest(ctx.place, file)
+        if not anchors[file]:
+            raise Refusal(
+                f"the anchor {typed} is not a file inside the root",
+                "Name a file that this knowledge rests on.",
+            )
+    return anchors
 
 
-def _order(typed: str) -> str:
-    read_order(fresh.exact_text(typed, "the order"))
+def _checked_order(typed: str) -> str:
+    """Return an order on one line, or raise Refusal if it cannot be read."""
+    read_order(new_text.exact_text(typed, "the order"))
     return " ".join(typed.split())
 
 
-def _readable(text: str) -> str:
-    if len(text.partition("\n---\n")[0].encode()) > limits.FRONTMATTER_BYTES:
+def _file_text(fields: dict[str, Any], statement: str, how: str) -> str:
+    """Return the new file's text, or raise Refusal if it could not be read back."""
+    body = sections.inert(statement)
+    if how:
+        body += f"\n\n## How\n\n{sections.inert(how)}"
+    text = editing.compose(fields, body)
+    frontmatter = text.partition("\n---\n")[0]
+    if len(frontmatter.encode()) > limits.FRONTMATTER_BYTES:
         raise Refusal(
             "the frontmatter would be over the limit of 64 KiB",
             "Give fewer scopes, anchors or orders.",
@@ -202,17 +175,24 @@ def _readable(text: str) -> str:
     return text
 
 
+def _learned_here(ctx: Context, record_id: str, here: Env) -> Entry:
+    """Return the line that says where a record was learned, when its evidence does not."""
+    detail = f"{record_id} was learned in {environment.spelled(here)}"
+    return ctx.entry("observation", kind="environment", detail=detail, refs=(record_id,), env=here)
+
+
 def _grant(ctx: Context, record_id: str, statement: str, decision_class: str) -> Entry:
+    """Return the ruling that lets a record, as it is worded now, approve a class of decisions."""
     if ctx.role != Role.OWNER:
         raise Refusal("only the owner may grant a class of decisions", "Ask the owner to run this.")
     if not decision_class or is_ruling(decision_class):
         raise Refusal(
             f"{decision_class!r} is not a class that `decide` takes", "Name one, such as deploy."
         )
-    what = f"Granted {fresh.exact_text(decision_class, 'the class')} decisions under {record_id}"
+    new_text.exact_text(decision_class, "the class")
     return ctx.ruling(
         "grant",
-        what,
+        f"Granted {decision_class} decisions under {record_id}",
         [record_id],
         grants=decision_class,
         digests={record_id: ids.digest(statement)},

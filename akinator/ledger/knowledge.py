@@ -24,9 +24,9 @@ class KnowledgeMethods(LedgerBase):
         :param status: Only the knowledge with this status.
         :param kind: Only the knowledge of this kind.
         """
-        from akinator.knowledge import upkeep
+        from akinator.knowledge import listing
 
-        return self._read(upkeep.knowledge, status=status or "", kind=kind or "")
+        return self._read(listing.knowledge, status=status or "", kind=kind or "")
 
     def add_knowledge(
         self,

@@ -9,12 +9,19 @@ from akinator.model import ids
 from akinator.model.entries import ENTRY_TYPES
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped
-from akinator.search.words import matching_documents, matching_entries
+from akinator.search.lookup import matching_entries, matching_files
+from akinator.search.words import query_words
 from akinator.store.context import Context
 from akinator.store.documents import AREAS
 
+_PASSAGE_LENGTH = 160
+_COMPLETION_TITLE_LENGTH = 60
+_MOST_COMPLETIONS = 200
+
 
 class Hit(Struct, frozen=True):
+    """A record that was found. `passage` is the part of a file that matched."""
+
     id: str
     type: str
     title: str
@@ -24,34 +31,47 @@ class Hit(Struct, frozen=True):
 
 
 class Found(Struct, frozen=True):
+    """The hits of a search, and how many more records matched."""
+
     hits: list[Hit]
     omitted: int
 
 
 def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
-    """The records that hold all the words, in any inflection: the best `limit` files, then the latest log records."""
+    """Return the records that hold all the words, in any inflection.
+
+    The best `limit` files come first, and then as many of the latest log records.
+    """
     if not text.strip():
         raise Refusal("there is nothing to search for", "Give a word or two.")
-    documents, in_files = matching_documents(ctx.index, text, limit)
-    entries, in_log = matching_entries(ctx.index, text, limit)
-    passages = dict(documents)
-    hits = [
-        Hit(it.id, it.type, it.title, it.status, it.file, clipped(passages.get(it.id, ""), 160))
-        for it in nodes(ctx, [*passages, *entries]).values()
-    ]
-    return Found(hits, in_files + in_log - len(documents) - len(entries))
+    words = query_words(text)
+    files = matching_files(ctx.index, words, limit)
+    entries = matching_entries(ctx.index, words, limit)
+    found_ids = [*files.passages, *entries.ids]
+    hits = []
+    for node in nodes(ctx, found_ids).values():
+        passage = clipped(files.passages.get(node.id, ""), _PASSAGE_LENGTH)
+        hits.append(Hit(node.id, node.type, node.title, node.status, node.file, passage))
+    return Found(hits, omitted=files.total + entries.total - len(found_ids))
 
 
 def ids_starting(ctx: Context, typed: str, types: Sequence[str] = ()) -> list[tuple[str, str]]:
-    """Ids and titles for a shell to complete. Of the log, only recent records are offered."""
-    names = []
+    """Return ids for a shell to complete, each with its title, as the pairs that Typer takes.
+
+    Of the log, only recent records are offered.
+    """
+    spellings = {}
     for record_type in types or (*AREAS, *ENTRY_TYPES):
-        is_file = record_type in AREAS
-        names += (
-            ctx.docs.ids(record_type)
-            if is_file
-            else [it.id for it in ctx.log.select(record_type, last=200)]
-        )
-    spelled = {it: ids.short(it) if ids.short(it).startswith(typed) else it for it in names}
-    offered = [it for it in names if spelled[it].startswith(typed)][:200]
-    return [(spelled[it.id], clipped(it.title, 60)) for it in nodes(ctx, offered).values()]
+        for record_id in _ids_of_type(ctx, record_type):
+            if ids.short(record_id).startswith(typed):
+                spellings[record_id] = ids.short(record_id)
+            elif record_id.startswith(typed):
+                spellings[record_id] = record_id
+    offered = nodes(ctx, list(spellings)[:_MOST_COMPLETIONS]).values()
+    return [(spellings[node.id], clipped(node.title, _COMPLETION_TITLE_LENGTH)) for node in offered]
+
+
+def _ids_of_type(ctx: Context, record_type: str) -> list[str]:
+    if record_type in AREAS:
+        return ctx.docs.ids(record_type)
+    return [entry.id for entry in ctx.log.select(record_type, last=_MOST_COMPLETIONS)]

@@ -1,1 +1,1 @@
-"""Ranked text search."""
+"""Ranked text search, for `search`, for briefings and for near-duplicates."""

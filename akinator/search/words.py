@@ -1,51 +1,67 @@
-"""Full-text search. Users' words reach SQLite only as quoted strings, never as query syntax."""
+"""The words of a query. They reach SQLite only as quoted phrases, never as query syntax."""
 
 import re
 import unicodedata
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import groupby, pairwise
 
 from akinator.store import tokens
-from akinator.store.index import DOCUMENTS, LOG, Index
 
-_SORTABLE = 2000  # past this many matches, walking the log from its end is faster than sorting them
+FILLER = frozenset(
+    """a all also always an and any are as at be been being by can do does each every first for
+    from has have in into is it its just make must of or our please remember s shall should so some
+    sure that the their them then there these they this those to was we were when will with you
+    your""".split()
+)
+# What follows one of these is set against what came before, so the order of the words matters.
+PIVOTS = frozenset("after before instead not over than unless until without".split())
+# These say nothing of a statement's subject, but can turn its meaning.
+DECISIVE = PIVOTS | {"except", "off", "on", "only"}
 
-
-def _all_of(text: str) -> str:
-    text = re.sub(tokens.UNSPACED_RUN, r" \g<0> ", text.replace("\ufe0f", " "))
-    words = ["".join(letters) for is_word, letters in groupby(text, _is_letter) if is_word]
-    return " ".join(f'"{tokens.separate(word)}"' for word in words[:32])
-
-
-def _is_letter(character: str) -> bool:
-    return unicodedata.category(character)[0] in "LNM"
-
-
-def matching_documents(index: Index, text: str, most: int) -> tuple[list[tuple[str, str]], int]:
-    """The best files, each as its id and the passage that matched, and how many match in all."""
-    index.need(*DOCUMENTS)
-    if not (words := _all_of(text)):
-        return [], 0
-    best = """SELECT file, id FROM doc_words CROSS JOIN docs ON file = doc_words.rowid WHERE doc_words MATCH ?
-              ORDER BY bm25(doc_words, 8, 1), sort LIMIT ?"""
-    passage = "SELECT snippet(doc_words, 1, '', '', '…', 20) FROM doc_words WHERE doc_words MATCH ? AND rowid = ?"
-    found = [
-        (name, tokens.rejoin(index.query(passage, words, file)[0][0]))
-        for file, name in index.query(best, words, most)
-    ]
-    return found, index.query("SELECT count(*) FROM doc_words WHERE doc_words MATCH ?", words)[0][0]
+_MOST_WORDS = 32
+_MOST_KEYWORDS = 24
+_CAMEL_HUMP = r"(?<=[a-z])(?=[A-Z][a-z])"
 
 
-def matching_entries(index: Index, text: str, most: int) -> tuple[list[str], int]:
-    """The latest log records, and how many match in all."""
-    index.need(*LOG)
-    if not (words := _all_of(text)):
-        return [], 0
-    matches = "FROM entry_words WHERE entry_words MATCH ?"
-    total = index.query(f"SELECT count(*) {matches}", words)[0][0]
-    source = (
-        "entries WHERE n"
-        if total <= _SORTABLE
-        else "entries INDEXED BY entries_by_time WHERE live AND +n"
-    )
-    sql = f"SELECT id FROM {source} IN (SELECT rowid {matches}) ORDER BY at DESC, id DESC LIMIT ?"
-    return [row[0] for row in index.query(sql, words, most)], total
+def query_words(text: str) -> list[str]:
+    """Return the first distinct words of a text. A run of an unspaced script is one word."""
+    return list(dict.fromkeys(_words(text)))[:_MOST_WORDS]
+
+
+def keywords(text: str) -> list[str]:
+    """Return the first distinct words that could tell one piece of work from another."""
+    found = []
+    for word in _words(re.sub(_CAMEL_HUMP, " ", text).lower()):
+        if is_unspaced(word):
+            # No dictionary says where its words end, so each pair of characters stands for one.
+            found += [first + second for first, second in pairwise(word)]
+        elif len(word) > 1 and word not in FILLER and word not in DECISIVE:
+            found.append(word)
+    return list(dict.fromkeys(found))[:_MOST_KEYWORDS]
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether a word is in a script that puts no space between words."""
+    return not word.isascii() and re.match(tokens.UNSPACED_RUN, word) is not None
+
+
+def phrase(word: str) -> str:
+    """Return the full-text query for one word from this module, which holds no quotation mark."""
+    return f'"{tokens.separate(word)}"'
+
+
+def all_of(words: Iterable[str]) -> str:
+    """Return the full-text query for what holds every one of the words."""
+    return " ".join(map(phrase, words))
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        text = text.replace(tokens.EMOJI_MARK, " ")
+        text = re.sub(tokens.UNSPACED_RUN, r" \g<0> ", text)
+    return ["".join(letters) for is_word, letters in groupby(text, _is_in_word) if is_word]
+
+
+def _is_in_word(character: str) -> bool:
+    """Whether it is a letter, a digit or a combining mark. `\\w` would leave out the marks."""
+    return unicodedata.category(character).startswith(("L", "N", "M"))

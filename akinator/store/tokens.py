@@ -20,7 +20,7 @@ _UNSPACED_LETTERS = (
 UNSPACED_RUN = f"[{_UNSPACED_LETTERS}]+"
 
 # The mark that ends an emoji is a combining one, and must not join the word beside it.
-_EMOJI_MARK = "\ufe0f"
+EMOJI_MARK = "\ufe0f"
 # A control character: it parts two words, and can be taken out again.
 _GAP = "\x1f"
 # A private-use letter stands for punctuation, so that no phrase is found across two clauses.
@@ -31,7 +31,7 @@ def separate(text: str) -> str:
     """Return the text as it is indexed, with a gap around each character of an unspaced script."""
     if text.isascii():
         return text
-    text = text.replace(_EMOJI_MARK, _GAP + _EMOJI_MARK + _GAP)
+    text = text.replace(EMOJI_MARK, _GAP + EMOJI_MARK + _GAP)
     return re.sub(UNSPACED_RUN, _separate_run, text)
 
 

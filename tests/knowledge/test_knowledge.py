@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from akinator.knowledge.steps import dropped, steps
-from akinator.knowledge.wording import says_the_same
+from akinator.search.likeness import says_the_same
 from tests.trials.histories import add, given, lesson
 
 ADD = ("knowledge", "add", "--statement")
