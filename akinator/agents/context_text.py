@@ -1,44 +1,58 @@
-"""Chosen records in a briefing's words, and which rules Claude Code reads without being told."""
+"""Records as text for an agent's context, in a briefing's words."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from akinator.export import existing as generated
-from akinator.export.rule_files import TOOLS
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
+from akinator.model.results import clipped
 from akinator.store.context import Context
+from akinator.store.gaps import Gap, describe_gaps, find_gaps
+from akinator.store.index import RULES
+
+_LONGEST_WARNING = 600
 
 
-def is_native(ctx: Context, rule: Rule) -> bool:
-    """Whether Claude Code loads the rule's own file, or an up-to-date export of it."""
-    if rule.source in ("claude", "agents"):
-        return not rule.file.endswith("copilot-instructions.md")
-    claude = TOOLS["claude"]
-    exported = generated.text_of(ctx.place, claude.file(rule))
-    return bool(exported) and exported == claude.text(rule)
+class Passage(NamedTuple):
+    """Text for an agent, and the ids of the records that it accounts for."""
+
+    text: str
+    record_ids: list[str]
 
 
-def tell(
+def in_words(
     ctx: Context, records: Sequence[Rule | Knowledge], room: int, start: Entry | None = None
-) -> tuple[str, list[str]]:
-    """The text that fits, and the ids in it. Nothing is drawn for or logged."""
+) -> Passage:
+    """Return as many of the records as fit. Nothing is drawn for a trial, or logged."""
     from akinator.briefing import fitting, page
     from akinator.briefing.selection import Work, select
 
     work = Work(category=start.category, env=start.env) if start else Work()
-    rules, knowledge = (
-        [it for it in records if isinstance(it, Rule)],
-        [it for it in records if not isinstance(it, Rule)],
-    )
+    rules = [record for record in records if isinstance(record, Rule)]
+    knowledge = [record for record in records if isinstance(record, Knowledge)]
     printed, _, footer = fitting.fit(select(ctx, work, rules, knowledge), room)
-    return page.body([(item.heading, text) for item, text in printed]) + footer, [
-        it.record.id for it, _ in printed
-    ]
+    text = page.body([(item.heading, text) for item, text in printed]) + footer
+    return Passage(text, [item.record.id for item, _ in printed])
 
 
 def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:
-    """The rules in force for files or folders, which need not exist."""
+    """Return the rules in force for files or folders, which need not exist.
+
+    The text is empty only if every rule file was read, and none governs them.
+    """
     from akinator.briefing.selection import in_scope
 
-    rules, _ = in_scope(ctx, [ctx.place.relative(path) for path in paths])
-    return tell(ctx, sorted(rules, key=lambda it: not it.scope), budget)[0].strip()
+    relative_paths = [ctx.place.relative(path) for path in paths]
+    rules, _ = in_scope(ctx, relative_paths)
+    scoped_first = sorted(rules, key=lambda rule: not rule.scope)
+    warning = warning_of(find_gaps(ctx, RULES, relative_paths))
+    text = in_words(ctx, scoped_first, budget - len(warning)).text
+    return (warning + text.lstrip()).strip()
+
+
+def warning_of(gaps: Sequence[Gap]) -> str:
+    """Return a paragraph that keeps an agent from taking unread files for no rule."""
+    if not gaps:
+        return ""
+    causes = clipped(" ".join(describe_gaps(gaps)), _LONGEST_WARNING)
+    return f"Warning: more rules may apply than are given here. {causes}\n\n"

@@ -1,28 +1,30 @@
-"""What an agent is told as its conversation opens and as it touches files: each record once, and all of it logged.
+"""What an agent is told as its conversation opens and as it touches files.
 
-The hook runs this on every file access. So a call with nothing to give reads no log and imports no briefing.
+It hears of each record once, and the log holds all that it heard. The hook runs this on every file
+access, so a call with nothing to give reads no log and imports no briefing.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 
 from msgspec import Struct
 
-from akinator.agents import memory as conversations
-from akinator.agents.context_text import is_native, tell
-from akinator.export.existing import is_file
+from akinator.agents import memory
+from akinator.agents.context_text import warning_of
+from akinator.agents.hooks.protocol import LoadsItself, Moment
+from akinator.agents.hooks.registry import BY_NAME, DEFAULT
+from akinator.agents.memory import MAIN_AGENT, Digests, Remembered
+from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
-from akinator.model.results import clipped
 from akinator.store.context import Context
-from akinator.store.index import LOG
+from akinator.store.gaps import find_gaps
+from akinator.store.index import LOG, RULES
 
-BUDGET = 9000  # Claude Code drops most of a context that passes 10,000 characters
-_LEAST_ROOM = 1000
-_MAIN_AGENT = ""
-_Records = list[Rule | Knowledge]
-_Loaded = Callable[[Rule], bool]
+_ENDING_ROOM = 120  # for the line on how to report the outcome
 
 
 class Told(Struct, frozen=True):
@@ -32,186 +34,216 @@ class Told(Struct, frozen=True):
     notes: list[str] = []
 
 
-class _Conversation(Struct):
-    start: str = ""
-    briefing: str = ""
-    briefed: dict[str, str] = {}  # each id in the briefing, with its digest
-    given: list[str] = []  # what the start carried when it was last briefed
-    known: dict[
-        str, dict[str, str]
-    ] = {}  # for each agent, the ids and digests that it need not hear of again
+def opened(
+    ctx: Context,
+    session: str,
+    *,
+    source: OpeningReason = "startup",
+    adopt: str = "",
+    tool: str = "",
+) -> Told:
+    """Return the briefing, under a new start or the one to adopt.
 
-
-def opened(ctx: Context, session: str, *, source: str = "startup", adopt: str = "") -> Told:
-    """The briefing, under a new start or the one to `adopt`. After a compaction it is repeated; a resume gets none."""
+    After a compaction it is repeated. A resumed or forked conversation still has it.
+    """
     if source in ("resume", "fork"):
         return Told()
-    conversations.forget_old(ctx.place)
-    notes = _read_log(ctx)
-    with conversations.remembered(ctx.place, session, _Conversation) as state:
-        if source == "clear" or not state.start or not (start := ctx.log.get(state.start)):
-            _begin(ctx, state, adopt, (), partial(_always_loads, ctx), notes)
-        elif _in_force(ctx, list(state.briefed)) != state.briefed:
-            _brief_again(ctx, state, start, partial(_always_loads, ctx))
-        state.known = {_MAIN_AGENT: dict(state.briefed)}
-    return Told(state.briefing, notes)
+    memory.forget_old(ctx.place)
+    with memory.remembered(ctx.place, session) as state:
+        if source == "clear":
+            state.start = ""
+        turn = _Turn(ctx, state, tool, adopt)
+        return Told(turn.open(), turn.notes)
 
 
 def touched(
     ctx: Context,
     session: str,
-    file: str,
+    files: Sequence[str],
     *,
     is_read: bool = False,
-    agent: str = _MAIN_AGENT,
+    agent: str = MAIN_AGENT,
     adopt: str = "",
+    tool: str = "",
 ) -> Told | None:
-    """What governs a file and is new to this agent, or None for a file outside the root."""
-    try:
-        path = ctx.place.relative(file)
-    except Refusal:
+    """Return what governs some files and is new to an agent, or None if none is in the root."""
+    paths = []
+    for file in files:
+        with suppress(Refusal):
+            paths.append(ctx.place.relative(file))
+    if not paths:
         return None
-    governing: _Records = [it for it in ctx.docs.rules_for([path]) if it.binds_people]
-    governing += [it for it in ctx.docs.knowledge_for([path]) if it.in_force]
-    exists = is_file(ctx.place, path)
-
-    def loads(rule: Rule) -> bool:
-        """Claude Code loads a path's rules when it reads the file, so it misses them for one that it creates."""
-        return (exists or is_read or not rule.scope) and is_native(ctx, rule)
-
-    with conversations.remembered(ctx.place, session, _Conversation) as state:
-        known = state.known.setdefault(agent, {})
-        unheard = [it for it in governing if known.get(it.id) != it.digest]
-        due = [
-            it
-            for it in unheard
-            if isinstance(it, Rule) or it.scope or it.id in state.given or not state.start
-        ]
-        native = {it.id: it for it in due if isinstance(it, Rule) and loads(it)}
-        known |= {it.id: it.digest for it in native.values() if exists or not it.scope}
-        if not (due := [it for it in due if it.id not in native]):
-            return Told()
-        text, notes = "", _read_log(ctx)
-        if not (start := ctx.log.get(state.start) if state.start else None):
-            start = _begin(ctx, state, adopt, (path,), loads, notes)
-            known |= state.briefed
-            text, due = state.briefing + "\n\n", [it for it in due if it.id not in state.briefed]
-        if start and due:
-            added, settled = _add(ctx, start, path, due, BUDGET - len(text))
-            known |= {it.id: it.digest for it in due if it.id in settled}
-            text += added.lstrip()
-    return Told(text.strip(), notes)
+    all_exist = all(os.path.isfile(ctx.root / path) for path in paths)
+    with memory.remembered(ctx.place, session) as state:
+        turn = _Turn(ctx, state, tool, adopt, agent)
+        text = turn.touch(paths, is_read=is_read, all_exist=all_exist)
+        return Told(text.strip(), turn.notes)
 
 
-def _read_log(ctx: Context) -> list[str]:
-    ctx.index.need(*LOG)
-    behind = "The log is too large to index now, so its trials are not applied. Run `akinator orient` once."
-    return [behind] if ctx.index.behind else []
+class _Turn:
+    """One call of the hook, for the main agent of a conversation or for one of its subagents."""
 
+    def __init__(
+        self, ctx: Context, state: Remembered, tool: str, adopt: str, agent: str = MAIN_AGENT
+    ) -> None:
+        if tool and tool not in BY_NAME:
+            raise Refusal(f"no agent is named {tool!r}", f"Use one of: {', '.join(BY_NAME)}.")
+        self._ctx = ctx
+        self._state = state
+        self._tool = BY_NAME.get(tool, DEFAULT)
+        self._adopt = adopt
+        self._agent = agent
+        self.notes: list[str] = []
 
-def _begin(
-    ctx: Context,
-    state: _Conversation,
-    adopt: str,
-    paths: Sequence[str],
-    loaded: _Loaded,
-    notes: list[str],
-) -> Entry | None:
-    """Gives the start if it was adopted."""
-    from akinator.briefing import briefing
+    def open(self) -> str:
+        """Return the briefing, and forget all else that any agent was told."""
+        state = self._state
+        start = self._read_start()
+        if start is None:
+            self._begin([], "opening", self._tool.context_budget)
+        elif self._in_force(list(state.briefed)) != state.briefed:
+            self._brief_again(start, "opening", self._tool.context_budget)
+        state.known = {MAIN_AGENT: dict(state.briefed)}
+        state.warned = {}
+        return state.briefing
 
-    if adopt and (start := _adopted(ctx, adopt, notes)):
-        _brief_again(ctx, state, start, loaded)
-        return start
-    work = ctx.git.branch() or ctx.root.name or "work"
-    made = briefing.start(ctx, work, paths=paths, loaded=loaded, scoped=bool(paths))
-    _keep(ctx, state, made.id, made.text, made.knowledge)
-    return None
+    def touch(self, paths: Sequence[str], *, is_read: bool, all_exist: bool) -> str:
+        """Return what is due for these files, beginning with a briefing if there was none."""
+        moment: Moment = "existing-file" if is_read or all_exist else "new-file"
+        known = self._state.known.setdefault(self._agent, {})
+        due = []
+        for record in self._unheard(paths, known):
+            if not (isinstance(record, Rule) and self._loads_itself(record, moment)):
+                due.append(record)
+            # Reading a file that is not there loads none of its rules.
+            elif all_exist or not record.scope:
+                known[record.id] = record.digest
+        text = self._new_warning(paths)
+        if not due:
+            return text
 
+        start = self._read_start()
+        if start is None:
+            start = self._begin(paths, moment, self._room_after(text))
+            known.update(self._state.briefed)
+            text += f"{self._state.briefing}\n\n"
+            due = [record for record in due if record.id not in self._state.briefed]
+        if start is None or not due:
+            return text
 
-def _adopted(ctx: Context, name: str, notes: list[str]) -> Entry | None:
-    from akinator.decisions.observations import judged
+        from akinator.agents.additions import add_to_start
 
-    try:
-        [start] = judged(ctx, [name])
-        if start.is_start:
-            return start
-    except Refusal:
-        pass
-    notes.append(f"AKINATOR_START={name!r} names no start, so the work is named after the branch.")
-    return None
+        added = add_to_start(self._ctx, start, paths, due, self._room_after(text))
+        known.update({record.id: record.digest for record in due if record.id in added.record_ids})
+        return text + added.text.lstrip()
 
+    @cached_property
+    def _loads_itself(self) -> LoadsItself:
+        return self._tool.own_loading(self._ctx)
 
-def _brief_again(ctx: Context, state: _Conversation, start: Entry, loaded: _Loaded) -> None:
-    from akinator.briefing import briefing
+    def _room_after(self, text: str) -> int:
+        return self._tool.context_budget - len(text)
 
-    made = briefing.again(ctx, start.id, budget=BUDGET, loaded=loaded)
-    _keep(ctx, state, start.id, made.text, made.knowledge)
-    state.given = list(start.knowledge)
+    def _unheard(self, paths: Sequence[str], known: Digests) -> list[Rule | Knowledge]:
+        """Return what governs the paths, and that the agent has not heard in its present words."""
+        docs = self._ctx.docs
+        records: list[Rule | Knowledge] = []
+        records += [rule for rule in docs.rules_for(paths) if rule.binds_people]
+        records += [lesson for lesson in docs.knowledge_for(paths) if self._comes_with_file(lesson)]
+        return [record for record in records if known.get(record.id) != record.digest]
 
+    def _comes_with_file(self, lesson: Knowledge) -> bool:
+        if not lesson.in_force:
+            return False
+        # Of the lessons without a scope, the briefing has chosen those that bear on the work.
+        return bool(lesson.scope) or lesson.id in self._state.given or not self._state.start
 
-def _keep(
-    ctx: Context, state: _Conversation, start_id: str, text: str, record_ids: list[str]
-) -> None:
-    ending = f"`akinator outcome {start_id} --exec -- COMMAND` runs this work's check and records how it turned out."
-    state.start, state.briefing = start_id, f"{text}\n\n{ending}"
-    state.given, state.briefed = record_ids, _in_force(ctx, record_ids)
+    def _new_warning(self, paths: Sequence[str]) -> str:
+        """Return a warning of the unread rule files that this agent has not been told of."""
+        gaps = find_gaps(self._ctx, RULES, paths)
+        warned = self._state.warned.get(self._agent, [])
+        new_gaps = [gap for gap in gaps if gap.file not in warned]
+        if new_gaps:
+            self._state.warned[self._agent] = [*warned, *(gap.file for gap in new_gaps)]
+        return warning_of(new_gaps)
 
+    def _read_start(self) -> Entry | None:
+        """Read the log, and return the conversation's start if it has one."""
+        index = self._ctx.index
+        index.need(*LOG)
+        if index.behind:
+            self.notes.append(
+                "The log is too large to index now, so its trials are not applied. "
+                "Run `akinator orient` once."
+            )
+        if not self._state.start:
+            return None
+        return self._ctx.log.get(self._state.start)
 
-def _add(ctx: Context, start: Entry, path: str, due: _Records, room: int) -> tuple[str, list[str]]:
-    """The text for a file, and the ids that this settles: given, withheld by a trial, or not for this work."""
-    carried = [it for it in due if it.id in start.knowledge]
-    withheld = [it.id for it in due if it.id in start.trial and it.id not in start.knowledge]
-    unsettled = [it for it in due if it.id not in start.knowledge and it.id not in start.trial]
-    general = [it for it in unsettled if isinstance(it, Rule) and not it.scope]
-    new = [it.id for it in unsettled if it.scope or not isinstance(it, Rule)]
-    text, settled = (
-        _extend(ctx, start, path, new, room) if new and room >= _LEAST_ROOM else ("", [])
-    )
-    if (
-        carried and room - len(text) >= _LEAST_ROOM
-    ):  # for a subagent, after a compaction, or since reworded
-        head = f"{text}\n\n# In force for {clipped(path, 200)} (start {start.id})\n"
-        retold, record_ids = tell(ctx, carried, room - len(head), start)
-        text = head + retold if record_ids else text
-        settled += record_ids or [it.id for it in carried]
-    if general and room - len(text) >= _LEAST_ROOM:
-        caught_up, record_ids = _catch_up(ctx, start, general, room - len(text))
-        text, settled = text + caught_up, settled + record_ids
-    return text, settled + withheld
+    def _begin(self, paths: Sequence[str], moment: Moment, room: int) -> Entry | None:
+        """Give the conversation a start and a briefing. Return the start only if it was adopted.
 
+        A new start's briefing already covers the paths, and an adopted one's may not.
+        """
+        from akinator.briefing import briefing
 
-def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> tuple[str, list[str]]:
-    """Rules without a scope that the briefing had no room for, or that came into force after it."""
-    head = f"\n\n# Also in force everywhere (start {start.id})\n"
-    text, record_ids = tell(ctx, rules, room - len(head), start)
-    if not record_ids:
-        return "", [it.id for it in rules]
-    digests = {it.id: it.digest for it in rules if it.id in record_ids}
-    ctx.write.append(
-        ctx.amendment(start, knowledge=tuple(record_ids), digests=digests), to_outbox=True
-    )
-    return head + text, record_ids
+        adopted = self._start_to_adopt()
+        if adopted:
+            self._brief_again(adopted, moment, room)
+            return adopted
+        ctx = self._ctx
+        made = briefing.start(
+            ctx,
+            ctx.git.branch() or ctx.root.name or "work",
+            paths=paths,
+            budget=min(briefing.BUDGET, room - _ENDING_ROOM),
+            loaded=lambda rule: self._loads_itself(rule, moment),
+            scoped=bool(paths),
+        )
+        self._keep_briefing(made.id, made.text, made.knowledge)
+        return None
 
+    def _start_to_adopt(self) -> Entry | None:
+        if not self._adopt:
+            return None
+        from akinator.decisions.observations import judged
 
-def _extend(
-    ctx: Context, start: Entry, path: str, new: list[str], room: int
-) -> tuple[str, list[str]]:
-    from akinator.briefing import briefing
+        with suppress(Refusal):
+            [entry] = judged(self._ctx, [self._adopt])
+            if entry.is_start:
+                return entry
+        self.notes.append(
+            f"AKINATOR_START={self._adopt!r} names no start, so the work is named after the branch."
+        )
+        return None
 
-    if start.role == ctx.role:
-        ctx.by = start.by  # asking git again would take a tenth of the hook's time
-    made = briefing.extend(
-        ctx, start.id, [str(ctx.root / path)], budget=room, loaded=lambda it: it.id not in new
-    )
-    may_have_more = made.knowledge and made.omitted
-    return made.text, made.knowledge if may_have_more else new
+    def _brief_again(self, start: Entry, moment: Moment, room: int) -> None:
+        from akinator.briefing import briefing
 
+        made = briefing.again(
+            self._ctx,
+            start.id,
+            budget=room - _ENDING_ROOM,
+            loaded=lambda rule: self._loads_itself(rule, moment),
+        )
+        self._keep_briefing(start.id, made.text, made.knowledge)
+        self._state.given = list(start.knowledge)
 
-def _always_loads(ctx: Context, rule: Rule) -> bool:
-    return not rule.scope and is_native(ctx, rule)
+    def _keep_briefing(self, start_id: str, text: str, record_ids: list[str]) -> None:
+        state = self._state
+        state.start = start_id
+        state.briefing = (
+            f"{text}\n\n`akinator outcome {start_id} --exec -- COMMAND` "
+            "runs this work's check and records how it turned out."
+        )
+        state.given = record_ids
+        state.briefed = self._in_force(record_ids)
 
-
-def _in_force(ctx: Context, record_ids: Sequence[str]) -> dict[str, str]:
-    found = [*ctx.docs.with_ids("rule", record_ids), *ctx.docs.with_ids("knowledge", record_ids)]
-    return {it.id: it.digest for it in found if isinstance(it, Rule | Knowledge) and it.in_force}
+    def _in_force(self, record_ids: Sequence[str]) -> Digests:
+        docs = self._ctx.docs
+        records = [*docs.with_ids("rule", record_ids), *docs.with_ids("knowledge", record_ids)]
+        return {
+            record.id: record.digest
+            for record in records
+            if isinstance(record, Rule | Knowledge) and record.in_force
+        }

@@ -1,11 +1,13 @@
-"""What the hook remembers of each conversation between calls. It is kept outside the work tree, and may be lost."""
+"""What the hook remembers of each conversation between calls.
+
+It is kept outside the work tree. If it is lost, the agent only hears some records again.
+"""
 
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -13,31 +15,54 @@ from akinator.model.ids import derived_name
 from akinator.store import disk
 from akinator.store.location import Place
 
-T = TypeVar("T", bound=msgspec.Struct)
+MAIN_AGENT = ""
 
 _KEPT_SECONDS = 60 * 24 * 3600
 
+# Record ids, each with the digest of its wording, so that a reworded record counts as new.
+Digests = dict[str, str]
+
+
+class Remembered(msgspec.Struct):
+    """One conversation's state."""
+
+    start: str = ""
+    briefing: str = ""
+    briefed: Digests = {}  # the records in the briefing
+    given: list[str] = []  # what the start carried when it was last briefed
+    known: dict[str, Digests] = {}  # for each agent, what it need not hear of again
+    warned: dict[str, list[str]] = {}  # for each agent, the unread files that it was told of
+
 
 @contextmanager
-def remembered(place: Place, session: str, shape: type[T]) -> Iterator[T]:
-    """A conversation's state, saved if the block changes it and succeeds. An agent's parallel calls take turns."""
+def remembered(place: Place, session: str) -> Iterator[Remembered]:
+    """Yield a conversation's state, and save it if the block changes it and succeeds.
+
+    An agent's parallel calls take turns.
+    """
     path = _folder(place) / derived_name(session)
-    with disk.locked(path.with_suffix(".lock")):
+    lock = path.with_suffix(".lock")
+    with disk.locked(lock):
         try:
-            state = msgspec.json.decode(path.read_bytes(), type=shape)
+            state = msgspec.json.decode(path.read_bytes(), type=Remembered)
         except (FileNotFoundError, ValueError, msgspec.DecodeError):
-            state = shape()
+            state = Remembered()
         before = msgspec.json.encode(state)
         yield state
-        if (after := msgspec.json.encode(state)) != before:
+        after = msgspec.json.encode(state)
+        if after != before:
             path.write_bytes(after)
-            path.with_suffix(".lock").touch()
+            # `forget_old` must not take the lock of a conversation that goes on.
+            lock.touch()
 
 
 def forget_old(place: Place) -> None:
-    with suppress(OSError):  # another conversation may be doing the same
+    """Remove the state of conversations that ended long ago."""
+    oldest_kept = time.time() - _KEPT_SECONDS
+    # Another conversation may be doing the same.
+    with suppress(OSError):
         for entry in os.scandir(_folder(place)):
-            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            if entry.stat().st_mtime < oldest_kept:
                 os.unlink(entry)
 
 

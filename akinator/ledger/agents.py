@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
+from akinator.model.choices import OpeningReason
 
 
 class AgentMethods(LedgerBase):
@@ -14,7 +15,8 @@ class AgentMethods(LedgerBase):
     def export(self, *, to: str | Sequence[str] = ()) -> akinator.Export:
         """Write the rules in force where coding tools read them, and return what was changed.
 
-        :param to: The names of the tools to export for, such as `cursor`.
+        :param to: Targets such as `cursor`, each of which gets every rule. With none, each tool
+            gets a rule once.
         """
         from akinator.export import exporting
 
@@ -23,41 +25,57 @@ class AgentMethods(LedgerBase):
     def check_export(self, *, to: str | Sequence[str] = ()) -> akinator.Export:
         """Return what `export` would change. Nothing is written.
 
-        :param to: The names of the tools to export for, such as `cursor`.
+        :param to: Targets such as `cursor`, each of which gets every rule. With none, each tool
+            gets a rule once.
         """
         from akinator.export import exporting
 
         return self._read(exporting.check, to=as_list(to))
 
     def open_conversation(
-        self, session: str, *, source: str = "startup", adopt: str = ""
+        self, session: str, *, source: OpeningReason = "startup", adopt: str = "", tool: str = ""
     ) -> akinator.Told:
         """Return what an agent is told as its conversation opens, and record a start.
 
         :param session: The agent's id for the conversation.
-        :param source: Why it opens, in the agent's word. After `compact` the briefing is repeated,
-            and `resume` gets none.
+        :param source: Why it opens. After `compact` the briefing is repeated, and `resume` and
+            `fork` get none.
         :param adopt: The id of a start to use, in place of a new one.
+        :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import conversation
 
-        return self._read(conversation.opened, session, source=source, adopt=adopt)
+        return self._read(conversation.opened, session, source=source, adopt=adopt, tool=tool)
 
     def touch_file(
-        self, session: str, file: str, *, is_read: bool = False, agent: str = "", adopt: str = ""
+        self,
+        session: str,
+        file: str | Sequence[str],
+        *,
+        is_read: bool = False,
+        agent: str = "",
+        adopt: str = "",
+        tool: str = "",
     ) -> akinator.Told | None:
         """Return what governs a file and is new to an agent, or None if it is outside the root.
 
         :param session: The agent's id for the conversation.
-        :param file: The file that the agent is about to read or change.
+        :param file: The file, or files, that the agent is about to read or change.
         :param is_read: Whether the agent only reads it.
         :param agent: The id of a subagent, which is told apart from the main one.
         :param adopt: The id of a start to use, in place of a new one.
+        :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import conversation
 
         return self._read(
-            conversation.touched, session, file, is_read=is_read, agent=agent, adopt=adopt
+            conversation.touched,
+            session,
+            as_list(file),
+            is_read=is_read,
+            agent=agent,
+            adopt=adopt,
+            tool=tool,
         )
 
     def rules_in_words(self, paths: str | Sequence[str], budget: int) -> str:

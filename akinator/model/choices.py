@@ -14,3 +14,6 @@ KnowledgeStatus = Literal[DeclaredKnowledgeStatus, "superseded"]
 
 # Whether an evaluation puts its cases without the ledger's briefing, with it, or both ways.
 EvaluationContext = Literal["none", "briefing", "both"]
+
+# Why the conversation of a coding agent opens.
+OpeningReason = Literal["startup", "clear", "compact", "resume", "fork"]

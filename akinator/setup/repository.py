@@ -43,9 +43,9 @@ def init(ctx: Context, *, hooks: bool = False) -> list[str]:
     if _add_lines(ctx, ".gitattributes", [generated]):
         notes.append("Marked the log as generated in .gitattributes, so that diffs show the prose.")
     if hooks:
-        from akinator.agents.hooks.claude import install_hooks
+        from akinator.agents.hooks.registry import DEFAULT
 
-        notes += install_hooks(ctx)
+        notes += DEFAULT.install(ctx)
     if adrs:
         notes.append(
             f"Found decision records. To read them as rules, put this in {CONFIG_FILE}: adrs = {setting}"

@@ -20,7 +20,12 @@ class ClaudeCode(ToolSource):
     title = "Claude Code"
     folders = (RuleFolder(".claude/rules", ".md", nests=True),)
     scope_field = "paths"
-    export_format = ExportFormat(".claude/rules/akinator", ".md", _exported_frontmatter)
+    export_format = ExportFormat(
+        ".claude/rules/akinator",
+        ".md",
+        _exported_frontmatter,
+        prefers_to_agents_md=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    )
 
     def read_glob(self, glob: str) -> list[str]:
         from akinator.sources.dialects import at_any_depth

@@ -26,7 +26,12 @@ class Copilot(ToolSource):
     title = "Copilot"
     folders = (RuleFolder(".github/instructions", _SUFFIX),)
     scope_field = "applyTo"
-    export_format = ExportFormat(".github/instructions/akinator", _SUFFIX, _exported_frontmatter)
+    export_format = ExportFormat(
+        ".github/instructions/akinator",
+        _SUFFIX,
+        _exported_frontmatter,
+        also_loads=("claude",),  # in VS Code
+    )
 
     def attachment(self, reading: "Reading") -> Attachment:
         if reading.items(self.scope_field):

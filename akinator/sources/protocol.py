@@ -51,6 +51,10 @@ class ExportFormat(Struct, frozen=True):
     folder: str
     suffix: str
     frontmatter: Callable[[Rule], list[str]]
+    # The other sources whose rule folders one of the tool's programs loads too.
+    also_loads: tuple[str, ...] = ()
+    # With one of these files there, the tool loads `AGENTS.md` only if that file imports it.
+    prefers_to_agents_md: tuple[str, ...] = ()
 
 
 class Source(Protocol):

@@ -333,3 +333,29 @@ def test_a_rule_that_comes_into_force_during_the_conversation_is_given_once(repo
     assert "Never change the schema." in touch(repo, "README.md")
     assert touch(repo, "README.md") == ""
     assert list(starts(repo)[0]["digests"]) == ["rule/01", "rule/02"]
+
+
+@pytest.mark.parametrize("targets", [(), ("--to", "claude")])
+def test_a_rule_that_lost_a_mandate_since_the_export_is_given(repo, targets):
+    kept = repo.read("rules/01-review.md")
+    repo.write("rules/01-review.md", f"{kept}\nNever merge on Fridays.\n")
+    repo.ok("export", *targets)
+    assert "[rule/01]" not in begin(repo)
+    repo.write("rules/01-review.md", kept)
+    assert "[rule/01]" in begin(repo, "clear")
+
+
+def test_gives_an_exported_rule_where_a_personal_guide_hides_the_export(repo):
+    repo.ok("export")
+    assert "[rule/" not in begin(repo) + touch(repo)
+    repo.write("CLAUDE.local.md", "Be kind.\n")
+    assert "[rule/01]" in begin(repo, "clear")
+
+
+def test_says_once_to_each_agent_that_a_rule_could_not_be_read(repo):
+    begin(repo)
+    assert touch(repo, "README.md") == ""
+    repo.write("rules/07-writer.md", b"# Caf\xe9\n")
+    for agent in ({}, {"agent_id": "sub"}):
+        assert "Could not read rules/07-writer.md" in touch(repo, "README.md", **agent)
+        assert touch(repo, "README.md", **agent) == ""

@@ -24,6 +24,7 @@ FILES = {
     "cursor": ".cursor/rules/akinator/rule-07.mdc",
     "copilot": ".github/instructions/akinator/rule-07.instructions.md",
 }
+EVERY_TARGET = ("--to", "claude", "cursor", "copilot", "agents")
 
 
 @pytest.fixture
@@ -33,19 +34,20 @@ def repo(repo):
 
 
 def drift(repo, *options):
-    return {it["file"]: it["state"] for it in repo.json("export", "--check", *options)["drift"]}
+    found = repo.json("export", "--check", *options)["drift"]
+    return {entry["file"]: entry["state"] for entry in found}
 
 
 def test_writes_each_tools_format(repo, snapshot):
     repo.write("rules/08-review.md", "# Review\n\nEvery change must be reviewed.\n")
-    written = [line.split()[1] for line in repo.ok("export").splitlines()]
+    written = [line.split()[1] for line in repo.ok("export", *EVERY_TARGET).splitlines()]
     assert "".join(f"== {file}\n{repo.read(file)}" for file in written) == snapshot
     assert not (repo.path / "CLAUDE.md").exists()
 
 
 @pytest.mark.parametrize("tool", FILES)
 def test_each_tool_gets_the_same_scope(repo, tool):
-    repo.ok("export")
+    repo.ok("export", "--to", tool)
     unmarked = repo.read(FILES[tool]).replace(marks.GENERATED, "<!--")
     rule, _ = documents.parse(tool, FILES[tool], unmarked.encode())
     paths = ["src/a/b.tsx", "src/a.ts", "db/x/y.sql", "my docs/a.md", "src/a.js", "dbx/y"]
@@ -63,13 +65,13 @@ def test_a_second_export_changes_nothing_and_finds_no_more_rules(repo):
 
 
 def test_a_superseded_rule_is_drift_and_its_files_are_removed(repo):
-    repo.ok("export")
+    repo.ok("export", *EVERY_TARGET)
     mine = repo.write(".claude/rules/akinator/mine.md", "---\nstatus: draft\n---\nBe kind.\n")
     repo.write("rules/08-new.md", "---\nsupersedes: 07\n---\n# New\n")
-    assert [drift(repo)[file] for file in (*FILES.values(), "AGENTS.md")] == ["stale"] * 3 + [
-        "outdated"
-    ]
-    repo.ok("export")
+    states = drift(repo, *EVERY_TARGET)
+    assert [states[file] for file in FILES.values()] == ["stale"] * 3
+    assert states["AGENTS.md"] == "outdated"
+    repo.ok("export", *EVERY_TARGET)
     assert mine.exists()
     assert not any((repo.path / file).exists() for file in FILES.values())
     assert "Typed" not in repo.read("AGENTS.md")
@@ -87,7 +89,7 @@ def test_only_rules_that_bind_people_are_exported(repo):
 
 def test_one_tools_rule_reaches_the_others_but_not_itself(repo):
     repo.write(".cursor/rules/tabs.mdc", "---\nglobs: **/*.go\n---\nUse tabs.\n")
-    copies = [file for file in drift(repo) if "tabs" in file]
+    copies = [file for file in drift(repo, *EVERY_TARGET) if "tabs" in file]
     assert [file.split("/")[0] for file in copies] == [".claude", ".github"]
 
 
@@ -127,7 +129,7 @@ def test_refuses_a_file_whose_block_has_no_safe_place(repo, prose, cause):
 
 def test_refuses_to_replace_a_file_that_it_did_not_write(repo):
     repo.write(FILES["cursor"], "Mine.\n")
-    assert "export did not write this file" in repo.refused("export")
+    assert "export did not write this file" in repo.refused("export", "--to", "cursor")
 
 
 def test_refuses_shared_ids_unknown_tools_and_workers(repo):
@@ -154,11 +156,11 @@ def test_a_rule_cannot_end_the_block(repo):
 
 
 def test_a_windows_checkout_is_not_drift_but_an_edit_is(repo):
-    repo.ok("export")
+    repo.ok("export", *EVERY_TARGET)
     for file in (*FILES.values(), "AGENTS.md"):
         repo.write(file, repo.read(file).replace("\n", "\r\n").encode())
     repo.write(FILES["claude"], (repo.read(FILES["claude"]) + "- More.\n").encode())
-    assert drift(repo) == {FILES["claude"]: "outdated"}
+    assert drift(repo, *EVERY_TARGET) == {FILES["claude"]: "outdated"}
     assert drift(repo, "--to", "cursor", "agents") == {}
 
 
@@ -174,6 +176,9 @@ def test_the_block_fits_what_agents_read_and_says_what_it_left_out(repo):
 
 def test_says_when_git_ignores_the_output(repo):
     repo.write(".gitignore", ".cursor/\n")
-    assert repo.json("export")["notes"] == [
+    assert repo.json("export")["notes"] == []
+    assert repo.json("export", *EVERY_TARGET)["notes"] == [
         "git ignores .cursor/rules/akinator, so other clones will not get those files."
     ]
+    repo.write(".gitignore", "AGENTS.md\n")
+    assert "git ignores AGENTS.md" in repo.json("export")["notes"][0]

@@ -1,104 +1,117 @@
-"""Adding the hook to a project's Claude Code settings."""
+"""Claude Code's hooks."""
 
-import json
-import re
-from typing import Any, TypeVar
+import os
+from collections.abc import Mapping
+from typing import Any, get_args
 
-from akinator.model.errors import Refusal
+import msgspec
+
+from akinator.agents.hooks.protocol import (
+    Event,
+    FileAccess,
+    LoadsItself,
+    Moment,
+    Opening,
+)
+from akinator.model.choices import OpeningReason
+from akinator.model.documents import Rule
+from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
-T = TypeVar("T", list[Any], dict[str, Any])
-
-SETTINGS = ".claude/settings.json"
-_EVENTS = {"SessionStart": {}, "PreToolUse": {"matcher": "Read|Write|Edit|MultiEdit|NotebookEdit"}}
-_OURS = (
-    r"\bakinator(?:\.exe)?[\"']?\s(?:.*\s)?hook\b"  # also through `uv run`, a full path or `--root`
-)
+_SETTINGS = ".claude/settings.json"
+_FILE_TOOLS = "Read|Write|Edit|MultiEdit|NotebookEdit"
+_REASONS = {reason: reason for reason in get_args(OpeningReason)}
 
 
-def install_hooks(ctx: Context) -> list[str]:
-    """Merge the hook and the worker's role into the settings, keeping all that is there. Gives notes for people."""
-    before = ctx.write.read(SETTINGS) or ""
-    settings = _parse(before)
-    for event, matcher in _EVENTS.items():
-        groups = _part(_part(settings, "hooks", {}), event, [])
-        if not any(map(_runs_the_hook, groups)):
-            groups.append({**matcher, "hooks": [{"type": "command", "command": "akinator hook"}]})
-    role = _part(settings, "env", {}).setdefault("AKINATOR_ROLE", "worker")
-
-    if settings == _parse(before):
-        notes = [f"{SETTINGS} already runs the hook."]
-    else:
-        ctx.write.put(SETTINGS, _in_style_of(before, settings))
-        notes = [f"Added the hook to {SETTINGS}."]
-    if role != "worker":
-        notes.append(
-            f"{SETTINGS} sets AKINATOR_ROLE to {role}, which was kept. Set it to worker to limit the agent."
-        )
-    if settings.get("disableAllHooks"):
-        notes.append(
-            f"{SETTINGS} sets disableAllHooks, so the hook will not run until that is removed."
-        )
-    if ctx.git.ignore_line(SETTINGS):
-        notes.append(f"git ignores {SETTINGS}, so other clones will not get the hook.")
-    return notes
+class _ToolInput(msgspec.Struct):
+    file_path: str = ""
+    notebook_path: str = ""
 
 
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        settings = json.loads(
-            text.removeprefix("\ufeff").rstrip() or "{}", object_pairs_hook=_without_repeats
-        )
-    except json.JSONDecodeError as error:
-        remedy = "Mend it, then run this again. JSON allows no comments and no trailing commas."
-        raise Refusal(
-            f"this is not JSON: {error.msg}", remedy, file=SETTINGS, line=error.lineno
-        ) from None
-    if not isinstance(settings, dict):
-        raise Refusal(
-            "the settings are not a JSON object", "Put them between { and }.", file=SETTINGS
-        )
-    return settings
+class _Payload(msgspec.Struct):
+    hook_event_name: str
+    session_id: str
+    cwd: str = "."
+    source: str = "startup"
+    agent_id: str | None = None
+    tool_name: str = ""
+    tool_input: _ToolInput | None = None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Writing the file again would lose all but the last of a repeated key."""
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in found:
-            raise Refusal(
-                f"the key {name!r} stands twice in one object", "Join the two.", file=SETTINGS
+class ClaudeCodeHooks:
+    """`SessionStart` and `PreToolUse`, installed in `.claude/settings.json`."""
+
+    name = "claude"
+    context_budget = 9000  # it drops most of a context that passes 10,000 characters
+
+    def recognises(self, payload: Mapping[str, Any]) -> bool:
+        return "hook_event_name" in payload
+
+    def parse(self, payload: Mapping[str, Any]) -> Opening | FileAccess | None:
+        sent = msgspec.convert(payload, _Payload)
+        if sent.hook_event_name == "SessionStart":
+            return Opening(
+                name=sent.hook_event_name,
+                session=sent.session_id,
+                folders=(sent.cwd,),
+                reason=_REASONS.get(sent.source, "startup"),
             )
-        found[name] = value
-    return found
+        if sent.hook_event_name == "PreToolUse":
+            return _file_access(sent)
+        return None
 
+    def render(self, event: Event, context: str) -> bytes:
+        output = {"hookEventName": event.name, "additionalContext": context}
+        return msgspec.json.encode({"hookSpecificOutput": output})
 
-def _part(parent: dict[str, Any], name: str, empty: T) -> T:
-    if parent.get(name) is None:
-        parent[name] = empty
-    if not isinstance(part := parent[name], type(empty)):
-        kind = "a list" if isinstance(empty, list) else "an object"
-        raise Refusal(
-            f"`{name}` is not {kind}", f"Make it {kind}, as Claude Code expects.", file=SETTINGS
-        )
-    return part
+    def install(self, ctx: Context) -> list[str]:
+        from akinator.agents.json_settings import JsonSettings
 
-
-def _runs_the_hook(group: object) -> bool:
-    match group:
-        case {"hooks": list(hooks)}:
-            return any(
-                isinstance(hook, dict) and re.search(_OURS, str(hook.get("command")))
-                for hook in hooks
+        settings = JsonSettings(ctx, _SETTINGS, reader="Claude Code")
+        settings.add_hook("SessionStart")
+        settings.add_hook("PreToolUse", matcher=_FILE_TOOLS)
+        role = settings.part(settings.values, "env", {}).setdefault("AKINATOR_ROLE", "worker")
+        notes = settings.save()
+        if role != "worker":
+            notes.append(
+                f"{_SETTINGS} sets AKINATOR_ROLE to {role}, which was kept. "
+                "Set it to worker to limit the agent."
             )
-    return False
+        if settings.values.get("disableAllHooks"):
+            notes.append(
+                f"{_SETTINGS} sets disableAllHooks, so the hook will not run until that is removed."
+            )
+        return notes
+
+    def own_loading(self, ctx: Context) -> LoadsItself:
+        from akinator.export.current import CurrentExport
+
+        export = CurrentExport(ctx, self.name)
+
+        def loads_itself(rule: Rule, moment: Moment) -> bool:
+            # It loads a path's rules when it reads a file, so it misses them for a new one.
+            attaches = not rule.scope or moment == "existing-file"
+            source = source_of(rule)
+            if self.name in source.loaded_by(rule.file):
+                return attaches
+            return export.has_section(rule) or (attaches and export.has_file(rule))
+
+        return loads_itself
 
 
-def _in_style_of(before: str, settings: dict[str, Any]) -> str:
-    indent = re.search(r'(?m)^[ \t]+(?=")', before)
-    text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
-    text = text.encode(
-        errors="backslashreplace"
-    ).decode()  # half a surrogate pair stays the escape that it was
-    mark = "\ufeff" if before.startswith("\ufeff") else ""
-    return mark + (text.replace("\n", "\r\n") if "\r\n" in before else text)
+def _file_access(sent: _Payload) -> FileAccess | None:
+    if sent.tool_input is None:
+        return None
+    file = sent.tool_input.file_path or sent.tool_input.notebook_path
+    if not file:
+        return None
+    # The agent's shell may have moved into a submodule, or out of the project.
+    project = os.environ.get("CLAUDE_PROJECT_DIR") or sent.cwd
+    return FileAccess(
+        name=sent.hook_event_name,
+        session=sent.session_id,
+        folders=(sent.cwd, project),
+        files=(os.path.abspath(os.path.join(sent.cwd, file)),),
+        is_read=sent.tool_name == "Read",
+        subagent=sent.agent_id or "",
+    )

@@ -1,0 +1,100 @@
+"""Giving an agent more records after its briefing, and adding them to the start in the log."""
+
+from collections.abc import Sequence
+
+from akinator.agents.context_text import Passage, in_words
+from akinator.briefing import briefing
+from akinator.model.documents import Knowledge, Rule
+from akinator.model.entries import Entry
+from akinator.model.results import clipped
+from akinator.store.context import Context
+
+# With less room than this, a record waits for the next answer and comes whole.
+_LEAST_ROOM = 1000
+_LONGEST_PATHS = 200
+
+
+def add_to_start(
+    ctx: Context, start: Entry, paths: Sequence[str], due: Sequence[Rule | Knowledge], room: int
+) -> Passage:
+    """Return the text for some files, and the ids that it settles.
+
+    A record is settled once it is given, withheld by a trial, or found not to be for this work.
+    """
+    carried: list[Rule | Knowledge] = []
+    general_rules: list[Rule] = []
+    new_ids: list[str] = []
+    settled: list[str] = []
+    for record in due:
+        if record.id in start.knowledge:
+            carried.append(record)
+        elif record.id in start.trial:
+            settled.append(record.id)
+        elif isinstance(record, Rule) and not record.scope:
+            general_rules.append(record)
+        else:
+            new_ids.append(record.id)
+
+    text = ""
+    if new_ids and room >= _LEAST_ROOM:
+        passage = _extend(ctx, start, paths, new_ids, room)
+        text += passage.text
+        settled += passage.record_ids
+    if carried and room - len(text) >= _LEAST_ROOM:
+        passage = _retell(ctx, start, paths, carried, room - len(text))
+        text += passage.text
+        settled += passage.record_ids
+    if general_rules and room - len(text) >= _LEAST_ROOM:
+        passage = _catch_up(ctx, start, general_rules, room - len(text))
+        text += passage.text
+        settled += passage.record_ids
+    return Passage(text, settled)
+
+
+def _extend(
+    ctx: Context, start: Entry, paths: Sequence[str], new_ids: list[str], room: int
+) -> Passage:
+    """Give and log the scoped records that the start does not carry yet."""
+    if start.role == ctx.role:
+        # Asking git for the name again would take a tenth of the hook's time.
+        ctx.by = start.by
+    made = briefing.extend(
+        ctx,
+        start.id,
+        [str(ctx.root / path) for path in paths],
+        budget=room,
+        loaded=lambda rule: rule.id not in new_ids,
+    )
+    if made.knowledge and made.omitted:
+        # The rest stay due, for the next access.
+        return Passage(made.text, made.knowledge)
+    return Passage(made.text, new_ids)
+
+
+def _retell(
+    ctx: Context, start: Entry, paths: Sequence[str], records: list[Rule | Knowledge], room: int
+) -> Passage:
+    """Give what the start carries again: to a subagent, after a compaction, or once reworded."""
+    named = clipped(", ".join(paths), _LONGEST_PATHS)
+    return _under(f"In force for {named}", ctx, start, records, room)
+
+
+def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> Passage:
+    """Give and log unscoped rules that the briefing had no room for, or that came after it."""
+    passage = _under("Also in force everywhere", ctx, start, rules, room)
+    if passage.text:
+        digests = {rule.id: rule.digest for rule in rules if rule.id in passage.record_ids}
+        amendment = ctx.amendment(start, knowledge=tuple(passage.record_ids), digests=digests)
+        ctx.write.append(amendment, to_outbox=True)
+    return passage
+
+
+def _under(
+    title: str, ctx: Context, start: Entry, records: Sequence[Rule | Knowledge], room: int
+) -> Passage:
+    """Return records under a heading. If none can be given, all are settled without a word."""
+    heading = f"\n\n# {title} (start {start.id})\n"
+    passage = in_words(ctx, records, room - len(heading), start)
+    if not passage.record_ids:
+        return Passage("", [record.id for record in records])
+    return Passage(heading + passage.text, passage.record_ids)

@@ -1,0 +1,11 @@
+"""The list of coding agents. No other module knows an agent's hooks by name."""
+
+from akinator.agents.hooks.claude import ClaudeCodeHooks
+from akinator.agents.hooks.protocol import CodingAgent
+
+# The first to recognise an event answers it. Other agents also run the hooks in Claude Code's
+# settings, and copy the shape of its events, so it stays last.
+AGENTS: tuple[CodingAgent, ...] = (ClaudeCodeHooks(),)
+
+BY_NAME = {agent.name: agent for agent in AGENTS}
+DEFAULT = BY_NAME["claude"]

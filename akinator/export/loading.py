@@ -1,0 +1,61 @@
+"""Which exported files a tool loads, so that it gets each rule, and if possible only once."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+from akinator.export import agents_block
+from akinator.export.checkout import LocalFiles
+from akinator.model.documents import Rule
+from akinator.sources.protocol import ExportFormat
+from akinator.sources.registry import EXPORT_TARGETS
+
+# It errs on the side of code: an import that is missed costs a second copy, never a rule.
+_NOT_PROSE = r"(?ms)(```+|~~~+).*?(?:\1|\Z)|<!--.*?-->|`[^`\n]*`|^(?: {4}|\t)[^\n]*"
+_IMPORT = r"(?<!\S)@([^\s#]+)"
+
+TOOLS = {
+    name: source.export_format for name, source in EXPORT_TARGETS.items() if source.export_format
+}
+
+
+def hiding_agents_md(tool: ExportFormat, files: LocalFiles) -> list[str]:
+    """Return the files that keep a tool from loading `AGENTS.md`. With none, it loads it."""
+    candidates = [
+        posixpath.normpath(f"{folder}/{name}")
+        for folder in (".", *files.folders_above())
+        for name in tool.prefers_to_agents_md
+    ]
+    preferred = [file for file in candidates if files.has(file)]
+    if any(_brings_agents_md(file, files) for file in preferred):
+        return []
+    return preferred
+
+
+def _brings_agents_md(file: str, files: LocalFiles) -> bool:
+    """Return whether a file imports `AGENTS.md`, or is the same file through a link."""
+    prose = re.sub(_NOT_PROSE, " ", files.text(file))
+    folder = posixpath.dirname(file)
+    imported = [posixpath.join(folder, path) for path in re.findall(_IMPORT, prose)]
+    return files.real(agents_block.FILE) in map(files.real, [file, *imported])
+
+
+def times_block_is_loaded(tool: ExportFormat, files: LocalFiles) -> int:
+    """Return how often a tool loads the block, at worst."""
+    if hiding_agents_md(tool, files):
+        return 0
+    # One that also loads another tool's guides finds a link to `AGENTS.md` under both names.
+    guides = [guide for other in tool.also_loads for guide in TOOLS[other].prefers_to_agents_md]
+    return 1 + [files.real(guide) for guide in guides].count(files.real(agents_block.FILE))
+
+
+def most_loads_with_block(rule: Rule, block_loads: Mapping[str, int]) -> int:
+    """Return how often one tool would load a rule, at worst, if the block gave it in full.
+
+    :param block_loads: How often each tool loads the block. One that never does gets a file.
+    """
+    folders_with_copy = {rule.source, *(name for name in TOOLS if not block_loads[name])}
+    return max(
+        block_loads[name] + len(folders_with_copy & {name, *tool.also_loads})
+        for name, tool in TOOLS.items()
+    )
