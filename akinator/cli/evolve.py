@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from akinator.cli.orient import debt_lines
-from akinator.cli.output import echo, echo_json, echo_markdown, echo_recorded, note
+from akinator.cli.output import echo, echo_json, echo_recorded, echo_typed, note
 from akinator.cli.parsing import Adr, Json, Why, id_option, ids_argument
 from akinator.cli.session import ledger
 from akinator.model.errors import Refusal
@@ -40,7 +40,7 @@ def evolve(
         echo_recorded(ledger(ctx).draft_successor(rules))
     elif rules:
         brief = ledger(ctx).evolve(*rules)
-        echo_json(brief) if json else echo_markdown(brief.text)
+        echo_json(brief) if json else echo_typed(brief.text)
     elif json:
         echo_json(ledger(ctx).awaiting_evolution())
     elif awaiting := ledger(ctx).awaiting_evolution():

@@ -9,7 +9,7 @@ import msgspec
 import typer
 
 from akinator.cli.labels import label
-from akinator.cli.output import echo, echo_json, echo_markdown, note, paint, status
+from akinator.cli.output import echo, echo_json, echo_typed, note, paint, status
 from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger
 from akinator.lineage.nodes import Node
@@ -48,7 +48,7 @@ def show(
     echo(label(shown.node, 200 if shown.text else 65536), *_details(shown))
     if shown.text:
         echo("")
-        echo_markdown(shown.text)
+        echo_typed(shown.text)
     for section in shown.sections:
         echo("", paint(section.heading, "bold"))
         phrases = [

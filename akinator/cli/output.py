@@ -107,6 +107,14 @@ def echo_markdown(text: str) -> None:
     return console.print(Markdown(visible, hyperlinks=False), width=min(console.width, 110))
 
 
+def echo_typed(text: str) -> None:
+    """Print Markdown that holds people's words, with its headings in bold.
+
+    It is not rendered: that would take the stars out of `src/**/tests/**`.
+    """
+    echo(re.sub(r"(?m)^#{1,6} .*", lambda heading: paint(heading[0], "bold"), text.rstrip("\n")))
+
+
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Aligned columns, a line a row. The last column may be long."""
     cells = [
