@@ -1,1 +1,1 @@
-"""Each module answers one subject's questions in SQL, because the records are too many to decode."""
+"""Bulk reads of the log that several features share. One that serves one feature lives there."""
