@@ -1,4 +1,4 @@
-"""graph."""
+"""The command `graph`."""
 
 from typing import Annotated, Literal
 
@@ -8,6 +8,10 @@ from akinator.cli import diagrams, trees
 from akinator.cli.output import echo, echo_json, note
 from akinator.cli.parsing import Json, id_argument
 from akinator.cli.session import ledger
+
+_NOTHING_TO_DRAW = (
+    "No rules or failures yet. Add one with `akinator rule add` or `akinator failure add`."
+)
 
 
 def graph(
@@ -26,11 +30,13 @@ def graph(
     found = ledger(ctx).graph(record)
     if json or format == "json":
         echo_json(found)
-    elif format != "tree":
-        echo(*(diagrams.dot if format == "dot" else diagrams.mermaid)(found))
+    elif format == "dot":
+        echo(*diagrams.dot(found))
+    elif format == "mermaid":
+        echo(*diagrams.mermaid(found))
+    elif record:
+        trees.echo_rows(trees.lineage(found))
     elif found.nodes:
-        echo(*(trees.lineage if record else trees.overview)(found))
+        trees.echo_rows(trees.overview(found))
     else:
-        note(
-            "No rules or failures yet. Add one with `akinator rule add` or `akinator failure add`."
-        )
+        note(_NOTHING_TO_DRAW)

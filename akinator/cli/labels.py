@@ -1,28 +1,45 @@
-"""A record on one line, and an edge in words."""
+"""A record on one line."""
 
 from akinator.cli.output import Style, paint, status
 from akinator.lineage.nodes import Node
 from akinator.model.results import clipped
 from akinator.rules.listing import where
 
+_LONGEST_ID = 200
+_LONGEST_TITLE = 100
+_LONGEST_SCOPE = 70
 _COLOURS: dict[str, Style] = {"rule": "cyan", "failure": "magenta", "knowledge": "blue"}
+_TYPES_THAT_THE_ID_TELLS = ("rule", "failure", "work", "unknown")
 
 
 def name(node: Node) -> str:
-    return paint(clipped(node.id, 200), _COLOURS.get(node.type, "bold"))
+    """Return a record's id in the colour of its type."""
+    return paint(clipped(node.id, _LONGEST_ID), _COLOURS.get(node.type, "bold"))
 
 
 def facts(node: Node) -> list[str]:
-    """Its sort, status and scope, as far as its id does not already say."""
-    sort = node.kind if node.type == "knowledge" or node.kind in ("start", "outcome") else node.type
-    sort = "" if sort in ("rule", "failure", "work", "unknown") else sort
-    scope = where(node.scope or (), node.on_request) if node.type == "rule" else ""
-    return [word for word in (sort, node.status, clipped(scope, 70)) if word]
+    """Return a record's sort, status and scope, as far as its id does not already say them."""
+    words = [_sort(node), node.status]
+    if node.type == "rule":
+        words.append(clipped(where(node.scope or (), node.on_request), _LONGEST_SCOPE))
+    return [word for word in words if word]
 
 
-def label(node: Node, length: int = 100) -> str:
-    words = ", ".join(
-        status(word) if word == node.status else paint(word, "dim") for word in facts(node)
-    )
-    title = "" if node.type == "work" or node.title == node.status else clipped(node.title, length)
-    return "  ".join(filter(None, (name(node), title, words and f"[{words}]")))
+def label(node: Node, length: int = _LONGEST_TITLE) -> str:
+    """Return a record's id, its title cut to a length, and its facts in brackets."""
+    parts = [name(node)]
+    # A work's title is its id, and an outcome without a note has only its result.
+    if node.type != "work" and node.title != node.status:
+        parts.append(clipped(node.title, length))
+    painted = [status(word) if word == node.status else paint(word, "dim") for word in facts(node)]
+    if painted:
+        parts.append(f"[{', '.join(painted)}]")
+    return "  ".join(filter(None, parts))
+
+
+def _sort(node: Node) -> str:
+    if node.type == "knowledge" or node.kind in ("start", "outcome"):
+        return node.kind
+    if node.type in _TYPES_THAT_THE_ID_TELLS:
+        return ""
+    return node.type

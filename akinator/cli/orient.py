@@ -1,18 +1,23 @@
-"""orient and orient-noise."""
+"""The commands `orient` and `orient-noise`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from akinator.cli.output import echo, echo_json, echo_recorded, paint
 from akinator.cli.parsing import Why, ids_argument
 from akinator.cli.session import ledger
-from akinator.model.debts import HEADINGS
+from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import clipped
 
+if TYPE_CHECKING:
+    from akinator.orient.orient import Orientation
+
 _MOST_SHOWN = 10
+_LONGEST_NAME = 120
+_LONGEST_TEXT = 400
 
 
 def orient(
@@ -29,36 +34,42 @@ def orient(
     Example: `akinator orient`
     """
     if json:
-        return echo_json(ledger(ctx).signals())
-    debt = ledger(ctx).orient()
-    groups = {
-        "Recurring signals": [
-            (it.key, f"seen {it.count} times: {it.text}", it.commands) for it in debt.signals
-        ],
-        "Fixed incidents that taught nothing": [
-            (it.id, it.title, it.commands) for it in debt.incidents
-        ],
-    }
-    for kind, items in groupby(debt.other, key=lambda it: it.kind):
-        groups[HEADINGS[kind]] = [(it.id, it.text, it.commands) for it in items]
-    blocks = []
-    for heading, rows in groups.items():
-        shown = rows if all else rows[:_MOST_SHOWN]
-        lines = [
-            paint(f"{heading} ({len(rows)})", "bold"),
-            *(f"  {line}" for row in shown for line in debt_lines(*row)),
-        ]
-        if len(rows) > len(shown):
-            lines.append(
-                paint(f"  … and {len(rows) - len(shown)} more: akinator orient --all", "dim")
-            )
-        blocks += ["\n".join(lines)] if rows else []
-    return echo("\n\n".join(blocks) or "Nothing needs attention.")
+        echo_json(ledger(ctx).signals())
+        return
+    groups = _by_heading(ledger(ctx).orient())
+    blocks = [_block(heading, debts, is_whole=all) for heading, debts in groups.items()]
+    echo("\n\n".join(blocks) or "Nothing needs attention.")
+
+
+def _by_heading(found: "Orientation") -> dict[str, list[Debt]]:
+    """Return the signals, the incidents and the other debt in one shape."""
+    groups: defaultdict[str, list[Debt]] = defaultdict(list)
+    for signal in found.signals:
+        text = f"seen {signal.count} times: {signal.text}"
+        groups["Recurring signals"].append(Debt("signal", signal.key, text, signal.commands))
+    for incident in found.incidents:
+        debt = Debt("incident", incident.id, incident.title, incident.commands)
+        groups["Fixed incidents that taught nothing"].append(debt)
+    for debt in found.other:
+        groups[HEADINGS[debt.kind]].append(debt)
+    return groups
+
+
+def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> str:
+    shown = debts if is_whole else debts[:_MOST_SHOWN]
+    lines = [paint(f"{heading} ({len(debts)})", "bold")]
+    for debt in shown:
+        lines += [f"  {line}" for line in debt_lines(debt.id, debt.text, debt.commands)]
+    if len(shown) < len(debts):
+        lines.append(paint(f"  … and {len(debts) - len(shown)} more: akinator orient --all", "dim"))
+    return "\n".join(lines)
 
 
 def debt_lines(name: str, text: str, commands: Sequence[str]) -> Iterator[str]:
-    yield f"{paint(clipped(name, 120), 'cyan')}  {clipped(text, 400)}"
-    yield from (f"    {paint(command, 'dim')}" for command in commands)
+    """Yield an item's line, and a line for each command that would settle it."""
+    yield f"{paint(clipped(name, _LONGEST_NAME), 'cyan')}  {clipped(text, _LONGEST_TEXT)}"
+    for command in commands:
+        yield f"    {paint(command, 'dim')}"
 
 
 def noise(

@@ -7,11 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Literal, TextIO
+from typing import TYPE_CHECKING, Literal, TextIO
 
 import msgspec
 
 from akinator.model.results import Recorded
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"]
 _CODES = {
@@ -70,6 +73,13 @@ def echo(*lines: str, stream: TextIO | None = None) -> None:
     if os.environ.get("GITHUB_ACTIONS"):  # a line that starts with `::` is a command to the runner
         text = re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
     stream.write(text + "\n")
+
+
+def rich_text(painted: str) -> "Text":
+    """Return a painted line for Rich to lay out, with its control characters made visible."""
+    from rich.text import Text
+
+    return Text.from_ansi(_translated(painted, _COLOURED))
 
 
 def note(*lines: str) -> None:

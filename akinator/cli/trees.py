@@ -1,85 +1,113 @@
-"""A graph as plain lines that read alike in a terminal and in a pipe."""
+"""A graph as trees. Rich draws them on a terminal, and a pipe gets one plain line a record."""
 
+import sys
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from akinator.cli.labels import label, name
-from akinator.cli.output import paint
+from akinator.cli.output import echo, is_styled, paint, rich_text
+from akinator.lineage.edges import Direction
+from akinator.lineage.forest import Branch, Forest
 from akinator.lineage.graph import Graph
-from akinator.lineage.phrases import comes_from, leads_to
 from akinator.model.results import counted
 
-_DEEPEST = 10  # a longer chain goes on from the left margin
+if TYPE_CHECKING:
+    from rich.tree import Tree
+
+_LONGEST_FOCUS_TITLE = 400
+_SIDES: dict[Direction, str] = {"from": "Where it came from", "to": "What it led to"}
+_LOOSE_HEADINGS = {"rule": "Rules with no recorded history", "failure": "Failures tied to no rule"}
 
 
-class _Tree:
-    def __init__(self, graph: Graph, direction: str) -> None:
-        self._nodes = {node.id: node for node in graph.nodes}
-        self._folds = {fold.id: fold.count for fold in graph.folded if fold.direction == direction}
-        self._children: dict[str, list[tuple[str, str]]] = {}
-        self.seen: set[str] = set()
-        for edge in graph.edges:
-            if direction == "to":
-                self._children.setdefault(edge.source, []).append((leads_to(edge.why), edge.target))
-            else:
-                self._children.setdefault(edge.target, []).append(
-                    (comes_from(edge.why), edge.source)
-                )
+class Row(NamedTuple):
+    """A line of output, with the rows that hang from it."""
 
-    def whole(self, root: str) -> Iterator[str]:
-        yield label(self._nodes[root])
-        yield from self.below(root)
-
-    def below(self, root: str) -> Iterator[str]:
-        self.seen.add(root)
-        pending = [root]
-        for start in pending:
-            if start != root:
-                yield f"{name(self._nodes[start])}  {paint('(continued)', 'dim')}"
-            yield from self._branches(start, "", pending)
-
-    def _branches(self, parent: str, indent: str, pending: list[str]) -> Iterator[str]:
-        children, folded = self._children.get(parent, []), self._folds.get(parent, 0)
-        for number, (why, child) in enumerate(children, 1):
-            is_last = number == len(children) and not folded
-            lead = paint(f"{indent}{'└─' if is_last else '├─'} {why}", "dim")
-            if child in self.seen:
-                yield f"{lead} {name(self._nodes[child])} {paint('(above)', 'dim')}"
-                continue
-            self.seen.add(child)
-            yield f"{lead} {label(self._nodes[child])}"
-            if len(indent) < 3 * _DEEPEST:
-                yield from self._branches(child, indent + ("   " if is_last else "│  "), pending)
-            elif child in self._children:
-                pending.append(child)
-        if folded:
-            yield paint(f"{indent}└─ … and {folded:,} more", "dim")
+    text: str
+    below: tuple["Row", ...] = ()
 
 
-def lineage(graph: Graph) -> Iterator[str]:
-    yield label(graph.nodes[0], 400)
-    for heading, direction in (("Where it came from", "from"), ("What it led to", "to")):
-        if lines := list(_Tree(graph, direction).below(graph.focus)):
-            yield from ("", paint(heading, "bold"), *lines)
+_EMPTY_ROW = Row("")
 
 
-def overview(graph: Graph) -> Iterator[str]:
-    tree = _Tree(graph, "to")
+def lineage(graph: Graph) -> Iterator[Row]:
+    """Yield a record, then its ancestors, then its descendants."""
+    yield Row(label(graph.nodes[0], _LONGEST_FOCUS_TITLE))
+    for direction, heading in _SIDES.items():
+        first, *continued = map(_row, Forest(graph, direction).grow(graph.focus))
+        if first.below:
+            yield _EMPTY_ROW
+            yield Row(paint(heading, "bold"), first.below)
+            yield from continued
+
+
+def overview(graph: Graph) -> Iterator[Row]:
+    """Yield each chain, then the rules and failures that are in none, then the totals."""
+    forest = Forest(graph, "to")
     for chain in graph.chains():
-        for root in chain:
-            if root not in tree.seen:
-                yield from tree.whole(root)
-        yield ""
-    for record_type, heading in (
-        ("rule", "Rules with no recorded history"),
-        ("failure", "Failures tied to no rule"),
-    ):
-        if loose := [
-            label(node)
-            for node in graph.nodes
-            if node.type == record_type and node.id not in tree.seen
-        ]:
-            yield from (paint(heading, "bold"), *loose, "")
+        for record_id in chain:
+            if record_id not in forest.placed:
+                yield from map(_row, forest.grow(record_id))
+        yield _EMPTY_ROW
+
+    unchained = [node for node in graph.nodes if node.id not in forest.placed]
+    for record_type, heading in _LOOSE_HEADINGS.items():
+        loose = [Row(label(node)) for node in unchained if node.type == record_type]
+        if loose:
+            yield Row(paint(heading, "bold"))
+            yield from loose
+            yield _EMPTY_ROW
+
     rules = [node for node in graph.nodes if node.type == "rule"]
     in_force = sum(node.status == "active" for node in rules)
     failures = counted(len(graph.nodes) - len(rules), "failure")
-    yield paint(f"{counted(len(rules), 'rule')}, {in_force:,} in force; {failures}", "dim")
+    yield Row(paint(f"{counted(len(rules), 'rule')}, {in_force:,} in force; {failures}", "dim"))
+
+
+def _row(branch: Branch) -> Row:
+    below = [_row(child) for child in branch.children]
+    if branch.folded:
+        below.append(Row(paint(f"… and {branch.folded:,} more", "dim")))
+    return Row(_text(branch), tuple(below))
+
+
+def _text(branch: Branch) -> str:
+    if not branch.relation:
+        if branch.is_repeat:
+            return f"{name(branch.node)}  {paint('(continued)', 'dim')}"
+        return label(branch.node)
+    relation = paint(branch.relation, "dim")
+    if branch.is_repeat:
+        return f"{relation} {name(branch.node)} {paint('(above)', 'dim')}"
+    return f"{relation} {label(branch.node)}"
+
+
+def echo_rows(rows: Iterator[Row]) -> None:
+    """Print rows. On a terminal, a long one wraps beside its tree's lines, not across them."""
+    if not is_styled(sys.stdout):
+        echo(*(line for row in rows for line in (row.text, *_plain_lines_below(row, ""))))
+        return
+    from rich.console import Console
+    from rich.tree import Tree
+
+    console = Console()
+    for row in rows:
+        if row.below:
+            console.print(_with_rows_below(Tree(rich_text(row.text), guide_style="dim"), row))
+        else:
+            echo(row.text)
+
+
+def _plain_lines_below(row: Row, indent: str) -> Iterator[str]:
+    for number, child in enumerate(row.below, 1):
+        if number == len(row.below):
+            yield f"{indent}└─ {child.text}"
+            yield from _plain_lines_below(child, f"{indent}   ")
+        else:
+            yield f"{indent}├─ {child.text}"
+            yield from _plain_lines_below(child, f"{indent}│  ")
+
+
+def _with_rows_below(tree: "Tree", row: Row) -> "Tree":
+    for child in row.below:
+        _with_rows_below(tree.add(rich_text(child.text)), child)
+    return tree

@@ -8,7 +8,7 @@ from msgspec import Struct, structs, to_builtins
 
 from akinator.dashboard.selection import HeldRecords
 from akinator.formats.markdown.frontmatter import body, unix
-from akinator.lineage.nodes import Edge, Node, Why, nodes
+from akinator.lineage.nodes import WORK_PREFIX, Edge, Node, Why, nodes
 from akinator.lineage.show import source_sections
 from akinator.model import limits
 from akinator.model.entries import Entry
@@ -151,7 +151,7 @@ def _work_cards(ctx: Context, records: Iterable[Record]) -> dict[str, Card]:
     starts: defaultdict[str, list[Citation]] = defaultdict(list)
     for record in records:
         if isinstance(record, Entry) and record.is_start:
-            starts[f"work/{record.what}"].append(Citation(record.id, "started"))
+            starts[WORK_PREFIX + record.what].append(Citation(record.id, "started"))
     found = {}
     for work in nodes(ctx, starts).values():
         held_starts = starts[work.id]

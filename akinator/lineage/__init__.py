@@ -1,1 +1,1 @@
-"""How records connect, and finding them."""
+"""How records connect: the edges between them, graphs of those, and one record in its context."""

@@ -1,149 +1,137 @@
-"""The edges that touch one record."""
+"""The edges that touch one record, read from the index a record at a time."""
 
+from collections import defaultdict
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from akinator.decisions.decisions import cannot_rest_on
-from akinator.lineage.nodes import Edge, Why
-from akinator.model.documents import Rule
+from akinator.lineage.file_edges import file_edges
+from akinator.lineage.nodes import WORK_PREFIX, Edge, Why
 from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
 from akinator.store.log import CitingField
 from akinator.store.records import Record
 
-_FIELDS: tuple[CitingField, ...] = ("knowledge", "approved_by", "decision", "refs")
+# From a record's sources, or to what cites it.
+Direction = Literal["from", "to"]
+
+_CITING_FIELDS: tuple[CitingField, ...] = ("knowledge", "approved_by", "decision", "refs")
+# What an edge through `knowledge` means depends on its two ends.
+_WHY_OF_FIELD: dict[CitingField, Why] = {
+    "approved_by": "approved",
+    "decision": "carried out",
+    "refs": "about",
+}
 
 
 class Fold(Struct, frozen=True):
-    """Edges of a node that were left out."""
+    """How many of a node's edges were left out, on one side of it."""
 
     id: str
-    direction: str  # "from" its sources, or "to" what cites it
+    direction: Direction
     count: int
 
 
-def rule_edges(ctx: Context) -> list[Edge]:
-    """The chains: failure to rule to failure to successor. A draft only cites the rule that it would replace."""
-    edges = [
-        Edge(bond.source, bond.target, "caused")
-        if bond.field == "caused"
-        else Edge(bond.target, bond.source, "introduced")
-        for bond in ctx.docs.bonds("rule", "introduced_by", "caused")
-        if bond.target
-    ]
-    return list(dict.fromkeys(edges + _succession(ctx, "rule")))
+class SomeEdges(NamedTuple):
+    """As many edges as were asked for, and how many more there are."""
+
+    edges: list[Edge]
+    more: int
 
 
-def _succession(ctx: Context, record_type: str) -> list[Edge]:
-    successors = ctx.docs.successors(record_type)
-    pairs = ctx.docs.supersessions(record_type)
-    return [
-        Edge(old, new, "superseded by" if new in successors.get(old, ()) else "cites")
-        for old, new in pairs
-    ]
-
-
-def _document_edges(ctx: Context) -> list[tuple[str, str, Why]]:
-    edges = rule_edges(ctx) + _succession(ctx, "knowledge")
-    edges += [
-        Edge(it.target or it.ref, it.source, "evidence")
-        for it in ctx.docs.bonds("knowledge", "evidence")
-    ]
-    edges += [Edge(it.ref, it.source, "about") for it in ctx.docs.bonds("failure", "problem")]
-    edges += [
-        Edge(case, rule.id, "evidence") for rule in ctx.docs.rules() for case in _source_cases(rule)
-    ]
-    return [(edge.source, edge.target, edge.why) for edge in edges]
-
-
-def _source_cases(rule: Rule) -> list[str]:
-    """The recorded cases that a playbook rule was drafted from. An imported rule names the runtime's own instead."""
-    match rule.playbook:
-        case {"provenance": {"sourceEpisodes": [*cases]}}:
-            return [it for it in cases if isinstance(it, str) and it.startswith("d-")]
-    return []
+class _FileEdges(NamedTuple):
+    by_source: dict[str, list[Edge]]
+    by_target: dict[str, list[Edge]]
 
 
 class Neighbours:
+    """Finds the edges on either side of a record. It reads each record once."""
+
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self._records: dict[str, Record | None] = {}
 
-    @cached_property
-    def _between_files(self) -> list[tuple[str, str, Why]]:
-        shape = list[tuple[str, str, Why]]
-        return self._ctx.index.cached(
-            "document-edges", DOCUMENTS, shape, lambda: _document_edges(self._ctx)
-        )
+    def sources(self, record_id: str, most: int) -> SomeEdges:
+        """Return the edges from what a record cites."""
+        if record_id.startswith(WORK_PREFIX):
+            return self._starts_of(record_id, most)
+        record = self._record(record_id)
+        if isinstance(record, Entry):
+            return _first(self._cited_by(record), most)
+        return _first(self._file_edges.by_target.get(record_id, []), most)
+
+    def dependants(self, record_id: str, most: int) -> SomeEdges:
+        """Return the edges to what cites a record: up to `most` for each way of citing."""
+        parts = [_first(self._file_edges.by_source.get(record_id, []), most)]
+        parts += [self._citing(record_id, field, most) for field in _CITING_FIELDS]
+        if record_id.startswith("failure/"):
+            parts.append(self._sightings_of(record_id, most))
+        edges = [edge for part in parts for edge in part.edges]
+        record = self._record(record_id)
+        if isinstance(record, Entry) and record.is_start:
+            edges.append(Edge(record_id, WORK_PREFIX + record.what, "started"))
+        return SomeEdges(list(dict.fromkeys(edges)), sum(part.more for part in parts))
 
     @cached_property
-    def _by_end(self) -> tuple[dict[str, list[tuple[str, str, Why]]], ...]:
-        ends: tuple[dict[str, list[tuple[str, str, Why]]], ...] = ({}, {})
-        for edge in self._between_files:
-            ends[0].setdefault(edge[0], []).append(edge)
-            ends[1].setdefault(edge[1], []).append(edge)
-        return ends
+    def _file_edges(self) -> _FileEdges:
+        # Resolving the links means reading every rule, so the index keeps the result.
+        ctx = self._ctx
+        edges = ctx.index.cached("file-edges", DOCUMENTS, list[Edge], lambda: file_edges(ctx))
+        found = _FileEdges(defaultdict(list), defaultdict(list))
+        for edge in edges:
+            found.by_source[edge.source].append(edge)
+            found.by_target[edge.target].append(edge)
+        return found
 
     def _record(self, record_id: str) -> Record | None:
         if record_id not in self._records:
             self._records[record_id] = self._ctx.records.stored([record_id]).get(record_id)
         return self._records[record_id]
 
-    def sources(self, record_id: str, most: int) -> tuple[list[Edge], int]:
-        """Edges from what a record cites, and how many more there are."""
-        if record_id.startswith("work/"):
-            work = record_id.removeprefix("work/")
-            starts = self._ctx.log.select("act", "start", key=work, last=most)
-            more = self._ctx.log.count("act", "start", key=work) - len(starts)
-            return [Edge(start.id, record_id, "started") for start in starts], more
-        record = self._record(record_id)
-        if isinstance(record, Entry):
-            cited = {"decision": [record.decision], "approved_by": [record.approved_by]}
-            cited |= {
-                "knowledge": list(record.knowledge),
-                "refs": [*record.refs, _failure_seen_in(record)],
-            }
-            edges = [
-                self._edge(it, record, field) for field in _FIELDS for it in cited[field] if it
-            ]
-        else:
-            edges = [Edge(*edge) for edge in self._by_end[1].get(record_id, ())]
-        return edges[:most], max(0, len(edges) - most)
+    def _starts_of(self, work_id: str, most: int) -> SomeEdges:
+        work = work_id.removeprefix(WORK_PREFIX)
+        starts = self._ctx.log.select("act", "start", key=work, last=most)
+        total = self._ctx.log.count("act", "start", key=work)
+        edges = [Edge(start.id, work_id, "started") for start in starts]
+        return SomeEdges(edges, total - len(edges))
 
-    def dependants(self, record_id: str, most: int) -> tuple[list[Edge], int]:
-        """Edges to what cites a record, the latest of each kind, and how many more there are."""
-        log = self._ctx.log
-        from_files = self._by_end[0].get(record_id, [])
-        edges, more = [Edge(*edge) for edge in from_files[:most]], max(0, len(from_files) - most)
-        for field in _FIELDS:
-            citing = log.citing(record_id, field, last=most)
-            edges += [self._edge(record_id, entry, field) for entry in citing]
-            more += log.count_citing(record_id, field) - most if len(citing) == most else 0
-        if record_id.startswith("failure/"):
-            seen = log.select("observation", key=record_id, last=most)
-            edges += [Edge(record_id, it.id, "about") for it in seen]
-            more += log.count("observation", key=record_id) - len(seen)
-        elif isinstance(start := self._record(record_id), Entry) and start.is_start:
-            edges.append(Edge(record_id, f"work/{start.what}", "started"))
-        return list(dict.fromkeys(edges)), more
+    def _sightings_of(self, failure_id: str, most: int) -> SomeEdges:
+        sightings = self._ctx.log.select("observation", key=failure_id, last=most)
+        total = self._ctx.log.count("observation", key=failure_id)
+        edges = [Edge(failure_id, sighting.id, "about") for sighting in sightings]
+        return SomeEdges(edges, total - len(edges))
+
+    def _citing(self, record_id: str, field: CitingField, most: int) -> SomeEdges:
+        entries = self._ctx.log.citing(record_id, field, last=most)
+        edges = [self._edge(record_id, entry, field) for entry in entries]
+        if len(edges) < most:
+            return SomeEdges(edges, 0)
+        return SomeEdges(edges, self._ctx.log.count_citing(record_id, field) - most)
+
+    def _cited_by(self, entry: Entry) -> list[Edge]:
+        edges = [self._edge(cited, entry, "knowledge") for cited in entry.knowledge]
+        edges.append(self._edge(entry.approved_by, entry, "approved_by"))
+        edges.append(self._edge(entry.decision, entry, "decision"))
+        edges += [self._edge(cited, entry, "refs") for cited in entry.refs]
+        # A sighting names its failure by its key.
+        if entry.type == "observation" and entry.key.startswith("failure/"):
+            edges.append(Edge(entry.key, entry.id, "about"))
+        return [edge for edge in edges if edge.source]
 
     def _edge(self, cited: str, entry: Entry, field: CitingField) -> Edge:
         if field != "knowledge":
-            why: dict[str, Why] = {
-                "refs": "about",
-                "decision": "carried out",
-                "approved_by": "approved",
-            }
-            return Edge(cited, entry.id, why[field])
+            return Edge(cited, entry.id, _WHY_OF_FIELD[field])
+        # What a start was given stays given, whatever became of it since.
         if entry.type == "act":
             return Edge(cited, entry.id, "given")
         record = self._record(cited)
-        return Edge(
-            cited, entry.id, "rests on" if record and not cannot_rest_on(record) else "cites"
-        )
+        if record is None or cannot_rest_on(record):
+            return Edge(cited, entry.id, "cites")
+        return Edge(cited, entry.id, "rests on")
 
 
-def _failure_seen_in(entry: Entry) -> str:
-    return entry.key if entry.type == "observation" and entry.key.startswith("failure/") else ""
+def _first(edges: list[Edge], most: int) -> SomeEdges:
+    return SomeEdges(edges[:most], max(0, len(edges) - most))

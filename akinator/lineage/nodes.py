@@ -1,4 +1,4 @@
-"""Records as the nodes of a graph, and the edges between them. An edge runs from what is cited to what cites it."""
+"""Records as the nodes of a graph, and the edges between them."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -6,8 +6,13 @@ from typing import Literal
 from msgspec import Struct, field
 
 from akinator.model.documents import Failure, Knowledge, Rule
+from akinator.model.entries import Entry
+from akinator.sources.registry import source_of
 from akinator.store.context import Context
 from akinator.store.records import Record
+
+# A work is not a record, but all its starts lead to one node with its name after this prefix.
+WORK_PREFIX = "work/"
 
 Why = Literal[
     "evidence",
@@ -25,13 +30,17 @@ Why = Literal[
 
 
 class Node(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a graph says of one record.
+
+    `status` is today's: a file's or a problem's status, an outcome's result, "corrected" or
+    "missing". `kind` is a kind, a class, or the tool whose rule file it is.
+    """
+
     id: str
     type: str
     title: str
-    status: str = (
-        ""  # today's: a file's or problem's status, an outcome's result, "corrected" or "missing"
-    )
-    kind: str = ""  # a kind or a class
+    status: str = ""
+    kind: str = ""
     scope: tuple[str, ...] | None = None
     on_request: bool = False
     file: str = ""
@@ -39,54 +48,57 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Edge(Struct, frozen=True, gc=False):
+    """A link from the record that is cited to the record that cites it."""
+
     source: str = field(name="from")
     target: str = field(name="to")
     why: Why
 
 
-def node(record: Record, is_corrected: bool = False) -> Node:
+def node(record: Record, *, is_corrected: bool = False) -> Node:
+    """Return a record's node."""
     if isinstance(record, Rule):
-        kind = "" if record.source == "ledger" else record.source
         return Node(
             record.id,
             "rule",
             record.title,
-            record.status,
-            kind,
-            record.scope,
-            record.on_request,
-            record.file,
+            status=record.status,
+            kind="" if source_of(record).is_own else record.source,
+            scope=record.scope,
+            on_request=record.on_request,
+            file=record.file,
         )
     if isinstance(record, Knowledge):
         return Node(
             record.id,
             "knowledge",
             record.title,
-            record.status,
-            record.kind,
-            record.scope,
+            status=record.status,
+            kind=record.kind,
+            scope=record.scope,
             file=record.file,
         )
     if isinstance(record, Failure):
         return Node(record.id, "failure", record.title, file=record.file)
-    status = "corrected" if is_corrected else record.status or record.result
-    return Node(
-        record.id, record.type, record.text, status, record.cls or record.kind, at=record.at
-    )
+    status = record.status or record.result
+    if is_corrected:
+        status = "corrected"
+    kind = record.cls or record.kind
+    return Node(record.id, record.type, record.text, status=status, kind=kind, at=record.at)
 
 
 def nodes(ctx: Context, record_ids: Iterable[str]) -> dict[str, Node]:
-    """A node for each id, in order: a record's, a work's, or one that says that the record is missing."""
+    """Return a node for each id, in order: a record's, a work's, or one that says "missing"."""
     wanted = list(dict.fromkeys(record_ids))
-    records = ctx.records.stored(it for it in wanted if not it.startswith("work/"))
-    entries = [it for it in records.values() if not isinstance(it, Rule | Knowledge | Failure)]
-    corrected = {it.id for it in entries} - {it.id for it in ctx.log.live(entries)}
-    return {
-        it: node(records[it], it in corrected) if it in records else _stand_in(it) for it in wanted
-    }
-
-
-def _stand_in(record_id: str) -> Node:
-    if record_id.startswith("work/"):
-        return Node(record_id, "work", record_id.removeprefix("work/"))
-    return Node(record_id, "unknown", "not in this ledger", "missing")
+    records = ctx.records.stored(name for name in wanted if not name.startswith(WORK_PREFIX))
+    entries = [record for record in records.values() if isinstance(record, Entry)]
+    corrected = {entry.id for entry in entries} - {entry.id for entry in ctx.log.live(entries)}
+    found = {}
+    for name in wanted:
+        if name in records:
+            found[name] = node(records[name], is_corrected=name in corrected)
+        elif name.startswith(WORK_PREFIX):
+            found[name] = Node(name, "work", name.removeprefix(WORK_PREFIX))
+        else:
+            found[name] = Node(name, "unknown", "not in this ledger", "missing")
+    return found

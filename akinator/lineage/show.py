@@ -1,5 +1,6 @@
 """One record, with what it cites in those records' own words, and what came of it."""
 
+from collections import defaultdict
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -25,22 +26,29 @@ _SOURCE_HEADINGS = {
     "introduced": "The failure that introduced it",
     "caused": "The rules that caused it",
     "superseded by": "What it supersedes",
+    "started": "Its starts",
 }
 
 
 class Mention(Struct, frozen=True):
+    """A related record, and how it is related."""
+
     why: Why
     node: Node
     changed: bool = False  # reworded since it was cited
 
 
 class Section(Struct, frozen=True):
+    """The records that are related in one way, and how many more there are."""
+
     heading: str
     items: list[Mention]
     more: int = 0
 
 
 class Shown(Struct, frozen=True):
+    """A record with all its fields, and the records on either side of it."""
+
     id: str
     node: Node
     record: dict[str, Any]
@@ -50,45 +58,65 @@ class Shown(Struct, frozen=True):
 
 
 def show(ctx: Context, record: str) -> Shown:
-    """A record with today's status of everything that it cites."""
+    """Return a record with today's status of everything that it cites."""
     found = ctx.records.find(record)
     neighbours = Neighbours(ctx)
-    sources, _ = neighbours.sources(found.id, _MOST_SOURCES)
-    dependants, more = neighbours.dependants(found.id, _MOST_DEPENDANTS)
-    known = nodes(
-        ctx, [found.id, *(edge.source for edge in sources), *(edge.target for edge in dependants)]
-    )
+    sources = neighbours.sources(found.id, _MOST_SOURCES).edges
+    dependants = neighbours.dependants(found.id, _MOST_DEPENDANTS)
+    cited_ids = [edge.source for edge in sources]
+    citing_ids = [edge.target for edge in dependants.edges]
+    known = nodes(ctx, [found.id, *cited_ids, *citing_ids])
+
     sections = source_sections(ctx, found, sources, known)
-    if dependants:
-        sections.append(
-            Section(CAME_OF_IT, [Mention(it.why, known[it.target]) for it in dependants], more)
-        )
-    counts = ctx.log.verdict(found.id) if isinstance(found, Entry) else None
+    if dependants.edges:
+        mentions = [Mention(edge.why, known[edge.target]) for edge in dependants.edges]
+        sections.append(Section(CAME_OF_IT, mentions, dependants.more))
     return Shown(
-        found.id,
-        known[found.id],
-        to_builtins(found),
-        _text(ctx, found),
-        counts.result if counts else "",
-        sections,
+        id=found.id,
+        node=known[found.id],
+        record=to_builtins(found),
+        text=_text(ctx, found),
+        result=_result(ctx, found),
+        sections=sections,
     )
 
 
 def source_sections(
     ctx: Context, record: Record, sources: list[Edge], known: dict[str, Node]
 ) -> list[Section]:
-    """What a record cites, under a heading for each way of citing."""
-    digests = record.digests if isinstance(record, Entry) else {}
-    today = ctx.records.stored(digests)
-    changed = {
-        it.id for it in today.values() if not isinstance(it, Entry) and it.digest != digests[it.id]
-    }
-    cites = DREW_ON if isinstance(record, Entry) else "What it would supersede"
-    grouped: dict[str, list[Mention]] = {}
+    """Return what a record cites, under a heading for each way of citing."""
+    changed = _reworded_since_cited(ctx, record)
+    mentions: defaultdict[str, list[Mention]] = defaultdict(list)
     for edge in sources:
-        mention = Mention(edge.why, known[edge.source], edge.source in changed)
-        grouped.setdefault(_SOURCE_HEADINGS.get(edge.why, cites), []).append(mention)
-    return [Section(heading, items) for heading, items in grouped.items()]
+        mention = Mention(edge.why, known[edge.source], changed=edge.source in changed)
+        mentions[_heading(record, edge.why)].append(mention)
+    return [Section(heading, items) for heading, items in mentions.items()]
+
+
+def _heading(record: Record, why: Why) -> str:
+    if why != "cites":
+        return _SOURCE_HEADINGS[why]
+    # A decision cites what it could no longer rest on, and a draft what it is to replace.
+    if isinstance(record, Entry):
+        return DREW_ON
+    return "What it would supersede"
+
+
+def _reworded_since_cited(ctx: Context, record: Record) -> set[str]:
+    if not isinstance(record, Entry):
+        return set()
+    return {
+        cited.id
+        for cited in ctx.records.stored(record.digests).values()
+        if not isinstance(cited, Entry) and cited.digest != record.digests[cited.id]
+    }
+
+
+def _result(ctx: Context, record: Record) -> str:
+    if not isinstance(record, Entry):
+        return ""
+    outcome = ctx.log.verdict(record.id)
+    return outcome.result if outcome else ""
 
 
 def _text(ctx: Context, record: Record) -> str:
