@@ -3,25 +3,32 @@
 import re
 from itertools import takewhile
 
-from akinator.formats.markdown.sections import Page, name_of, unescaped
+from akinator.formats.markdown.blocks import Block
+from akinator.formats.markdown.escaping import unescaped
+from akinator.formats.markdown.sections import Page, name_of
 from akinator.formats.reading import INVALID, Reading
 from akinator.model import ids, times
 from akinator.model.documents import KNOWLEDGE_KINDS, KNOWLEDGE_STATUSES, Knowledge
 from akinator.model.errors import Refusal
 
+_LEADING_COMMENTS = r"(?s)\A(?>(?:<!--.*?-->[ \t]*\n\s*)+)(?=\S)"
+
 
 def parse(reading: Reading) -> Knowledge:
+    """Return the knowledge in a file. What cannot be read in full is given to no one."""
     statement = _statement(reading.page) or reading.text("statement") or reading.text("title")
     if not statement:
-        reading.refuse(
-            "no-statement",
-            Refusal("there is no statement", "Write it as the first paragraph of the body."),
-        )
+        refusal = Refusal("there is no statement", "Write it as the first paragraph of the body.")
+        reading.refuse("no-statement", refusal)
     scope = reading.scope("scope")
     env = reading.mapping("env", "a mapping, such as {os: linux}")
     expires = _time(reading, "expires")
-    status = _one_of(reading, "status", KNOWLEDGE_STATUSES, "candidate")
-    sound = statement and reading.can_trust("status", "scope", "env", "expires")
+    status = _one_of(
+        reading, "status", KNOWLEDGE_STATUSES, "candidate", effect=", so this is given to no one"
+    )
+    is_sound = statement and reading.can_trust("status", "scope", "env", "expires")
+    if not is_sound and status != "retired":
+        status = INVALID
     return Knowledge(
         id=reading.word("id") or reading.stem,
         file=reading.file,
@@ -33,7 +40,7 @@ def parse(reading: Reading) -> Knowledge:
         ),
         digest=ids.digest(statement),
         kind=_one_of(reading, "kind", KNOWLEDGE_KINDS, "lesson"),
-        status=status if sound or status == "retired" else INVALID,
+        status=status,
         how=_how(reading.page),
         scope=scope,
         scope_line=reading.line("scope"),
@@ -46,47 +53,59 @@ def parse(reading: Reading) -> Knowledge:
     )
 
 
+def _how(page: Page) -> str:
+    """Return the How as typed, without the backslashes that keep its lines inside the section."""
+    lines = page.sections().get("how", "").split("\n")
+    return "\n".join(map(unescaped, lines))
+
+
 def _statement(page: Page) -> str:
-    """The first paragraph as typed, since a glob or a `<T>` in it is not markup. Failing that, the heading."""
-    after, title = 0, ""
+    """Return the first paragraph above the How section. Failing that, the first heading."""
+    above: Block | None = None
+    first_heading = ""
     for heading in [*page.headings, None]:
-        text = page.between(after, heading.line if heading else None)
-        text = re.sub(r"(?s)\A(?>(?:<!--.*?-->[ \t]*\n\s*)+)(?=\S)", "", text)
-        if text:
-            return " ".join(
-                " ".join(map(unescaped, takewhile(str.strip, text.split("\n")))).split()
-            )
+        paragraph = _first_paragraph(page.between(above, heading))
+        if paragraph:
+            return paragraph
         if heading is None or (name_of(heading) == "how" and heading.depth > 1):
             break
-        after, title = heading.last, title or heading.text
-    return title
+        above = heading
+        first_heading = first_heading or heading.text
+    return first_heading
 
 
-def _how(page: Page) -> str:
-    """Return the How as typed. In the file, a backslash keeps `# x` from being a heading."""
-    lines = page.sections().get("how", "").split("\n")
-    return "\n".join(unescaped(line) if "\\" in line else line for line in lines)
+def _first_paragraph(text: str) -> str:
+    """Return a paragraph on one line and as typed, since a glob or a `<T>` in it is not markup."""
+    lines = re.sub(_LEADING_COMMENTS, "", text).split("\n")
+    typed = " ".join(unescaped(line) for line in takewhile(str.strip, lines))
+    return " ".join(typed.split())
 
 
-def _one_of(reading: Reading, name: str, known: tuple[str, ...], default: str) -> str:
+def _one_of(
+    reading: Reading, name: str, known: tuple[str, ...], default: str, effect: str = ""
+) -> str:
+    """Return a field's value in lower case, with a warning if it is not a known one."""
     value = reading.word(name).lower() or default
     if value not in known:
-        effect = ", so this is given to no one" if name == "status" else ""
         message = f"the {name} {value!r} is unknown{effect}. Use one of: {', '.join(known)}."
         reading.report(f"unknown-{name}", "warning", reading.line(name), message)
     return value
 
 
 def _time(reading: Reading, name: str) -> str:
+    """Return a field's date as a time stamp, or nothing if it is absent or unreadable."""
     text = reading.word(name)
+    if not text:
+        return ""
     try:
-        return text and times.stamp(times.parse_time(text))
+        return times.stamp(times.parse_time(text))
     except Refusal as refusal:
         reading.distrust(name, "bad-date", refusal)
         return ""
 
 
 def _anchors(reading: Reading) -> dict[str, str]:
+    """Return each anchored path with its digest, which a plain list of paths leaves empty."""
     items = reading.items("anchors")
     if all(isinstance(item.value, str) for item in items):
         return {item.typed: "" for item in items}

@@ -7,59 +7,71 @@ from akinator.formats.markdown.blocks import Block
 from akinator.formats.markdown.sections import Page
 from akinator.model.documents import Mechanism
 
+# An item with one of these labels is about something other than the mechanism.
 _OTHER_LABEL = (
     r"(?i)(?:type|how it fails|last [\w ]+|see also|related|notes?|scope|examples?|exceptions?):"
 )
-_MENTION = r"(?i)see|e\.g|cf|example|like|never|not|no|scans?|walks|reads|opens|covers|searches|under|over|against|across"
+# A path after one of these words is only mentioned.
+_MENTION = (
+    r"(?i)see|e\.g|cf|example|like|never|not|no|scans?|walks|reads|opens|covers|searches"
+    r"|under|over|against|across"
+)
 _JOINERS = ("", "and", "or", "plus", "&", "+")
 _RUNNERS = (
     r"python[\d.]*|pytest|bash|sh|node|ruby|npx|tsx|jest|vitest|rspec|uv|poetry|run|-m|-[qvx]+"
 )
 _FILE_TYPES = r"py|sh|[cm]?[jt]sx?|rb|go|rs|java|kt|cs|php|sql|ya?ml|toml|json|cfg|ini|ps1|rego|mk"
+_CODE_OR_WORD = r"`[^`]+`|[^\s`]+"
 
 
 def read(page: Page) -> tuple[Mechanism, ...]:
+    """Return each mechanism that the Enforcement section names, once."""
     found: dict[str, Mechanism] = {}
-    for block in page.under(lambda name: name == "enforcement"):
-        if block.kind != "heading" and not re.match(_OTHER_LABEL, block.text):
-            for mechanism in _named(block):
-                found.setdefault(mechanism.target, mechanism)
+    for block in page.under("enforcement"):
+        if block.kind == "heading" or re.match(_OTHER_LABEL, block.text):
+            continue
+        for mechanism in _named(block):
+            found.setdefault(mechanism.target, mechanism)
     return tuple(found.values())
 
 
 def _named(block: Block) -> Iterator[Mechanism]:
-    """The first run of paths in each sentence. Later ones tell what the mechanism looks at, unless they name a test."""
-    taking, taken = True, False
+    """Yield the first run of paths in each sentence, and every test.
+
+    Later paths tell what the mechanism looks at, as in "`lint.sh` fails on `src/old.py`".
+    """
+    run_has_begun = False
+    run_is_over = False
     for line in block.lines:
-        for token in re.findall(r"`[^`]+`|[^\s`]+", line.text):
+        for token in re.findall(_CODE_OR_WORD, line.text):
             word = token.strip("(),;:").rstrip(".")
             target = _target(word)
-            if target and (taking or "::" in target):
-                yield Mechanism(target, line.number)
-                taken = True
-            elif not target and (re.fullmatch(_MENTION, word) or (taken and word not in _JOINERS)):
-                taking = False
-            if (
-                token.endswith(".")
-                and not re.fullmatch(_MENTION, word)
-                and block.kind == "paragraph"
-            ):
-                taking, taken = True, False
+            is_mention = re.fullmatch(_MENTION, word)
+            if target:
+                if not run_is_over or "::" in target:
+                    yield Mechanism(target, line.number)
+                    run_has_begun = True
+            elif is_mention or (run_has_begun and word not in _JOINERS):
+                run_is_over = True
+            if block.kind == "paragraph" and token.endswith(".") and not is_mention:
+                run_has_begun = False
+                run_is_over = False
 
 
 def _target(token: str) -> str:
-    """The path in a word, or the script that a command runs."""
+    """Return the path in a word, or the script that a command runs, or nothing."""
     words = token.strip("`").split()
     word = next((word for word in words if not re.fullmatch(_RUNNERS, word)), "")
     path, separator, test = word.replace("\\", "/").partition("::")
-    if not re.fullmatch(r"[\w.][\w./-]*", path):
+    if not _is_path(path, in_code=token.startswith("`")):
         return ""
-    if "/" in path:
-        is_path = re.search(r"\.[A-Za-z]\w*$|^(?:\.\w*|scripts?|bin|tools|tests?|ci)/", path)
-    else:
-        is_path = (
-            re.search(rf".\.(?:{_FILE_TYPES})$|^(?:Makefile|CODEOWNERS)$", path)
-            if token[0] == "`"
-            else None
-        )
-    return path.removeprefix("./") + separator + test if is_path else ""
+    return path.removeprefix("./") + separator + test
+
+
+def _is_path(text: str, in_code: bool) -> bool:
+    """Return whether a word is a path, unlike "and/or" or "Node.js"."""
+    if not re.fullmatch(r"[\w.][\w./-]*", text):
+        return False
+    if "/" in text:
+        return bool(re.search(r"\.[A-Za-z]\w*$|^(?:\.\w*|scripts?|bin|tools|tests?|ci)/", text))
+    return in_code and bool(re.search(rf".\.(?:{_FILE_TYPES})$|^(?:Makefile|CODEOWNERS)$", text))

@@ -10,31 +10,30 @@ _REMEDY = 'Write "X after Y" or "X before Y", or {item: X, after: Y}.'
 
 
 def read_order(text: str) -> Order:
-    """`X after Y` or `X before Y`."""
-    parts = re.split(r"(?i) (after|before) ", " ".join(text.split()))
-    if len(parts) != 3:
-        raise Refusal(f"{text!r} is not an order", _REMEDY)
-    return _order(*parts)
+    """Return the order that `X after Y` or `X before Y` states, or raise Refusal."""
+    match re.split(r"(?i) (after|before) ", " ".join(text.split())):
+        case [item, relation, other]:
+            return _order(item, relation, other)
+        case _:
+            raise Refusal(f"{text!r} is not an order", _REMEDY)
 
 
 def from_node(node: Node) -> list[Order]:
-    """One item of the field, in either form."""
+    """Return the orders in one item of the field, which is a sentence or a mapping."""
     if not isinstance(node.value, dict):
         return [read_order(node.typed)]
-    fields = {
-        key.lower(): [item.typed for item in value.items()] for key, value in node.value.items()
-    }
+    fields = {key.lower(): value.items() for key, value in node.value.items()}
     items = fields.pop("item", [])
-    orders = [
-        _order(item, word, other)
-        for item in items[:1]
-        for word, others in fields.items()
-        for other in others
-    ]
-    if len(items) != 1 or not orders or fields.keys() - {"after", "before"}:
+    has_unknown_key = fields.keys() - {"after", "before"}
+    if len(items) != 1 or has_unknown_key or not any(fields.values()):
         raise Refusal(f"{node.typed!r} is not an order", _REMEDY)
+    orders = []
+    for relation, others in fields.items():
+        orders += [_order(items[0].typed, relation, other.typed) for other in others]
     return orders
 
 
-def _order(item: str, word: str, other: str) -> Order:
-    return Order(other, item) if word.lower() == "after" else Order(item, other)
+def _order(item: str, relation: str, other: str) -> Order:
+    if relation.lower() == "after":
+        return Order(first=other, then=item)
+    return Order(first=item, then=other)

@@ -11,7 +11,7 @@ from akinator.model.documents import Document
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
 from akinator.sources import links
-from akinator.sources.registry import SOURCES
+from akinator.sources.registry import BY_NAME, SOURCES
 
 _PARSERS: dict[str, Callable[[Reading], Document | None]] = {
     "failure": failures.parse,
@@ -73,11 +73,11 @@ def _refuse_nul(raw: bytes) -> None:
 def _parse_authored(kind: str, file: str, text: str) -> Parsed:
     """Parse what people wrote in a file, and nothing that `export` did.
 
-    This holds for every kind of file, since a link can put the export into any folder.
+    A link can put the export into any folder, so this is not left to the sources.
     """
     if marks.is_generated(frontmatter.body(text)):
         return Parsed(None, [])
-    authored = marks.without_blocks(text)
+    authored = marks.without_blocks(text) if kind in BY_NAME else marks.Authored(text)
     reading = Reading(file, authored.text)
     if authored.unclosed_line:
         message = (

@@ -75,7 +75,7 @@ def _statements(reading: Reading) -> Iterator[tuple[str, int]]:
             yield text[label.end() :].strip(" |"), number
         elif re.match(r"(?i)[\W_]*+super[sc]ede", text):
             yield text, number
-    for block in page.under(lambda name: re.fullmatch(r"[\W\d]*status", name)):
+    for block in page.under(r"[\W\d]*status"):
         if block.kind != "heading":
             yield re.sub(_LABEL, "", " ".join(page.lines[block.line - 1 : block.last])), block.line
 

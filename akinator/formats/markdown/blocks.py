@@ -1,16 +1,24 @@
-"""Markdown as a flat list of headings, paragraphs and list items, each with its lines of plain text."""
+"""Markdown as a flat list of headings, paragraphs, list items and table cells, in plain text."""
 
 import re
 from typing import Any, Literal
 
 from msgspec import Struct
 
-Kind = Literal["heading", "paragraph", "item", "cell"]
+from akinator.formats.markdown import code, literals
 
-# Agent files wrap Markdown in tags such as <rules>, which would turn all up to the next empty line into HTML.
+BlockKind = Literal["heading", "paragraph", "item", "cell"]
+
+# Agent files wrap Markdown in tags such as <rules>, which would turn all up to the next empty line
+# into HTML.
 _LONE_TAG = rb"(?mi)^[ \t]*+</?(?!(?:pre|script|style|textarea)\b)[a-z][^<>\n]*+>[ \t]*$"
+# A no-break space after `#` or `-` is easy to type and cannot be seen.
+_MARKER_AND_NO_BREAK_SPACE = r"(?m)^( *(?:#+|[-*+]|\d+\.))\xa0"
+_INDENTED_BULLET = r"\s*(?:-|\d+\.) +(?=[A-Z])"
+_LONGEST_EMPHASIS_MARK = len("***")
+
 _CONTAINERS = ("Item", "BlockQuote")
-_EMPHASES = {"Emphasis": 1, "Strong": 2}
+_INLINE_TAGS = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
 
 
 class Line(Struct, gc=False):
@@ -18,30 +26,37 @@ class Line(Struct, gc=False):
 
     number: int
     text: str
-    flush: bool  # it starts in the first column
+    # It starts in the first column.
+    flush: bool
 
 
 class Block(Struct, gc=False):
-    """`depth` is a heading's level, or else the number of lists around it. It spans `line` to `last`."""
+    """A piece of a page, from `line` to `last`."""
 
-    kind: Kind
+    kind: BlockKind
+    # A heading's level, or else the number of lists around the block.
     depth: int
     line: int
     last: int
     lines: list[Line]
-    linked: bool = False  # all its words are in links, as in a table of contents
+    # All its words are in links, as in a table of contents.
+    linked: bool = False
+    # For a cell: the text at the top of its column, or that it is itself at the top.
+    column_title: str = ""
+    is_header: bool = False
 
     @property
     def text(self) -> str:
+        """Its words on one line."""
         return " ".join(" ".join([line.text for line in self.lines]).split())
 
 
 def parse(text: str) -> list[Block]:
-    """The blocks of a text with `\\n` line ends. Code, HTML and struck-out words are left out."""
+    """Return the blocks of a text with `\\n` line ends, less code, HTML and struck-out words."""
     import pyromark
 
-    if "\xa0" in text:  # a no-break space after `#` or `-` is easy to type and cannot be seen
-        text = re.sub(r"(?m)^( *(?:#+|[-*+]|\d+\.))\xa0", r"\1 ", text)
+    if "\xa0" in text:
+        text = re.sub(_MARKER_AND_NO_BREAK_SPACE, r"\1 ", text)
     source = text.encode(errors="replace")
     if b"<" in source:
         source = re.sub(_LONE_TAG, b"", source)
@@ -50,22 +65,32 @@ def parse(text: str) -> list[Block]:
         | pyromark.Options.ENABLE_TASKLISTS
         | pyromark.Options.ENABLE_STRIKETHROUGH
     )
-    return _Walk(source).run(pyromark.events_with_range(source.decode(), options=options))
+    return _BlockBuilder(source).run(pyromark.events_with_range(source.decode(), options=options))
 
 
-class _Walk:
+class _BlockBuilder:
+    """Turns the parser's stream of events into blocks. Offsets are in bytes of the source."""
+
     def __init__(self, source: bytes) -> None:
-        self.source = source
-        self.blocks: list[Block] = []
-        self.block: Block | None = None
-        self.parts: list[str] | None = None  # of the line being read
-        self.kind: Kind = "paragraph"
-        self.level = 0
-        self.inside = {"Item": 0, "BlockQuote": 0, "Link": 0, "Image": 0, "Strikethrough": 0}
-        self.code: Any = None
-        self.offset, self.number = 0, 1
+        self._source = source
+        self._blocks: list[Block] = []
+        self._block: Block | None = None
+        self._line_parts: list[str] | None = None
+        # What the next text will open.
+        self._kind: BlockKind = "paragraph"
+        self._heading_level = 0
+        # How many of each tag are open.
+        self._open_tags = dict.fromkeys((*_CONTAINERS, *_INLINE_TAGS, "TableHead"), 0)
+        # For each open inline tag, the text that ends it if it was not meant as markup.
+        self._literal_endings: list[str | None] = []
+        self._code_block: Any = None
+        self._column = 0
+        self._column_titles: dict[int, str] = {}
+        self._counted_to = 0
+        self._line_number = 1
 
     def run(self, events: Any) -> list[Block]:
+        """Return the blocks of pyromark's events."""
         for event, span in events:
             if isinstance(event, str):
                 if event != "Rule":
@@ -73,88 +98,148 @@ class _Walk:
                 continue
             [(name, value)] = event.items()
             if name == "Text":
-                if self.code is None:
-                    self._add(value, span["start"])
-                elif self.code == "Indented":
-                    self._indented(value, span["start"])
+                self._text(value, span["start"])
             elif name in ("Start", "End"):
-                tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
-                self._tag(name == "Start", tag, detail, span["start"], span["end"])
+                self._tag(name == "Start", value, span["start"], span["end"])
             elif name == "Code":
-                self._add(f"`` {value} ``" if "`" in value else f"`{value}`", span["start"])
-            elif name == "InlineHtml" and not value.startswith("<!--"):
-                self._add(" " if re.fullmatch(r"<br ?/?>", value) else value, span["start"])
+                self._add(code.span(value), span["start"])
+            elif name == "InlineHtml":
+                self._inline_html(value, span["start"])
         self._end_block()
-        return self.blocks
+        return self._blocks
 
-    def _tag(self, opens: bool, tag: str, detail: Any, start: int, end: int) -> None:
-        if tag in _EMPHASES:
-            if self._is_not_emphasis(start, end):
-                self._add(self.source[start : start + _EMPHASES[tag]].decode(), start)
-            return
-        if tag in self.inside:
-            self.inside[tag] += 1 if opens else -1
-            if tag not in _CONTAINERS:
-                return
-        if tag == "Heading" and not opens and self.kind == "heading":
-            block = self.block or self._open(start)
-            block.last = self._line_at(end - 1)
+    def _text(self, text: str, start: int) -> None:
+        if self._code_block is None:
+            self._add(text, start)
+        elif self._code_block == "Indented":
+            self._indented_list(text, start)
+
+    def _inline_html(self, html: str, start: int) -> None:
+        if re.fullmatch(r"<br ?/?>", html):
+            self._add(" ", start)
+        elif not html.startswith("<!--"):
+            # It is more often a placeholder, such as <T>, than markup.
+            self._add(html, start)
+
+    def _tag(self, opens: bool, value: Any, start: int, end: int) -> None:
+        tag = value
+        detail = None
+        if not isinstance(value, str):
+            [(tag, detail)] = value.items()
+        if tag in _INLINE_TAGS:
+            if opens:
+                self._open_inline(tag, start, end)
+            else:
+                self._close_inline(tag, end)
+        elif opens:
+            self._open_block_tag(tag, detail)
+        else:
+            self._close_block_tag(tag, start, end)
+
+    def _open_inline(self, tag: str, start: int, end: int) -> None:
+        marks = literals.typed_marks(tag, self._source, start, end)
+        if marks:
+            self._add(marks.opening, start)
+            self._literal_endings.append(marks.closing)
+        else:
+            self._open_tags[tag] += 1
+            self._literal_endings.append(None)
+
+    def _close_inline(self, tag: str, end: int) -> None:
+        ending = self._literal_endings.pop()
+        if ending is None:
+            self._open_tags[tag] -= 1
+        else:
+            self._add(ending, end - 1)
+
+    def _open_block_tag(self, tag: str, detail: Any) -> None:
         self._end_block()
-        if tag == "CodeBlock":
-            self.code = detail if opens else None
-        if not opens:
-            self.kind = "paragraph"
-        elif tag == "Heading" and not any(self.inside[name] for name in _CONTAINERS):
-            self.kind, self.level = "heading", int(detail["level"][1])
-        elif tag in ("Item", "TableCell"):
-            self.kind = "item" if tag == "Item" else "cell"
+        if tag in self._open_tags:
+            self._open_tags[tag] += 1
+        if tag == "Item":
+            self._kind = "item"
+        elif tag == "Heading" and not any(self._open_tags[name] for name in _CONTAINERS):
+            self._kind = "heading"
+            self._heading_level = int(detail["level"].removeprefix("H"))
+        elif tag == "CodeBlock":
+            self._code_block = detail
+        elif tag == "Table":
+            self._column_titles = {}
+        elif tag in ("TableHead", "TableRow"):
+            self._column = 0
+        elif tag == "TableCell":
+            self._kind = "cell"
+            self._column += 1
 
-    def _is_not_emphasis(self, start: int, end: int) -> bool:
-        """Whether the marks belong to a name or a glob that was typed without backticks, such as __init__.py."""
-        return bool(
-            re.match(rb"__[a-z]+__$|\*+[/.]\S*[^*\s]\s", self.source[start : min(end, start + 80)])
-            or re.match(rb"/\*|\.[a-z]", self.source[end : end + 2])
-        )
+    def _close_block_tag(self, tag: str, start: int, end: int) -> None:
+        if tag == "Heading" and self._kind == "heading":
+            # An empty heading is a heading too, and an underlined one ends with its underline.
+            heading = self._block or self._start_block(start)
+            heading.last = self._line_at(end - 1)
+        block = self._block
+        self._end_block()
+        self._kind = "paragraph"
+        if tag in self._open_tags:
+            self._open_tags[tag] -= 1
+        elif tag == "CodeBlock":
+            self._code_block = None
+        elif tag == "TableCell" and block:
+            self._place_in_column(block)
 
-    def _indented(self, text: str, start: int) -> None:
-        """A list that is indented too far is code to Markdown, but not to its author."""
+    def _place_in_column(self, cell: Block) -> None:
+        if self._open_tags["TableHead"]:
+            cell.is_header = True
+            self._column_titles[self._column] = cell.text
+        else:
+            cell.column_title = self._column_titles.get(self._column, "")
+
+    def _indented_list(self, text: str, start: int) -> None:
+        """Add the items of a list that is indented too far: code to Markdown, not to its author."""
+        depth = self._open_tags["Item"] + 1
         for number, line in enumerate(text.split("\n"), self._line_at(start)):
-            if bullet := re.match(r"\s*(?:-|\d+\.) +(?=[A-Z])", line):
-                lines = [Line(number, line[bullet.end() :].strip(), False)]
-                self.blocks.append(Block("item", self.inside["Item"] + 1, number, number, lines))
+            bullet = re.match(_INDENTED_BULLET, line)
+            if bullet:
+                lines = [Line(number, line[bullet.end() :].strip(), flush=False)]
+                self._blocks.append(Block("item", depth, number, number, lines))
 
     def _line_at(self, offset: int) -> int:
-        if offset > self.offset:
-            self.number += self.source.count(b"\n", self.offset, offset)
-            self.offset = offset
-        return self.number
+        """Return the line of an offset. Offsets only grow, so each line end is counted once."""
+        if offset > self._counted_to:
+            self._line_number += self._source.count(b"\n", self._counted_to, offset)
+            self._counted_to = offset
+        return self._line_number
 
-    def _open(self, start: int) -> Block:
+    def _start_block(self, start: int) -> Block:
         number = self._line_at(start)
-        depth = self.level if self.kind == "heading" else self.inside["Item"]
-        self.block = Block(self.kind, depth, number, number, [], linked=True)
-        self.blocks.append(self.block)
-        return self.block
+        depth = self._heading_level if self._kind == "heading" else self._open_tags["Item"]
+        self._block = Block(self._kind, depth, number, number, [], linked=True)
+        self._blocks.append(self._block)
+        return self._block
 
     def _add(self, text: str, start: int) -> None:
-        if self.inside["Image"] or self.inside["Strikethrough"]:
+        if self._open_tags["Image"] or self._open_tags["Strikethrough"]:
             return
-        block = self.block or self._open(start)
-        if self.parts is None:
-            self.parts = []
+        block = self._block or self._start_block(start)
+        if self._line_parts is None:
+            self._line_parts = []
             block.last = self._line_at(start)
-            before = (b"\n" + self.source[max(0, start - 3) : start]).rstrip(b"*_")
-            block.lines.append(Line(block.last, "", before.endswith(b"\n")))
-        self.parts.append(text)
-        if block.linked and not self.inside["Link"] and any(map(str.isalpha, text)):
+            block.lines.append(Line(block.last, "", self._opens_line(start)))
+        self._line_parts.append(text)
+        if block.linked and not self._open_tags["Link"] and any(map(str.isalpha, text)):
             block.linked = False
 
+    def _opens_line(self, start: int) -> bool:
+        """Return whether only marks of emphasis stand before an offset on its line."""
+        before = b"\n" + self._source[max(0, start - _LONGEST_EMPHASIS_MARK) : start]
+        return before.rstrip(b"*_").endswith(b"\n")
+
     def _end_line(self) -> None:
-        if self.block and self.parts is not None:
-            self.block.lines[-1].text = " ".join("".join(self.parts).split())
-        self.parts = None
+        if self._block and self._line_parts is not None:
+            self._block.lines[-1].text = " ".join("".join(self._line_parts).split())
+        self._line_parts = None
 
     def _end_block(self) -> None:
         self._end_line()
-        if self.block:
-            self.block, self.kind = None, "paragraph"
+        if self._block:
+            self._block = None
+            self._kind = "paragraph"

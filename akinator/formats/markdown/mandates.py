@@ -1,180 +1,153 @@
 """A rule's mandates: the items under "Mandatory rules", or else its directive sentences."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from akinator.formats.markdown import directives
+from akinator.formats.markdown import directives, tables
 from akinator.formats.markdown.blocks import Block, Line
 from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.markdown.sections import Page, name_of
-from akinator.formats.markdown.sentences import is_label, sentences, statements
+from akinator.formats.markdown.sentences import sentences, statements, word_count
+from akinator.formats.markdown.surroundings import PlacedBlock, Surroundings, placed
 from akinator.model.documents import Mandate
 
-_HEADING_LENGTH = 200  # each item repeats its heading, so an endless one would cost without bound
-_ASIDES = r"(?:table of )?contents|toc|references?|related|see also|(?:additional )?resources|further reading|enforcement"
-_ADR_ASIDES = r".*consequences|confirmation|validation|pros and cons.*|.*(?:options|alternatives).*"
+# Names of sections.
+_MANDATORY = r"[\W\d]*mandatory rules?"
+_DECISION = r"[\d. ]*(?:the )?(?:decisions?(?: outcome)?|proposal)"
+_ASIDES = (
+    r"(?:table of )?contents|toc|references?|related|see also|(?:additional )?resources"
+    r"|further reading|enforcement"
+)
+_DECISION_ASIDES = (
+    r".*consequences|confirmation|validation|pros and cons.*|.*(?:options|alternatives).*"
+)
 
-
-class _Context(NamedTuple):
-    """The heading or lead-in over a block, and what it makes of a list item that has no verb."""
-
-    heading: str = ""
-    commands: bool = False
-    lists_conventions: bool = False
-    prohibition: str = ""
-
-    def within(self, text: str) -> "_Context":
-        """A "Do NOT" further up stays in the heading, or the items under it would turn into their opposite."""
-        text = text[-_HEADING_LENGTH:]
-        commands = directives.commands_its_items(text)
-        if self.prohibition and not commands:
-            return _Context(
-                f"{self.prohibition.rstrip(':')}: {text}", True, False, self.prohibition
-            )
-        prohibition = text if commands and directives.is_prohibition(text) else ""
-        return _Context(
-            text, commands or _leads_to_items(text), directives.lists_conventions(text), prohibition
-        )
-
-
-def _leads_to_items(text: str) -> bool:
-    return text.endswith(":") and directives.is_firm(text)
+# Lengths in words. A longer lead-in says something of its own, and a longer item is prose.
+_LABEL_WITH_COLON = 3
+_LABEL = 5
+_TERSE_ITEM = 16
 
 
 def of_rule(page: Page) -> tuple[Mandate, ...]:
-    if stated := _stated(page):
-        return tuple(_items(stated))
-    return tuple(_directives(_without(page.blocks, _ASIDES))) or _of_title(page)
+    """Return the mandates of a rule file."""
+    stated = page.under(_MANDATORY)
+    if stated:
+        return tuple(_listed(stated))
+    found = tuple(_directives(_without(page.blocks, _ASIDES)))
+    return found or _of_title(page)
 
 
 def of_decision(page: Page) -> tuple[Mandate, ...]:
-    """Only a decision record's Decision binds: its context and options are full of what was not chosen."""
-    if stated := _stated(page):
-        return tuple(_items(stated))
-    decision = page.under(
-        lambda name: re.fullmatch(r"[\d. ]*(?:the )?(?:decisions?(?: outcome)?|proposal)", name)
-    )
-    return tuple(_directives(_without(decision, _ADR_ASIDES), decided=True))
+    """Return the mandates of a decision record.
 
-
-def _stated(page: Page) -> list[Block]:
-    return page.under(lambda name: re.fullmatch(r"[\W\d]*mandatory rules?", name))
+    Only its Decision binds: its context and its options are full of what was not chosen.
+    """
+    stated = page.under(_MANDATORY)
+    if stated:
+        return tuple(_listed(stated))
+    decision = _without(page.under(_DECISION), _DECISION_ASIDES)
+    return tuple(_directives(decision, in_decision=True))
 
 
 def _of_title(page: Page) -> tuple[Mandate, ...]:
+    """Return the title as the only mandate, if it gives an order."""
     title = page.title
-    text = bare_title(title.text) if title else ""
-    return (
-        (Mandate(text, title.line),)
-        if title and (directives.is_firm(text) or directives.has_modal(text))
-        else ()
-    )
+    if title is None:
+        return ()
+    text = bare_title(title.text)
+    if directives.is_firm(text) or directives.has_modal(text):
+        return (Mandate(text, title.line),)
+    return ()
 
 
-def _without(blocks: list[Block], asides: str) -> list[Block]:
-    kept, level = [], 0
+def _without(blocks: Sequence[Block], asides: str) -> list[Block]:
+    """Return the blocks outside the sections with these names. A title is never an aside."""
+    kept = []
+    # The level of the heading of the aside that is being skipped, or 0 outside of one.
+    level = 0
     for block in blocks:
         if block.kind == "heading" and (not level or block.depth <= level):
-            level = block.depth if block.depth > 1 and re.fullmatch(asides, name_of(block)) else 0
+            is_aside = block.depth > 1 and re.fullmatch(asides, name_of(block))
+            level = block.depth if is_aside else 0
         if not level:
             kept.append(block)
     return kept
 
 
-def _in_context(blocks: list[Block]) -> Iterator[tuple[Block, _Context, bool]]:
-    """Each block, what it stands under, and whether it introduces the list that follows it."""
-    headings: list[tuple[int, _Context]] = [(0, _Context())]
-    leads: list[tuple[int, _Context]] = []  # each with the depth of the items that it introduces
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if block.kind == "heading":
-            while headings[-1][0] >= block.depth:
-                headings.pop()
-            yield block, headings[-1][1], False
-            headings.append((block.depth, headings[-1][1].within(block.text)))
-            leads.clear()
+def _listed(blocks: Sequence[Block]) -> Iterator[Mandate]:
+    """Yield each list item and table row whole, and each paragraph where there is no list."""
+    has_list = any(block.kind == "item" for block in blocks)
+    wanted_kind = "item" if has_list else "paragraph"
+    rows = tables.rows(blocks)
+    for block, surroundings, leads_in in placed(blocks):
+        text = ""
+        if block.kind == "cell":
+            if block is rows[block.line][0] and not block.is_header:
+                text = tables.row_text(rows[block.line])
+        elif block.kind == wanted_kind:
+            text = block.text
+        is_only_label = leads_in and len(block.lines) == 1 and word_count(text) <= _LABEL_WITH_COLON
+        if text and not is_only_label:
+            yield Mandate(text, block.line, surroundings.heading)
+
+
+def _directives(blocks: Sequence[Block], *, in_decision: bool = False) -> Iterator[Mandate]:
+    """Yield the sentences, headings and table rows that demand something."""
+    rows = tables.rows(blocks)
+    for entry in placed(blocks):
+        block = entry.block
+        if block.kind == "cell":
+            row = rows[block.line]
+            if block is row[0] and tables.is_directive(row):
+                yield Mandate(tables.row_text(row), block.line, entry.surroundings.heading)
+        elif block.linked:
             continue
-        while leads and leads[-1][0] > block.depth:
-            leads.pop()
-        context = (leads or headings)[-1][1]
-        lead = _lead_in(block, following)
-        yield block, context, bool(lead)
-        if lead and following:
-            while leads and leads[-1][0] >= following.depth:
-                leads.pop()
-            leads.append((following.depth, (leads or headings)[-1][1].within(lead)))
-
-
-def _lead_in(block: Block, following: Block | None) -> str:
-    if not following or following.kind != "item" or not block.lines:
-        return ""
-    is_parent = following.depth > block.depth
-    if not is_parent and not (len(block.lines) > 1 and block.lines[-1].flush):
-        return ""
-    groups = statements(block.lines)
-    if not groups or (not is_parent and len(groups) == 1):
-        return ""
-    *_, (text, _) = sentences(groups[-1])
-    if block.kind == "item" and is_parent and not text.endswith(":"):
-        return text if directives.is_prohibition(text) else ""
-    return text if is_label(text) else ""
-
-
-def _items(blocks: list[Block]) -> Iterator[Mandate]:
-    """Each list item whole, or each paragraph where there is no list."""
-    kind = "item" if any(block.kind == "item" for block in blocks) else "paragraph"
-    for block, context, leads in _in_context(blocks):
-        text = block.text
-        is_only_label = leads and len(block.lines) == 1 and text.count(" ") < 3
-        if block.kind == kind and text and not is_only_label:
-            yield Mandate(text, block.line, context.heading)
-
-
-def _directives(blocks: list[Block], *, decided: bool = False) -> Iterator[Mandate]:
-    for block, context, leads in _in_context(blocks):
-        if block.linked:
-            continue
-        if block.kind == "cell" or (block.kind == "heading" and len(block.lines) == 1):
+        elif block.kind == "heading" and len(block.lines) == 1:
             text = bare_title(block.text)
+            if block.depth > 1 and directives.is_firm(text) and not text.endswith(":"):
+                yield Mandate(text, block.line, entry.surroundings.heading)
+        else:
+            yield from _directive_sentences(entry, in_decision)
+
+
+def _directive_sentences(entry: PlacedBlock, in_decision: bool) -> Iterator[Mandate]:
+    block, surroundings, leads_in = entry
+    groups = statements(block.lines)
+    if leads_in and _is_only_label(groups[-1]):
+        groups.pop()
+    opens_item = block.kind == "item"
+    for group in groups:
+        for text, line in sentences(group):
             if (
-                directives.is_firm(text)
-                and not text.endswith(":")
-                and (block.kind == "cell" or block.depth > 1)
+                directives.is_directive(text)
+                or (in_decision and directives.is_decision(text))
+                or (opens_item and _is_terse_directive(text, surroundings))
             ):
-                yield Mandate(text, block.line, context.heading)
-            continue
-        groups = statements(block.lines)
-        for index, group in enumerate(groups):
-            if leads and group is groups[-1] and _is_only_label(group):
-                continue
-            for place, (text, line) in enumerate(sentences(group)):
-                opens_item = block.kind == "item" and not index and not place
-                if (
-                    directives.is_directive(text)
-                    or (decided and directives.is_decision(text))
-                    or (opens_item and _is_terse_directive(text, context))
-                ):
-                    yield Mandate(text, line, context.heading)
-            if len(group) == 1 and group[0].text.endswith(":") and block.kind != "item":
-                context = (
-                    context.within(group[0].text)
-                    if directives.is_prohibition(group[0].text)
-                    else context
-                )
+                yield Mandate(text, line, surroundings.heading)
+            opens_item = False
+        # A "Never:" on a line of its own governs the lines that follow it in the paragraph.
+        label = group[0].text
+        is_label_line = len(group) == 1 and label.endswith(":") and block.kind != "item"
+        if is_label_line and directives.is_prohibition(label):
+            surroundings = surroundings.within(label)
 
 
 def _is_only_label(group: list[Line]) -> bool:
-    """Whether a lead-in, like "Test structure" or "You must never:", says nothing without its list."""
+    """Return whether a lead-in, like "You must never:", says nothing without its list."""
     text = group[0].text
-    if len(group) > 1 or text.count(" ") > 4 or text.lower().startswith("chosen option"):
+    if len(group) > 1 or word_count(text) > _LABEL or text.lower().startswith("chosen option"):
         return False
-    return text.count(" ") < 3 if text.endswith(":") else not directives.is_firm(text)
+    if text.endswith(":"):
+        return word_count(text) <= _LABEL_WITH_COLON
+    return not directives.is_firm(text)
 
 
-def _is_terse_directive(text: str, context: _Context) -> bool:
+def _is_terse_directive(text: str, surroundings: Surroundings) -> bool:
+    """Return whether an item with no verb, like "camelCase for variables", demands something."""
     if text.endswith((":", "?")):
         return False
-    is_terse = 1 <= text.count(" ") < 16
-    return context.commands or (
-        is_terse and (context.lists_conventions or directives.states_limit(text))
-    )
+    if surroundings.commands:
+        return True
+    if not 1 < word_count(text) <= _TERSE_ITEM:
+        return False
+    return surroundings.lists_conventions or directives.states_limit(text)

@@ -1,12 +1,30 @@
-"""The sections of a Markdown file, and users' text made safe to put in one."""
+"""The sections of a Markdown file."""
 
 import re
-from collections.abc import Callable
+from typing import NamedTuple
 
 from akinator.formats.markdown import blocks, endnote, frontmatter
 from akinator.formats.markdown.blocks import Block
+from akinator.formats.markdown.escaping import inert, unescaped
 
-_RISKY = r"^([ \t]*+)(?=#{1,6}(?:\s|$)|```|~~~|<[!?a-zA-Z]|[=-]+\s*$)"
+__all__ = [
+    "Page",
+    "first_of",
+    "inert",
+    "intro",
+    "name_of",
+    "outline",
+    "section",
+    "sections",
+    "unescaped",
+]
+
+
+class Passage(NamedTuple):
+    """A heading, and the text from there to the next heading of any level."""
+
+    heading: str
+    text: str
 
 
 class Page:
@@ -14,9 +32,9 @@ class Page:
 
     def __init__(self, text: str) -> None:
         text = endnote.blanked(frontmatter.unix(text))
-        block = frontmatter.locate(text)
-        if block:
-            text = "\n" * text.count("\n", 0, block.body) + text[block.body :]
+        bounds = frontmatter.locate(text)
+        if bounds:
+            text = "\n" * text.count("\n", 0, bounds.body) + text[bounds.body :]
         self.text = text
         self.lines = text.split("\n")
         self.blocks = blocks.parse(text)
@@ -24,123 +42,110 @@ class Page:
 
     @property
     def title(self) -> Block | None:
+        """The first heading of the top level."""
         return next((heading for heading in self.headings if heading.depth == 1), None)
 
-    def between(self, after: int, before: int | None = None) -> str:
-        """The lines between two line numbers, verbatim, without the empty ones at either end."""
-        text = "\n".join(self.lines[after : before and before - 1]).rstrip()
-        return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+    def between(self, above: Block | None, below: Block | None) -> str:
+        """Return the lines between two blocks verbatim, without empty ones at either end.
+
+        None stands for the start or the end of the page.
+        """
+        start = above.last if above else 0
+        stop = below.line - 1 if below else len(self.lines)
+        text = "\n".join(self.lines[start:stop]).rstrip()
+        # The first line keeps its indentation, which may make it code.
+        return re.sub(r"\A\s*\n", "", text)
 
     def sections(self) -> dict[str, str]:
-        """Of two headings with one name the first counts, unless it is the title."""
-        ends: dict[int, int] = {}
-        above: list[Block] = []
+        """Return each section's text by its name.
+
+        Of two headings with one name the first counts, unless it is the title.
+        """
+        ended_by: dict[int, Block] = {}
+        still_open: list[Block] = []
         for heading in self.headings:
-            while above and above[-1].depth >= heading.depth:
-                ends[above.pop().line] = heading.line
-            above.append(heading)
+            while still_open and still_open[-1].depth >= heading.depth:
+                ended_by[still_open.pop().line] = heading
+            still_open.append(heading)
         title = self.title
         chosen: dict[str, Block] = {}
         for heading in self.headings:
-            if chosen.get(name := name_of(heading), title) is title:
+            name = name_of(heading)
+            if name not in chosen or chosen[name] is title:
                 chosen[name] = heading
         return {
-            name: self.between(heading.last, ends.get(heading.line))
+            name: self.between(heading, ended_by.get(heading.line))
             for name, heading in chosen.items()
         }
 
-    def under(self, wanted: Callable[[str], object]) -> list[Block]:
-        """The blocks of every section whose name is wanted, from its heading to the end of its subsections."""
-        found, level = [], 0
+    def under(self, names: str) -> list[Block]:
+        """Return the blocks of some sections, each from its heading to the end of its subsections.
+
+        :param names: A regular expression for the whole of a section's name, in lower case.
+        """
+        found = []
+        # The level of the heading of the section that is being taken, or 0 outside of one.
+        level = 0
         for block in self.blocks:
             if block.kind == "heading" and (not level or block.depth <= level):
-                level = block.depth if wanted(name_of(block)) else 0
+                level = block.depth if re.fullmatch(names, name_of(block)) else 0
             if level:
                 found.append(block)
         return found
 
     def intro(self) -> str:
-        titled = bool(self.headings) and self.headings[0].depth == 1
-        following = self.headings[titled : titled + 1]
-        return self.between(
-            self.headings[0].last if titled else 0, following[0].line if following else None
-        )
+        """Return the prose between the title and the first section."""
+        title = self._opening_title()
+        return self.between(title, next(iter(self._section_headings()), None))
+
+    def outline(self) -> list[Passage]:
+        """Return all the prose below the title, cut at every heading. The intro has no name."""
+        headings = self._section_headings()
+        passages = [Passage("", self.intro())]
+        for heading, following in zip(headings, [*headings[1:], None], strict=False):
+            passages.append(Passage(heading.text.rstrip(":. "), self.between(heading, following)))
+        return passages
+
+    def _opening_title(self) -> Block | None:
+        """Return the title, if no other heading stands above it."""
+        if self.headings and self.headings[0].depth == 1:
+            return self.headings[0]
+        return None
+
+    def _section_headings(self) -> list[Block]:
+        if self._opening_title():
+            return self.headings[1:]
+        return self.headings
 
 
 def name_of(heading: Block) -> str:
+    """Return a heading as sections are looked up: in lower case, without a closing colon."""
     return heading.text.lower().rstrip(": ")
 
 
 def sections(text: str) -> dict[str, str]:
-    """Each heading in lower case, with its text and subsections verbatim."""
+    """Return each heading in lower case, with its text and subsections verbatim."""
     return Page(text).sections()
 
 
 def section(text: str, *names: str) -> str:
-    """The first of the named sections that has any text."""
+    """Return the first of the named sections that has any text."""
     return first_of(sections(text), *names)
 
 
 def first_of(found: dict[str, str], *names: str) -> str:
-    return next((found[name.lower()] for name in names if found.get(name.lower())), "")
+    """Return the first of the named sections that has any text, from those already found."""
+    for name in names:
+        if found.get(name.lower()):
+            return found[name.lower()]
+    return ""
 
 
 def intro(text: str) -> str:
-    """The prose between the title and the first section."""
+    """Return the prose between the title and the first section."""
     return Page(text).intro()
 
 
-def outline(text: str) -> list[tuple[str, str]]:
-    """All the prose below the title, cut at every heading. The part above the first has no name."""
-    page = Page(text)
-    headings = (
-        page.headings[1:] if page.headings and page.headings[0] is page.title else page.headings
-    )
-    ends = [*(heading.line for heading in headings[1:]), None]
-    parts = [
-        (it.text.rstrip(":. "), page.between(it.last, end))
-        for it, end in zip(headings, ends, strict=False)
-    ]
-    return [("", page.intro()), *parts]
-
-
-def inert(text: str) -> str:
-    """The text with a backslash before whatever would open a section or frontmatter, or swallow what follows it."""
-    lines = frontmatter.unix(text).strip("\n").split("\n")
-    if not any(re.match(_RISKY, line) or "#" in line for line in lines):
-        return "\n".join(lines)
-    first = next(index for index, line in enumerate(lines) if line.strip())
-    if re.fullmatch(r"-{3}\s*", lines[first]):
-        lines[first] = _escaped(lines[first])
-    for heading in _headings(lines):
-        if heading.last <= len(lines):
-            lines[heading.last - 1] = _escaped(lines[heading.last - 1])
-    if _is_inert(lines):
-        return "\n".join(lines)
-    for fence in dict.fromkeys(re.findall(r"(?m)^ {0,3}(`{3,}|~{3,})", "\n".join(lines))[::-1][:3]):
-        if len(lines) > 1 and _is_inert([*lines, fence]):
-            return "\n".join([*lines, fence])
-    return "\n".join(map(_escaped, lines))
-
-
-def unescaped(line: str) -> str:
-    """A line as it was before `inert`."""
-    bare = re.sub(r"^([ \t]*)\\", r"\1", line)
-    return bare if _escaped(bare) == line else line
-
-
-def _escaped(line: str) -> str:
-    return re.sub(_RISKY, r"\1\\", line)
-
-
-def _headings(lines: list[str]) -> list[Block]:
-    """The headings of these lines and of one more after them, which a fence or comment left open would hide."""
-    return [
-        block
-        for block in blocks.parse("\n".join([*lines, "", "# next"]))
-        if block.kind == "heading"
-    ]
-
-
-def _is_inert(lines: list[str]) -> bool:
-    return [heading.line for heading in _headings(lines)] == [len(lines) + 2]
+def outline(text: str) -> list[Passage]:
+    """Return all the prose below the title, cut at every heading."""
+    return Page(text).outline()

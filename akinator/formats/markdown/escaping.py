@@ -1,0 +1,96 @@
+"""Users' text made safe to put in a Markdown file, so that it reads back as it was typed."""
+
+import re
+
+from akinator.formats.markdown import blocks, code, frontmatter
+
+# The start of a line that could open a section or frontmatter, or swallow what follows it.
+_RISKY = r"#{1,6}(?:\s|$)|```|~~~|<[!?a-zA-Z]|[=-]+\s*$"
+# akinator's own comments would hide the text around them.
+_OWN_COMMENT = r"[ \t]*<!-- akinator:"
+_FENCE = r"(?m)^ {0,3}(`{3,}|~{3,})"
+_FENCES_TRIED = 3
+
+_INLINE_MARKUP = r"[\\*_~\[<&]"
+_BLOCK_MARKER = r"^(\d*)([-+>#=.)|])"
+
+
+def inert(text: str) -> str:
+    """Return lines that stay within their section, changed no more than that takes.
+
+    A backslash goes before whatever would open a section or frontmatter, and a code fence that was
+    left open is closed. `unescaped` undoes the backslashes.
+    """
+    lines = [_guarded(line) for line in frontmatter.unix(text).strip("\n").split("\n")]
+    if not any("#" in line or _escaped(line) != line for line in lines):
+        return "\n".join(lines)
+    first = next(index for index, line in enumerate(lines) if line.strip())
+    if re.fullmatch(r"-{3}\s*", lines[first]):
+        lines[first] = _escaped(lines[first])
+    for heading in _headings(lines):
+        if heading.last <= len(lines):
+            lines[heading.last - 1] = _escaped(lines[heading.last - 1])
+    if _is_inert(lines):
+        return "\n".join(lines)
+    last_fences = re.findall(_FENCE, "\n".join(lines))[::-1][:_FENCES_TRIED]
+    for fence in dict.fromkeys(last_fences):
+        if len(lines) > 1 and _is_inert([*lines, fence]):
+            return "\n".join([*lines, fence])
+    return "\n".join(map(_escaped, lines))
+
+
+def unescaped(line: str) -> str:
+    """Return a line as it was before `inert`."""
+    return re.sub(rf"^([ \t]*+)\\(?=\\*+(?:{_RISKY}))", r"\1", line)
+
+
+def inert_line(text: str) -> str:
+    """Return one line for a list item, such as a mandate, that reads back as this very text.
+
+    It is left as typed unless Markdown would hide or change a part of it.
+    """
+    line = " ".join(text.split())
+    if _reads_back(line, line):
+        return line
+    outside_code = _without_marker(code.replace_outside_spans(_INLINE_MARKUP, r"\\\g<0>", line))
+    if _reads_back(outside_code, line):
+        return outside_code
+    return _without_marker(re.sub(f"{_INLINE_MARKUP}|`", r"\\\g<0>", line))
+
+
+def _without_marker(line: str) -> str:
+    """Return a line that opens no nested list, quote or heading."""
+    return re.sub(_BLOCK_MARKER, r"\1\\\2", line)
+
+
+def _reads_back(written: str, typed: str) -> bool:
+    # The second item shows that the first swallows nothing.
+    found = blocks.parse(f"1. {written}\n2. next")
+    return [(block.kind, block.depth, block.text) for block in found] == [
+        ("item", 1, typed),
+        ("item", 1, "next"),
+    ]
+
+
+def _guarded(line: str) -> str:
+    """Return a line with a backslash where `unescaped` would take a typed one, or a mark is."""
+    if unescaped(line) != line:
+        return line.replace("\\", "\\\\", 1)
+    if re.match(_OWN_COMMENT, line):
+        return _escaped(line)
+    return line
+
+
+def _escaped(line: str) -> str:
+    return re.sub(rf"^([ \t]*+)(?={_RISKY})", r"\1\\", line)
+
+
+def _headings(lines: list[str]) -> list[blocks.Block]:
+    """Return the headings of these lines and of one after them, which an open fence would hide."""
+    found = blocks.parse("\n".join([*lines, "", "# next"]))
+    return [block for block in found if block.kind == "heading"]
+
+
+def _is_inert(lines: list[str]) -> bool:
+    """Return whether the only heading is the one that `_headings` adds."""
+    return [heading.line for heading in _headings(lines)] == [len(lines) + 2]
