@@ -60,10 +60,8 @@ def test_nothing_is_recorded_as_given_when_there_is_nothing_or_on_resume(repo):
 
 
 def test_scope_narrows_by_file_or_folder_and_not_at_all_without_a_path(repo):
-    quota, docs = (
-        rule(repo, "1", "src/quota/**"),
-        lesson(repo, "docs", "Wrap the prose", scope="docs/**"),
-    )
+    quota = rule(repo, "1", "src/quota/**")
+    docs = lesson(repo, "docs", "Wrap the prose", scope="docs/**")
     repo.write("src/quota/write.py", "")
     assert given(repo, "--path", "src/quota/new.py") == given(repo, "--path", "src") == [quota]
     assert given(repo, "--path", "docs/a.md") == [docs]
@@ -113,7 +111,7 @@ def test_sixty_lessons_fit_a_line_and_rules_do_not_starve_them(repo):
     assert len(json.dumps(record, separators=(",", ":"))) < 4096
     for number in range(70):
         rule(repo, str(number))
-    assert sum(it.startswith("rule/") for it in given(repo)) == 30
+    assert sum(record_id.startswith("rule/") for record_id in given(repo)) == 30
 
 
 def test_a_how_is_given_whole_or_not_at_all(repo):
@@ -142,11 +140,12 @@ def test_near_duplicates_take_one_slot_and_the_one_with_a_how_has_it(repo):
 )
 def test_whatever_the_sizes_the_room_and_the_slots_hold(mandates, hows, room):
     rules = [
-        Rule(id=f"rule/{n}", file="", title="R", mandates=(Mandate("x" * it, 1),))
-        for n, it in enumerate(mandates)
+        Rule(id=f"rule/{n}", file="", title="R", mandates=(Mandate("x" * length, 1),))
+        for n, length in enumerate(mandates)
     ]
     lessons = [
-        Knowledge(id=f"k-{n}", file="", title=f"L {n}", how="x" * it) for n, it in enumerate(hows)
+        Knowledge(id=f"k-{n}", file="", title=f"L {n}", how="x" * length)
+        for n, length in enumerate(hows)
     ]
     chosen, left_out, footer = fit(Selection(rules, lessons, {}, {}), room)
     assert len(page.body([(item.heading, text) for item, text in chosen]) + footer) <= room
@@ -191,7 +190,8 @@ def test_a_lesson_from_elsewhere_ranks_lower_and_is_labelled_until_confirmed(rep
 def test_named_files_are_a_part_of_the_environment(repo):
     repo.write("akinator.toml", '[environment]\nfiles = ["image.lock"]')
     repo.write("image.lock", "one")
-    fact, plain = add(repo, "Python is old", "--kind", "fact"), add(repo, "Mind the gap")
+    fact = add(repo, "Python is old", "--kind", "fact")
+    plain = add(repo, "Mind the gap")
     assert given(repo) == [plain, fact]
     repo.write("image.lock", "two")
     briefing = repo.json("start", "work")
@@ -206,7 +206,8 @@ def ledger(repo):
 
 
 def test_a_start_is_extended_once_for_each_record_and_can_be_given_again(repo, ledger):
-    everywhere, quota = rule(repo, "1"), rule(repo, "3", "src/**")
+    everywhere = rule(repo, "1")
+    quota = rule(repo, "3", "src/**")
     batch = lesson(repo, "a", "Batch the writes", scope="src/**", created="2026-02-01")
     lesson(repo, "b", "Always batch writes", scope="src/**", created="2026-01-01")
     start = ledger.start("work", scoped=False)

@@ -122,7 +122,7 @@ def test_a_success_after_which_a_category_only_fails_is_a_suspect(repo, debts, r
         history.start(f"ssh_{number}", "confirmed", category="ssh")
     history.save()
     found = debts("suspect")
-    assert [it.id for it in found] == ([] if place is None else [starts[place]])
+    assert [debt.id for debt in found] == ([] if place is None else [starts[place]])
     for debt in found:
         assert "not a cause" in debt.text
         repo.ok(*shlex.split(debt.commands[0])[1:])

@@ -10,7 +10,7 @@ ADD = ("knowledge", "add", "--statement")
 
 
 def statuses(repo):
-    return {it["id"]: it["status"] for it in repo.json("knowledge", "list")}
+    return {row["id"]: row["status"] for row in repo.json("knowledge", "list")}
 
 
 def test_knowledge_is_given_only_between_acceptance_and_retirement(repo):
@@ -20,7 +20,9 @@ def test_knowledge_is_given_only_between_acceptance_and_retirement(repo):
     assert given(repo) == [new]
     repo.ok("--as", "owner", "knowledge", "retire", new, "--why", "Rebuilt")
     assert (statuses(repo), given(repo)) == ({new: "retired"}, [])
-    rulings = [(it["role"], it["data"]["status"]) for it in repo.json("log", "--type", "decision")]
+    rulings = [
+        (line["role"], line["data"]["status"]) for line in repo.json("log", "--type", "decision")
+    ]
     assert rulings == [("supervisor", "accepted"), ("owner", "retired")]
 
 
@@ -61,10 +63,8 @@ def test_secrets_reach_neither_the_file_nor_its_name(repo):
 
 def test_only_the_owners_grant_approves(repo):
     repo.write("akinator.toml", 'guarded = ["deploy"]')
-    grant, plain = (
-        add(repo, "Deploy on weekdays", "--grants", "Deploy", "--as", "owner"),
-        add(repo, "Be bold"),
-    )
+    grant = add(repo, "Deploy on weekdays", "--grants", "Deploy", "--as", "owner")
+    plain = add(repo, "Be bold")
     repo.ok("decide", "Ship", "--class", "deploy", "--approved-by", grant)
     assert "no such grant" in repo.refused(
         "decide", "Ship", "--class", "deploy", "--approved-by", plain
@@ -99,8 +99,10 @@ def test_a_near_duplicate_is_pointed_out(repo):
         ),
         ("Clean the tree with git clean -x first", "Clean the tree with git clean -X first"),
         (
-            "Enable swap space while building large release images inside small shared runner machines",
-            "Disable swap space while building large release images inside small shared runner machines",
+            "Enable swap space while building large release images inside "
+            "small shared runner machines",
+            "Disable swap space while building large release images inside "
+            "small shared runner machines",
         ),
     ],
 )
@@ -169,7 +171,7 @@ def test_expired_knowledge_is_listed_and_not_given(repo, debts):
     expiring = lesson(repo, "a", "The mirror is down", expires="1 March 2026")
     assert given(repo, "--now", "2026-02-28") == [expiring]
     assert "1 expired" in repo.ok("start", "work", "--now", "2026-03-01")
-    assert [it.id for it in debts("stale", "2026-03-01")] == [expiring]
+    assert [debt.id for debt in debts("stale", "2026-03-01")] == [expiring]
     repo.ok("knowledge", "confirm", expiring, "--expires", "2026-04-01", "--now", "2026-03-02")
     assert given(repo, "--now", "2026-03-31") == [expiring]
 
@@ -178,11 +180,13 @@ def test_decisions_on_retired_or_reworded_knowledge_are_listed_until_taken_up(re
     retired, reworded, kept = (
         lesson(repo, name, f"Mind the {name}") for name in ("gap", "step", "door")
     )
-    first, second, _ = (repo.ok("decide", "Go", "--on", it) for it in (retired, reworded, kept))
+    first, second, _ = (
+        repo.ok("decide", "Go", "--on", basis) for basis in (retired, reworded, kept)
+    )
     assert debts("undermined") == []
     repo.ok("knowledge", "retire", retired)
     lesson(repo, "step", "Ignore the step")
-    found = {it.id: it for it in debts("undermined")}
+    found = {debt.id: debt for debt in debts("undermined")}
     assert found.keys() == {first, second}
     assert "since retired" in found[first].text
     assert "since reworded" in found[second].text

@@ -12,10 +12,8 @@ BEGINNING = datetime(2026, 1, 1, tzinfo=UTC)
 def lesson(repo, name, statement, how="", **fields):
     fields = {"id": f"k-{name}", "status": "accepted", **fields}
     head = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
-    repo.write(
-        f"knowledge/{name}.md",
-        f"---\n{head}---\n{statement}\n{how and f'{chr(10)}## How{chr(10)}{how}'}\n",
-    )
+    section = f"\n## How\n{how}" if how else ""
+    repo.write(f"knowledge/{name}.md", f"---\n{head}---\n{statement}\n{section}\n")
     return f"k-{name}"
 
 
@@ -66,12 +64,17 @@ class History:
         return start
 
     def trial(self, count, effects, *, seed=1, lose=None):
-        """Each lesson on its own coin. `lose` turns a failure that had a lesson into no outcome, or no start."""
+        """Give each lesson on its own coin.
+
+        `lose` says what is lost of most failures that had a lesson: the `outcome` or the `start`.
+        """
         rng = random.Random(seed)
         for _ in range(count):
-            heads = [it for it in effects if rng.random() < 0.5]
+            heads = [name for name in effects if rng.random() < 0.5]
             result = (
-                "confirmed" if rng.random() < 0.5 + sum(effects[it] for it in heads) else "failed"
+                "confirmed"
+                if rng.random() < 0.5 + sum(effects[name] for name in heads)
+                else "failed"
             )
             if lose and heads and result == "failed" and rng.random() < 0.9:
                 if lose == "start":

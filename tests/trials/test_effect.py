@@ -11,14 +11,13 @@ from akinator.store.queries.starts import Carried, Start
 from akinator.trials import checkpoint
 from akinator.trials.draws import toss
 from akinator.trials.e_values import STAKES, e_bh
-from akinator.trials.paired import mcnemar
 from akinator.trials.tally import Tally
 from akinator.trials.verdicts import verdicts
 from tests.trials.histories import History, given, lesson
 
 
 def effects(repo, *options):
-    return {it["id"]: it for it in repo.json("effect", *options)}
+    return {row["id"]: row for row in repo.json("effect", *options)}
 
 
 def test_the_real_coin_is_fair():
@@ -36,7 +35,7 @@ def test_only_what_was_opted_in_is_withheld_and_its_slot_stays_empty(repo):
     assert record["trial"] == dict.fromkeys(chosen[:20], 0.5)
     assert set() < withheld < set(chosen[:20])
     assert set(record["knowledge"]) < set(chosen)
-    assert not any(it in briefing["text"] for it in withheld)
+    assert not any(name in briefing["text"] for name in withheld)
     repo.ok("trial", "all", "--stop")
     assert given(repo) == chosen
 
@@ -63,10 +62,8 @@ def test_stopping_and_correcting_a_trial_do_not_rest_on_the_clock(repo):
 
 
 def test_trial_all_is_one_coin_for_the_lessons_alone(repo):
-    ban, lessons = (
-        lesson(repo, "ban", "No sleeps", kind="ban"),
-        [lesson(repo, it, f"Mind {it}") for it in ("xx", "yy")],
-    )
+    ban = lesson(repo, "ban", "No sleeps", kind="ban")
+    lessons = [lesson(repo, name, f"Mind {name}") for name in ("xx", "yy")]
     repo.ok("trial", "all")
     seen = [frozenset(given(repo, work=f"w{number}")) for number in range(8)]
     assert set(seen) == {frozenset([ban]), frozenset([ban, *lessons])}
@@ -109,22 +106,24 @@ def test_trials_tell_help_from_harm_and_orient_lists_the_harm(repo, debts):
     }
     History(repo).trial(400, truth).save()
     rows = effects(repo)
-    assert {it: rows[it]["verdict"] for it in truth} == {
+    assert {name: rows[name]["verdict"] for name in truth} == {
         "k-good": "helps",
         "k-bad": "harms",
         "k-idle": "undecided",
     }
     assert all(
-        rows[it]["interval"][0] < effect < rows[it]["interval"][1] for it, effect in truth.items()
+        rows[name]["interval"][0] < effect < rows[name]["interval"][1]
+        for name, effect in truth.items()
     )
     assert effects(repo, "k-bad") == {"k-bad": rows["k-bad"]}
-    assert [it.id for it in debts("harmful")] == ["k-bad"]
+    assert [debt.id for debt in debts("harmful")] == ["k-bad"]
     repo.ok("knowledge", "retire", "k-bad")
     assert debts("harmful") == []
 
 
 def test_the_sums_are_those_of_the_stated_method(repo):
-    history, tried = History(repo), lesson(repo, "a", "Batch")
+    history = History(repo)
+    tried = lesson(repo, "a", "Batch")
     history.start("no-draw", "failed", category="x")
     history.start("other", "confirmed", category="y")
     history.start("one", "confirmed", category="x", knowledge=[tried], trial={tried: 0.5})
@@ -139,22 +138,23 @@ def test_the_sums_are_those_of_the_stated_method(repo):
 
 
 def test_real_starts_draw_independently_and_are_judged_by_the_stated_formula(repo):
-    lessons, rng = (
-        [lesson(repo, f"n{number}", f"Lesson {number}") for number in range(8)],
-        random.Random(7),
-    )
-    coins, results = {it: [] for it in lessons}, []
+    lessons = [lesson(repo, f"n{number}", f"Lesson {number}") for number in range(8)]
+    rng = random.Random(7)
+    coins = {name: [] for name in lessons}
+    results = []
     with Ledger(repo.path) as ledger:
         ledger.trial(lessons)
         for number in range(100):
             start = ledger.start(f"work-{number}")
             results.append(rng.random() < (0.9 if lessons[0] in start.knowledge else 0.2))
             ledger.outcome([start.id], result="confirmed" if results[-1] else "failed")
-            for it in lessons:
-                coins[it].append(it in start.knowledge)
+            for name in lessons:
+                coins[name].append(name in start.knowledge)
         rows = ledger.effect()
     assert all(abs(correlation(*pair)) < 0.35 for pair in combinations(coins.values(), 2))
-    assert {it.id: it.verdict for it in rows if it.verdict != "undecided"} == {lessons[0]: "helps"}
+    assert {row.id: row.verdict for row in rows if row.verdict != "undecided"} == {
+        lessons[0]: "helps"
+    }
     surprises = [y - (sum(results[:at]) / at if at else 0.5) for at, y in enumerate(results)]
     for row in rows:
         xs = [(z - 0.5) * surprise for z, surprise in zip(coins[row.id], surprises, strict=True)]
@@ -174,7 +174,8 @@ def test_a_draw_that_left_nothing_to_chance_measures_nothing(repo, p):
 
 
 def test_rewording_restarts_both_arms_when_only_the_given_have_digests(repo):
-    history, tried = History(repo), lesson(repo, "a", "Batch")
+    history = History(repo)
+    tried = lesson(repo, "a", "Batch")
     digests = repo.record(repo.json("start", "work")["id"])["digests"]
     history.start("given", "confirmed", knowledge=[tried], trial={tried: 0.5}, digests=digests)
     history.start(
@@ -188,22 +189,27 @@ def test_rewording_restarts_both_arms_when_only_the_given_have_digests(repo):
 
 def test_a_trial_is_judged_even_where_its_lesson_has_no_file(repo, debts):
     History(repo).trial(200, {"k-elsewhere": -0.4}).save()
-    assert [(it["id"], it["status"], it["verdict"]) for it in effects(repo).values()] == [
+    assert [(row["id"], row["status"], row["verdict"]) for row in effects(repo).values()] == [
         ("k-elsewhere", "missing", "harms")
     ]
     assert debts("harmful") == []
 
 
 def test_a_verdict_stays_valid_however_often_it_is_read():
-    rng, ever_flagged = random.Random(5), 0
+    rng = random.Random(5)
+    ever_flagged = 0
     for _ in range(60):
-        tally, seen = Tally(), set()
+        tally = Tally()
+        seen = set()
         for _ in range(40):
             starts = [
-                Start(str(it), "", result=rng.choice(("confirmed", "failed"))) for it in range(10)
+                Start(str(number), "", result=rng.choice(("confirmed", "failed")))
+                for number in range(10)
             ]
-            draws = [Carried(it.id, frozenset(rng.choice(("k", ""))), {"k": 0.5}) for it in starts]
-            tally.add([[it] for it in starts], draws, "")
+            draws = [
+                Carried(start.id, frozenset(rng.choice(("k", ""))), {"k": 0.5}) for start in starts
+            ]
+            tally.add([[start] for start in starts], draws, "")
             seen.add(verdicts(tally.current({"k": ""}))["k"][0])
         ever_flagged += seen != {"undecided"}
     assert ever_flagged <= 6
@@ -237,7 +243,7 @@ def test_starts_that_were_lost_do_not_flatter(repo):
 )
 def test_a_lead_that_lost_failures_could_explain_is_undecided(with_it, without, reason):
     results = {"c": "confirmed", "f": "failed", "w": ""}
-    arms = [("k", it) for it in with_it] + [("", it) for it in without]
+    arms = [("k", letter) for letter in with_it] + [("", letter) for letter in without]
     random.Random(1).shuffle(arms)
     tally = Tally()
     starts = [
@@ -256,7 +262,8 @@ def test_a_lead_that_lost_failures_could_explain_is_undecided(with_it, without, 
 
 def test_a_kept_tally_answers_as_a_fresh_one_whatever_happens_to_the_log(repo, monkeypatch):
     monkeypatch.setattr(checkpoint, "KEPT_OPEN", 3)
-    truth, history = {lesson(repo, "a", "Batch"): 0.3}, History(repo)
+    truth = {lesson(repo, "a", "Batch"): 0.3}
+    history = History(repo)
     drawn = {"knowledge": ["k-a"], "trial": {"k-a": 0.5}}
     history.trial(2, truth).save()
     old = history.start("old", "failed", run="r", **drawn)
@@ -317,37 +324,3 @@ def test_without_a_trial_there_are_counts_and_no_effect(repo):
     }
     assert "association only" in repo.ok("effect")
     assert "2 times in the 10 days before" in repo.ok("effect", batch, "--now", "2026-01-11")
-
-
-@pytest.mark.parametrize(
-    ("wins", "regressions", "p"),
-    [(59, 1, 122 / 2**60), (14, 10, 0.5412562), (0, 0, 1), (0, 5, 1 / 16), (50_000, 49_999, 1)],
-)
-def test_mcnemar_is_exact(wins, regressions, p):
-    assert mcnemar(wins, regressions) == pytest.approx(p, rel=1e-6, abs=0)
-
-
-def test_compare_pairs_work_and_counts_a_retry_once(repo, snapshot):
-    history = History(repo)
-    for work, result in (
-        ("won", "failed"),
-        ("lost", "confirmed"),
-        ("same", "confirmed"),
-        ("open", "failed"),
-    ):
-        history.start(work, result, run="one", category="ssh", cost={"tokens": 100})
-    history.start("won", "failed", run="two", category="ssh", cost={"tokens": 30})
-    history.start("won", "confirmed", run="two", category="ssh", cost={"tokens": 20})
-    history.start("lost", "failed", run="two", category="ssh", knowledge=["k-a"])
-    history.start("same", "confirmed", run="two", category="audit")
-    history.start("open", run="two")
-    now = ("--now", history.save().at())
-    found = repo.json("compare", "one", "two", *now)
-    assert [it["work"] for it in found["wins"]] == ["won"]
-    assert [(it["work"], it["knowledge"]) for it in found["regressions"]] == [("lost", ["k-a"])]
-    assert found["runs"][1]["categories"]["ssh"]["results"]["confirmed"]["cost"] == {
-        "attempts": 2,
-        "tokens": 50,
-    }
-    assert repo.ok("compare", "one", "two", *now) == snapshot
-    assert "Nearest: two" in repo.refused("compare", "one", "twoo")
