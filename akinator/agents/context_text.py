@@ -24,15 +24,14 @@ def in_words(
     ctx: Context, records: Sequence[Rule | Knowledge], room: int, start: Entry | None = None
 ) -> Passage:
     """Return as many of the records as fit. Nothing is drawn for a trial, or logged."""
-    from akinator.briefing import fitting, page
+    from akinator.briefing import fitting
     from akinator.briefing.selection import Work, select
 
     work = Work(category=start.category, env=start.env) if start else Work()
     rules = [record for record in records if isinstance(record, Rule)]
     knowledge = [record for record in records if isinstance(record, Knowledge)]
-    printed, _, footer = fitting.fit(select(ctx, work, rules, knowledge), room)
-    text = page.body([(item.heading, text) for item, text in printed]) + footer
-    return Passage(text, [item.record.id for item, _ in printed])
+    fitted = fitting.fit(select(ctx, work, rules, knowledge), room)
+    return Passage(fitted.text, [item.record.id for item, _ in fitted.printed])
 
 
 def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:

@@ -16,6 +16,7 @@ from akinator.agents.context_text import warning_of
 from akinator.agents.hooks.protocol import LoadsItself, Moment
 from akinator.agents.hooks.registry import BY_NAME, DEFAULT
 from akinator.agents.memory import MAIN_AGENT, Digests, Remembered
+from akinator.model import limits
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
@@ -100,9 +101,9 @@ class _Turn:
         state = self._state
         start = self._read_start()
         if start is None:
-            self._begin([], "opening", self._tool.context_budget)
+            self._begin([], "opening")
         elif self._in_force(list(state.briefed)) != state.briefed:
-            self._brief_again(start, "opening", self._tool.context_budget)
+            self._brief_again(start, "opening")
         state.known = {MAIN_AGENT: dict(state.briefed)}
         state.warned = {}
         return state.briefing
@@ -124,25 +125,24 @@ class _Turn:
 
         start = self._read_start()
         if start is None:
-            start = self._begin(paths, moment, self._room_after(text))
+            start = self._begin(paths, moment)
             known.update(self._state.briefed)
-            text += f"{self._state.briefing}\n\n"
+            # The briefing has its own warning of unread files.
+            text = f"{self._state.briefing}\n\n"
             due = [record for record in due if record.id not in self._state.briefed]
         if start is None or not due:
             return text
 
         from akinator.agents.additions import add_to_start
 
-        added = add_to_start(self._ctx, start, paths, due, self._room_after(text))
+        room = self._tool.context_budget - len(text)
+        added = add_to_start(self._ctx, start, paths, due, room)
         known.update({record.id: record.digest for record in due if record.id in added.record_ids})
         return text + added.text.lstrip()
 
     @cached_property
     def _loads_itself(self) -> LoadsItself:
         return self._tool.own_loading(self._ctx)
-
-    def _room_after(self, text: str) -> int:
-        return self._tool.context_budget - len(text)
 
     def _unheard(self, paths: Sequence[str], known: Digests) -> list[Rule | Knowledge]:
         """Return what governs the paths, and that the agent has not heard in its present words."""
@@ -180,7 +180,7 @@ class _Turn:
             return None
         return self._ctx.log.get(self._state.start)
 
-    def _begin(self, paths: Sequence[str], moment: Moment, room: int) -> Entry | None:
+    def _begin(self, paths: Sequence[str], moment: Moment) -> Entry | None:
         """Give the conversation a start and a briefing. Return the start only if it was adopted.
 
         A new start's briefing already covers the paths, and an adopted one's may not.
@@ -189,14 +189,14 @@ class _Turn:
 
         adopted = self._start_to_adopt()
         if adopted:
-            self._brief_again(adopted, moment, room)
+            self._brief_again(adopted, moment)
             return adopted
         ctx = self._ctx
         made = briefing.start(
             ctx,
             ctx.git.branch() or ctx.root.name or "work",
             paths=paths,
-            budget=min(briefing.BUDGET, room - _ENDING_ROOM),
+            budget=min(limits.BRIEFING_CHARACTERS, self._tool.context_budget - _ENDING_ROOM),
             loaded=lambda rule: self._loads_itself(rule, moment),
             scoped=bool(paths),
         )
@@ -217,13 +217,13 @@ class _Turn:
         )
         return None
 
-    def _brief_again(self, start: Entry, moment: Moment, room: int) -> None:
+    def _brief_again(self, start: Entry, moment: Moment) -> None:
         from akinator.briefing import briefing
 
         made = briefing.again(
             self._ctx,
             start.id,
-            budget=room - _ENDING_ROOM,
+            budget=self._tool.context_budget - _ENDING_ROOM,
             loaded=lambda rule: self._loads_itself(rule, moment),
         )
         self._keep_briefing(start.id, made.text, made.knowledge)

@@ -57,6 +57,8 @@ def without_layout(text: str) -> str:
     """
     items = re.split(r"(?m)^[ \t]*[-*+][ \t]+", text)
     flat = "\n".join(" ".join(item.split()) for item in items)
+    # A stray backtick goes first, so that both texts pair their backticks alike.
+    flat = re.sub(r"\\+`", "`", flat)
     return re.sub(_ESCAPES, r"\g<code>\g<backslash>", flat)
 
 
