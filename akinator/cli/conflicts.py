@@ -1,4 +1,4 @@
-"""conflicts and conflicts dismiss."""
+"""The commands `conflicts` and `conflicts dismiss`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,12 +11,19 @@ from akinator.cli.parsing import Json, Why, id_argument
 from akinator.cli.session import ledger
 from akinator.conflicts.report import POSSIBLE_LISTED, Conflict, Report, grouped
 from akinator.conflicts.sides import Side
+from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model.results import clipped, counted
 
-_QUOTES_SHOWN = 6
 _GROUPS_SHOWN = 100
+_REPEATS_SHOWN = 6
+_FINDINGS_SHOWN = 6
+_LONGEST_REASON = 300
+_LONGEST_HEADING = 60
+_LONGEST_MANDATE = 600
+_OPTION_WIDTH = len("To narrow a scope:")
 _NO_RULES = (
-    "There are no rules to compare. akinator reads rules/, AGENTS.md, CLAUDE.md, and the rule files of",
+    "There are no rules to compare. akinator reads rules/, AGENTS.md, CLAUDE.md,"
+    " and the rule files of",
     "Claude Code, Cursor and Copilot. Start one with `akinator rule add TITLE --mandate TEXT`.",
 )
 
@@ -44,18 +51,15 @@ def conflicts(
 
     Example: `akinator conflicts --since origin/main`
     """
-    report = ledger(ctx).conflicts(
-        since=since, possible=limit or (POSSIBLE_LISTED if possible else 0)
-    )
+    if possible and limit is None:
+        limit = POSSIBLE_LISTED
+    report = ledger(ctx).conflicts(since=since, possible=limit or 0)
     if as_json:
         echo_json(report.conflicts + report.possible)
-        note(*_weaker(report))
+        note(*_weaker_matches(report))
     else:
         echo(*_report(report, since))
-    for finding in report.findings[:_QUOTES_SHOWN]:
-        note(f"{paint('not compared:', 'yellow')} {finding.file}:{finding.line}: {finding.message}")
-    if len(report.findings) > _QUOTES_SHOWN:
-        note(f"… and {len(report.findings) - _QUOTES_SHOWN:,} more, which `akinator check` lists.")
+    note(*_not_compared(report))
     if report.conflicts:
         raise typer.Exit(1)
 
@@ -78,81 +82,104 @@ def dismiss(
 
 
 def _report(report: Report, since: str | None) -> Iterator[str]:
+    """Yield the lines of the whole report."""
     if not report.rules:
         yield from _NO_RULES
         return
     groups = report.groups
-    between = Counter(it.rules for it in report.conflicts + report.possible)
+    matches_between = Counter(match.rules for match in report.conflicts + report.possible)
     for group in groups[:_GROUPS_SHOWN]:
-        yield from _group(
-            group, paint(f"Conflict {group[0].group}", "red"), alone=between[group[0].rules] == 1
-        )
+        first = group[0]
+        yield from _group(group, paint(f"Conflict {first.group}", "red"))
+        yield from _options(first, alone=matches_between[first.rules] == 1)
+        yield ""
     if len(groups) > _GROUPS_SHOWN:
         yield f"… and {len(groups) - _GROUPS_SHOWN:,} more, which --json lists.\n"
     for group in grouped(report.possible):
-        yield from _group(group, paint(f"Possible {group[0].group}", "yellow"), alone=False)
-
-    found = counted(len(groups), "conflict") if groups else "No conflicts"
-    pairs = (
-        f" ({len(report.conflicts):,} pairs of mandates)"
-        if len(report.conflicts) > len(groups)
-        else ""
-    )
-    read = f"{counted(report.rules, 'rule')} with {counted(report.mandates, 'mandate')}"
-    dismissed = f"; {report.dismissed:,} dismissed" if report.dismissed else ""
-    new = f" new since {since}" if since else ""
-    yield f"{paint(found, 'red' if groups else 'green')}{new}{pairs} in {read}{dismissed}."
-    yield from _weaker(report)
+        first = group[0]
+        yield from _group(group, paint(f"Possible {first.group}", "yellow"))
+        yield from _options(first, alone=False)
+        yield ""
+    yield _summary(report, len(groups), since)
+    yield from _weaker_matches(report)
 
 
-def _weaker(report: Report) -> list[str]:
-    total, listed = (
-        counted(report.possible_count, "weaker match", "weaker matches"),
-        len(report.possible),
-    )
+def _summary(report: Report, groups: int, since: str | None) -> str:
+    """Return a line such as "1 conflict in 9 rules with 31 mandates."."""
+    line = paint(counted(groups, "conflict"), "red") if groups else paint("No conflicts", "green")
+    if since:
+        line += f" new since {since}"
+    if len(report.conflicts) > groups:
+        line += f" ({len(report.conflicts):,} pairs of mandates)"
+    line += f" in {counted(report.rules, 'rule')} with {counted(report.mandates, 'mandate')}"
+    if report.dismissed:
+        line += f"; {report.dismissed:,} dismissed"
+    return f"{line}."
+
+
+def _weaker_matches(report: Report) -> Iterator[str]:
+    """Yield the line that counts the weaker matches, if there are any."""
     if not report.possible_count:
-        return []
+        return
+    total = counted(report.possible_count, "weaker match", "weaker matches")
+    listed = len(report.possible)
     if not listed:
-        return [f"{total}: see `akinator conflicts --possible`."]
-    return [
-        f"{total}."
-        if listed == report.possible_count
-        else f"{total}, of which {listed} are listed: see --limit."
-    ]
+        yield f"{total}: see `akinator conflicts --possible`."
+    elif listed < report.possible_count:
+        yield f"{total}, of which {listed} are listed: see --limit."
+    else:
+        yield f"{total}."
 
 
-def _group(group: list[Conflict], title: str, *, alone: bool) -> Iterator[str]:
-    from akinator.conflicts.options import options
+def _not_compared(report: Report) -> Iterator[str]:
+    for finding in report.findings[:_FINDINGS_SHOWN]:
+        yield f"{paint('not compared:', 'yellow')} {finding.file}:{finding.line}: {finding.message}"
+    more = len(report.findings) - _FINDINGS_SHOWN
+    if more > 0:
+        yield f"… and {more:,} more, which `akinator check` lists."
 
+
+def _group(group: list[Conflict], title: str) -> Iterator[str]:
+    """Yield the strongest pair of a disagreement, and then the other mandates that it involves."""
     first = group[0]
-    yield f"{title}: {paint(clipped(first.reason, 300), 'bold')}"
-    for quote in first.mandates:
-        yield from _quote(quote)
+    yield f"{title}: {paint(clipped(first.reason, _LONGEST_REASON), 'bold')}"
+    for side in first.mandates:
+        yield from _quote(side)
     yield f"  {paint('Both govern', 'dim')} {first.example_path}"
-    if repeats := list(
-        dict.fromkeys(
-            it for conflict in group for it in conflict.mandates if it not in first.mandates
-        )
-    ):
+
+    involved = dict.fromkeys(side for conflict in group for side in conflict.mandates)
+    repeats = [side for side in involved if side not in first.mandates]
+    if repeats:
         yield paint("  The same disagreement also involves:", "dim")
-        for quote in repeats[:_QUOTES_SHOWN]:
-            yield from _quote(quote)
-        if len(repeats) > _QUOTES_SHOWN:
-            yield f"  … and {len(repeats) - _QUOTES_SHOWN:,} more, which --json lists."
-    offered = options(first, alone=alone)
-    if first.mandates[0].file == first.mandates[1].file and first.tier == "conflict":
-        yield f"  {paint('To resolve it:'.ljust(18), 'dim')} edit one of the two lines"
-    for name, line in offered if first.tier == "conflict" else offered[-1:]:
-        yield f"  {paint(f'To {name}:'.ljust(18), 'dim')} {line}"
-    yield ""
+    for side in repeats[:_REPEATS_SHOWN]:
+        yield from _quote(side)
+    if len(repeats) > _REPEATS_SHOWN:
+        yield f"  … and {len(repeats) - _REPEATS_SHOWN:,} more, which --json lists."
 
 
-def _quote(quote: Side) -> Iterator[str]:
-    """The heading is shown too, since it can turn a sentence into its opposite."""
-    heading = (
-        ""
-        if quote.heading.lower() in ("", "mandatory rules")
-        else f"  under “{clipped(quote.heading, 60)}”"
-    )
-    yield f"  {paint(f'{quote.file}:{quote.line}', 'cyan')}{paint(heading, 'dim')}"
-    yield f"    {clipped(quote.text, 600)}"
+def _quote(side: Side) -> Iterator[str]:
+    """Yield a mandate with its place. The heading is shown too, since it can turn it round."""
+    heading = ""
+    if lead_in("", side.heading):
+        heading = f"  under “{clipped(side.heading, _LONGEST_HEADING)}”"
+    yield f"  {paint(f'{side.file}:{side.line}', 'cyan')}{paint(heading, 'dim')}"
+    yield f"    {clipped(side.text, _LONGEST_MANDATE)}"
+
+
+def _options(conflict: Conflict, *, alone: bool) -> Iterator[str]:
+    """Yield the ways to settle a conflict. For a weaker match, only its dismissal is offered."""
+    # It imports the glob libraries, which a clean report does without.
+    from akinator.conflicts.options import dismissal, options
+
+    if conflict.tier == "possible":
+        yield _option_line(*dismissal(conflict, alone=alone))
+        return
+    if conflict.within_one_file:
+        yield _option_line("resolve it", "edit one of the two lines")
+    for option in options(conflict, alone=alone):
+        yield _option_line(option.name, option.command)
+
+
+def _option_line(name: str, action: str) -> str:
+    label = f"To {name}:".ljust(_OPTION_WIDTH)
+    return f"  {paint(label, 'dim')} {action}"

@@ -1,18 +1,23 @@
-"""A dismissal is a decision that two mandates, as worded and scoped today, can live together."""
+"""Dismiss a conflict: decide that two mandates, as worded and scoped today, can live together."""
 
 from msgspec import Struct
 
-from akinator.conflicts.matches import matches
-from akinator.conflicts.sides import Dismissed, key, listed
+from akinator.conflicts.cache import current_matches
+from akinator.conflicts.comparison.clash import Clash
+from akinator.conflicts.sides import Dismissed, match_key
 from akinator.formats.new_text import free_text
 from akinator.model import ids
+from akinator.model.documents import Rule
 from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, clipped, command, counted
 from akinator.rules.authoring import adr_data
 from akinator.store.context import Context
 
-_KINDS_KEPT = 20
+# A dismissal records the reasons of its matches, so that `repeated` can quote them. These two keep
+# its line in the log short.
+_MOST_REASONS = 20
+_LONGEST_REASON = 200
 
 
 class Repeated(Struct, frozen=True):
@@ -20,72 +25,108 @@ class Repeated(Struct, frozen=True):
 
     reason: str
     decisions: list[str]
-    advice: str = "Word the rules so that they agree, or tell their cases apart under [vocabulary] in akinator.toml."
+    advice: str = (
+        "Word the rules so that they agree, or tell their cases apart under [vocabulary]"
+        " in akinator.toml."
+    )
 
 
 def dismiss(
     ctx: Context, one: str, other: str, *, why: str, adr: str = "", match: str = ""
 ) -> Recorded:
-    """Dismiss the matches that stand between two rules, or the one that `match` names."""
-    ctx.require_supervisor("dismiss a conflict")
-    why = free_text(why, "--why")
-    rules = [ctx.records.rule(one), ctx.records.rule(other)]
-    pair, names = {it.id for it in rules}, " and ".join(dict.fromkeys(it.id for it in rules))
-    record = adr_data(ctx, adr)
-    found = matches(ctx)
-    every = found.spelled(found.certain + found.weaker + found.dismissed)
-    between = {
-        key(a, b): verdict for a, b, verdict in every if a.rule in pair and {a.rule, b.rule} == pair
-    }
-    if match:
-        between = {
-            name: verdict for name, verdict in between.items() if name == match.strip().lower()
-        }
-    if not between:
-        idle = next((f": {it.id} is {it.status}" for it in rules if not it.in_force), "")
-        cause = f"no match called {match!r}" if match else "no conflict"
-        raise Refusal(
-            f"there is {cause} in {names}{idle}", "List them with `akinator conflicts --possible`."
-        )
+    """Dismiss the matches that stand between two rules.
 
-    earlier = Dismissed(ctx).rules.get(rules[0].id, {})
-    fresh = {name: verdict for name, verdict in between.items() if name not in earlier}
-    if not fresh:
-        return Recorded(earlier[next(iter(between))], [f"{names}: already dismissed."])
-    certain = [it for it in fresh.values() if it.certain]
-    judged = (certain or list(fresh.values()))[:_KINDS_KEPT]
-    kinds = {
-        ids.digest(it.kind, it.topic): clipped(free_text(it.reason), 200) for it in reversed(judged)
-    }
-    ruling = ctx.ruling(
-        "dismissal",
-        f"Dismissed the conflict in {names}" + (f", as {record['adr']} records" if record else ""),
-        list(dict.fromkeys(it.id for it in rules)),
-        why=why,
-        data={"matches": sorted(fresh), "kinds": kinds} | record,
-    )
+    :param adr: The path of a decision record that explains it.
+    :param match: The key of one match, to dismiss only that one.
+    """
+    ctx.require_supervisor("dismiss a conflict")
+    why = free_text(why, "the reason")
+    rules = [ctx.records.rule(one), ctx.records.rule(other)]
+    # A file can conflict with itself, and is then named once.
+    rule_ids = list(dict.fromkeys(rule.id for rule in rules))
+    names = " and ".join(rule_ids)
+    record = adr_data(ctx, adr)
+
+    clashes = _clashes_between(ctx, set(rule_ids))
+    if match:
+        wanted = match.strip().lower()
+        clashes = {key: clash for key, clash in clashes.items() if key == wanted}
+    if not clashes:
+        raise _nothing_to_dismiss(rules, names, match)
+    decided = Dismissed(ctx).by_rule.get(rule_ids[0], {})
+    standing = {key: clash for key, clash in clashes.items() if key not in decided}
+    if not standing:
+        return Recorded(decided[next(iter(clashes))], [f"{names}: already dismissed."])
+
+    text = f"Dismissed the conflict in {names}"
+    if record:
+        text += f", as {record['adr']} records"
+    data = {"matches": sorted(standing), "kinds": _reasons_by_kind(list(standing.values()))}
+    ruling = ctx.ruling("dismissal", text, rule_ids, why=why, data=data | record)
     ctx.write.append(ruling)
-    tally = {"conflict": len(certain), "weaker match": len(fresh) - len(certain)}
-    what = " and ".join(
-        counted(n, noun, noun + ("es" if noun.endswith("h") else "s"))
-        for noun, n in tally.items()
-        if n
-    )
-    undo = command("correct", ruling.id, "--why", "<reason>")
-    return Recorded(
-        ruling.id,
-        [f"Dismissed {what}, until a mandate or scope in it changes.", f"To withdraw: {undo}"],
-    )
+    notes = [
+        f"Dismissed {_count_by_tier(list(standing.values()))},"
+        " until a mandate or scope in it changes.",
+        f"To withdraw: {command('correct', ruling.id, '--why', '<reason>')}",
+    ]
+    return Recorded(ruling.id, notes)
 
 
 def repeated(ctx: Context) -> list[Repeated]:
-    """The kinds of match that were dismissed at least twice, the most often first."""
+    """Return the kinds of match that were dismissed at least twice, the most often first."""
     by_kind: dict[str, list[Entry]] = {}
     for ruling in ctx.log.rulings("dismissal"):
-        for kind in listed(ruling, "kinds") if isinstance(ruling.data.get("kinds"), dict) else ():
-            by_kind.setdefault(kind, []).append(ruling)
-    often = sorted((it for it in by_kind.items() if len(it[1]) > 1), key=lambda it: -len(it[1]))
-    return [
-        Repeated(str(all_of[-1].data["kinds"][kind]), [it.id for it in all_of])
-        for kind, all_of in often
-    ]
+        # Anyone may have written the line, in any shape.
+        kinds = ruling.data.get("kinds")
+        if isinstance(kinds, dict):
+            for kind in kinds:
+                by_kind.setdefault(kind, []).append(ruling)
+    found = []
+    for kind, rulings in by_kind.items():
+        if len(rulings) > 1:
+            latest_reason = str(rulings[-1].data["kinds"][kind])
+            found.append(Repeated(latest_reason, [ruling.id for ruling in rulings]))
+    return sorted(found, key=lambda repeat: len(repeat.decisions), reverse=True)
+
+
+def _clashes_between(ctx: Context, rule_ids: set[str]) -> dict[str, Clash]:
+    """Return the clash of every match between some rules, dismissed or not, by its key."""
+    found = current_matches(ctx)
+    return {
+        match_key(match.one, match.other): match.clash
+        for match in found.resolve(found.certain + found.weaker + found.dismissed)
+        if {match.one.rule, match.other.rule} == rule_ids
+    }
+
+
+def _nothing_to_dismiss(rules: list[Rule], names: str, match: str) -> Refusal:
+    missing = f"no match called {match!r}" if match else "no conflict"
+    cause = f"there is {missing} in {names}"
+    ended = [rule for rule in rules if not rule.in_force]
+    if ended:
+        cause += f": {ended[0].id} is {ended[0].status}"
+    return Refusal(cause, "List them with `akinator conflicts --possible`.")
+
+
+def _reasons_by_kind(clashes: list[Clash]) -> dict[str, str]:
+    """Return a reason for each disagreement, by a digest that its repeats elsewhere share."""
+    # Weaker matches are dismissed along with a conflict, but nobody has judged them then.
+    judged = [clash for clash in clashes if clash.certain] or clashes
+    reasons = {}
+    # The strongest clash is first, so in reverse its reason is the one that stays.
+    for clash in reversed(judged[:_MOST_REASONS]):
+        reason = clipped(free_text(clash.reason), _LONGEST_REASON)
+        reasons[ids.digest(clash.kind, clash.topic)] = reason
+    return reasons
+
+
+def _count_by_tier(clashes: list[Clash]) -> str:
+    """Return words such as "1 conflict and 2 weaker matches"."""
+    certain = sum(clash.certain for clash in clashes)
+    weaker = len(clashes) - certain
+    counts = []
+    if certain:
+        counts.append(counted(certain, "conflict"))
+    if weaker:
+        counts.append(counted(weaker, "weaker match", "weaker matches"))
+    return " and ".join(counts)

@@ -1,11 +1,12 @@
-"""Which matches are new since a git ref. Each is judged again on the old files, so those need no search."""
+"""Tell which matches are new since a git ref.
 
-from functools import cache
+Each match of today is judged again on the old files, so those need no search of their own.
+"""
 
-from akinator.conflicts.claims import RuleClaims
-from akinator.conflicts.grammar.compare import strongest
-from akinator.conflicts.grammar.pairing import Place
+from akinator.conflicts.comparison.compare import strongest
 from akinator.conflicts.matches import Match
+from akinator.conflicts.rulebook import Rulebook
+from akinator.conflicts.search.book import MandateRef
 from akinator.conflicts.sides import Side
 from akinator.model.documents import Rule
 from akinator.store.context import Context
@@ -13,52 +14,77 @@ from akinator.store.history import at_ref
 
 
 def new_since(ctx: Context, since: str | Context, current: list[Match]) -> list[Match]:
+    """Return the matches that did not stand, or stood more weakly, at a ref's merge base.
+
+    :param since: The ref, or a ledger that is already opened at it.
+    """
     if isinstance(since, str):
         with at_ref(ctx, since) as base:
             return new_since(ctx, base, current)
     if not current:
         return []
-    old = RuleClaims(since)
-    today = ctx.docs.rules()
-    earlier = _earlier(today, old.rules)
-    same_words = ctx.config.vocabulary == since.config.vocabulary
-    untouched = {rule.file for rule in today if same_words and old.rules.get(rule.file) == rule}
+    past = _PastRules(ctx, since)
+    return [match for match in current if not past.had(match)]
 
-    @cache
-    def place(side: Side) -> Place | None:
-        file = earlier.get(side.file, "")
-        mandates = old.mandates(file) if file else ()
-        alike = [at for at, it in enumerate(mandates) if it.text == side.text]
-        return (
-            (file, min(alike, key=lambda at: mandates[at].heading != side.heading))
-            if alike
-            else None
-        )
 
-    def stood(match: Match) -> bool:
-        if match[0].file in untouched and match[1].file in untouched:
-            return not old.dismissed.covers(match[0], match[1])
-        one, other = place(match[0]), place(match[1])
-        if not (one and other) or old.dismissed.covers(old.side(*one), old.side(*other)):
+class _PastRules:
+    """The rules as they were, in which the mandates of today can be looked up."""
+
+    def __init__(self, ctx: Context, base: Context) -> None:
+        today = ctx.docs.rules()
+        self._book = Rulebook(base)
+        self._files = _earlier_files(today, self._book.rules)
+        self._mandates: dict[Side, MandateRef | None] = {}
+        self._unchanged: set[str] = set()
+        # With another vocabulary, the same text may claim something else.
+        if ctx.config.vocabulary == base.config.vocabulary:
+            self._unchanged = {
+                rule.file for rule in today if self._book.rules.get(rule.file) == rule
+            }
+
+    def had(self, match: Match) -> bool:
+        """Return whether the match stood then too, undismissed and in no lower tier."""
+        book = self._book
+        if match.one.file in self._unchanged and match.other.file in self._unchanged:
+            return not book.dismissed.covers(match.one, match.other)
+        one = self._mandate(match.one)
+        other = self._mandate(match.other)
+        if one is None or other is None or not book.overlap(one, other):
             return False
-        verdict = (
-            strongest(old.claims(*one), old.claims(*other), old.parser.words)
-            if old.overlap(one, other)
-            else None
-        )
-        verdict = verdict and old.weighed(verdict, one, other)
-        return verdict is not None and verdict.certain >= match[2].certain
+        if book.dismissed.covers(book.side(one), book.side(other)):
+            return False
+        clash = strongest(book.claims(one), book.claims(other), book.parser.words)
+        if clash:
+            clash = book.weighed(clash, one, other)
+        return clash is not None and (clash.certain or not match.clash.certain)
 
-    return [it for it in current if not stood(it)]
+    def _mandate(self, side: Side) -> MandateRef | None:
+        if side not in self._mandates:
+            self._mandates[side] = self._find(side)
+        return self._mandates[side]
+
+    def _find(self, side: Side) -> MandateRef | None:
+        """Return the mandate that had the same text, if possible under the same heading."""
+        file = self._files.get(side.file)
+        if file is None:
+            return None
+        mandates = self._book.mandates(file)
+        same_text = [number for number, old in enumerate(mandates) if old.text == side.text]
+        if not same_text:
+            return None
+        same_heading = [number for number in same_text if mandates[number].heading == side.heading]
+        return MandateRef(file, (same_heading or same_text)[0])
 
 
-def _earlier(today: list[Rule], old: dict[str, Rule]) -> dict[str, str]:
-    """The file that each rule had then. One that was moved or renumbered is known by its id or its words."""
+def _earlier_files(today: list[Rule], old: dict[str, Rule]) -> dict[str, str]:
+    """Return the file that each rule had. One that was moved is known by its id or its words."""
     files = {rule.file for rule in today}
     gone = [rule for file, rule in old.items() if file not in files]
-    by_id, by_words = {it.id: it for it in gone}, {it.digest: it for it in gone}
-    found = {
-        rule.file: old.get(rule.file) or by_id.get(rule.id) or by_words.get(rule.digest)
-        for rule in today
-    }
-    return {file: rule.file for file, rule in found.items() if rule}
+    by_id = {rule.id: rule for rule in gone}
+    by_digest = {rule.digest: rule for rule in gone}
+    earlier_files = {}
+    for rule in today:
+        earlier = old.get(rule.file) or by_id.get(rule.id) or by_digest.get(rule.digest)
+        if earlier:
+            earlier_files[rule.file] = earlier.file
+    return earlier_files

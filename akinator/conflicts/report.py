@@ -1,34 +1,52 @@
-"""Conflicts between the rules in force. They are reported, and never resolved."""
+"""Report the conflicts between the rules in force, with the repeats of each as one group."""
 
 from collections import Counter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from akinator.conflicts.matches import Match, Matches, matches
-from akinator.conflicts.sides import Side, key
+from akinator.conflicts.cache import current_matches
+from akinator.conflicts.comparison.clash import ClashKind
+from akinator.conflicts.matches import Match, Matches
+from akinator.conflicts.sides import Side, match_key
 from akinator.model.findings import Finding
 from akinator.store.context import Context
 
+# How many weaker matches are listed when they are asked for without a number.
 POSSIBLE_LISTED = 50
+_SCORE_DIGITS = 3
 
 
 class Conflict(Struct, frozen=True, gc=False):
-    """Two mandates that cannot both hold. Repeats of one disagreement share a `group`, counted from 1."""
+    """Two mandates that cannot both hold.
+
+    Repeats of one disagreement share a `group`, counted from 1. `match` is the key that names this
+    pair in a dismissal.
+    """
 
     rules: tuple[str, str]
     example_path: str
     reason: str
     mandates: tuple[Side, Side]
     tier: Literal["conflict", "possible"]
-    kind: str
+    kind: ClashKind
     score: float
     group: int
-    match: str  # names it in `conflicts dismiss --match`
+    match: str
+
+    @property
+    def within_one_file(self) -> bool:
+        """Whether both mandates stand in the same file."""
+        one, other = self.mandates
+        return one.file == other.file
 
 
 class Report(Struct, frozen=True):
-    """Both lists come strongest first. `possible` holds only as many as were asked for, of `possible_count`."""
+    """The conflicts and the weaker matches, each strongest first.
+
+    `possible` holds only as many as were asked for, out of `possible_count`. `findings` names what
+    could not be read, and so was compared with nothing.
+    """
 
     conflicts: list[Conflict]
     possible: list[Conflict]
@@ -40,10 +58,20 @@ class Report(Struct, frozen=True):
 
     @property
     def groups(self) -> list[list[Conflict]]:
+        """The conflicts, with the repeats of each disagreement in one list."""
         return grouped(self.conflicts)
 
 
+class _GroupKey(NamedTuple):
+    """What the repeats of one disagreement have in common."""
+
+    certain: bool
+    kind: ClashKind
+    topic: str
+
+
 def grouped(conflicts: list[Conflict]) -> list[list[Conflict]]:
+    """Return the conflicts with the repeats of each disagreement in one list."""
     groups: dict[int, list[Conflict]] = {}
     for conflict in conflicts:
         groups.setdefault(conflict.group, []).append(conflict)
@@ -51,68 +79,78 @@ def grouped(conflicts: list[Conflict]) -> list[list[Conflict]]:
 
 
 def find(ctx: Context, *, since: str | Context | None = None, possible: int = 0) -> Report:
-    """The conflicts that no one has dismissed, and up to `possible` weaker matches.
+    """Return the conflicts that no one has dismissed.
 
-    With `since`, a git ref or a ledger opened at one, only what was not there at its merge base.
+    :param since: A git ref, or a ledger opened at one. What stood at its merge base is left out.
+    :param possible: How many weaker matches to list too.
     """
-    found = matches(ctx)
-    certain = found.spelled(found.certain)
-    weaker = found.spelled(found.weaker) if possible or since is not None else []
-    count = len(found.weaker)
-    if since is not None:
+    found = current_matches(ctx)
+    certain = found.resolve(found.certain)
+    if since is None:
+        # There can be a great many weaker matches, and mostly they are only counted.
+        weaker = found.resolve(found.weaker) if possible else []
+        weaker_count = len(found.weaker)
+    else:
+        # This loads the grammar, which a report from the index does not need.
         from akinator.conflicts.history import new_since
 
-        new = new_since(ctx, since, certain + weaker)
-        certain, weaker = (
-            [it for it in new if it[2].certain],
-            [it for it in new if not it[2].certain],
-        )
-        count = len(weaker)
-    listed = _described(certain + _varied(weaker, possible), found)
+        new = new_since(ctx, since, certain + found.resolve(found.weaker))
+        certain = [match for match in new if match.clash.certain]
+        weaker = [match for match in new if not match.clash.certain]
+        weaker_count = len(weaker)
+    listed = _as_conflicts(certain + _most_varied(weaker, possible), found)
     return Report(
-        listed[: len(certain)],
-        listed[len(certain) :],
-        count,
-        len(found.dismissed),
-        found.rules,
-        found.mandates,
-        found.findings,
+        conflicts=listed[: len(certain)],
+        possible=listed[len(certain) :],
+        possible_count=weaker_count,
+        dismissed=len(found.dismissed),
+        rules=found.rules,
+        mandates=found.mandates,
+        findings=found.findings,
     )
 
 
-def _varied(weaker: list[Match], count: int) -> list[Match]:
-    """The strongest, except that each disagreement gets a place before any gets a second."""
-    if len(weaker) <= count or count <= 0:
-        return weaker[: max(count, 0)]
-    seen: Counter[tuple[str, str]] = Counter()
-    turns = []
-    for at, (_, _, verdict) in enumerate(weaker):
-        turns.append((seen[verdict.kind, verdict.topic], at))
-        seen[verdict.kind, verdict.topic] += 1
+def _group_key(match: Match) -> _GroupKey:
+    return _GroupKey(match.clash.certain, match.clash.kind, match.clash.topic)
+
+
+def _most_varied(matches: list[Match], count: int) -> list[Match]:
+    """Return the strongest few, except that each disagreement gets a place before any gets two."""
+    if count <= 0:
+        return []
+    seen: Counter[_GroupKey] = Counter()
+    # For each match, how many of its group came before it.
+    repeats = []
+    for match in matches:
+        group = _group_key(match)
+        repeats.append(seen[group])
+        seen[group] += 1
         if len(seen) == count:
             break
-    return [weaker[at] for at in sorted(at for _, at in sorted(turns)[:count])]
+    chosen = sorted(range(len(repeats)), key=lambda at: repeats[at])[:count]
+    return [matches[at] for at in sorted(chosen)]
 
 
-def _described(listed: list[Match], found: Matches) -> list[Conflict]:
-    if not listed:
+def _as_conflicts(matches: list[Match], found: Matches) -> list[Conflict]:
+    """Describe each match, and number the groups in the order in which they first appear."""
+    if not matches:
         return []
+    # The glob libraries are slow to import, and a clean report does without them.
     from akinator.formats.scope.overlap import example
 
-    groups: dict[tuple[bool, str, str], int] = {}
-    return [
-        Conflict(
-            rules=(one.rule, other.rule),
-            example_path=example(found.reach(one), found.reach(other)) or "",
-            reason=verdict.reason,
-            mandates=(one, other),
-            tier="conflict" if verdict.certain else "possible",
-            kind=verdict.kind,
-            score=round(verdict.score, 3),
-            group=groups.setdefault(
-                (verdict.certain, verdict.kind, verdict.topic), len(groups) + 1
-            ),
-            match=key(one, other),
+    groups: dict[_GroupKey, int] = {}
+    conflicts = []
+    for match in matches:
+        conflict = Conflict(
+            rules=(match.one.rule, match.other.rule),
+            example_path=example(found.scope_of(match.one), found.scope_of(match.other)) or "",
+            reason=match.clash.reason,
+            mandates=(match.one, match.other),
+            tier="conflict" if match.clash.certain else "possible",
+            kind=match.clash.kind,
+            score=round(match.clash.score, _SCORE_DIGITS),
+            group=groups.setdefault(_group_key(match), len(groups) + 1),
+            match=match_key(match.one, match.other),
         )
-        for one, other, verdict in listed
-    ]
+        conflicts.append(conflict)
+    return conflicts

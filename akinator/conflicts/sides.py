@@ -1,4 +1,4 @@
-"""The two sides of a match: the key that names it, and whether it stands dismissed."""
+"""The two sides of a match, the key that names it, and the keys that stand dismissed."""
 
 from zlib import crc32
 
@@ -22,40 +22,44 @@ class Side(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, rule: Rule, mandate: Mandate) -> "Side":
+        """Return the side that a mandate of a rule is."""
         return cls(
             mandate.text, rule.file, mandate.line, mandate.heading, rule.id, rule.scope, rule.source
         )
 
 
-def key(one: Side, other: Side) -> str:
-    """Names a match for as long as both mandates and both scopes stay as they are."""
-    ours, theirs = ("\0".join((it.rule, it.text, *sorted(it.scope))) for it in (one, other))
-    both = f"{ours}\n{theirs}" if ours < theirs else f"{theirs}\n{ours}"
+def match_key(one: Side, other: Side) -> str:
+    """Return a name for a match, which lasts while both mandates and scopes stay as they are."""
+    # Dismissals in the log hold these keys, so the way in which they are made must never change.
+    both = "\n".join(sorted([_identity(one), _identity(other)]))
     return f"{crc32(both.encode()):08x}"
 
 
+def _identity(side: Side) -> str:
+    return "\0".join([side.rule, side.text, *sorted(side.scope)])
+
+
 class Dismissed:
-    """What the dismissals that no one has withdrawn cover."""
+    """The matches that stand dismissed: those of the dismissals that no one has withdrawn."""
 
     def __init__(self, ctx: Context) -> None:
-        self.rules: dict[
-            str, dict[str, str]
-        ] = {}  # for each rule, its dismissed keys and the decision on each
+        # For each rule's id, the keys of its dismissed matches, and the decision on each.
+        self.by_rule: dict[str, dict[str, str]] = {}
         for ruling in ctx.log.rulings("dismissal"):
+            decisions = dict.fromkeys(_keys_in(ruling), ruling.id)
             for rule in ruling.refs:
-                self.rules.setdefault(rule, {}).update(
-                    dict.fromkeys(listed(ruling, "matches"), ruling.id)
-                )
+                self.by_rule.setdefault(rule, {}).update(decisions)
 
     def covers(self, one: Side, other: Side) -> bool:
-        return (
-            one.rule in self.rules
-            and other.rule in self.rules
-            and key(one, other) in self.rules[one.rule]
-        )
+        """Return whether the match between two sides is dismissed."""
+        if one.rule not in self.by_rule or other.rule not in self.by_rule:
+            return False
+        return match_key(one, other) in self.by_rule[one.rule]
 
 
-def listed(ruling: Entry, field: str) -> list[str]:
-    """The names in a field of a log line, which anyone may have written."""
-    value = ruling.data.get(field)
-    return [it for it in value if isinstance(it, str)] if isinstance(value, list | dict) else []
+def _keys_in(ruling: Entry) -> list[str]:
+    """Return the keys in a dismissal. Anyone may have written its line, in any shape."""
+    keys = ruling.data.get("matches")
+    if not isinstance(keys, list | dict):
+        return []
+    return [key for key in keys if isinstance(key, str)]

@@ -1,35 +1,8 @@
-import shlex
-import shutil
-
 import pytest
 
-from tests.repo import SAMPLES, needs_samples
+from tests.conflicts.rule_files import ALWAYS, NEVER, pairs, rule, suggested
 
-ALWAYS, NEVER = "Always take the row lock.", "Never take the row lock."
 LOOSE = ("Use tables.", "Avoid complex tables.")
-
-
-def rule(repo, number, *mandates, scope="", front=""):
-    fields = (f"scope: {scope}\n" if scope else "") + front
-    items = "".join(f"- {it}\n" for it in mandates)
-    text = (
-        f"---\n{fields}---\n" if fields else ""
-    ) + f"# Rule {number}\n\n## Mandatory rules\n\n{items}"
-    repo.write(f"rules/{number:02}-rule.md", text)
-
-
-def pairs(repo, *options):
-    return [
-        tuple(name.removeprefix("rule/") for name in it["rules"])
-        for it in repo.json("conflicts", *options)
-    ]
-
-
-@pytest.fixture
-def clash(repo):
-    rule(repo, 1, ALWAYS, scope="src/quota/**")
-    rule(repo, 2, "Pin every dependency.", NEVER, scope="['**/*.py', docs/**]")
-    return repo
 
 
 def test_a_report_shows_both_sentences_a_path_the_reason_and_the_options(clash, snapshot):
@@ -46,7 +19,7 @@ def test_json(clash):
         "src/quota/example.py",
     )
     assert found["reason"] == 'one requires "row lock" and the other forbids it'
-    assert [(it["text"], it["file"], it["line"]) for it in found["mandates"]] == [
+    assert [(side["text"], side["file"], side["line"]) for side in found["mandates"]] == [
         (ALWAYS, "rules/01-rule.md", 8),
         (NEVER, "rules/02-rule.md", 9),
     ]
@@ -83,7 +56,7 @@ def test_rules_that_never_bind_together_do_not_conflict(clash, other):
 def test_a_mandate_that_names_a_language_governs_only_its_files(repo, scope, paths):
     repo.write("AGENTS.md", "- Use tabs for indentation in Python files.\n")
     rule(repo, 1, "Indent with 2 spaces.", scope=scope)
-    assert [it["example_path"] for it in repo.json("conflicts", "--possible")] == paths
+    assert [match["example_path"] for match in repo.json("conflicts", "--possible")] == paths
 
 
 def test_a_language_that_is_written_inside_others_narrows_nothing(repo):
@@ -101,7 +74,9 @@ def test_weaker_matches_are_counted_then_listed_and_never_fail(repo):
     assert pairs(repo) == []
     assert "of which 2 are listed" in repo.ok("conflicts", "--possible", "--limit", "2")
     scores = [
-        it["score"] for it in repo.json("conflicts", "--possible") if it["tier"] == "possible"
+        match["score"]
+        for match in repo.json("conflicts", "--possible")
+        if match["tier"] == "possible"
     ]
     assert scores == sorted(scores, reverse=True) and scores[0] > scores[2]
 
@@ -181,7 +156,7 @@ def test_claims_in_frontmatter(repo, one, other, conflict):
             "行ロックについて。",
             front=f"claims:\n  - {{subject: filler, is: x}}\n  - {claim}\n",
         )
-    assert [[it["line"] for it in found["mandates"]] for found in repo.json("conflicts")] == [
+    assert [[side["line"] for side in found["mandates"]] for found in repo.json("conflicts")] == [
         [4, 4]
     ] * conflict
 
@@ -191,20 +166,15 @@ def test_a_malformed_claim_is_named_and_hides_nothing(clash):
     result = clash.run("conflicts")
     assert result.code == 1
     assert "rules/03-rule.md:3: max of the claim on 'timeout' is not a number" in result.err
-    assert [it["code"] for it in clash.json("check") if it["severity"] == "error"] == ["bad-claim"]
+    assert [error["code"] for error in clash.json("check") if error["severity"] == "error"] == [
+        "bad-claim"
+    ]
 
 
 def test_a_rule_that_cannot_be_read_is_named(clash):
     assert clash.run("conflicts").err == ""
     clash.write("rules/02-rule.md", NEVER.encode("utf-16"))
     assert "not compared: rules/02-rule.md:1: " in clash.run("conflicts").err
-
-
-def suggested(repo, option):
-    line = next(
-        it for it in repo.run("conflicts").out.splitlines() if it.strip().startswith(f"To {option}")
-    )
-    return shlex.split(line[line.index("akinator ") :])[1:]
 
 
 @pytest.mark.parametrize("option", ["narrow", "dismiss"])
@@ -223,104 +193,3 @@ def test_text_from_a_rule_stays_text(repo):
     repo.write(".claude/rules/$(touch x) it's.md", f"- {NEVER}\n")
     assert "(see \\x1b[31m)" in repo.run("conflicts").out
     repo.ok(*suggested(repo, "dismiss"))
-
-
-def dismiss(repo, one="1", other="2", *options):
-    return repo.ok("conflicts", "dismiss", one, other, "--why", "They never run together", *options)
-
-
-def test_a_dismissal_is_a_decision_that_correct_withdraws(clash):
-    clash.write("docs/adr/0007.md", "# Locks\n")
-    decision = dismiss(clash, "2", "1", "--adr", "docs/adr/0007.md")
-    record = clash.record(decision)
-    assert (record["class"], record["refs"]) == ("dismissal", ["rule/02", "rule/01"])
-    assert (record["why"], record["data"]["adr"]) == ("They never run together", "docs/adr/0007.md")
-    assert "1 dismissed" in clash.ok("conflicts")
-    assert dismiss(clash) == decision
-    clash.ok("correct", decision, "--why", "They do")
-    assert pairs(clash) == [("01", "02")]
-
-
-@pytest.mark.parametrize(
-    ("mandates", "scope", "lapses"),
-    [
-        (["Always acquire the row lock."], "src/quota/**", True),
-        ([ALWAYS], "src/**", True),
-        (["Sign commits.", ALWAYS], "src/quota/**", False),
-    ],
-)
-def test_a_dismissal_lapses_when_its_mandate_or_scope_changes(clash, mandates, scope, lapses):
-    dismiss(clash)
-    rule(clash, 1, *mandates, scope=scope)
-    assert bool(pairs(clash)) == lapses
-
-
-def test_one_of_two_conflicts_between_two_rules_can_be_dismissed(clash):
-    rule(clash, 1, ALWAYS, "Never pin dependencies.")
-    assert len(pairs(clash)) == 2
-    clash.ok(*suggested(clash, "dismiss"))
-    assert len(pairs(clash)) == 1
-
-
-def test_a_dismissed_pair_does_not_stand_for_the_others_in_a_large_group(repo):
-    for number in range(20):
-        rule(repo, number, (ALWAYS, NEVER)[number % 2])
-    [pair] = [it for it in pairs(repo) if "18" in it]
-    dismiss(repo, *pair)
-    assert [it != pair for it in pairs(repo) if "18" in it] == [True]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["1", "3", "--why", "x"], "there is no conflict"),
-        (["1", "9", "--why", "x"], "no rule is called"),
-        (["1", "2", "--why", " "], "--why is empty"),
-        (["1", "2", "--why", "x", "--adr", "gone.md"], "there is no file"),
-        (["1", "2", "--why", "x", "--match", "00000000"], "no match called"),
-        (["1", "2", "--why", "x", "--as", "worker"], "a worker may not"),
-    ],
-)
-def test_dismiss_refuses(clash, arguments, message):
-    rule(clash, 3, "Sign commits.")
-    assert message in clash.refused("conflicts", "dismiss", *arguments)
-
-
-def test_orient_points_out_a_kind_of_match_dismissed_twice(clash):
-    rule(clash, 3, "No row locks.")
-    dismiss(clash)
-    assert "dismissed 2 times" not in clash.ok("orient")
-    dismiss(clash, "1", "3")
-    assert 'dismissed 2 times: one requires "row lock"' in clash.ok("orient")
-
-
-def test_since_reports_only_what_is_new(clash):
-    rule(clash, 3, "Always sign releases.", scope="a/**")
-    rule(clash, 4, "Never sign releases.", scope="b/**")
-    clash.commit()
-    clash.git("mv", "rules/02-rule.md", "rules/12-moved.md")
-    rule(clash, 1, "Sign commits.", ALWAYS, scope="src/quota/**")
-    assert clash.ok("conflicts", "--since", "main").startswith("No conflicts new since main")
-    rule(clash, 4, "Never sign releases.")
-    rule(clash, 5, NEVER)
-    assert pairs(clash, "--since", "main") == [("01", "05"), ("03", "04")]
-    assert "nowhere" in clash.refused("conflicts", "--since", "nowhere")
-
-
-def test_a_conflict_whose_dismissal_lapsed_is_new(clash):
-    dismiss(clash)
-    clash.commit()
-    rule(clash, 1, ALWAYS, scope="src/**")
-    assert pairs(clash, "--since", "HEAD") == [("01", "02")]
-
-
-@needs_samples
-def test_the_original_akinators_rules_hold_no_conflict(repo):
-    shutil.copytree(SAMPLES / "akinator", repo.path, dirs_exist_ok=True)
-    assert repo.ok("conflicts").startswith("No conflicts in 7 rules")
-
-
-@needs_samples
-def test_a_copilot_collection_gives_its_real_conflict_and_little_else(repo):
-    shutil.copytree(SAMPLES / "copilot" / "instructions", repo.path / ".github" / "instructions")
-    assert ["400 characters" in it["reason"] for it in repo.json("conflicts")] == [True]

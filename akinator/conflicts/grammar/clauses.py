@@ -1,194 +1,164 @@
-"""Splits a mandate into clauses that each make one demand."""
+"""Split a mandate into clauses that each make one demand."""
 
-from itertools import takewhile
+from typing import Literal
 
 from msgspec import Struct
 
-from akinator.conflicts.grammar.syntax import DETERMINERS, JOINS, following
-from akinator.conflicts.grammar.tokens import END, Token
+from akinator.conflicts.grammar import boundaries
+from akinator.conflicts.grammar.parts import JOINS, LEADS, Part
+from akinator.conflicts.grammar.tokens import Token, following
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
-OPENERS = frozenset(("never", "avoid", "always", "prefer", "ensure", "curb", "omit"))
-LEADS = frozenset(
-    ("when", "unless", "for", "place", "order", "means", "without", "outside", "instead", "because")
-)
-AMOUNTS = frozenset(("most", "least", "less", "more", "number"))
-_ENTAILING = frozenset(("takes", "holds", "acquires", "uses"))
+# How a clause is tied to its neighbour: by nothing, by one of JOINS, or as the rejected half of a
+# preference. That half is "instead" in "use A instead of B", and "ahead" in "instead of B, use A".
+ClauseLink = Literal["", "ahead"] | Part
+
+# "Go through `save`, which takes the lock" asks for the lock too.
+_ENTAILING = frozenset(["takes", "holds", "acquires", "uses"])
+# The parts with which the demand goes on after a list of examples.
+_AFTER_EXAMPLES = ("for", "when", "unless", "instead", "must", "be")
+_RESUME = Token("resume", "", ",", ",")
 
 
 class Clause(Struct, gc=False):
-    """`link` ties it to the clause before: a comma, "and" or "or", or "instead" for the rejected half of a preference.
-
-    A rejected half that comes first, as in "instead of X, use Y", is "ahead".
-    """
+    """The tokens of one demand."""
 
     tokens: list[Token]
-    link: str = ""
-    examples: list[Token] = []  # what follows "such as"
+    link: ClauseLink = ""
+    # What follows "such as".
+    examples: list[Token] = []
 
 
 def split(tokens: list[Token], words: Vocabulary) -> list[Clause]:
-    clauses = [Clause([])]
-    leading = False  # inside "When X, …", which belongs to the clause that follows
-    muted = ""  # inside a reason or a list of examples, which demand nothing
+    """Return the clauses of a mandate, without the reasons that it gives."""
+    splitter = _Splitter(tokens, words)
     for at, token in enumerate(tokens):
-        part, clause = token.part, clauses[-1]
-        current = clause.tokens
-        if part == "word":
-            if muted != "because":
-                (clause.examples if muted else current).append(token)
-            continue
-        if muted == "example":
-            clause.examples.append(token)
-        before, ahead = current[-1] if current else END, following(tokens, at)
-        joins = (
-            part in JOINS
-            and not leading
-            and before is not END
-            and (muted != "because" or part == ",")
-        )
-        if token.lower == "with" and len(current) > 1 and current[0].lower == "replace":
-            clauses[-1:] = [Clause(current[1:], "ahead"), Clause([])]
-            muted = ""
-        elif token.lower == "which" and before.part == "," and ahead.lower in _ENTAILING:
-            clauses.append(
-                Clause([], "and")
-            )  # "go through `f`, which takes the lock" takes the lock
-        elif part == "," and ahead.lower == "ever":
-            continue
-        elif part == "stop" or (
-            part == ":" and not leading and _starts_demand(tokens, at + 1, words)
-        ):
-            clauses.append(Clause([]))
-            leading, muted = False, ""
-        elif joins and _starts_demand(tokens, at + 1, words, after=before):
-            clauses.append(Clause([], part))
-            muted = ""
-        elif joins and _repeats_for(current, tokens[at + 1 : at + 6]):
-            clauses.append(Clause([], "or"))
-            muted = ""
-        elif leading and part in (",", ":") and _ends_lead(tokens, at + 1, words):
-            leading, muted = False, ""
-            if current and current[0].part == "instead":
-                clauses[-1] = Clause(current[1:], "ahead")
-                clauses.append(Clause([]))
-            elif current:
-                current.append(Token("resume", "", ",", ","))
-        elif muted and (
-            muted == "because" or part not in ("for", "when", "unless", "instead", "must", "be")
-        ):
-            continue
-        elif not current and not clause.link and part in LEADS:
-            leading, muted = True, part if part == "because" else ""
-            current += [] if muted else [token]
-        elif part in ("because", "example"):
-            muted = part
-        elif part == ":" and len(current) > 1 and _lists_examples(before, ahead):
-            muted = "because"
-        elif current and not leading and _contrasts(token, current, ahead):
-            clauses.append(Clause([], "instead"))
-            muted = ""
+        if token.part == "word":
+            splitter.take_word(token)
         else:
-            opens = part in ("always", "prefer", "avoid") or token.lower in ("use", "never")
-            if (
-                leading
-                and opens
-                and len(current) > 1
-                and before.part not in ("must", "filler", "place")
-            ):
-                current.append(Token("resume", "", ",", ","))
-                leading = False
-            muted = ""
-            current.append(token)
-    return [it for it in clauses if it.tokens]
+            splitter.take_function_word(at, token)
+    return [clause for clause in splitter.clauses if clause.tokens]
 
 
-def _lists_examples(before: Token, ahead: Token) -> bool:
-    """After a whole demand, a colon brings examples: "Use kebab-case: `a-b.ts`"."""
-    return (
-        before.part == "word"
-        and before.lower != "following"
-        and ahead is not END
-        and ahead.part not in AMOUNTS
-    )
+class _Splitter:
+    """Takes the tokens from left to right, and adds each to the last clause or starts another."""
 
+    def __init__(self, tokens: list[Token], words: Vocabulary) -> None:
+        self.clauses = [Clause([])]
+        self._tokens = tokens
+        self._words = words
+        # Inside "When in doubt, ...", which belongs to the demand that follows it.
+        self._in_lead = False
+        # Inside a reason or a list of examples, neither of which demands anything.
+        self._aside: Literal["reason", "examples"] | None = None
 
-def _repeats_for(clause: list[Token], ahead: list[Token]) -> bool:
-    """Whether a second pair follows, as in "camelCase for variables and PascalCase for classes"."""
-    size = len(list(takewhile(lambda it: it.part in ("word", "the", "filler"), ahead)))
-    return (
-        0 < size < len(ahead)
-        and ahead[size].lower == "for"
-        and any(it.lower == "for" for it in clause[1:])
-    )
+    def take_word(self, token: Token) -> None:
+        if self._aside is None:
+            self.clauses[-1].tokens.append(token)
+        elif self._aside == "examples":
+            self.clauses[-1].examples.append(token)
 
+    def take_function_word(self, at: int, token: Token) -> None:
+        if self._aside == "examples":
+            self.clauses[-1].examples.append(token)
+        # The commas of "never, ever" part nothing.
+        if token.part == "," and following(self._tokens, at).lower == "ever":
+            return
+        if self._split_at_idiom(at, token) or self._split_at_punctuation(at, token):
+            return
+        if self._aside == "reason":
+            return
+        if self._aside == "examples" and token.part not in _AFTER_EXAMPLES:
+            return
+        self._continue_clause(at, token)
 
-def _ends_lead(tokens: list[Token], at: int, words: Vocabulary) -> bool:
-    """A comma ends "When X" unless it only parts the items of a list there."""
-    ahead = [it.part for it in tokens[at : at + 2]]
-    return _starts_demand(tokens, at, words) or JOINS.isdisjoint(ahead)
+    def _start_clause(self, link: ClauseLink = "") -> None:
+        self.clauses.append(Clause([], link))
+        self._aside = None
 
+    def _reject_clause(self) -> None:
+        """Make the last clause, less its first word, the rejected half of what follows."""
+        self.clauses[-1] = Clause(self.clauses[-1].tokens[1:], "ahead")
+        self._start_clause()
 
-def _starts_demand(
-    tokens: list[Token], at: int, words: Vocabulary, after: Token | None = None
-) -> bool:
-    """Whether a new demand opens here, rather than the next item of a list that came `after` a word."""
-    if at + 1 >= len(tokens):
+    def _split_at_idiom(self, at: int, token: Token) -> bool:
+        """Split "replace A with B" and "A, which takes B". Return whether it was one of them."""
+        current = self.clauses[-1].tokens
+        if token.lower == "with" and len(current) > 1 and current[0].lower == "replace":
+            self._reject_clause()
+            return True
+        is_relative = token.lower == "which" and current and current[-1].part == ","
+        if is_relative and following(self._tokens, at).lower in _ENTAILING:
+            self.clauses.append(Clause([], "and"))
+            return True
         return False
-    token, ahead = tokens[at], tokens[at + 1]
-    if token.part == "filler":
-        return _starts_demand(tokens[at : at + 3], 1, words)
-    if token.lower == "never" and (ahead.part in LEADS or ahead.plural or ahead.code):
-        return False  # "in UTC, never in local time" is a contrast
-    if token.part in OPENERS:
-        return token.lower not in ("not", "minimal", "limits") and not token.lower.endswith(
-            ("ed", "ing")
-        )
-    if token.part in ("must", "may"):
+
+    def _split_at_punctuation(self, at: int, token: Token) -> bool:
+        """End the clause or its lead at a stop, a colon or a join. Return whether one ended."""
+        if token.part == "stop":
+            self._in_lead = False
+            self._start_clause()
+            return True
+        if self._in_lead:
+            return token.part in (",", ":") and self._end_lead(at)
+        if token.part == ":" and boundaries.starts_demand(self._tokens, at + 1, self._words):
+            self._start_clause()
+            return True
+        return token.part in JOINS and self._split_at_join(at, token)
+
+    def _split_at_join(self, at: int, join: Token) -> bool:
+        """Start a clause, unless the join only continues a list. Return whether one started."""
+        current = self.clauses[-1].tokens
+        # Only a comma can end a reason: "because it is slow and leaks memory" is all one.
+        if not current or (self._aside == "reason" and join.part != ","):
+            return False
+        if boundaries.starts_demand(self._tokens, at + 1, self._words, last_item=current[-1]):
+            self._start_clause(join.part)
+            return True
+        if boundaries.starts_second_pair(self._tokens, at + 1, current):
+            self._start_clause("or")
+            return True
+        return False
+
+    def _end_lead(self, at: int) -> bool:
+        """End the lead, unless the comma only parts a list in it. Return whether it ended."""
+        if not boundaries.follows_lead(self._tokens, at + 1, self._words):
+            return False
+        self._in_lead = False
+        self._aside = None
+        lead = self.clauses[-1].tokens
+        if lead and lead[0].part == "instead":
+            self._reject_clause()
+        elif lead:
+            lead.append(_RESUME)
         return True
-    if token.lower.endswith(("ing", "ed")) or token.plural:
-        return False
-    if (
-        after is not None
-        and after.term in words.verbs
-        and (at < 3 or tokens[at - 3].part in (*OPENERS, "must", ","))
-    ):
-        return False  # "never log or print secrets" has two verbs and one object
-    if token.part == "use":
-        return ahead.part not in JOINS and ahead.part not in ("stop", "of")
-    if token.part != "word" or token.code:
-        return False
-    if after is not None and not (after.plural or after.named) and tokens[at - 1].part == "or":
-        return (
-            token.term in words.verbs and ahead.part in DETERMINERS
-        )  # not "dead or duplicate code"
-    if token.term in words.plain_verbs:
-        return ahead.part in ("the", "it", "all", "word", "only")
-    return token.term in words.verbs and ahead.part in DETERMINERS
 
+    def _continue_clause(self, at: int, token: Token) -> None:
+        """Open a lead, an aside or a contrast with the token, or else add it to the clause."""
+        clause = self.clauses[-1]
+        after = following(self._tokens, at)
+        if not clause.tokens and not clause.link and token.part in LEADS:
+            self._open_lead(token)
+        elif token.part == "because":
+            self._aside = "reason"
+        elif token.part == "example":
+            self._aside = "examples"
+        elif token.part == ":" and boundaries.colon_brings_examples(clause.tokens, after):
+            # Unlike those after "such as", these examples are dropped, as a reason is.
+            self._aside = "reason"
+        elif not self._in_lead and boundaries.starts_contrast(token, clause.tokens, after):
+            self._start_clause("instead")
+        else:
+            if self._in_lead and boundaries.interrupts_lead(token, clause.tokens):
+                clause.tokens.append(_RESUME)
+                self._in_lead = False
+            self._aside = None
+            clause.tokens.append(token)
 
-def _contrasts(token: Token, clause: list[Token], ahead: Token) -> bool:
-    """Whether the token opens the rejected half of "this rather than that"."""
-    if token.part == "instead":
-        return True
-    if ahead is END:
-        return False
-    if token.lower == "never" and clause[-1].part in (",", "and"):
-        return True
-    if token.lower == "not":
-        return clause[-1].part in (",", "and") or (
-            clause[-1].part == "word" and clause[0].part in ("use", "always")
-        )
-    if token.lower == "over" and ahead.part != "number" and clause[-1].part not in OPENERS:
-        return (
-            any(it.part in ("prefer", "preferred") for it in clause)
-            or clause[0].lower == "use"
-            or len(clause) == 1
-        )
-    if token.lower == "to" and clause[0].lower == "prefer":
-        return (
-            1 < len(clause) < 5
-            and all(it.part == "word" for it in clause[1:])
-            and ahead.part != "use"
-        )
-    return False
+    def _open_lead(self, token: Token) -> None:
+        self._in_lead = True
+        if token.part == "because":
+            self._aside = "reason"
+        else:
+            self._aside = None
+            self.clauses[-1].tokens.append(token)

@@ -1,72 +1,76 @@
-"""What a heading, or a lead-in such as "In Python:", adds to the mandates under it."""
+"""Read what a heading, or a lead-in such as "In Python:", adds to the mandates under it."""
+
+from itertools import takewhile
 
 from msgspec import Struct
 
-from akinator.conflicts.grammar.clauses import LEADS
-from akinator.conflicts.grammar.tokens import Token
-from akinator.conflicts.grammar.types import NONE, Terms
+from akinator.conflicts.grammar.claims import NO_TERMS, Terms
+from akinator.conflicts.grammar.parts import LEADS
+from akinator.conflicts.grammar.tokens import Token, content_words, has_part, has_spelling, terms_of
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
-_BAD = frozenset(("don'ts", "donts", "antipattern", "antipatterns", "bad", "wrong", "incorrect"))
-_GOOD = frozenset(("dos", "do's", "good", "best", "always", "prefer", "required", "vs", "how"))
-_NEGATIVE = ("never", "avoid", "banned")
+_BAD = frozenset("don'ts donts antipattern antipatterns bad wrong incorrect".split())
+_GOOD = frozenset("dos do's good best always prefer required vs how".split())
 
 
-class Heading(Struct, frozen=True):
+class HeadingSense(Struct, frozen=True):
+    """What a heading means for the mandates under it."""
+
+    # They are bans, however they are worded.
     forbids: bool
     topic: Terms
     settings: Terms
 
 
-def read(tokens: list[Token], words: Vocabulary) -> Heading:
-    terms = frozenset([it.term for it in tokens if it.part == "word"])
-    is_condition = bool(tokens) and tokens[0].part in LEADS
-    named = terms.intersection(words.settings) if is_condition else settings(tokens, words)
-    parts = [it.part for it in tokens]
-    outer = tokens[: parts.index(":")] if ":" in parts else tokens  # "Do NOT: Testing"
-    forbids = _forbids(tokens) or _forbids(outer)
-    return Heading(forbids, NONE if forbids and outer is tokens else terms - words.headings, named)
+def read(tokens: list[Token], words: Vocabulary) -> HeadingSense:
+    """Return what a heading means."""
+    terms = terms_of(content_words(tokens))
+    if tokens and tokens[0].part in LEADS:
+        # "In development" is a condition, so even a common word counts as a setting.
+        settings = terms.intersection(words.settings)
+    else:
+        settings = settings_in_title(tokens, words)
+
+    topic = terms - words.headings
+    if has_part(tokens, ":"):
+        # "Do NOT: Testing" forbids, and has a topic too.
+        before_colon = list(takewhile(lambda token: token.part != ":", tokens))
+        return HeadingSense(_forbids(tokens) or _forbids(before_colon), topic, settings)
+    if _forbids(tokens):
+        return HeadingSense(True, NO_TERMS, settings)
+    return HeadingSense(False, topic, settings)
 
 
-def settings(tokens: list[Token], words: Vocabulary) -> Terms:
-    """The circumstances that a title names. "Unit tests" names one; "Development guidelines" does not."""
-    named = [it.term for it in tokens if it.term in words.settings]
-    return frozenset(
-        [
-            it
-            for it in named
-            if it in words.languages or not (it in words.common or it in words.headings)
-        ]
-    )
+def settings_in_title(tokens: list[Token], words: Vocabulary) -> Terms:
+    """Return the settings that a title names: one in "Unit tests", none in "Development tips"."""
+    named = terms_of(tokens).intersection(words.settings)
+    return (named & words.languages) | (named - words.common - words.headings)
 
 
 def _forbids(heading: list[Token]) -> bool:
-    """Whether it turns what stands under it into bans: "Do NOT", "Anti-patterns", "Things to avoid"."""
-    content = [it for it in heading if it.part not in (":", "stop", "the", "number")]
-    lowers = [it.lower for it in content]
-    if (
-        not content
-        or not _GOOD.isdisjoint(lowers)
-        or ("do" in lowers[:1] and not _BAD.isdisjoint(lowers))
-    ):
+    """Return whether a heading makes bans of its items: "Do NOT", "Things to avoid"."""
+    content = [token for token in heading if token.part not in (":", "stop", "the", "number")]
+    if not content or has_spelling(content, _GOOD):
         return False
-    if lowers[0] == "do" and any(it.part in ("and", "or") for it in content):
+    first = content[0]
+    names_bad = has_spelling(content, _BAD)
+    # "Do and Don't" holds both sorts.
+    if first.lower == "do" and (names_bad or has_part(content, "and", "or")):
         return False
-    if (
-        not _BAD.isdisjoint(lowers)
-        or lowers[0] == "anti"
-        or content[0].part == "banned"
-        or "to avoid" in lowers[-1:]
-    ):
+    if names_bad or first.lower == "anti" or first.part == "banned":
         return True
-    # A heading with an object of its own, such as "Avoid global state", is a mandate and not a lead-in.
-    for token in reversed(content):
-        if token.part in _NEGATIVE:
+    return content[-1].lower == "to avoid" or _ends_in_ban(content)
+
+
+def _ends_in_ban(heading: list[Token]) -> bool:
+    """Return whether a heading ends in a ban with no object, as "Never use the following" does.
+
+    One that has an object, such as "Avoid global state", is a mandate and not a lead-in.
+    """
+    for token in reversed(heading):
+        if token.part in ("never", "avoid", "banned"):
             return True
-        if token.part not in ("use", "ensure", "allowed", "filler") and token.lower not in (
-            "to",
-            "following",
-            "list",
-        ):
-            break
+        is_light = token.part in ("use", "ensure", "allowed", "filler")
+        if not is_light and token.lower not in ("to", "following", "list"):
+            return False
     return False

@@ -1,98 +1,142 @@
-"""Fills in what one clause leaves to another: "Use tabs, not spaces"; "Pin versions and review them"."""
+"""Fill in what one clause leaves to another: "Use tabs, not spaces"; "Pin and review them"."""
 
-from collections.abc import Iterator
-from copy import copy
-from itertools import groupby, takewhile
+from typing import NamedTuple
 
+from akinator.conflicts.grammar.claims import Force
 from akinator.conflicts.grammar.clauses import Clause
-from akinator.conflicts.grammar.frames import Frame, Phrase
-from akinator.conflicts.grammar.tokens import Token
-from akinator.conflicts.grammar.types import Force
-from akinator.conflicts.grammar.vocabulary import Vocabulary
+from akinator.conflicts.grammar.frames import Frame, NounRole, Phrase
+from akinator.conflicts.grammar.tokens import Token, terms_of
 
-_SHARED = ("purpose", "when", "unless")
+# The roles that hold for both halves of a preference, whichever half names them.
+_SHARED: tuple[NounRole, ...] = ("purpose", "when", "unless")
 
 
-def complete(parts: list[Clause], read: list[Frame], label: list[Token]) -> list[tuple[int, int]]:
-    """Complete each frame in place. Returns the pairs of a preferred and a rejected clause."""
-    pairs = []
-    for at, (clause, frame) in enumerate(zip(parts, read, strict=True)):
-        before = read[at - 1] if at else None
-        if clause.link == "instead" and before:
-            _contrast(before, frame)
-            pairs.append((at - 1, at))
-        elif clause.link == "ahead" and at + 1 < len(read):
-            frame.wanted = not read[at + 1].wanted
-            frame.force = frame.force if read[at + 1].has_verb else Force.SOFT  # "replace X with Y"
-            pairs.append((at + 1, at))
-        elif before and not frame.marked and _is_alternative(parts, at):
-            before.phrases += [it for it in frame.phrases if it.role in ("without", "unless")]
-            frame.wanted, frame.force = before.wanted, before.force
-            frame.shaky |= before.shaky
+class Preference(NamedTuple):
+    """The positions of the two clauses in "this rather than that"."""
+
+    kept: int
+    rejected: int
+
+
+def complete(clauses: list[Clause], frames: list[Frame], label: list[Token]) -> list[Preference]:
+    """Complete the frame of each clause in place, and return the preferences among them."""
+    preferences = []
+    for at, clause in enumerate(clauses):
+        frame = frames[at]
         if clause.link == "ahead":
-            continue
-        if not frame.nouns("thing") and (
-            frame.refers_back or not frame.verbs or (before and not frame.wanted)
-        ):
-            things = before.nouns("thing") if before else [label] if label else []
-            if things:
-                frame.phrases.append(Phrase("thing", things))
-            if before and not frame.has_verb:
-                frame.verbs = before.verbs
-        elif before and clause.link in ("and", ",") and not frame.nouns("actor"):
-            frame.phrases += [it for it in before.phrases if it.role == "actor"]
-    return pairs
+            if at + 1 < len(frames):
+                _reject_ahead(frame, kept=frames[at + 1])
+                preferences.append(Preference(kept=at + 1, rejected=at))
+        elif at == 0:
+            _borrow_label(frame, label)
+        else:
+            previous = frames[at - 1]
+            if clause.link == "instead":
+                _contrast(kept=previous, rejected=frame)
+                preferences.append(Preference(kept=at - 1, rejected=at))
+            elif not frame.explicit and _is_alternative(clauses, at):
+                _share_mood(previous, frame)
+            _borrow_from_previous(clause, frame, previous)
+    return preferences
 
 
-def instances(clause: Clause, ban: Frame, words: Vocabulary) -> Iterator[Frame]:
-    """A ban covers its examples: "avoid helper libraries such as lodash" bans lodash."""
-    if [it.role for it in ban.phrases] != ["thing"] or ban.excess:
-        return
-    if not any(noun[-1].term in words.sorts for noun in ban.nouns("thing")):
-        return  # the examples of "vague names" are not things to use
-    tokens = list(
-        takewhile(lambda it: it.part in ("word", "the", ",", "or", "and"), clause.examples)
-    )
-    nouns = [list(run) for is_word, run in groupby(tokens, lambda it: it.part == "word") if is_word]
-    if nouns := [noun for noun in nouns if any(it.term not in words.common for it in noun)]:
-        frame = copy(ban)
-        frame.phrases = [Phrase("thing", nouns)]
-        yield frame
+def _reject_ahead(rejected: Frame, kept: Frame) -> None:
+    rejected.wanted = not kept.wanted
+    if not kept.has_verb:
+        # "Replace A with B" is no flat ban on A.
+        rejected.force = Force.SOFT
 
 
-def _is_alternative(parts: list[Clause], at: int) -> bool:
-    """In "never A, B, or C" the "never" reaches each, which in "never A, use B" it does not."""
-    return next((it.link for it in parts[at:] if it.link != ","), "") == "or"
+def _is_alternative(clauses: list[Clause], at: int) -> bool:
+    """Return whether a clause is in a list that ends with "or".
+
+    In "never A, B, or C" the "never" reaches each item, which in "never A, use B" it does not.
+    """
+    for clause in clauses[at:]:
+        if clause.link != ",":
+            return clause.link == "or"
+    return False
 
 
-def _alike(kept: Frame, rejected: Frame) -> bool:
-    """Whether the two things look like a pair: both are names, or they share a word."""
-    ours, theirs = (
-        [token for noun in it.nouns("thing") for token in noun] for it in (kept, rejected)
-    )
-    if not kept.verbs and any(it.named for it in ours):
-        return True
-    return not {it.term for it in ours}.isdisjoint(it.term for it in theirs)
+def _share_mood(previous: Frame, frame: Frame) -> None:
+    """Pass the mood on to the next alternative, and its exceptions back."""
+    previous.phrases += frame.phrases_in("without", "unless")
+    frame.wanted = previous.wanted
+    frame.force = previous.force
+    frame.shaky |= previous.shaky
+
+
+def _borrow_label(frame: Frame, label: list[Token]) -> None:
+    """Read "Globals: avoid them" as "avoid globals"."""
+    if label and not frame.nouns("thing") and (frame.refers_back or not frame.verbs):
+        frame.phrases.append(Phrase("thing", [label]))
+
+
+def _borrow_from_previous(clause: Clause, frame: Frame, previous: Frame) -> None:
+    """Give a frame the thing, the verb or the actor that only the clause before it names."""
+    needs_thing = frame.refers_back or not frame.verbs or not frame.wanted
+    if needs_thing and not frame.nouns("thing"):
+        if things := previous.nouns("thing"):
+            frame.phrases.append(Phrase("thing", things))
+        if not frame.has_verb:
+            frame.verbs = previous.verbs
+    elif clause.link in ("and", ",") and not frame.nouns("actor"):
+        frame.phrases += previous.phrases_in("actor")
 
 
 def _contrast(kept: Frame, rejected: Frame) -> None:
-    """In "store it in A rather than B", the second half is the first with B in the place of A."""
-    rejected.wanted, rejected.force = not kept.wanted, kept.force
-    if len(things := kept.nouns("thing")) == 1 and len(things[0]) > 1:  # "named over default ones"
-        for noun in rejected.nouns("thing"):
-            noun[:] = [things[0][-1] if it.lower == "ones" else it for it in noun]
-    own = {it.role for it in rejected.phrases}
+    """Complete "store it in A rather than B": the second half is the first with B in A's place."""
+    rejected.wanted = not kept.wanted
+    rejected.force = kept.force
+    _resolve_ones(kept, rejected)
     if not rejected.has_verb:
         rejected.verbs = kept.verbs
-        last = kept.phrases[-1].role if kept.phrases else ""
-        ends_with_way = last == "place" or (last == "means" and kept.verbs)
-        if ends_with_way and own == {"thing"} and not _alike(kept, rejected):
-            rejected.phrases[0].role = last
-            own = {last}
-    if "thing" in own:
-        trailing = _SHARED if rejected.has_verb else (*_SHARED, "place")  # "prefer A over B for Z"
+        if _rejects_a_way(kept, rejected):
+            rejected.phrases[0].role = kept.phrases[-1].role
+            _inherit(kept, rejected, own_roles={kept.phrases[-1].role})
+            return
+    _inherit(kept, rejected, own_roles={phrase.role for phrase in rejected.phrases})
+
+
+def _resolve_ones(kept: Frame, rejected: Frame) -> None:
+    """Read "named exports over default ones" as "... over default exports"."""
+    things = kept.nouns("thing")
+    if len(things) != 1 or len(things[0]) < 2:
+        return
+    for noun in rejected.nouns("thing"):
+        for at, token in enumerate(noun):
+            if token.lower == "ones":
+                noun[at] = things[0][-1]
+
+
+def _rejects_a_way(kept: Frame, rejected: Frame) -> bool:
+    """Return whether the rejected noun is set against the kept place or means, not its thing."""
+    if not kept.phrases or {phrase.role for phrase in rejected.phrases} != {"thing"}:
+        return False
+    last = kept.phrases[-1].role
+    ends_with_way = last == "place" or (last == "means" and bool(kept.verbs))
+    return ends_with_way and not _things_are_alike(kept, rejected)
+
+
+def _things_are_alike(kept: Frame, rejected: Frame) -> bool:
+    """Return whether the two things look like a pair: the first is a name, or they share a word."""
+    kept_words = kept.tokens("thing")
+    if not kept.verbs and any(token.named for token in kept_words):
+        return True
+    return bool(terms_of(kept_words) & terms_of(rejected.tokens("thing")))
+
+
+def _inherit(kept: Frame, rejected: Frame, own_roles: set[NounRole]) -> None:
+    """Give each half the circumstances that only the other names."""
+    if "thing" in own_roles:
+        # In "prefer A over B for jobs", the jobs are A's too.
+        trailing = list(_SHARED)
+        if not rejected.has_verb:
+            trailing.append("place")
         kept.phrases += [
-            it for it in rejected.phrases if it.role in trailing and not kept.nouns(it.role)
+            phrase for phrase in rejected.phrases_in(*trailing) if not kept.nouns(phrase.role)
         ]
-    inherited = {"actor", *_SHARED, *(() if rejected.has_verb else ("thing",))} - own
-    rejected.phrases += [it for it in kept.phrases if it.role in inherited]
+    inherited: set[NounRole] = {"actor", *_SHARED}
+    if not rejected.has_verb:
+        inherited.add("thing")
+    rejected.phrases += kept.phrases_in(*inherited - own_roles)

@@ -1,19 +1,25 @@
-"""From a mandate to its claims."""
+"""Run the steps that lead from a mandate to its claims."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from akinator.conflicts.grammar import asides, clauses, headings, links, quantities, reader, wording
-from akinator.conflicts.grammar.choices import OPEN, choices
-from akinator.conflicts.grammar.clauses import Clause
-from akinator.conflicts.grammar.frames import Frame, Noun
-from akinator.conflicts.grammar.stances import exceptions, readings, unfold
-from akinator.conflicts.grammar.tokens import Token, Tokenizer
-from akinator.conflicts.grammar.types import NONE, Choice, Claim, Stance, Terms
+from akinator.conflicts.grammar import asides, headings, implied, links, reader, wording
+from akinator.conflicts.grammar.choices import choices
+from akinator.conflicts.grammar.claims import NO_TERMS, UNLISTED, Claim, Claims, Terms
+from akinator.conflicts.grammar.clauses import Clause, split
+from akinator.conflicts.grammar.frames import Frame
+from akinator.conflicts.grammar.limits import limits
+from akinator.conflicts.grammar.quantities import may_have_quantity
+from akinator.conflicts.grammar.reconcile import reconcile, with_rival
+from akinator.conflicts.grammar.stances import StanceReading, exceptions, readings
+from akinator.conflicts.grammar.tokenizer import Tokenizer
+from akinator.conflicts.grammar.tokens import Token, content_words, has_part, has_spelling, terms_of
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
+# These keep the work on one mandate bounded, whatever a file holds.
 _MOST_CHARACTERS = 2000
 _MOST_CLAIMS = 64
 
@@ -23,145 +29,159 @@ class Parser:
 
     def __init__(self, project: Mapping[str, Any] | None = None) -> None:
         self.words = Vocabulary(project)
-        self._tokenize = Tokenizer(self.words)
-        self._headings: dict[str, headings.Heading] = {}
-        self._parsed: dict[tuple[str, str, bool], tuple[Claim, ...]] = {}
+        self._tokenizer = Tokenizer(self.words)
+        # Rule files repeat headings and whole sentences, so each is read once.
+        self._heading = cache(self._read_heading)
+        self._claims = cache(self._read_mandate)
 
-    def claims(self, text: str, heading: str = "", *, narrows: bool = True) -> tuple[Claim, ...]:
-        """`narrows` says that the heading's topic may limit the mandate, as that of a section in a long guide does."""
-        if (known := self._parsed.get(key := (text, heading, narrows))) is None:
-            known = self._parsed[key] = tuple(dict.fromkeys(self._parse(*key)))
-        return known
+    def claims(self, text: str, heading: str = "", *, narrows: bool = True) -> Claims:
+        """Return the claims of a mandate.
 
-    def _parse(self, text: str, heading: str, narrows: bool) -> list[Claim]:
+        :param heading: The heading or lead-in that it stands under.
+        :param narrows: Whether the heading's topic may limit it, as a section of a long guide does.
+        """
+        return self._claims(text, heading, narrows)
+
+    def _read_heading(self, heading: str) -> headings.HeadingSense:
+        return headings.read(self._tokenizer.tokens(heading), self.words)
+
+    def _read_mandate(self, text: str, heading: str, narrows: bool) -> Claims:
         words = self.words
-        if (above := self._headings.get(heading)) is None:
-            above = self._headings[heading] = headings.read(self._tokenize(heading), words)
-        tokens = self._tokenize(text[:_MOST_CHARACTERS])
-        label, rest = asides.strip(tokens, words)
-        parts = clauses.split(rest, words)
+        above = self._heading(heading)
+        tokens = self._tokenizer.tokens(text[:_MOST_CHARACTERS])
+        label, demand = asides.strip(tokens, words)
+        clauses = split(demand, words)
+        # A label of one word can forbid as a heading does: "Bad: global state".
         forbidden = above.forbids or (len(label) == 1 and headings.read(label, words).forbids)
-        claims = self._of_clauses(parts, [it for it in label if it.part == "word"], forbidden)
+
+        claims = _claims_of_clauses(clauses, content_words(label), words, forbidden=forbidden)
         if len(claims) > 1:
-            claims = _reconcile(claims[:_MOST_CLAIMS])
-        if len(parts) == 1 and (whole := wording.stance(tokens, is_read=bool(claims))):
-            claims.append(whole)
-        settings = above.settings | headings.settings(label, words) if label else above.settings
-        under = above.topic if narrows else NONE
-        if settings or under:
-            return [replace(it, settings=it.settings | settings, under=under) for it in claims]
-        return claims
+            claims = reconcile(claims[:_MOST_CLAIMS])
+        if len(clauses) == 1:
+            whole = wording.whole_stance(tokens, has_claims=bool(claims))
+            if whole:
+                claims.append(whole)
 
-    def _of_clauses(self, parts: list[Clause], label: list[Token], forbidden: bool) -> list[Claim]:
-        read = [reader.read(it.tokens, self.words) for it in parts]
-        # Under "Pitfalls", the words after a label are often the remedy: "Blocking calls: use async".
-        if forbidden and read and not read[0].marked and not (len(label) > 1 and read[0].has_verb):
-            read[0].wanted = not read[0].wanted
-        pairs = links.complete(parts, read, label)
-        topic = frozenset([it.term for it in label])
-        found: list[list[Claim]] = []
-        for clause, frame in zip(parts, read, strict=True):
-            limits = self._limits(clause, frame, topic)
-            rest = self._stances(frame, NONE if found else topic, counts=bool(limits))
-            if clause.examples and not frame.wanted:
-                rest += [
-                    it
-                    for each in links.instances(clause, frame, self.words)
-                    for it in self._stances(each, NONE, counts=False)
-                ]
-            is_replacement = bool(found) and parts[len(found) - 1].link == "ahead"
-            if (found and not is_replacement and _only_describes(clause, frame)) or _is_unfinished(
-                clause
-            ):
-                limits, rest = _shaken(limits) if frame.describes else limits, _shaken(rest)
-            found.append(limits + rest)
-            topic = frozenset([it.term for noun in frame.nouns("thing") for it in noun]) or topic
-        for kept, rejected in pairs:
-            found[kept], found[rejected] = (
-                _rivals(found[kept], found[rejected]),
-                _rivals(found[rejected], found[kept]),
-            )
-        return [claim for group in found for claim in group]
-
-    def _limits(self, clause: Clause, frame: Frame, topic: Terms) -> list[Claim]:
-        if clause.link == "instead" or not quantities.has_quantity(clause.tokens):
-            return []
-        wanted = frame.wanted or any(it.part == "curb" for it in clause.tokens)
-        unless = exceptions(frame, self.words)
-        return [
-            replace(limit, settings=limit.subject.intersection(self.words.settings), unless=unless)
-            for limit in quantities.limits(clause.tokens, wanted, topic, self.words)
-        ]
-
-    def _stances(self, frame: Frame, label: Terms, *, counts: bool) -> list[Claim]:
-        """A clause that `counts` says little else: "keep functions under 20 lines" does not ask for functions."""
-        claims: list[Claim] = []
-        for each in unfold(frame) if frame.wanted or not counts else ():
-            for stance, roles in readings(each, self.words):
-                if stance.action or not counts or _is_asked_for(roles.get("thing", []), frame):
-                    claims.append(stance)
-                if stance.wanted:
-                    picks = choices(stance, roles, each, label, self.words)
-                    claims += [it for it in picks if not counts or it.among not in OPEN]
-        return claims
+        settings = above.settings
+        if label:
+            settings |= headings.settings_in_title(label, words)
+        section = above.topic if narrows else NO_TERMS
+        if settings or section:
+            claims = [
+                replace(claim, settings=claim.settings | settings, section=section)
+                for claim in claims
+            ]
+        return tuple(dict.fromkeys(claims))
 
 
-def _only_describes(clause: Clause, frame: Frame) -> bool:
-    """After the demand, a plain statement or a bare noun is more likely its reason: "…; it is slow"."""
-    if clause.link or any(it.part == "resume" for it in clause.tokens):
+def _claims_of_clauses(
+    clauses: list[Clause], label: list[Token], words: Vocabulary, *, forbidden: bool
+) -> list[Claim]:
+    """Return the claims of all the clauses of a mandate, in order."""
+    frames = [reader.read(clause.tokens, words) for clause in clauses]
+    if forbidden and frames:
+        _forbid(frames[0], label)
+    preferences = links.complete(clauses, frames, label)
+
+    by_clause: list[list[Claim]] = []
+    topic = terms_of(label)
+    for at, clause in enumerate(clauses):
+        frame = frames[at]
+        own_limits = _limits(clause, frame, topic, words)
+        # The label is the subject of the first clause only.
+        own_label = topic if at == 0 else NO_TERMS
+        others = _stances_and_choices(frame, own_label, words, has_limit=bool(own_limits))
+        others += _banned_examples(clause, frame, words)
+        if _is_afterthought(clauses, at, frame) or _is_unfinished(clause):
+            others = _as_shaky(others)
+            if frame.describes:
+                own_limits = _as_shaky(own_limits)
+        by_clause.append(own_limits + others)
+        topic = terms_of(frame.tokens("thing")) or topic
+
+    for preference in preferences:
+        kept = by_clause[preference.kept]
+        rejected = by_clause[preference.rejected]
+        by_clause[preference.kept] = with_rival(kept, rejected)
+        by_clause[preference.rejected] = with_rival(rejected, kept)
+    return [claim for claims in by_clause for claim in claims]
+
+
+def _forbid(frame: Frame, label: list[Token]) -> None:
+    """Turn round the first clause of an item under a heading such as "Pitfalls"."""
+    # The words after a label are often the remedy: "Blocking calls: use async".
+    is_remedy = len(label) > 1 and frame.has_verb
+    if not frame.explicit and not is_remedy:
+        frame.wanted = not frame.wanted
+
+
+def _limits(clause: Clause, frame: Frame, topic: Terms, words: Vocabulary) -> list[Claim]:
+    if clause.link == "instead" or not may_have_quantity(clause.tokens):
+        return []
+    # "Limit functions to 20 lines" reads as a ban, but the number is what it wants.
+    wanted = frame.wanted or has_part(clause.tokens, "curb")
+    return list(limits(clause.tokens, topic, exceptions(frame, words), words, wanted=wanted))
+
+
+def _stances_and_choices(
+    frame: Frame, label: Terms, words: Vocabulary, *, has_limit: bool
+) -> list[Claim]:
+    """Return a frame's stances, each followed by the choices that it makes.
+
+    A clause with a limit says little else: "keep functions under 20 lines" asks for no functions.
+    """
+    if has_limit and not frame.wanted:
+        return []
+    claims: list[Claim] = []
+    for unfolded in implied.unfold(frame):
+        for reading in readings(unfolded, words):
+            if not has_limit or _stands_beside_limit(reading):
+                claims.append(reading.stance)
+            if not reading.stance.wanted:
+                continue
+            for choice in choices(reading, label, words):
+                if not has_limit or choice.among not in UNLISTED:
+                    claims.append(choice)
+    return claims
+
+
+def _stands_beside_limit(reading: StanceReading) -> bool:
+    """Return whether a stance holds apart from the quantity: "use Redis with a timeout of 5 s"."""
+    if reading.stance.action:
+        return True
+    if reading.frame.light_verb in ("", "keep", "set"):
         return False
-    return frame.describes or not (frame.has_verb or frame.modal)
+    return not has_part(reading.nouns.get("thing", []), "number")
+
+
+def _banned_examples(clause: Clause, frame: Frame, words: Vocabulary) -> list[Claim]:
+    if frame.wanted or not clause.examples:
+        return []
+    ban = implied.banned_examples(frame, clause.examples, words)
+    if ban is None:
+        return []
+    return _stances_and_choices(ban, NO_TERMS, words, has_limit=False)
+
+
+def _is_afterthought(clauses: list[Clause], at: int, frame: Frame) -> bool:
+    """Return whether a later clause is more likely a reason than a demand: "...; it is slow"."""
+    # The B of "replace A with B" is a bare noun, and yet it is the demand.
+    if at == 0 or clauses[at - 1].link == "ahead":
+        return False
+    clause = clauses[at]
+    if clause.link or has_part(clause.tokens, "resume"):
+        return False
+    return frame.describes or frame.is_bare_noun
 
 
 def _is_unfinished(clause: Clause) -> bool:
-    """A lead-in such as "Create migration guides when:" says little without its list."""
-    ending = [it.part for it in clause.tokens[-2:]]
-    if ending[-1] != ":":
-        return ending[-1] == "when"
-    return ending[0] != "word" or any(it.lower in ("following", "these") for it in clause.tokens)
+    """Return whether a clause says little without the list after it: "Create a guide when:"."""
+    tokens = clause.tokens
+    if tokens[-1].part != ":":
+        return tokens[-1].part == "when"
+    ends_in_noun = len(tokens) > 1 and tokens[-2].part == "word"
+    return not ends_in_noun or has_spelling(tokens, ("following", "these"))
 
 
-def _is_asked_for(thing: Noun, frame: Frame) -> bool:
-    """Whether the thing is wanted apart from the quantity, as in "use Redis with a timeout of 5 s"."""
-    return frame.light not in ("", "keep", "set") and not any(it.part == "number" for it in thing)
-
-
-def _shaken(claims: list[Claim]) -> list[Claim]:
-    return [replace(it, shaky=True) for it in claims]
-
-
-def _rivals(claims: list[Claim], others: list[Claim]) -> list[Claim]:
-    own = NONE.union(*[it.terms for it in claims if isinstance(it, Stance)])
-    rival = NONE.union(*[it.terms for it in others if isinstance(it, Stance)]) - own
-    return [replace(it, rival=rival) if isinstance(it, Stance) else it for it in claims]
-
-
-def _reconcile(claims: list[Claim]) -> list[Claim]:
-    """A mandate does not contradict itself: where it wants and forbids one thing, each half excepts the other."""
-    stances = [it for it in claims if isinstance(it, Stance)]
-    picks = [it for it in claims if isinstance(it, Choice)]
-    result: list[Claim] = []
-    for claim in claims:
-        if isinstance(claim, Stance):
-            for other in stances:
-                if (
-                    other.wanted != claim.wanted
-                    and other.head == claim.head
-                    and other.terms > claim.terms
-                ):
-                    claim = replace(
-                        claim,
-                        unless=claim.unless
-                        | (other.thing | other.means | other.case) - claim.terms,
-                    )
-        elif isinstance(claim, Choice):
-            for pick in picks:  # "use Jest or Vitest" is one choice with two picks
-                alike = pick.among == claim.among and pick.role == claim.role
-                if alike and pick.subject - claim.picked == claim.subject - pick.picked:
-                    claim = replace(
-                        claim,
-                        picked=claim.picked | pick.picked,
-                        subject=claim.subject - pick.picked,
-                    )
-        result.append(claim)
-    return result
+def _as_shaky(claims: list[Claim]) -> list[Claim]:
+    return [replace(claim, shaky=True) for claim in claims]

@@ -1,245 +1,199 @@
-"""Reads the numbers in a clause as limits."""
+"""Find the quantities in a clause, the words about each, and the side that each one bounds."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import islice, takewhile
+from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
-from akinator.conflicts.grammar.tokens import END, Token
-from akinator.conflicts.grammar.types import Limit, Terms
+from akinator.conflicts.grammar.parts import JOINS, Part
+from akinator.conflicts.grammar.tokens import Token, has_part, has_spelling, preceding
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
-_BOUNDS = {"most": "high", "less": "high", "least": "low", "more": "low"}
-_CAPPING = frozenset(("limit", "limits", "restrict", "within"))
-_REACTIONS = (
-    "split",
-    "break",
-    "refactor",
-    "extract",
-    "reject",
-    "wrap",
-    "truncat",
-    "flag",
-    "delet",
-    "remov",
-    "purg",
-)
-_TRIGGERS = frozenset(("alert", "page", "warn", "scale", "fail"))
-_WORDED = {"single": 1, "multiple": 2}
-_ANYTHING = frozenset(("times", "items", "results", "rows", "entries", "records"))
-_ORDINALS = frozenset(
-    ("step", "steps", "rule", "phase", "section", "chapter", "option", "example", "part", "figure")
-)
-_STANDARDS = frozenset(
-    ("pep", "psr", "rfc", "iso", "wcag", "eip", "erc", "cwe", "cve", "adr", "sha", "utf")
-)
-_USUAL_SIDE = {
-    "characters": "high",
-    "lines": "high",
-    "levels": "high",
-    "share": "low",
-    " rate": "high",
-}
-_NO_UNIT = ("", 1.0)
-_MOST = 4
-_LONGEST_SUBJECT = 5
+# A quantity is a floor ("at least"), a cap ("at most"), or a plain value with neither word.
+Bound = Literal["floor", "cap", "plain"]
+
+# Words that are quantities before "per": "a single assertion per test".
+WORDED_NUMBERS = {"single": 1, "multiple": 2}
+
+_BOUNDS: dict[Part, Bound] = {"most": "cap", "less": "cap", "least": "floor", "more": "floor"}
+_OPPOSITE: dict[Bound, Bound] = {"cap": "floor", "floor": "cap"}
+_CAPPING = frozenset(["limit", "limits", "restrict", "within"])
+# How the verbs start that say what to do with an excess: "split files over 300 lines".
+_REACTIONS = tuple("split break refactor extract reject wrap truncat flag delet remov purg".split())
+# Verbs whose condition is a threshold: "alert when latency is over 200 ms".
+_ALARMS = frozenset(["alert", "page", "warn", "scale", "fail"])
+# A number after one of these is a name: "step 2".
+_NUMBERED = frozenset("step steps rule phase section chapter option example part figure".split())
+
+_MOST_QUANTITIES = 4
+# A longer number is an id or a hash.
+_MOST_DIGITS = 15
+# How many tokens away from its number each of these may stand.
+_REACH_OF_PER = 4
+_REACH_OF_BOUND = 3
+_REACH_OF_FOR = 3
+_REACH_OF_LIMIT = 2
+_REACH_OF_NOT = 2
 
 
-def limits(
-    tokens: list[Token], wanted: bool, fallback: Terms, words: Vocabulary
-) -> Iterator[Limit]:
-    """A limit for each quantity. `fallback` is the subject when the clause names none: "Keep it short: 20 lines"."""
-    spans = list(_spans(tokens, words))[:_MOST]
-    starts = [0, *(_boundary(tokens, before[1], span[0]) for before, span in pairwise(spans))]
-    for (start, end), first, stop in zip(spans, starts, [*starts[1:], len(tokens)], strict=False):
-        span, before, after = tokens[start:end], tokens[first:start], tokens[end:stop]
-        side = _side(before, after, tokens, words.units.get(span[-1].term, _NO_UNIT)[0], wanted)
-        # In "keep functions under 20 lines and 3 parameters", the second quantity borrows the first one's subject.
-        borrows = not any(it.part == "word" for it in before) and ":" not in [
-            it.part for it in tokens[:start]
-        ]
-        lead = tokens[: spans[0][0]] if borrows else before
-        rest = list(
-            takewhile(lambda it: it.part not in ("means", "that", ",", "and", "resume"), after)
-        )
-        if side is not None and (limit := _limit(lead, span, rest, side, words)):
-            is_bare = limit.subject <= {limit.counted}
-            yield (
-                replace(limit, subject=limit.subject | fallback - words.measures - words.vague)
-                if is_bare
-                else limit
-            )
+class Quantity(NamedTuple):
+    """One quantity of a clause, such as that in "keep functions under 20 lines of code"."""
+
+    # The words before it that name its subject: "keep functions under".
+    lead: list[Token]
+    # A number or a range, and its unit: "20 lines".
+    amount: list[Token]
+    # The words after it that are still about it: "of code".
+    rest: list[Token]
+    bound: Bound
 
 
-def _limit(
-    lead: list[Token], span: list[Token], rest: list[Token], side: str, words: Vocabulary
-) -> Limit | None:
-    unit, scale = words.units.get(span[-1].term, _NO_UNIT)
-    numbers, last = [it for it in span if it.part == "number"], lead[-1] if lead else END
-    values = [_value(it) for it in numbers] or [_WORDED.get(span[0].lower, 1)]
-    subject = frozenset([it.term for it in (*lead, *rest) if it.part == "word"])
-    counted = None if unit else _counted(rest, words)
-    says = _gist(span, side, counted)
-    period = next((b for a, b in pairwise(rest) if a.part == "per" and _is_time(b, words)), None)
-    if counted and not side and (rest[0].text.istitle() or (not counted.plural and values[0] > 1)):
-        return None  # "two-phase commit", or the number of an item in a list
-    if (
-        not unit
-        and numbers
-        and last.part == "word"
-        and last.named
-        and (not counted or "." in span[0].term or lead[1:])
-    ):
-        if last.lower in _STANDARDS:
-            return None
-        unit, subject, counted, says = (
-            "version",
-            frozenset((last.term,)),
-            None,
-            _gist(span, side, None),
-        )
-        values = [_version(it) for it in numbers]
-    elif period:
-        unit, scale = f"{unit} rate", scale / words.units[period.term][1]
-        subject, says = subject - {period.term}, f"{says} per {period.text}"
-    elif unit == "time" and last.lower in ("every", "each"):
-        unit, says = "interval", f"every {says}"
-    elif unit == "time" and subject & words.lifetimes:
-        unit, subject = "lifetime", subject - words.lifetimes
-    subject -= words.measures | words.vague
-    bound = side or ("low" if span[0].lower == "multiple" else _USUAL_SIDE.get(unit, ""))
-    return Limit(
-        says=says,
-        shaky=len(subject) > _LONGEST_SUBJECT,
-        subject=subject,
-        unit=unit,
-        scale=scale,
-        counted=counted.term if counted else "",
-        low=None if bound == "high" else min(values) * scale,
-        high=None if bound == "low" else max(values) * scale,
-        leeway=(min(values) * scale, max(values) * scale) if bound and len(values) > 1 else None,
+class _AmountSpan(NamedTuple):
+    start: int
+    end: int
+
+
+def may_have_quantity(tokens: list[Token]) -> bool:
+    """Return whether a clause has a number, or a word that makes a quantity of another."""
+    return any(
+        token.part == "number" or token.lower in ("per", "each", "every") for token in tokens
     )
 
 
-def _is_time(token: Token, words: Vocabulary) -> bool:
-    return words.units.get(token.term, _NO_UNIT)[0] == "time"
+def quantities(tokens: list[Token], words: Vocabulary, *, wanted: bool) -> Iterator[Quantity]:
+    """Yield each quantity that a clause demands. One that is only a condition is left out."""
+    spans = list(islice(_amount_spans(tokens, words), _MOST_QUANTITIES))
+    # Each quantity has a stretch of the clause to itself, from `start` to `stop`.
+    start = 0
+    for number, span in enumerate(spans):
+        stop = len(tokens)
+        if number + 1 < len(spans):
+            stop = _boundary(tokens, span, spans[number + 1])
+        before = tokens[start : span.start]
+        amount = tokens[span.start : span.end]
+        after = tokens[span.end : stop]
+        start = stop
+
+        unit = words.unit(amount[-1].term).kind
+        bound = _bound(tokens, before, after, unit, wanted=wanted)
+        if bound is None:
+            continue
+        lead = before
+        # In "keep functions under 20 lines and 3 parameters", both have the first one's subject.
+        if not has_part(before, "word") and not has_part(tokens[: span.start], ":"):
+            lead = tokens[: spans[0].start]
+        yield Quantity(lead, amount, list(takewhile(_is_about_amount, after)), bound)
 
 
-def has_quantity(tokens: list[Token]) -> bool:
-    return any(it.part == "number" or it.lower in ("per", "each", "every") for it in tokens)
+def _is_about_amount(token: Token) -> bool:
+    return token.part not in ("means", "that", ",", "and", "resume")
 
 
-def _spans(tokens: list[Token], words: Vocabulary) -> Iterator[tuple[int, int]]:
-    """Where each quantity starts and ends: a number or a range, then its unit."""
+def _amount_spans(tokens: list[Token], words: Vocabulary) -> Iterator[_AmountSpan]:
+    """Yield where each amount starts and ends."""
     end = 0
     for start, token in enumerate(tokens):
-        before = tokens[start - 1] if start else token
-        if token.part == "word":
-            each = before.lower == "every" and _is_time(token, words)
-            if each or (token.lower in _WORDED and _is_per(tokens, start)):
-                yield start, start + 1
-        if (
-            token.part != "number"
-            or start < end
-            or len(token.term) > 15
-            or before.lower in _ORDINALS
-        ):
+        if token.part == "word" and _is_worded_amount(tokens, start, words):
+            yield _AmountSpan(start, start + 1)
+        if start < end or not _is_number(token) or preceding(tokens, start).lower in _NUMBERED:
             continue
-        end = start + 1
-        ahead = tokens[end : end + 2]
-        joins = ("to", "or", "and") if before.lower == "between" else ("to", "or")
-        if (
-            len(ahead) == 2
-            and ahead[0].lower in joins
-            and ahead[1].part == "number"
-            and len(ahead[1].term) <= 15
-        ):
-            end += 2
+        end = _end_of_numbers(tokens, start)
         if end < len(tokens) and tokens[end].term in words.units:
             end += 1
-        elif (
-            token.lower in ("one", "zero")
-            and not _is_per(tokens, start)
-            and before.part not in (*_BOUNDS, "use")
-        ):
+        elif _is_pronoun(tokens, start):
             continue
-        yield start, end
+        yield _AmountSpan(start, end)
 
 
-def _is_per(tokens: list[Token], at: int) -> bool:
-    return any(it.lower in ("per", "each") for it in tokens[at : at + 5])
+def _is_number(token: Token) -> bool:
+    return token.part == "number" and len(token.term) <= _MOST_DIGITS
 
 
-def _boundary(tokens: list[Token], after: int, before: int) -> int:
-    """Where the words about one quantity give way to those about the next."""
-    return next(
-        (at for at in range(after, before) if tokens[at].part in (",", "and", "or", ":")), before
-    )
+def _is_worded_amount(tokens: list[Token], at: int, words: Vocabulary) -> bool:
+    """Return whether a word is an amount with no number: "every hour", "single ... per"."""
+    token = tokens[at]
+    if token.lower in WORDED_NUMBERS:
+        return _per_follows(tokens, at)
+    return preceding(tokens, at).lower == "every" and words.unit(token.term).kind == "time"
 
 
-def _side(
-    before: list[Token], after: list[Token], clause: list[Token], unit: str, wanted: bool
-) -> str | None:
-    """Which bound the quantity sets: "low", "high", "" for both, or None when it is only a condition."""
-    sign = next((it for it in reversed(before) if it.part in _BOUNDS), None)
-    sign = sign or next((it for it in after[:3] if it.part in ("most", "least")), None)
-    conditional = any(it.part in ("when", "unless") for it in before) and not any(
-        it.part == "resume" for it in before
-    )
+def _end_of_numbers(tokens: list[Token], start: int) -> int:
+    """Return the position after a number, or after the range that it starts: "3 to 5"."""
+    last = start + 2
+    if last < len(tokens) and _is_number(tokens[last]):
+        join = tokens[start + 1].lower
+        if join in ("to", "or") or (join == "and" and preceding(tokens, start).lower == "between"):
+            return last + 1
+    return start + 1
+
+
+def _is_pronoun(tokens: list[Token], at: int) -> bool:
+    """Return whether "one" or "zero" counts nothing, as in "create a new one"."""
+    if tokens[at].lower not in ("one", "zero") or _per_follows(tokens, at):
+        return False
+    before = preceding(tokens, at).part
+    return before not in _BOUNDS and before != "use"
+
+
+def _per_follows(tokens: list[Token], at: int) -> bool:
+    return has_spelling(tokens[at : at + _REACH_OF_PER + 1], ("per", "each"))
+
+
+def _boundary(tokens: list[Token], first: _AmountSpan, second: _AmountSpan) -> int:
+    """Return where the words about one amount give way to those about the next."""
+    for at in range(first.end, second.start):
+        if tokens[at].part in JOINS or tokens[at].part == ":":
+            return at
+    return second.start
+
+
+def _bound(
+    clause: list[Token], before: list[Token], after: list[Token], unit: str, *, wanted: bool
+) -> Bound | None:
+    """Return which bound an amount sets, given the words around it, or None if it sets none."""
+    sign = _sign(before, after)
+    in_condition = has_part(before, "when", "unless") and not has_part(before, "resume")
     if sign is None:
-        if any(it.lower in _CAPPING for it in (*before, *after[:2])):
-            return "high"
-        return "" if wanted and not conditional else None
-    side = _BOUNDS[sign.part]
-    if sign.part in ("most", "least"):
-        return None if conditional else side
-    negated = (
-        not wanted or any(it.part == "never" for it in before[-2:]) or sign.lower.startswith("no ")
-    )
-    if negated or (sign.part == "more" and any(it.lower.startswith(_REACTIONS) for it in clause)):
-        return "low" if side == "high" else "high"
-    if conditional and (
-        clause[0].lower in _TRIGGERS
-        or (side == "low" and unit in ("lines", "characters", "levels"))
-    ):
-        return (
-            "low" if side == "high" else "high"
-        )  # the threshold is the bound of what is tolerated
-    return (
-        None
-        if conditional or (side == "low" and any(it.part == "for" for it in before[-3:]))
-        else side
-    )
+        if has_spelling(before + after[:_REACH_OF_LIMIT], _CAPPING):
+            return "cap"
+        if wanted and not in_condition:
+            return "plain"
+        return None
+
+    bound = _BOUNDS[sign.part]
+    if sign.part in ("less", "more"):
+        # These words often name the side that is not tolerated: "never more than 3" is a cap.
+        if not wanted or _names_excess(sign, before, clause):
+            return _OPPOSITE[bound]
+        if in_condition and _is_threshold(clause, bound, unit):
+            return _OPPOSITE[bound]
+        # "Use an object for more than 3 parameters" is a condition too.
+        if bound == "floor" and has_part(before[-_REACH_OF_FOR:], "for"):
+            return None
+    if in_condition:
+        return None
+    return bound
 
 
-def _counted(following: list[Token], words: Vocabulary) -> Token | None:
-    """The head of the noun after a number: "parameters" in "4 positional parameters"."""
-    head = None
-    for token in following:
-        if token.part != "word":
-            break
-        head = (
-            token
-            if token.term not in words.measures or (token.plural and token.lower not in _ANYTHING)
-            else head
-        )
-        if token.plural:
-            break
-    return head
+def _sign(before: list[Token], after: list[Token]) -> Token | None:
+    """Return the words that compare: "under" before an amount, or "or more" after it."""
+    for token in reversed(before):
+        if token.part in _BOUNDS:
+            return token
+    for token in after[:_REACH_OF_BOUND]:
+        if token.part in ("most", "least"):
+            return token
+    return None
 
 
-def _value(token: Token) -> float:
-    return float(".".join(token.term.split(".")[:2]))
+def _names_excess(sign: Token, before: list[Token], clause: list[Token]) -> bool:
+    """Return whether a comparison is negated, or says when something must be cut down."""
+    if has_part(before[-_REACH_OF_NOT:], "never") or sign.lower.startswith("no "):
+        return True
+    return sign.part == "more" and any(token.lower.startswith(_REACTIONS) for token in clause)
 
 
-def _version(token: Token) -> float:
-    """Orders 3.9 before 3.11."""
-    major, minor, *_ = [*token.term.split("."), "0"]
-    return int(major) + int(minor) / 1000
-
-
-def _gist(span: list[Token], side: str, noun: Token | None) -> str:
-    amount = " ".join(it.text for it in [*span, *([noun] if noun else [])] if it.text).replace(
-        " %", "%"
-    )
-    return {"low": "at least ", "high": "at most ", "": ""}[side] + amount
+def _is_threshold(clause: list[Token], bound: Bound, unit: str) -> bool:
+    """Return whether a condition says how much is tolerated: "if a file is over 300 lines"."""
+    if clause[0].lower in _ALARMS:
+        return True
+    return bound == "floor" and unit in ("lines", "characters", "levels")

@@ -1,188 +1,218 @@
-"""Turns a frame into stances, one for each thing, verb and circumstance that it lists."""
+"""Turn a frame into stances, one for each thing, verb and circumstance that it lists."""
 
 from collections.abc import Iterator
-from copy import copy
 from itertools import islice, product
 
-from akinator.conflicts.grammar.frames import Frame, Noun, Phrase
-from akinator.conflicts.grammar.tokens import Token
-from akinator.conflicts.grammar.types import NONE, Force, Stance, Terms
+from msgspec import Struct
+
+from akinator.conflicts.grammar.claims import (
+    NO_TERMS,
+    RELATIVE_CLAUSE,
+    UNNAMED_EXCEPTION,
+    Force,
+    Stance,
+    Terms,
+)
+from akinator.conflicts.grammar.frames import Frame, Noun, NounRole
+from akinator.conflicts.grammar.tokens import Token, terms_of, text_of
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
-CASES = ("actor", "place", "purpose", "when")
-SOME = frozenset(("…",))  # an exception that names nothing, as "unless necessary" does
+# Lists multiply, so a long sentence could give thousands of stances.
+_MOST_VERBS = 4
+_MOST_COMBINATIONS = 24
+# A thing of more words than this was probably misread.
+_LONGEST_THING = 5
 
-_MOST = 24
-_LONGEST_NOUN = 5
-_ROLES = frozenset(("thing", "which", "means", *CASES))
+# One noun for each role that a stance has.
+Nouns = dict[NounRole, Noun]
+_TermsByRole = dict[NounRole, Terms]
 
 
-def readings(frame: Frame, words: Vocabulary) -> Iterator[tuple[Stance, dict[str, Noun]]]:
-    """Each stance, with the nouns that it was made from, by role."""
-    listed = [it for it in frame.phrases if it.role in _ROLES]
+class StanceReading(Struct, gc=False):
+    """A stance, with the frame and the nouns that it was made from."""
+
+    stance: Stance
+    frame: Frame
+    nouns: Nouns
+
+
+def readings(frame: Frame, words: Vocabulary) -> Iterator[StanceReading]:
+    """Yield each stance of a frame. "Never log or print keys and tokens" has four."""
     unless = exceptions(frame, words)
-    verbs: list[Token | None] = [*frame.verbs] or [None]
-    for verb in verbs[:4]:
-        for nouns in islice(product(*[it.nouns for it in listed]), _MOST):
-            roles: dict[str, Noun] = {"verb": [verb]} if verb else {}
-            for phrase, noun in zip(listed, nouns, strict=True):
-                roles[phrase.role] = roles[phrase.role] + noun if phrase.role in roles else noun
-            if stance := _stance(frame, roles, unless, words):
-                yield stance, roles
+    for nouns in _combinations(frame):
+        if stance := _stance(frame, nouns, unless, words):
+            yield StanceReading(stance, frame, nouns)
 
 
 def exceptions(frame: Frame, words: Vocabulary) -> Terms:
-    phrases = [it for it in frame.phrases if it.role == "unless"]
-    terms = frozenset([it.term for phrase in phrases for noun in phrase.nouns for it in noun])
-    return SOME if phrases and terms <= words.permission else terms
+    """Return the terms of the cases that a frame makes an exception for."""
+    if not frame.phrases_in("unless"):
+        return NO_TERMS
+    terms = terms_of(frame.tokens("unless"))
+    if terms <= words.permission:
+        return UNNAMED_EXCEPTION
+    return terms
 
 
 def head_of(noun: Noun) -> Token:
-    """The word that the others describe. English puts it last, or makes it the plural that ends the noun."""
+    """Return the word that the others describe: the first plural, or else the last word."""
     for token in noun:
         if token.plural and not token.named:
             return token
-    return next((it for it in reversed(noun) if not it.lower.endswith(("ly", "ed"))), noun[-1])
+    for token in reversed(noun):
+        if not token.lower.endswith(("ly", "ed")):
+            return token
+    return noun[-1]
 
 
-def _slots(frame: Frame, roles: dict[str, Noun], words: Vocabulary) -> dict[str, Terms]:
-    """The terms in each role. Vague ones are left out, except where they are the point."""
-    slots = {
-        role: frozenset([it.term for it in noun]) - words.vague for role, noun in roles.items()
-    }
-    if (
-        slots.get("place") == NONE
-    ):  # "store it in the code" and "keep it out of the code" do name a place
-        puts = "verb" in roles and roles["verb"][0].term in words.producing
-        if puts or any(it.word == "outside" for it in frame.phrases):
-            slots["place"] = frozenset((roles["place"][-1].term,))
-    if slots.get("thing") == NONE and frame.force == Force.SOFT:  # "prefer clarity to speed"
-        slots["thing"] = words.benefits.intersection([it.term for it in roles["thing"]])
-    if (
-        len(thing := slots.get("thing", NONE)) == 2 and roles["thing"][0].code
-    ):  # "the `latest` tag" is `latest`
-        name = thing & {roles["thing"][0].term}
-        slots["thing"] = name if name and thing - name <= words.common else thing
-    return slots
+def _combinations(frame: Frame) -> Iterator[Nouns]:
+    """Yield each way to take one verb, and one noun from every phrase."""
+    phrases = frame.phrases_in("thing", "which", "means", "actor", "place", "purpose", "when")
+    lists = [phrase.nouns for phrase in phrases]
+    starts: list[Nouns] = [{"verb": [verb]} for verb in frame.verbs[:_MOST_VERBS]]
+    for start in starts or [{}]:
+        for picked in islice(product(*lists), _MOST_COMBINATIONS):
+            nouns = start.copy()
+            for phrase, noun in zip(phrases, picked, strict=True):
+                # Two phrases in one role make one noun: "in tests on CI".
+                nouns[phrase.role] = nouns.get(phrase.role, []) + noun
+            yield nouns
 
 
-def _stance(
-    frame: Frame, roles: dict[str, Noun], unless: Terms, words: Vocabulary
-) -> Stance | None:
-    action = roles["verb"][0].term if "verb" in roles else ""
-    slots = _slots(frame, roles, words)
-    thing, means = slots.get("thing", NONE), slots.get("means", NONE)
+def _stance(frame: Frame, nouns: Nouns, unless: Terms, words: Vocabulary) -> Stance | None:
+    """Return the stance on one combination of nouns, or None if they say nothing."""
+    action = nouns["verb"][0].term if "verb" in nouns else ""
+    by_role = _terms_by_role(frame, nouns, action, words)
+    thing = by_role.get("thing", NO_TERMS)
+    means = by_role.get("means", NO_TERMS)
     if not (thing or action or means):
         return None
-    head = head_of([it for it in roles["thing"] if it.term in thing]) if thing else None
-    terms = NONE.union(*slots.values(), (action,) if action else ())
-    heads = {head.term if head else "", action}
-    heads.update([head_of(roles[role]).term for role in ("means", "place") if role in roles])
-    for term in terms.intersection(words.broader):
-        terms |= words.broader[term]
-        if term in heads:
-            heads |= words.broader[term]
-    if frame.wanted:  # a ban on constructors has something to say about "constructor injection"
-        terms = terms.union(*[it.split() for it in thing | means if " " in it])
-    case = NONE.union(*[slots[role] for role in CASES if role in slots])
-    when = slots.get("when", NONE)
-    if "which" in slots:
-        when |= slots["which"] | ({"which"} if not frame.wanted else NONE)
+
+    head = None
+    if thing:
+        head = head_of([token for token in nouns["thing"] if token.term in thing])
+    terms = _all_terms(frame, by_role, action, words)
+    actor = by_role.get("actor", NO_TERMS)
+    place = by_role.get("place", NO_TERMS)
+    purpose = by_role.get("purpose", NO_TERMS)
+    case = actor.union(place, purpose, by_role.get("when", NO_TERMS))
+    when = _conditions(frame, by_role)
     return Stance(
-        says=" ".join([it.text for role in ("verb", "thing") for it in roles.get(role, ())])
-        or " ".join([it.text for it in roles["means"]]),
-        force=Force.ABSOLUTE if frame.sweeping and frame.force == Force.PLAIN else frame.force,
+        says=_gist(nouns),
+        force=_force(frame),
         when=when,
         unless=unless,
-        settings=frozenset(filter(words.settings.__contains__, case)),
-        shaky=len(thing) > _LONGEST_NOUN
-        or frame.refers_back
-        or frame.shaky
-        or _in_passing(frame, terms, words),
+        settings=frozenset(words.settings.keys() & case),
+        shaky=_is_shaky(frame, thing, terms, words),
         wanted=frame.wanted,
         action=action,
         thing=thing,
         head=head.term if head else "",
-        actor=slots.get("actor", NONE),
+        actor=actor,
         means=means,
-        place=slots.get("place", NONE),
-        purpose=slots.get("purpose", NONE),
+        place=place,
+        purpose=purpose,
         case=case | when,
         terms=terms,
-        heads=frozenset(heads) - {""},
+        heads=_heads(nouns, head, action, terms, words),
         excess=frame.excess,
         mild=frame.mild,
         sweeping=frame.sweeping,
-        names=frozenset([it.term for noun in roles.values() for it in noun if it.named]),
-        code=bool(head and head.code),
+        names=_names(nouns),
+        code=head is not None and head.code,
     )
 
 
-def _in_passing(frame: Frame, terms: Terms, words: Vocabulary) -> bool:
-    """One common word, in a list or without a verb, is seldom the point: "write reusable classes and functions"."""
-    if len(terms) > 1 or not frame.wanted or not terms <= words.common:
+def _terms_by_role(frame: Frame, nouns: Nouns, action: str, words: Vocabulary) -> _TermsByRole:
+    """Return the terms in each role. Vague ones are left out, except where they are the point."""
+    by_role = {role: terms_of(noun) - words.vague for role, noun in nouns.items()}
+    has_vague_place = "place" in nouns and not by_role["place"]
+    # "Store it in the code" and "keep it out of the code" do name a place.
+    if has_vague_place and (action in words.producing or frame.has_preposition("outside")):
+        by_role["place"] = frozenset([nouns["place"][-1].term])
+    if "thing" in nouns:
+        by_role["thing"] = _thing(frame, nouns["thing"], by_role["thing"], words)
+    return by_role
+
+
+def _thing(frame: Frame, noun: Noun, terms: Terms, words: Vocabulary) -> Terms:
+    """Return the terms of the thing, given those of its terms that are not vague."""
+    if not terms and frame.force == Force.SOFT:
+        # "Prefer clarity to speed"
+        terms = words.benefits & terms_of(noun)
+    first = noun[0]
+    if first.code and first.term in terms and len(terms) == 2:
+        # "The `latest` tag" is `latest`.
+        name = frozenset([first.term])
+        if terms - name <= words.common:
+            return name
+    return terms
+
+
+def _all_terms(frame: Frame, by_role: _TermsByRole, action: str, words: Vocabulary) -> Terms:
+    """Return every term by which another stance can meet this one."""
+    terms = set().union(*by_role.values())
+    if action:
+        terms.add(action)
+    for term in words.broader.keys() & terms:
+        terms |= words.broader[term]
+    if frame.wanted:
+        # A ban on constructors has something to say about the phrase "constructor injection".
+        for term in by_role.get("thing", NO_TERMS) | by_role.get("means", NO_TERMS):
+            if " " in term:
+                terms.update(term.split())
+    return frozenset(terms)
+
+
+def _heads(nouns: Nouns, head: Token | None, action: str, terms: Terms, words: Vocabulary) -> Terms:
+    """Return what the stance asks to be used or done, with the broader kinds of each."""
+    heads = {action}
+    if head:
+        heads.add(head.term)
+    if "means" in nouns:
+        heads.add(head_of(nouns["means"]).term)
+    if "place" in nouns:
+        heads.add(head_of(nouns["place"]).term)
+    for term in words.broader.keys() & (heads & terms):
+        heads |= words.broader[term]
+    heads.discard("")
+    return frozenset(heads)
+
+
+def _conditions(frame: Frame, by_role: _TermsByRole) -> Terms:
+    """Return the terms of the stance's conditions, of which a relative clause is one."""
+    when = by_role.get("when", NO_TERMS)
+    if "which" not in by_role:
+        return when
+    if frame.wanted:
+        return when | by_role["which"]
+    return when | by_role["which"] | {RELATIVE_CLAUSE}
+
+
+def _gist(nouns: Nouns) -> str:
+    return text_of(nouns.get("verb", []) + nouns.get("thing", [])) or text_of(nouns["means"])
+
+
+def _force(frame: Frame) -> Force:
+    """Return the frame's force. "Log every request" presses as hard as "always" does."""
+    if frame.sweeping and frame.force == Force.PLAIN:
+        return Force.ABSOLUTE
+    return frame.force
+
+
+def _names(nouns: Nouns) -> Terms:
+    names = []
+    for noun in nouns.values():
+        names += [token.term for token in noun if token.named]
+    return frozenset(names)
+
+
+def _is_shaky(frame: Frame, thing: Terms, terms: Terms, words: Vocabulary) -> bool:
+    """Return whether the stance may have been misread, or is made only in passing."""
+    if frame.shaky or frame.refers_back or len(thing) > _LONGEST_THING:
+        return True
+    if not frame.wanted or words.is_telling(terms):
         return False
-    return len(frame.nouns("thing")) > 1 or not (frame.has_verb or frame.modal)
-
-
-def unfold(frame: Frame) -> list[Frame]:
-    """Spell out what "without", "outside", "only when" and "remove" leave unsaid, as frames of their own."""
-
-    def variant(
-        *phrases: Phrase, wanted: bool, force: Force = frame.force, excess: bool = frame.excess
-    ) -> Frame:
-        other = copy(frame)
-        other.phrases, other.wanted, other.force, other.excess = (
-            list(phrases),
-            wanted,
-            force,
-            excess,
-        )
-        return other
-
-    if frame.sparing or (frame.wanted and frame.hedged and frame.says_only):
-        general = [it for it in frame.phrases if it.role != "purpose"]
-        return [
-            variant(*frame.phrases, wanted=True, force=Force.ALLOWED, excess=True),
-            variant(*general, wanted=False, force=Force.SOFT),
-        ]
-    if frame.wanted and len(frame.phrases) == 1 and [it.lower for it in frame.verbs] == ["remove"]:
-        ban = variant(*frame.phrases, wanted=False, excess=True)
-        ban.verbs = []
-        return [frame, ban]
-    for phrase in frame.phrases:
-        if phrase.role == "unless" and phrase.nouns and frame.verbs and not frame.wanted:
-            precondition = variant(
-                Phrase("thing", phrase.nouns), wanted=True
-            )  # "never write unless you hold the lock"
-            precondition.verbs, precondition.shaky = [], True
-            return [frame, precondition]
-        if phrase.role not in ("without", "outside") and not (phrase.only and frame.wanted):
-            continue
-        rest, nouns = [it for it in frame.phrases if it is not phrase], phrase.nouns
-        if phrase.role == "without":
-            # "Never deploy without a review" wants the review; "deploy without a review" does not.
-            occasion = [
-                *frame.verbs,
-                *(token for it in rest if it.role == "thing" for token in it.nouns[0]),
-            ]
-            cases = [it for it in rest if it.role != "thing"] + (
-                [Phrase("purpose", [occasion])] if occasion else []
-            )
-            other = variant(Phrase("thing", nouns), *cases, wanted=not frame.wanted)
-            other.verbs = []
-            if frame.wanted:
-                return [frame, other]
-            ban = variant(*rest, Phrase("unless", nouns), wanted=False)
-            ban.shaky = True
-            return [other, ban]
-        if phrase.role == "outside" and frame.wanted:
-            return [variant(*rest, Phrase("place", nouns, "outside"), wanted=False)]
-        if phrase.role == "outside":
-            return [variant(*rest, Phrase("unless", nouns), wanted=False)]
-        if phrase.role in ("when", "purpose"):
-            return [
-                variant(*frame.phrases, wanted=True, force=Force.ALLOWED, excess=True),
-                variant(*rest, Phrase("unless", nouns), wanted=False, force=Force.SOFT),
-            ]
-    return [frame]
+    # One common word, in a list or with no verb, is seldom the point: "write reusable classes and
+    # functions" does not ask for functions.
+    return len(frame.nouns("thing")) > 1 or frame.is_bare_noun

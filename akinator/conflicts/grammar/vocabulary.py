@@ -1,21 +1,211 @@
-"""The word lists, built into look-up tables. The lists themselves are data: the TOML files in this folder."""
+"""Build look-up tables from the word lists, which are the TOML files in this folder."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from akinator.conflicts.grammar.types import NONE, Terms
-from akinator.model.errors import Refusal
+from akinator.conflicts.grammar.additions import Additions, read_additions
+from akinator.conflicts.grammar.claims import NO_TERMS, Terms
+from akinator.conflicts.grammar.parts import Part
 
-_LINES = ("synonyms", "opposites", "rivals", "settings")
-_KEYS = (*_LINES, "kinds", "verbs")
-
+# The words of a phrase, one by one.
 Words = tuple[str, ...]
+
+
+class Unit(NamedTuple):
+    """A unit of measure. A second is of the kind "time", and 1,000 times the smallest such unit."""
+
+    kind: str
+    scale: float
+
+
+class Setting(NamedTuple):
+    """A circumstance, as one member of a group whose members never meet: Linux among systems."""
+
+    group: int
+    member: int
+
+
+_NO_UNIT = Unit("", 1.0)
+# The first group of settings in vocabulary.toml.
+_LANGUAGES = 0
+
+
+class Vocabulary:
+    """Maps words and phrases to terms, one for each meaning, and knows how terms relate.
+
+    A *rivalry* is a set of picks that exclude each other. It is named after them: "npm|yarn|pnpm".
+    """
+
+    def __init__(self, project: Mapping[str, Any] | None = None) -> None:
+        additions = read_additions(project or {})
+        lists = _packaged("vocabulary.toml")
+        # The stemmer's own cache is turned off, since `_stems` is one.
+        self._stem_word = Stemmer("english", 0).stemWord
+        self._stems = _protected_stems(lists["unstemmed"])
+        self.cased: dict[str, str] = lists["cased"]
+        # Function words are looked up as spelled, and all others by their stems.
+        self.grammar = _function_words()
+        self.meanings: dict[Words, str] = {}
+
+        # For a term, the rivalries in which it is a pick.
+        self.rivalries: dict[str, list[str]] = {}
+        # For a rivalry, the terms that only name the job: "package manager".
+        self.jobs: dict[str, Terms] = {}
+        # For a rivalry and a pick, all the picks on the same side.
+        self.allies: dict[str, dict[str, Terms]] = {}
+        # The rivalries of qualities, which compete only in one and the same thing.
+        self.qualities: set[str] = set()
+        # The rivalries of products, of which a project keeps one.
+        self.products: set[str] = set()
+        self.settings: dict[str, Setting] = {}
+        # For a term, the kinds that it is one of: a password is a secret.
+        self.broader: dict[str, Terms] = {}
+
+        # The order matters. Each step may give words a new term, which the later steps then use.
+        self._add_synonyms(lists["synonyms"], additions)
+        self._add_rivalries(lists["opposites"], additions)
+        self._add_settings(lists["settings"], additions)
+        self._add_kinds(lists["kinds"], additions)
+
+        # vocabulary.toml says what each of these lists is for.
+        self.permission = self.terms(lists["permission"])
+        self.pejorative = self.terms(lists["pejorative"])
+        self.benefits = self.terms(lists["benefits"])
+        self.vague = self.terms(lists["vague"]) | self.benefits
+        self.common = self.terms(lists["common"])
+        self.hollow = self.terms(lists["hollow"])
+        self.sorts = self.terms(lists["sorts"])
+        self.producing = self.terms(lists["producing"])
+        self.headings = self.terms(lists["headings"]) | self.vague
+        self.measures = self.terms(lists["measures"])
+        self.lifetimes = self.terms(lists["lifetimes"])
+        self.files = {self.term(name): globs.split() for name, globs in lists["files"].items()}
+        self.languages = frozenset(
+            term for term, setting in self.settings.items() if setting.group == _LANGUAGES
+        )
+
+        noun_verbs = self.terms(lists["noun_verbs"])
+        # The verbs that are seldom nouns.
+        self.plain_verbs = self.terms(lists["verbs"]) - noun_verbs
+        self.verbs = self.plain_verbs | noun_verbs | set(self._define_each(additions.verbs))
+        self.units = self._units(lists["units"])
+        self.longest_in_grammar = _longest_by_start(self.grammar)
+        self.longest_in_meanings = _longest_by_start(self.meanings)
+
+    def stem(self, word: str) -> str:
+        """Return a lower-case word without its inflection."""
+        if word not in self._stems:
+            self._stems[word] = self._stem_word(word)
+        return self._stems[word]
+
+    def term(self, phrase: str) -> str:
+        """Return the term of a word or phrase. One that no list has is known by its stems."""
+        stems = self._stems_of(phrase)
+        return self.meanings.get(stems) or " ".join(stems)
+
+    def terms(self, phrases: str) -> Terms:
+        """Return the terms of a list with commas."""
+        return frozenset(map(self.term, phrases.split(",")))
+
+    def unit(self, term: str) -> Unit:
+        """Return the unit that a term names. Its kind is empty if the term names none."""
+        return self.units.get(term, _NO_UNIT)
+
+    def is_product(self, term: str) -> bool:
+        """Return whether a term names a product that has rivals."""
+        return not self.products.isdisjoint(self.rivalries.get(term, ()))
+
+    def is_telling(self, terms: Terms) -> bool:
+        """Return whether the terms say what a mandate is about, as one common word does not."""
+        return len(terms) > 1 or not terms <= self.common
+
+    def _stems_of(self, phrase: str) -> Words:
+        return tuple(map(self.stem, _split(phrase)))
+
+    def _define(self, spellings: list[str]) -> str:
+        """Give the spellings one term, and return it. Their earlier synonyms take that term too."""
+        phrases = [self._stems_of(spelling) for spelling in spellings]
+        known = [self.meanings[phrase] for phrase in phrases if phrase in self.meanings]
+        term = known[0] if known else " ".join(phrases[0])
+        if absorbed := set(known) - {term}:
+            phrases += [phrase for phrase, old in self.meanings.items() if old in absorbed]
+        self.meanings |= dict.fromkeys(phrases, term)
+        return term
+
+    def _define_each(self, phrases: list[str]) -> list[str]:
+        return [self._define([phrase]) for phrase in phrases]
+
+    def _add_synonyms(self, lines: list[str], additions: Additions) -> None:
+        for line in lines:
+            self._define(line.split(","))
+        for spellings in additions.synonyms:
+            self._define(spellings)
+
+    def _add_rivalries(self, opposites: list[str], additions: Additions) -> None:
+        for line in opposites:
+            self.qualities.add(self._add_rivalry(self._sides(line)))
+        for table, lines in _packaged("rivals.toml").items():
+            for job, line in lines.items():
+                rivalry = self._add_rivalry(self._sides(line), job)
+                if table == "formats":
+                    self.qualities.add(rivalry)
+                elif table == "tools":
+                    self.products.add(rivalry)
+        for picks in additions.opposites:
+            self.qualities.add(self._add_plain_rivalry(picks))
+        for picks in additions.rivals:
+            self._add_plain_rivalry(picks)
+
+    def _sides(self, line: str) -> list[list[str]]:
+        """Return the terms on each side of a line such as "a, spelled so + its ally | b"."""
+        sides = []
+        for side in line.split("|"):
+            sides.append([self._define(pick.split(",")) for pick in side.split(" + ")])
+        return sides
+
+    def _add_plain_rivalry(self, picks: list[str]) -> str:
+        return self._add_rivalry([[term] for term in self._define_each(picks)])
+
+    def _add_rivalry(self, sides: list[list[str]], job: str = "") -> str:
+        """Record that the sides exclude each other, and return the rivalry's name."""
+        rivalry = "|".join(side[0] for side in sides)
+        self.jobs[rivalry] = self.terms(job) if job else NO_TERMS
+        allies = self.allies.setdefault(rivalry, {})
+        for side in sides:
+            for term in side:
+                self.rivalries.setdefault(term, []).append(rivalry)
+                allies[term] = frozenset(side)
+        return rivalry
+
+    def _add_settings(self, lines: list[str], additions: Additions) -> None:
+        groups = [line.split("|") for line in lines] + additions.settings
+        for group, members in enumerate(groups):
+            for member, names in enumerate(members):
+                for term in self._define_each(names.split(",")):
+                    self.settings[term] = Setting(group, member)
+
+    def _add_kinds(self, kinds: dict[str, str], additions: Additions) -> None:
+        for kind, things in kinds.items():
+            self._add_kind(kind, things.split(","))
+        for kind, own_things in additions.kinds.items():
+            self._add_kind(kind, own_things)
+
+    def _add_kind(self, kind: str, things: list[str]) -> None:
+        broad = self._define(kind.split(","))
+        for term in self._define_each(things):
+            self.broader[term] = self.broader.get(term, NO_TERMS) | {broad}
+
+    def _units(self, tables: dict[str, dict[str, float]]) -> dict[str, Unit]:
+        units: dict[str, Unit] = {}
+        for kind, table in tables.items():
+            for names, scale in table.items():
+                units |= dict.fromkeys(self.terms(names), Unit(kind, scale))
+        return units
 
 
 @cache
@@ -27,165 +217,27 @@ def _split(phrase: str) -> Words:
     return tuple(phrase.lower().replace("-", " ").split())
 
 
-class Vocabulary:
-    """Maps words and phrases to terms, one for each meaning, and knows how terms relate."""
-
-    def __init__(self, project: Mapping[str, Any] | None = None) -> None:
-        own, words = _checked(project or {}), _packaged("vocabulary.toml")
-        self._stem = Stemmer("english", 0).stemWord
-        unstemmed = [it.removesuffix("s") for it in words["unstemmed"].replace(",", " ").split()]
-        self._stems: dict[str, str] = {
-            word + ending: f"{word}=" for word in unstemmed for ending in ("", "s")
-        }
-        self.cased: dict[str, str] = words["cased"]
-        self.grammar = {
-            _split(phrase): part
-            for part, text in _packaged("grammar.toml").items()
-            for phrase in text.split(",")
-        }
-        self.meanings: dict[Words, str] = {}
-        self.choices: dict[str, list[str]] = {}  # a term's lines of alternatives
-        self.jobs: dict[str, Terms] = {}  # for each such line, the words that only name the job
-        self.sides: dict[
-            tuple[str, str], Terms
-        ] = {}  # for a line and a term, all that is on the term's side
-        self.needs_subject: set[str] = set()
-        self.products: set[str] = set()  # the lines of which a project keeps one
-        self.settings: dict[
-            str, tuple[int, int]
-        ] = {}  # the line that a term is on, and its place there
-        self.broader: dict[str, Terms] = {}
-
-        for line in words["synonyms"]:
-            self._unite(line.split(","))
-        for spellings in own["synonyms"]:
-            self._unite(spellings)
-        for line in words["opposites"]:
-            self._add_choice(self._members(line), needs_subject=True)
-        for table, lines in _packaged("rivals.toml").items():
-            for job, line in lines.items():
-                name = self._add_choice(self._members(line), job, needs_subject=table == "formats")
-                self.products.update([name] if table == "tools" else [])
-        for key in ("opposites", "rivals"):
-            for members in own[key]:
-                self._add_choice(
-                    [[self._unite([it])] for it in members], needs_subject=key == "opposites"
-                )
-        for number, members in enumerate(
-            [*(it.split("|") for it in words["settings"]), *own["settings"]]
-        ):
-            for place, member in enumerate(members):
-                self.settings |= {self._unite([it]): (number, place) for it in member.split(",")}
-        for kind, things in [
-            *((k, v.split(",")) for k, v in words["kinds"].items()),
-            *own["kinds"].items(),
-        ]:
-            broad = self._unite(kind.split(","))
-            for thing in things:
-                term = self._unite([thing])
-                self.broader[term] = self.broader.get(term, NONE) | {broad}
-
-        self.languages = frozenset(term for term, (line, _) in self.settings.items() if line == 0)
-        self.permission = self.terms(words["permission"])
-        self.pejorative = self.terms(words["pejorative"])
-        self.benefits = self.terms(words["benefits"])
-        self.vague = self.terms(words["vague"]) | self.benefits
-        self.common = self.terms(words["common"])
-        self.hollow = self.terms(words["hollow"])
-        self.sorts = self.terms(words["sorts"])
-        self.files = {
-            self.term(language): names.split() for language, names in words["files"].items()
-        }
-        self.producing = self.terms(words["producing"])
-        self.headings = self.terms(words["headings"]) | self.vague
-        self.measures = self.terms(words["measures"])
-        self.lifetimes = self.terms(words["lifetimes"])
-        self.plain_verbs = self.terms(words["verbs"]) - self.terms(words["noun_verbs"])
-        self.verbs = (
-            self.plain_verbs
-            | self.terms(words["noun_verbs"])
-            | {self._unite([it]) for it in own["verbs"]}
-        )
-        self.units: dict[str, tuple[str, float]] = {
-            term: (unit, factor)
-            for unit, table in words["units"].items()
-            for names, factor in table.items()
-            for term in self.terms(names)
-        }
-        self.longest_grammar = _longest(self.grammar)
-        self.longest_meaning = _longest(self.meanings)
-
-    def stem(self, word: str) -> str:
-        if (stem := self._stems.get(word)) is None:
-            stem = self._stems[word] = self._stem(word)
-        return stem
-
-    def term(self, phrase: str) -> str:
-        stems = tuple(map(self.stem, _split(phrase)))
-        return self.meanings.get(stems) or " ".join(stems)
-
-    def terms(self, phrases: str) -> Terms:
-        return frozenset(map(self.term, phrases.split(",")))
-
-    def _unite(self, spellings: list[str]) -> str:
-        """Give the spellings one term. If any has a term already, all that share it join too."""
-        keys = [tuple(map(self.stem, _split(it))) for it in spellings]
-        known = [self.meanings[key] for key in keys if key in self.meanings]
-        term = known[0] if known else " ".join(keys[0])
-        if absorbed := set(known) - {term}:
-            keys += [key for key, meaning in self.meanings.items() if meaning in absorbed]
-        self.meanings |= dict.fromkeys(keys, term)
-        return term
-
-    def _members(self, line: str) -> list[list[str]]:
-        return [
-            [self._unite(it.split(",")) for it in side.split(" + ")] for side in line.split("|")
-        ]
-
-    def _add_choice(self, sides: list[list[str]], job: str = "", *, needs_subject: bool) -> str:
-        name = "|".join([side[0] for side in sides])
-        self.jobs[name] = self.terms(job) if job else NONE
-        if needs_subject:
-            self.needs_subject.add(name)
-        for side in sides:
-            for term in side:
-                self.choices.setdefault(term, []).append(name)
-                self.sides[name, term] = frozenset(side)
-        return name
+def _function_words() -> dict[Words, Part]:
+    """Return the part of each word and phrase in grammar.toml."""
+    table: dict[Any, str] = _packaged("grammar.toml")
+    parts: dict[Words, Part] = {}
+    for part, phrases in table.items():
+        for phrase in phrases.split(","):
+            parts[_split(phrase)] = part
+    return parts
 
 
-def _longest(phrases: Iterable[Words]) -> dict[Words, int]:
-    """For the first two words of each phrase, the length of the longest phrase that starts so."""
-    return {it[:2]: len(it) for it in sorted(phrases, key=len) if len(it) > 1}
+def _protected_stems(listed: str) -> dict[str, str]:
+    """Return stems for the words that the stemmer would confuse with others."""
+    stems = {}
+    for word in listed.replace(",", " ").split():
+        singular = word.removesuffix("s")
+        # No real stem ends in this sign, so "production" can never meet "product".
+        stems[singular] = f"{singular}="
+        stems[f"{singular}s"] = f"{singular}="
+    return stems
 
 
-def _checked(project: Mapping[str, Any]) -> dict[str, Any]:
-    def refuse(cause: str, remedy: str) -> Refusal:
-        return Refusal(f"[vocabulary] {cause}", remedy, file="akinator.toml")
-
-    def is_words(value: object) -> bool:
-        return isinstance(value, list) and all(
-            isinstance(it, str) and re.search(r"\w", it) for it in value
-        )
-
-    own: dict[str, Any] = {key: [] for key in _KEYS} | {"kinds": {}} | dict(project)
-    if unknown := sorted(own.keys() - _KEYS):
-        raise refuse(f"has no key {unknown[0]!r}", f"Its keys are {', '.join(_KEYS)}.")
-    for key in _LINES:
-        if not isinstance(own[key], list) or not all(
-            is_words(it) and len(it) > 1 for it in own[key]
-        ):
-            raise refuse(
-                f"{key} must hold lists of two or more words",
-                f'Write it as {key} = [["one", "other"]].',
-            )
-    if not isinstance(own["kinds"], dict) or not all(
-        map(is_words, [list(own["kinds"]), *own["kinds"].values()])
-    ):
-        raise refuse(
-            "kinds must map a word to a list of words",
-            'Write it as kinds = { secret = ["licence key"] }.',
-        )
-    if not is_words(own["verbs"]):
-        raise refuse("verbs must be a list of words", 'Write it as verbs = ["backfill"].')
-    return own
+def _longest_by_start(phrases: Iterable[Words]) -> dict[Words, int]:
+    """Return, for the first two words of each phrase, the length of the longest that starts so."""
+    return {phrase[:2]: len(phrase) for phrase in sorted(phrases, key=len) if len(phrase) > 1}

@@ -1,11 +1,12 @@
 import random
+from itertools import combinations
 
-from akinator.conflicts.grammar import families
-from akinator.conflicts.grammar.compare import strongest
-from akinator.conflicts.grammar.parse import Parser
-from akinator.conflicts.grammar.search import search
+from akinator.conflicts.comparison.compare import strongest
+from akinator.conflicts.search import families
+from akinator.conflicts.search.book import MandateRef
+from akinator.conflicts.search.incremental import search
+from tests.conflicts.pairs import PARSER
 
-PARSER = Parser()
 NOUNS = [
     "invoice",
     "refund",
@@ -29,25 +30,31 @@ class Rules:
     """Each rule is a folder and its mandates."""
 
     def __init__(self, rules):
-        self.rules, self.asked = rules, set()
+        self.rules = rules
+        self.asked = set()
 
     def count(self, rule):
-        return len(self.rules[rule][1])
+        _, texts = self.rules[rule]
+        return len(texts)
 
-    def claims(self, rule, number):
-        self.asked.add(rule)
-        return PARSER.claims(self.rules[rule][1][number])
+    def folder(self, rule):
+        folder, _ = self.rules[rule]
+        return folder
+
+    def claims(self, mandate):
+        self.asked.add(mandate.rule)
+        _, texts = self.rules[mandate.rule]
+        return PARSER.claims(texts[mandate.number])
 
     def scope(self, rule):
-        return (self.rules[rule][0],)
+        return (self.folder(rule),)
 
     def prefixes(self, rule):
-        return {self.rules[rule][0]}
+        return {self.folder(rule)}
 
     def overlap(self, one, other):
-        rule, other = one[0], other[0]
-        folders = sorted(self.rules[it][0] for it in (rule, other))
-        return not folders[0] or f"{folders[1]}/".startswith(f"{folders[0]}/")
+        outer, inner = sorted([self.folder(one.rule), self.folder(other.rule)])
+        return not outer or f"{inner}/".startswith(f"{outer}/")
 
     def stands_for_others(self, one, other):
         return True
@@ -66,32 +73,27 @@ def random_rule(rng):
 
 
 def conflicts(found):
-    return {(it.one, it.other) for it in found.matches() if it.verdict.certain}
+    return {(pair.one, pair.other) for pair in found.matches() if pair.clash.certain}
 
 
 def test_the_index_finds_what_comparing_every_pair_finds():
     rng = random.Random(1)
     book = Rules({f"r{number:02}": random_rule(rng) for number in range(12)})
-    places = [(rule, number) for rule in book.rules for number in range(2)]
-    pairs = [
-        (one, other)
-        for one in places
-        for other in places
-        if one < other and book.overlap(one, other)
-    ]
-    judged = {pair: strongest(*(book.claims(*it) for it in pair), PARSER.words) for pair in pairs}
-    assert (
-        conflicts(book.search())
-        == {pair for pair, verdict in judged.items() if verdict and verdict.certain}
-        != set()
-    )
+    mandates = [MandateRef(rule, number) for rule in book.rules for number in range(2)]
+    expected = set()
+    for one, other in combinations(mandates, 2):
+        clash = strongest(book.claims(one), book.claims(other), PARSER.words)
+        if clash and clash.certain and book.overlap(one, other):
+            expected.add((one, other))
+    assert conflicts(book.search()) == expected != set()
 
 
 def test_a_search_taken_up_again_equals_a_fresh_one(monkeypatch):
     monkeypatch.setattr(families, "_BUDGET", 1000)  # so that words become crowded in a small ledger
     rng = random.Random(2)
     book = Rules({f"r{number}": random_rule(rng) for number in range(50)})
-    found, crowds = book.search(), set()
+    found = book.search()
+    crowds = set()
     for _ in range(25):
         for _ in range(3):
             book.rules[f"r{rng.randrange(400)}"] = random_rule(rng)
@@ -107,8 +109,9 @@ def test_an_edit_reads_only_related_rules():
     earlier = book.search()
     book.rules["r0"] = ("", ["Never encrypt widget7."])
     earlier = book.search(earlier)
-    book.rules["r1"], book.asked = ("", ["Always sign receipts."]), set()
-    assert conflicts(book.search(earlier)) == {(("r0", 0), ("r7", 0))}
+    book.rules["r1"] = ("", ["Always sign receipts."])
+    book.asked = set()
+    assert conflicts(book.search(earlier)) == {(MandateRef("r0", 0), MandateRef("r7", 0))}
     assert book.asked == {"r1"}
 
 
@@ -117,7 +120,7 @@ def test_every_repeat_is_named_without_pairing_them_all():
         {f"r{n}": ("", [f"{('Always', 'Never')[n % 2]} take the row lock."]) for n in range(400)}
     )
     found = conflicts(book.search())
-    assert {place[0] for pair in found for place in pair} == set(book.rules)
+    assert {mandate.rule for pair in found for mandate in pair} == set(book.rules)
     assert len(found) <= 400
 
 
@@ -126,7 +129,7 @@ def test_one_conflict_is_found_among_many_rules_that_differ_only_in_folder():
         {f"r{n}": (f"src/m{n}", [f"Keep functions under {n + 1} lines."]) for n in range(300)}
     )
     book.rules["odd"] = ("src/m250/deep", ["Keep functions under 1000 lines."])
-    assert conflicts(book.search()) == {(("odd", 0), ("r250", 0))}
+    assert conflicts(book.search()) == {(MandateRef("odd", 0), MandateRef("r250", 0))}
 
 
 def test_one_conflict_is_found_among_many_rules_that_share_its_words():
@@ -137,4 +140,4 @@ def test_one_conflict_is_found_among_many_rules_that_share_its_words():
         }
     )
     book.rules["odd"] = ("", ["Never take the row lock in job250."])
-    assert conflicts(book.search()) == {(("odd", 0), ("r250", 0))}
+    assert conflicts(book.search()) == {(MandateRef("odd", 0), MandateRef("r250", 0))}

@@ -2,25 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from akinator.conflicts.grammar.compare import strongest
 from akinator.conflicts.grammar.parse import Parser
 from akinator.model.errors import Refusal
+from tests.conflicts.pairs import PARSER, clash, tier
 
-PARSER = Parser()
 LOCK = "Always take the row lock."
-
-
-def verdict(one, other, parser=PARSER):
-    """A mandate is its text, or its text and its heading."""
-    ours, theirs = (parser.claims(*([it] if isinstance(it, str) else it)) for it in (one, other))
-    found = strongest(ours, theirs, parser.words)
-    assert found == strongest(theirs, ours, parser.words)
-    return found
-
-
-def tier(*pair):
-    found = verdict(*pair)
-    return "none" if found is None else "conflict" if found.certain else "possible"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +88,7 @@ def test_agreement_and_other_subjects_do_not(other):
     ],
 )
 def test_each_kind_of_conflict(kind, one, other):
-    found = verdict(one, other)
+    found = clash(one, other)
     assert (found.certain, found.kind) == (True, kind)
 
 
@@ -178,7 +164,7 @@ def test_a_mention_or_a_special_case_is_no_conflict(one, other):
 
 
 def test_a_doubt_makes_it_possible_and_is_named():
-    found = verdict("Use tables.", "Avoid complex tables.")
+    found = clash("Use tables.", "Avoid complex tables.")
     assert not found.certain
     assert found.reason.endswith("though the ban is narrower")
 
@@ -214,8 +200,8 @@ def test_unrelated_headings_weaken_a_loose_match_but_not_a_flat_one():
     ],
 )
 def test_a_project_extends_the_vocabulary(project, one, other, before, after):
-    found = [verdict(one, other, parser) for parser in (PARSER, Parser(project))]
-    assert [bool(it and it.certain) for it in found] == [before, after]
+    assert (tier(one, other) == "conflict") == before
+    assert (tier(one, other, Parser(project)) == "conflict") == after
 
 
 @pytest.mark.parametrize(
@@ -235,7 +221,7 @@ def test_a_malformed_vocabulary_is_refused(project):
 
 
 PIECES = sorted(
-    {" ".join(it) for it in PARSER.words.grammar}
+    {" ".join(phrase) for phrase in PARSER.words.grammar}
     | {"lock", "rows", "tabs", "3", "1.2.3", "ms", "daily"}
 )
 MARKS = st.sampled_from(
@@ -249,5 +235,5 @@ SENTENCES = st.lists(st.sampled_from(PIECES) | MARKS | st.text(max_size=4), max_
 @settings(max_examples=300)
 @given(SENTENCES, SENTENCES, SENTENCES)
 def test_any_text_is_read_and_the_order_of_a_pair_never_matters(one, other, heading):
-    found = verdict((one, heading), other)
+    found = clash((one, heading), other)
     assert found is None or 0 < found.score <= 1

@@ -1,0 +1,170 @@
+"""The rules that bind people, with the claims and the scope of each of their mandates."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from akinator.conflicts.claims import ClaimEntry, findings_in, read_entries
+from akinator.conflicts.comparison import scores
+from akinator.conflicts.comparison.clash import FLAT, Clash
+from akinator.conflicts.grammar.claims import Claims
+from akinator.conflicts.grammar.parse import Parser
+from akinator.conflicts.languages import narrowed
+from akinator.conflicts.search.book import MandateRef
+from akinator.conflicts.sides import Dismissed, Side
+from akinator.formats.markdown.lead_ins import lead_in
+from akinator.formats.scope import globs, overlap
+from akinator.model.documents import Mandate, Rule
+from akinator.model.findings import Finding
+from akinator.sources.registry import source_of
+from akinator.store.context import Context
+
+
+class _Sentence(NamedTuple):
+    """A mandate without its line, so that it equals its copy in another file."""
+
+    text: str
+    heading: str
+
+
+class Rulebook:
+    """A ledger's rules, as `search.book.SearchedRules` describes them. Each is parsed on demand.
+
+    A rule is named by its file here, since two files can hold one id. The entries of its `claims:`
+    field are numbered after its mandates.
+    """
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self.rules = {rule.file: rule for rule in ctx.docs.rules() if rule.binds_people}
+        self._entries: dict[str, list[ClaimEntry]] = {}
+        self._prefixes: dict[str, set[str]] = {}
+        self._sentences: dict[str, set[_Sentence]] = {}
+        self._scopes: dict[MandateRef, tuple[str, ...]] = {}
+
+    @cached_property
+    def dismissed(self) -> Dismissed:
+        return Dismissed(self._ctx)
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self._ctx.config.vocabulary)
+
+    def count(self, rule: str) -> int:
+        return len(self.rules[rule].mandates) + len(self.rules[rule].claims)
+
+    def claims(self, mandate: MandateRef) -> Claims:
+        """Return what a mandate claims, as it reads under its heading."""
+        rule = self.rules[mandate.rule]
+        if mandate.number >= len(rule.mandates):
+            return self._entries_of(rule)[mandate.number - len(rule.mandates)].claims
+        written = rule.mandates[mandate.number]
+        # A record is about one subject throughout, while a guide has a section for each.
+        in_section = not source_of(rule).is_record and bool(lead_in(rule.title, written.heading))
+        return self.parser.claims(written.text, written.heading, narrows=in_section)
+
+    def mandates(self, file: str) -> tuple[Mandate, ...]:
+        """Return a rule's mandates, with the entries of its `claims:` field."""
+        rule = self.rules[file]
+        if not rule.claims:
+            return rule.mandates
+        return rule.mandates + tuple(entry.mandate for entry in self._entries_of(rule))
+
+    def side(self, mandate: MandateRef) -> Side:
+        return Side.of(self.rules[mandate.rule], self.mandates(mandate.rule)[mandate.number])
+
+    def scope(self, rule: str) -> tuple[str, ...]:
+        return self.rules[rule].scope
+
+    def mandate_scope(self, mandate: MandateRef) -> tuple[str, ...]:
+        """Return its rule's scope, narrowed to the files of the languages that it names."""
+        scope = self._scopes.get(mandate)
+        if scope is None:
+            scope = narrowed(self.scope(mandate.rule), self.claims(mandate), self.parser.words)
+            self._scopes[mandate] = scope
+        return scope
+
+    def prefixes(self, rule: str) -> set[str]:
+        if rule not in self._prefixes:
+            self._prefixes[rule] = globs.prefixes(self.scope(rule))
+        return self._prefixes[rule]
+
+    def overlap(self, one: MandateRef, other: MandateRef) -> bool:
+        """Return whether there is a file that both govern. An empty scope governs all."""
+        ours = self.mandate_scope(one)
+        theirs = self.mandate_scope(other)
+        return not ours or not theirs or overlap.example(ours, theirs) is not None
+
+    def stands_for_others(self, one: MandateRef, other: MandateRef) -> bool:
+        """Return whether a pair will be reported as firmly as any other of this mandate could."""
+        ours = self.rules[one.rule]
+        theirs = self.rules[other.rule]
+        if ours is theirs:
+            return False
+        # A file that applies only on request is set aside against every opponent alike.
+        if not ours.on_request and _why_set_aside(ours, theirs):
+            return False
+        if ours.id not in self.dismissed.by_rule:
+            return True
+        return not self.dismissed.covers(self.side(one), self.side(other))
+
+    def weighed(self, clash: Clash, one: MandateRef, other: MandateRef) -> Clash | None:
+        """Return a clash in the light of the files that it stands in, or None if it falls away."""
+        if not clash.certain:
+            return None if one.rule == other.rule else clash
+        sentences = {self._sentence(one), self._sentence(other)}
+        if len(sentences) == 1:
+            # A sentence does not conflict with its own copy.
+            return None
+        ours = self.rules[one.rule]
+        theirs = self.rules[other.rule]
+        if self._is_rule_and_exception(clash, sentences, ours, theirs):
+            doubt = "one may be an exception to the other, as they share a file"
+        else:
+            doubt = _why_set_aside(ours, theirs)
+        if doubt:
+            return clash.doubted(scores.SET_ASIDE_BY_ITS_FILE, doubt)
+        return clash
+
+    def findings(self) -> list[Finding]:
+        """Return a finding for each entry of a `claims:` field that cannot be read."""
+        found = []
+        for rule in self.rules.values():
+            if rule.claims:
+                found += findings_in(self._entries_of(rule))
+        return found
+
+    def _is_rule_and_exception(
+        self, clash: Clash, sentences: set[_Sentence], ours: Rule, theirs: Rule
+    ) -> bool:
+        """Return whether a clash is within a file, or a file and its copy, and probably meant."""
+        if not (sentences <= self._sentences_of(ours) and sentences <= self._sentences_of(theirs)):
+            return False
+        # A guide grows by many hands and can flatly contradict itself. A record is written whole.
+        return clash.score < FLAT or (ours is theirs and source_of(ours).is_record)
+
+    def _sentence(self, mandate: MandateRef) -> _Sentence:
+        written = self.mandates(mandate.rule)[mandate.number]
+        return _Sentence(written.text, written.heading)
+
+    def _sentences_of(self, rule: Rule) -> set[_Sentence]:
+        if rule.file not in self._sentences:
+            self._sentences[rule.file] = {
+                _Sentence(mandate.text, mandate.heading) for mandate in self.mandates(rule.file)
+            }
+        return self._sentences[rule.file]
+
+    def _entries_of(self, rule: Rule) -> list[ClaimEntry]:
+        if rule.file not in self._entries:
+            self._entries[rule.file] = read_entries(self._ctx, rule, self.parser)
+        return self._entries[rule.file]
+
+
+def _why_set_aside(one: Rule, other: Rule) -> str:
+    """Return why two files never bind the same work at once, or the empty text."""
+    if one is other:
+        return ""
+    if one.on_request or other.on_request:
+        return "one of the files applies only on request"
+    if one.scope != other.scope and source_of(one).is_shared and source_of(other).is_shared:
+        return "the nearer file wins for agents"
+    return ""
