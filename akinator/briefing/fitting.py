@@ -25,7 +25,7 @@ class Fitted(NamedTuple):
     @property
     def text(self) -> str:
         """The briefing below its head."""
-        return page.body((item.heading, text) for item, text in self.printed) + self.footer
+        return page.body(self.printed) + self.footer
 
 
 def fit(selection: Selection, room: int, settled: Sequence[Knowledge] = ()) -> Fitted:

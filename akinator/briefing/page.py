@@ -100,11 +100,11 @@ def section(heading: str) -> str:
     return f"\n## {heading}\n"
 
 
-def body(printed: Iterable[tuple[str, str]]) -> str:
+def body(printed: Iterable[Printed]) -> str:
     """Return the texts, each under its heading."""
     by_heading: dict[str, list[str]] = {RULES: [], KNOWLEDGE: [], BANS: []}
-    for heading, text in printed:
-        by_heading[heading].append(text)
+    for item, text in printed:
+        by_heading[item.heading].append(text)
     return "".join(
         section(heading) + "".join(texts) for heading, texts in by_heading.items() if texts
     )

@@ -148,7 +148,7 @@ def test_whatever_the_sizes_the_room_and_the_slots_hold(mandates, hows, room):
         for n, length in enumerate(hows)
     ]
     chosen, left_out, footer = fit(Selection(rules, lessons, {}, {}), room)
-    assert len(page.body([(item.heading, text) for item, text in chosen]) + footer) <= room
+    assert len(page.body(chosen) + footer) <= room
     assert len(chosen) <= 60
     assert len(chosen) + left_out.total() == len(rules) + len(lessons)
     if rules and lessons and room > 1000:
