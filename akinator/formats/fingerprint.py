@@ -1,53 +1,148 @@
-"""Recognise an error when it comes again with other incidental details."""
+"""Recognise an error when it comes again with other incidental details.
+
+A detail is set aside only where the text shows that it is incidental. Counting two failures as one
+loses a record, while counting one as two is easily seen, so a doubtful number stays.
+"""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_UNIT = (
-    r"(?:[nuµμm]s|(?:nano|micro|milli)?seconds?|m?secs?|minutes?|mins?|hours?|hrs?|days?|[smhd])"
+
+class _Incidental(NamedTuple):
+    """A detail that changes from one occurrence to the next, and what stands for it."""
+
+    pattern: str
+    replacement: str
+    # A pattern that must be found somewhere in the text for this to apply.
+    only_with: str = ""
+
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)"
+_TIME_OF_DAY = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?:z|utc|[+-]\d\d:?\d\d))?"
+
+_SHORT_UNIT = r"(?:[nuµμm]s|(?:nano|micro|milli)?seconds?|m?secs?)"
+_UNIT = rf"(?:{_SHORT_UNIT}|minutes?|mins?|hours?|hrs?|days?|[smhd])"
+_AMOUNT = rf"\d[\d.,]{{0,24}}+ ?{_UNIT}(?![a-z]) ?"
+_SAYS_HOW_LONG = (
+    r"(?:timed? ?out(?: after| of| in)?|took|takes|elapsed|waited|lasted|duration|time|deadline)"
+)
+_MAY_SAY_HOW_LONG = r"(?:after|in|within|for|over|than|ran|exceed(?:ed|s|ing)?)"
+# "404s" are responses and "3D" is a picture, unless the words before them leave no doubt.
+_LOOKS_LIKE_A_DURATION = r"(?:[45]\d\ds|[23]d)\b"
+
+_SOURCE_FILE = (
+    r"\.(?:py[ix]?|[cm]?[jt]sx?|go|rs|rb|php|java|kts?|scala|swift|cs|fs|[ch](?:pp|xx)?|cc|mm?|exs?"
+    r"|erl|hs|ml|clj|lua|pl|r|jl|dart|zig|sh|ps1|sql|tf|vue|svelte|html?|s?css|xml|json|ya?ml|toml"
+    r"|ini|cfg|conf|md|txt|csv|proto|gradle|erb|tex)"
+)
+_SPEAKS_OF_SOURCE = (
+    rf"{_SOURCE_FILE}\b|[a-z]error\b|exception|traceback|syntax|pars(?:e|ing)|unexpected"
+    r"|json|yaml|\bat (?:line|offset|position)|\bline \d+(?::|,? col)|^error on line"
 )
 
-# In order: an earlier pattern takes digits that a later one would misread. Other numbers, such as a status or an exit
-# code, tell errors apart and stay.
-_INCIDENTAL = (
-    ("", r"\x1b\[[0-9;]*m"),
-    (
-        "<temp>",
-        r"(?<![\w./-])(?:(?:/private)?/(?:tmp|var/tmp|var/folders)|[a-z]:/[^\s:]{0,200}?/temp)/[^\s:'\",)]*",
+_TEMP_FOLDER = (
+    r"(?<![\w./-])(?:(?:/private)?/(?:tmp|var/tmp|var/folders)|[a-z]:/[^\s:]{0,200}?/temp)/"
+)
+_IN_A_PATH = r"[^\s:'\",)]"
+_PLAIN_FILE_NAME = rf"(?!te?mp)[a-z_-]{{1,64}}\.[a-z]{{1,8}}\.?(?!{_IN_A_PATH})"
+_HOST = r"(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)"
+# The system picks these for the near end of a connection, and for a test's server.
+_EPHEMERAL_PORT = r"(?:3[3-9]\d{3}|32[89]\d\d|[4-6]\d{4})"
+
+# What follows such a word says which thing failed, however much it looks like a hash or a date.
+_NAMED_THING = (
+    r"(\b(?:migration|migrate|version|release|schema|(?:error|exit|status) code)s?[ :=#'\"`]{1,3}"
+    r"[a-z]*+\d[\w.-]*+(?!:\d))"
+)
+
+# In order: an earlier pattern takes digits that a later one would misread. The replacements are
+# part of fingerprints that files hold, so they must not change.
+_INCIDENTALS = (
+    _Incidental(rf"{_TEMP_FOLDER}(?:{_IN_A_PATH}{{1,300}}/)?(?={_PLAIN_FILE_NAME})", "<temp>/"),
+    _Incidental(rf"{_TEMP_FOLDER}{_IN_A_PATH}*", "<temp>"),
+    _Incidental(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<hash>"),
+    _Incidental(rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?(?!\d)(?:[t ]{_TIME_OF_DAY})?", "<time>"),
+    _Incidental(r"(?<![a-z0-9])20\d{6}[t_-]\d{6}z?(?![a-z0-9])", "<time>"),
+    _Incidental(
+        rf"\b(?:{_WEEKDAY},? +)?(?:\d\d?[ /]{_MONTH}|{_MONTH} +\d\d?)\b(?:,?[ /]\d{{4}})?", "<time>"
     ),
-    ("<hash>", r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"),
-    (
-        "<time>",
-        r"\b\d{4}[-/]\d\d?[-/]\d\d?(?:[t ]\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?:z|utc|[+-]\d\d:?\d\d))?)?",
-    ),
-    (
-        "<time>",
-        rf"\b(?:(?:mon|tue|wed|thu|fri|sat|sun),? +)?(?:\d\d? {_MONTH}|{_MONTH} +\d\d?)\b(?:,? \d{{4}})?",
-    ),
-    (
-        "<address>",
-        r"\b(?:\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|localhost:\d+|0x(?!(?:8|c0)[0-9a-f]{6,7}\b)[0-9a-f]{4,})\b",
-    ),
-    (r"\1", r"(\.[a-z]\w{0,9})(?:(?::\d+){1,2}\b|\(\d+(?:, ?\d+)?\)|#l\d+)"),
-    ("<time>", r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b"),
-    (
+    _Incidental(rf"\b{_HOST}:{_EPHEMERAL_PORT}\b", "<address>"),
+    _Incidental(r"\b\d{1,3}(?:\.\d{1,3}){3}\b", "<address>"),
+    # Windows' error codes begin with 8 or c0, and a short number is a code too.
+    _Incidental(r"\b0x(?!(?:8|c0)[0-9a-f]{6}[0-9a-f]?\b)[0-9a-f]{6,}\b", "<address>"),
+    _Incidental(rf"({_SOURCE_FILE})(?:(?::\d+){{1,2}}\b|\(\d+(?:, ?\d+)?\)|#l\d+)", r"\1"),
+    _Incidental(r"(\.[a-z]\w{0,9}):\d+:\d+\b", r"\1"),
+    _Incidental(r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|(?<=\bat )\d\d?:\d\d\b", "<time>"),
+    _Incidental(
+        r"\b(line|ln|col|column|char|offset|position)s?[ :=#]{0,3}\d+(?:[-:/]\d+)?\b",
         r"\1",
-        r"\b(line|ln|col|column|offset|position|pid|thread|goroutine|attempt)s?[ :=#]{0,3}\d+(?:[-:/]\d+)?\b",
+        only_with=_SPEAKS_OF_SOURCE,
     ),
-    (
-        "<hash>",
-        r"(?<![a-z0-9])(?:(?=[a-f]*+\d)[0-9a-f]{7,}+|[a-f]{8,}+|(?<=commit )[a-f]{7})(?![a-z0-9])",
+    _Incidental(r"\b(p?pid|tid|thread|goroutine|attempt)s?[ :=#]{0,3}\d+(?:[-:/]\d+)?\b", r"\1"),
+    _Incidental(r"\b(process) \d{3,}\b|(?<=[a-z])\[\d{3,}\](?=:)", r"\1"),
+    # A number alone is a hash only where it is a Unix time, or follows a word that says so.
+    _Incidental(r"(?<![a-z0-9])1[5-9]\d{8}(?:\d{3}){0,3}(?![a-z0-9])", "<hash>"),
+    _Incidental(
+        r"(\b(?:commit|sha|hash|request|trace|run|job|build)(?:[ _-]?id)?[ :=#]{1,3})"
+        r"[0-9a-f]{7,}\b",
+        r"\1<hash>",
     ),
-    ("<duration>", rf"(?<![\w.,])(?:\d[\d.,]*+ ?{_UNIT}(?![a-z]) ?)+"),
+    _Incidental(
+        r"(?<![a-z0-9])(?=\d*+[a-f])(?:(?=[a-f]*+\d)[0-9a-f]{7,}+|[a-f]{8,}+)(?![a-z0-9])", "<hash>"
+    ),
+    _Incidental(rf"(\b{_SAYS_HOW_LONG}[ :=(]{{1,3}})(?:{_AMOUNT})+", r"\1<duration>"),
+    _Incidental(
+        rf"(\b{_MAY_SAY_HOW_LONG} |\()(?!{_LOOKS_LIKE_A_DURATION})(?:{_AMOUNT})+", r"\1<duration>"
+    ),
+    # With a fraction, in several units or in a short one, it was measured.
+    _Incidental(
+        rf"(?<![\w.,])(?=\d+[.,]\d|\d+ ?{_SHORT_UNIT}\b|\d+[hm] ?\d+[ms]\b)(?:{_AMOUNT})+",
+        "<duration>",
+    ),
 )
+_FINGERPRINT_BYTES = 6
 
 
 def fingerprint(text: str) -> str:
-    """Twelve hex digits that ignore letter case, line numbers, hashes, addresses, times, durations and temp paths."""
+    """Return twelve hex digits that are the same for each occurrence of an error.
+
+    They ignore letter case, punctuation, places in source files, hashes, addresses, process ids,
+    times, durations and temporary folders.
+    """
     from hashlib import blake2b
 
-    plain = text.casefold().replace("\\", "/")
-    for mark, pattern in _INCIDENTAL:
-        plain = re.sub(pattern, mark, plain)
-    words = re.findall(r"\w+[+#]*|[!<>=]=", plain) or plain.split()
-    return blake2b(" ".join(words).encode(errors="replace"), digest_size=6).hexdigest()
+    words = " ".join(_telling_words(text))
+    return blake2b(words.encode(errors="replace"), digest_size=_FINGERPRINT_BYTES).hexdigest()
+
+
+def are_alike(first: str, second: str) -> bool:
+    """Tell whether two texts differ in nothing but numbers and incidental details."""
+    return _outline(first) == _outline(second)
+
+
+def _outline(text: str) -> list[str]:
+    """Return the words of a text that have no digit and stand for no detail."""
+    details = ("temp", "hash", "time", "address", "localhost", "duration")
+    words = _telling_words(text)
+    plain = [word for word in words if word not in details and not re.search(r"\d", word)]
+    return plain or words
+
+
+# A new title is compared with every known one, and then again to see which are alike.
+@lru_cache(maxsize=4096)
+def _telling_words(text: str) -> list[str]:
+    """Return the words of a text, with a mark for each incidental detail."""
+    plain = re.sub(r"\x1b\[[0-9;]*m", "", text).casefold().replace("\\", "/")
+    incidentals = [rule for rule in _INCIDENTALS if re.search(rule.only_with, plain)]
+    # Splitting at a group puts the named things at the odd places.
+    parts = re.split(_NAMED_THING, plain)
+    for position in range(0, len(parts), 2):
+        for incidental in incidentals:
+            parts[position] = re.sub(incidental.pattern, incidental.replacement, parts[position])
+    plain = "".join(parts)
+    return re.findall(r"(?:(?<![^\s(=])-(?=\d))?\w+[+#]*|[!<>=]=| [<>] ", plain) or plain.split()

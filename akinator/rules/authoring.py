@@ -39,9 +39,7 @@ def add(
     """Add a rule under the next free number. A worker's rule is a draft."""
     title = fresh.one_line(title, "the title")
     failure = ctx.records.failure(from_failure) if from_failure else None
-    demands = [fresh.one_line(text, "a mandate") for text in mandates] or [
-        (failure and failure.fix) or title
-    ]
+    demands = [fresh.one_line(text, "a mandate") for text in mandates] or [title]
     is_draft = ctx.role == Role.WORKER
     scope = fresh.scope(scope)
     fields = {
@@ -60,7 +58,8 @@ def add(
 
 def _purpose(failure: Failure) -> str:
     opening = f"It keeps this failure from coming back: {failure.title}"
-    return inert(f"{opening}\n\n{labelled('Root cause', failure.cause)}")
+    parts = [opening, labelled("Root cause", failure.cause), labelled("Fixed by", failure.fix)]
+    return inert("\n\n".join(filter(None, parts)))
 
 
 def labelled(label: str, text: str) -> str:

@@ -2,21 +2,48 @@
 
 from msgspec import Struct
 
-from akinator.formats import new_text as fresh
+from akinator.formats import new_text
 from akinator.model import ids
 from akinator.model.documents import Failure
+from akinator.model.entries import Entry
 from akinator.model.results import Recorded, clipped, command
 from akinator.store.context import Context
 from akinator.store.queries.sightings import failure_sightings
 
+_DETAIL_CHARACTERS = 2000
+_FINGERPRINT_DIGITS_IN_NAME = 8
+_MOST_ALIKE = 3
+
 
 class FailureRow(Struct, frozen=True):
+    """A failure, how often it was seen, and the rules that caused it or that it introduced."""
+
     id: str
     title: str
     count: int
     file: str
     caused_by: list[str]
     introduced: list[str]
+
+
+class _Account(Struct, frozen=True):
+    """What someone tells of a failure."""
+
+    title: str
+    symptom: str
+    trigger: str
+    cause: str
+    fix: str
+
+    def sections(self) -> dict[str, str]:
+        """Return each part that was told, under its heading in a failure's file."""
+        parts = {
+            "Symptom": self.symptom,
+            "Trigger": self.trigger,
+            "Root Cause": self.cause,
+            "Fix": self.fix,
+        }
+        return {heading: text for heading, text in parts.items() if text}
 
 
 def add(
@@ -30,91 +57,176 @@ def add(
     caused_by: str = "",
     problem: str = "",
 ) -> Recorded:
-    """Record a failure. One whose title has a known fingerprint is a further occurrence of the first."""
+    """Record a failure, or a further occurrence if its title is that of a known one."""
+    account = _Account(
+        title=new_text.one_line(title, "the title"),
+        symptom=new_text.free_text(symptom, "the symptom"),
+        trigger=new_text.free_text(trigger),
+        cause=new_text.free_text(cause),
+        fix=new_text.free_text(fix),
+    )
+    problems: tuple[str, ...] = ()
+    if problem:
+        problems = ctx.records.find_ids([problem], "problem")
+    known = ctx.docs.failures()
+    if same := _same_failure(account.title, known):
+        recorded = _add_occurrence(ctx, same, account, problems)
+    else:
+        recorded = _add_file(ctx, account, problems, known)
+    if caused_by:
+        return Recorded(recorded.id, [*recorded.notes, _blame(ctx, caused_by, recorded.id)])
+    return recorded
+
+
+def _same_failure(title: str, known: list[Failure]) -> Failure | None:
+    """Return the known failure of which this title tells a further occurrence."""
+    from akinator.formats.fingerprint import are_alike, fingerprint
+
+    mark = fingerprint(title)
+    for failure in known:
+        if fingerprint(failure.title) == mark:
+            return failure
+    # The stored fingerprint remembers a title that was since reworded. Where the title is still
+    # alike, it has the last word, because older versions set more details aside.
+    for failure in known:
+        if failure.fingerprint == mark and not are_alike(failure.title, title):
+            return failure
+    return None
+
+
+def _add_file(
+    ctx: Context, account: _Account, problems: tuple[str, ...], known: list[Failure]
+) -> Recorded:
+    """Write a new failure's file, and log that it was seen."""
     from akinator.formats.fingerprint import fingerprint
     from akinator.formats.markdown.sections import inert
     from akinator.rules.authoring import titled
 
-    title = fresh.one_line(title, "the title")
-    symptom = fresh.free_text(symptom, "--symptom")
-    problems = ctx.records.find_ids([problem] if problem else [], "problem")
-    mark = fingerprint(title)
-    known = ctx.docs.failures()
-    parts = {
-        "Trigger": fresh.free_text(trigger),
-        "Root Cause": fresh.free_text(cause),
-        "Fix": fresh.free_text(fix),
-    }
-    if first := next((it for it in known if it.fingerprint == mark or it.title == title), None):
-        told = "\n".join(
-            [symptom, *(f"{heading}: {text}" for heading, text in parts.items() if text)]
-        )
-        failure_id, notes = first.id, _occur(ctx, first, told, problems)
-    else:
-        name = _new_name(ctx, title, mark, known)
-        failure_id, file = f"failure/{name}", f"{ctx.config.folders.failures}/{name}.md"
-        sections = {
-            heading: inert(text) for heading, text in ({"Symptom": symptom} | parts).items()
-        }
-        fields = {"id": name, "fingerprint": mark, "problem": problems[0] if problems else ""}
-        ctx.write.create(file, titled("failure", file, title, fields, sections))
-        ctx.write.bring(problems)
-        detail = clipped(f"{title}: {symptom}", 2000)
-        ctx.write.append(
-            ctx.entry("observation", kind="failure", key=failure_id, detail=detail, refs=problems)
-        )
-        notes = [f"Wrote {file}."]
-    return Recorded(failure_id, notes + (_blame(ctx, caused_by, failure_id) if caused_by else []))
+    mark = fingerprint(account.title)
+    name = _new_name(ctx, account.title, mark, known)
+    failure_id = f"failure/{name}"
+    file = f"{ctx.config.folders.failures}/{name}.md"
+    fields = {"id": name, "fingerprint": mark, "problem": next(iter(problems), "")}
+    sections = {heading: inert(text) for heading, text in account.sections().items()}
+    ctx.write.create(file, titled("failure", file, account.title, fields, sections))
+    ctx.write.bring(problems)
+    detail = clipped(f"{account.title}: {account.symptom}", _DETAIL_CHARACTERS)
+    ctx.write.append(
+        ctx.entry("observation", kind="failure", key=failure_id, detail=detail, refs=problems)
+    )
+    return Recorded(failure_id, [f"Wrote {file}.", *_alike_notes(account.title, known)])
+
+
+def _alike_notes(title: str, known: list[Failure]) -> list[str]:
+    """Name the failures whose titles differ from this one only in their numbers."""
+    from akinator.formats.fingerprint import are_alike
+
+    alike = [failure.id for failure in known if are_alike(failure.title, title)]
+    if not alike:
+        return []
+    named = ", ".join(alike[:_MOST_ALIKE])
+    if len(alike) > _MOST_ALIKE:
+        named += f" and {len(alike) - _MOST_ALIKE:,} more"
+    repeat = command("failure", "seen", ids.short(alike[0]))
+    return [f"It is alike to {named}, and was kept apart. A repeat is recorded with: {repeat}"]
 
 
 def _new_name(ctx: Context, title: str, mark: str, known: list[Failure]) -> str:
-    """The title's slug, with the fingerprint where the slug alone might be another failure's on some clone."""
+    """Return the title's slug, with the fingerprint if another title could have that slug too."""
     slug = ids.slug(title)
+    taken = {ids.short(failure.id) for failure in known}
+    taken |= {name.removesuffix(".md") for name in ctx.write.names_in(ctx.config.folders.failures)}
+    # Another clone cannot be asked, so a slug that lost part of its title is never used alone.
     is_whole = title.isascii() and slug == ids.slug(title, len(title)) and "-" in slug
-    taken = {ids.short(it.id) for it in known} | {
-        name[:-3] for name in ctx.write.names_in(ctx.config.folders.failures)
-    }
-    return slug if is_whole and slug not in taken else f"{slug or 'failure'}-{mark[:8]}"
+    if is_whole and slug not in taken:
+        return slug
+    return f"{slug or 'failure'}-{mark[:_FINGERPRINT_DIGITS_IN_NAME]}"
+
+
+def _add_occurrence(
+    ctx: Context, failure: Failure, account: _Account, problems: tuple[str, ...]
+) -> Recorded:
+    """Log the whole of a second account of a failure, and say what its file lacks."""
+    told = account.sections()
+    lines = [told.pop("Symptom"), *(f"{heading}: {text}" for heading, text in told.items())]
+    if account.title != failure.title:
+        lines.append(f"Title: {account.title}")
+    notes = [_next_count_note(ctx, failure)]
+    occurrence = _occurrence(ctx, failure, "\n".join(lines), problems)
+    ctx.write.append(occurrence)
+    if news := _new_parts(failure, account):
+        notes.append(
+            f"The file is unchanged. What is new ({', '.join(news)}) is kept in {occurrence.id}, "
+            f"to copy into the file if it holds: {command('show', occurrence.id)}"
+        )
+    return Recorded(failure.id, notes)
+
+
+def _new_parts(failure: Failure, account: _Account) -> list[str]:
+    """Return the names of the parts of an account that the failure's file does not hold."""
+    news = []
+    for part in ("symptom", "trigger", "cause", "fix"):
+        if getattr(account, part) not in getattr(failure, part):
+            news.append(part)
+    return news
 
 
 def seen(ctx: Context, failure: str, *, note: str = "") -> Recorded:
     """Record a further occurrence. It goes to the log, so two branches never edit one file."""
     found = ctx.records.failure(failure)
-    return Recorded(found.id, _occur(ctx, found, note, ()))
+    count_note = _next_count_note(ctx, found)
+    detail = note.strip() or clipped(found.title, _DETAIL_CHARACTERS)
+    ctx.write.append(_occurrence(ctx, found, detail, ()))
+    return Recorded(found.id, [count_note])
 
 
-def _occur(ctx: Context, failure: Failure, note: str, refs: tuple[str, ...]) -> list[str]:
-    detail = note.strip() or clipped(failure.title, 2000)
-    ctx.write.append(
-        ctx.entry("observation", kind="occurrence", key=failure.id, detail=detail, refs=refs)
-    )
-    return [f"Seen {times(counts(ctx, [failure])[failure.id] + 1)} now: {failure.file}."]
+def _occurrence(ctx: Context, failure: Failure, detail: str, refs: tuple[str, ...]) -> Entry:
+    return ctx.entry("observation", kind="occurrence", key=failure.id, detail=detail, refs=refs)
+
+
+def _next_count_note(ctx: Context, failure: Failure) -> str:
+    """Say how often a failure will have been seen, once one more occurrence is logged."""
+    count = counts(ctx, [failure])[failure.id] + 1
+    return f"Seen {times(count)} now: {failure.file}."
 
 
 def times(number: int) -> str:
+    """Return `once`, `twice` or `3 times`."""
     return {1: "once", 2: "twice"}.get(number, f"{number:,} times")
 
 
 def counts(ctx: Context, failures: list[Failure]) -> dict[str, int]:
-    """How often each was seen: what its file lists, what the log holds, and once for a file that has neither origin."""
-    logged = failure_sightings(ctx.log, [it.id for it in failures]) if failures else {}
+    """Return how often each failure was seen: what its file lists, and what the log holds."""
+    if not failures:
+        return {}
+    logged = failure_sightings(ctx.log, [failure.id for failure in failures])
     found = {}
     for failure in failures:
-        sightings, has_origin = logged.get(failure.id, (0, False))
-        found[failure.id] = sightings + (len(failure.occurrences) or (0 if has_origin else 1))
+        sightings, is_first_logged = logged.get(failure.id, (0, False))
+        found[failure.id] = sightings + len(failure.occurrences)
+        if not failure.occurrences and not is_first_logged:
+            # A file that was written by hand stands for one occurrence itself.
+            found[failure.id] += 1
     return found
 
 
 def failures(ctx: Context) -> list[FailureRow]:
-    """Every failure, with the rules on either side of it."""
+    """Return every failure, with the rules on either side of it."""
     found = ctx.docs.failures()
-    tally = counts(ctx, found)
-    rows = {it.id: FailureRow(it.id, it.title, tally[it.id], it.file, [], []) for it in found}
-    for bond in sorted(
-        ctx.docs.bonds("rule", "caused", "introduced_by"), key=lambda it: ids.natural(it.source)
-    ):
-        if row := rows.get(bond.target or ""):
-            (row.caused_by if bond.field == "caused" else row.introduced).append(bond.source)
+    count_of = counts(ctx, found)
+    rows = {}
+    for failure in found:
+        rows[failure.id] = FailureRow(
+            failure.id, failure.title, count_of[failure.id], failure.file, [], []
+        )
+    bonds = ctx.docs.bonds("rule", "caused", "introduced_by")
+    for bond in sorted(bonds, key=lambda bond: ids.natural(bond.source)):
+        if bond.target not in rows:
+            continue
+        if bond.field == "caused":
+            rows[bond.target].caused_by.append(bond.source)
+        else:
+            rows[bond.target].introduced.append(bond.source)
     return list(rows.values())
 
 
@@ -123,21 +235,24 @@ def caused(ctx: Context, rule: str, failure: str, *, undo: bool = False) -> Reco
     from akinator.rules.links import unlink
 
     ctx.require_supervisor("say that a rule caused a failure")
-    found, failure_id = ctx.records.rule(rule), ids.qualified("failure", failure)
-    if not (undo and failure_id in found.refs("caused")):  # a dangling one can be taken back too
-        failure_id = ctx.records.failure(failure).id
+    found = ctx.records.rule(rule)
     if not undo:
-        return Recorded(found.id, _blame(ctx, found.id, failure_id))
-    verb = "no longer lists" if unlink(ctx, found, "caused", failure_id) else "did not list"
-    return Recorded(found.id, [f"{found.file} {verb} {failure_id}."])
+        return Recorded(found.id, [_blame(ctx, found.id, ctx.records.failure(failure).id)])
+    # An id that names no failure any more can be taken back too.
+    failure_id = ids.qualified("failure", failure)
+    if failure_id not in found.refs("caused"):
+        failure_id = ctx.records.failure(failure).id
+    if unlink(ctx, found, "caused", failure_id):
+        return Recorded(found.id, [f"{found.file} no longer lists {failure_id}."])
+    return Recorded(found.id, [f"{found.file} did not list {failure_id}."])
 
 
-def _blame(ctx: Context, rule: str, failure_id: str) -> list[str]:
+def _blame(ctx: Context, rule: str, failure_id: str) -> str:
+    """Add a failure to a rule's `caused`, and return the note that says so."""
     from akinator.rules.links import link
 
     ctx.require_supervisor("say that a rule caused a failure")
     found = ctx.records.rule(rule)
     verb = "now lists" if link(ctx, found, "caused", failure_id) else "already lists"
-    return [
-        f"{found.file} {verb} {failure_id}. See both sides: {command('evolve', ids.short(found.id))}"
-    ]
+    brief = command("evolve", ids.short(found.id))
+    return f"{found.file} {verb} {failure_id}. See both sides: {brief}"

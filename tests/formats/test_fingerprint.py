@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from akinator.formats.fingerprint import fingerprint
+from akinator.formats.fingerprint import are_alike, fingerprint
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,18 @@ from akinator.formats.fingerprint import fingerprint
         ('File "db.py", line {}, in save', "12", "140"),
         ("build of {} failed", "9e390a1", "0123456789abcdef0123"),
         ("segfault at {}", "0x7ffe12", "0xDEADBEEF"),
-        ("cannot reach {}", "10.0.0.1:5432", "10.0.7.22:5433"),
+        ("cannot reach {}", "10.0.0.1:5432", "10.0.7.22:5432"),
+        ("read from {} reset", "127.0.0.1:51234", "127.0.0.1:40112"),
+        ("worker pid {} was killed", "4242", "77"),
+        ("sshd[{}]: no more sessions", "4242", "31337"),
+        ("request id {} failed", "12345678", "9f3b2c1d"),
+        ("revert of commit {} failed", "1234567", "abcdefa"),
+        ("lease lost at {}", "1798873200", "1798873999123"),
+        ("SyntaxError on line {}", "3", "140"),
+        ("timed out after {}", "500s", "30s"),
+        ("1 failed in {}", "0.52s", "3s"),
+        ("cannot open {}", "/tmp/tmpa8x_k2", "/tmp/tmpq0zz71"),
+        ("backup of {} is empty", "2027-01-02", "2027-01-03"),
         (
             "job {} died",
             "123e4567-e89b-12d3-a456-426614174000",
@@ -50,4 +61,40 @@ def test_different_errors_differ():
     ]
     prints = {fingerprint(error) for error in errors}
     assert len(prints) == len(errors)
-    assert all(re.fullmatch("[0-9a-f]{12}", it) for it in prints)
+    assert all(re.fullmatch("[0-9a-f]{12}", mark) for mark in prints)
+
+
+@pytest.mark.parametrize(
+    ("place", "one", "other"),
+    [
+        ("Spike of {} in billing", "404s", "500s"),
+        ("Spike in {}", "404s", "503s"),
+        ("Crash in {} export", "2D", "3D"),
+        ("Connection refused on {}", "localhost:5432", "localhost:6379"),
+        ("Connection refused on {}", "10.0.0.1:5432", "10.0.0.1:6379"),
+        ("Connection refused on {}", "db.example.com:5432", "db.example.com:6379"),
+        ("Migration {} fails", "20240101", "20240315"),
+        ("Migration {} fails", "ae1027a6acf", "27c6a30d7c2"),
+        ("Migration {} fails", "2024-01-01", "2024-03-15"),
+        ("Line {} conveyor stops", "1", "2"),
+        ("Jam on line {}", "1", "2"),
+        ("Decoder {} overheats", "1", "2"),
+        ("{} retention deletes too much", "30 days", "90 days"),
+        ("Invoice {} is wrong", "1234567", "7654321"),
+        ("Version {} does not start", "1.2.3.4", "1.2.3.5"),
+        ("Device reports {}", "0x1f04", "0x2a00"),
+        ("Child exits with {}", "-1", "1"),
+    ],
+)
+def test_a_number_that_may_tell_errors_apart_counts_and_they_are_alike(place, one, other):
+    assert fingerprint(place.format(one)) != fingerprint(place.format(other))
+    assert are_alike(place.format(one), place.format(other))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("No /tmp/mysql.sock", "No /tmp/redis.sock"), ("404", "500"), ("when x < 0", "when x > 0")],
+)
+def test_other_words_are_neither_the_same_nor_alike(one, other):
+    assert fingerprint(one) != fingerprint(other)
+    assert not are_alike(one, other)

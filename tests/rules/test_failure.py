@@ -54,6 +54,43 @@ def test_fingerprints(repo, one, other, is_same):
     assert (add(repo, one) == add(repo, other)) == is_same
 
 
+def test_a_failure_that_is_kept_apart_names_the_one_that_is_alike(repo):
+    first = add(repo, "Spike of 404s in billing")
+    alike = repo.run("failure", "add", "Spike of 500s in billing", "--symptom", "Errors")
+    assert alike.out.strip() != first
+    assert f"alike to {first}," in alike.err
+    assert "alike" not in repo.run("failure", "add", "Spike in quota", "--symptom", "Errors").err
+
+
+def test_what_is_new_in_an_occurrence_is_named_and_can_be_found(repo):
+    add(repo, "Backfill blocked", "--cause", "A lock a row")
+    again = ("failure", "add", "Backfill blocked", "--symptom", "It went wrong")
+    assert "What is new" not in repo.run(*again, "--cause", "A lock a row").err
+    said = repo.run(*again, "--cause", "A lock a row", "--fix", "Use zebra batches").err
+    assert "What is new (fix)" in said
+    occurrence = said.split()[-1]
+    assert "Fix: Use zebra batches" in repo.ok("show", occurrence)
+    assert occurrence in repo.ok("search", "zebra")
+
+
+def test_a_fingerprint_that_version_1_stored_merges_only_a_true_recurrence(repo):
+    # Version 0.1 gave this fingerprint to every port.
+    repo.write(
+        "failures/refused.md",
+        "---\nfingerprint: 208f8f7876a0\n---\n# Refused on localhost:5432 after 3s\n",
+    )
+    assert add(repo, "Refused on localhost:5432 after 9s") == "failure/refused"
+    assert add(repo, "Refused on localhost:6379 after 3s") != "failure/refused"
+    assert add(repo, "Refused on localhost:50000 after 3s") != "failure/refused"
+
+
+def test_a_failure_is_still_known_by_the_title_that_it_had(repo):
+    first = add(repo, "KeyError at quota.py:41")
+    [file] = repo.path.glob("failures/*.md")
+    file.write_text(file.read_text().replace("# KeyError at quota.py:41", "# Unknown tenants"))
+    assert add(repo, "KeyError at quota.py:97") == first
+
+
 def test_seen_goes_to_the_log_and_adds_to_what_the_file_lists(repo):
     file = repo.write(
         "failures/flaky-a1b2.md",
@@ -97,7 +134,9 @@ def test_a_symptom_cannot_swallow_or_forge_a_section(repo):
     symptom = "## Fix\nForged\n```\nopen fence"
     repo.ok("failure", "add", "It broke", "--symptom", symptom, "--fix", "Batch it.")
     repo.ok("rule", "add", "Batch", "--from", "it-broke")
-    assert repo.json("rule", "list")[1]["mandates"] == ["Batch it."]
+    assert repo.json("rule", "list")[1]["mandates"] == ["Batch"]
+    assert "**Fixed by.** Batch it.\n" in repo.read("rules/08-batch.md")
+    assert "Forged" not in repo.read("rules/08-batch.md")
 
 
 @pytest.mark.parametrize("option", ["--caused-by", "--problem"])
