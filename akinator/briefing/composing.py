@@ -26,6 +26,7 @@ class Briefing(Struct, frozen=True):
     omitted: int
     text: str
     warnings: list[str] = []
+    notes: list[str] = []
 
 
 class Composed(NamedTuple):

@@ -60,6 +60,7 @@ def start(
         echo_json(briefing)
     else:
         echo(briefing.text)
+    note(*briefing.notes)
     if (
         not sys.stdout.isatty()
     ):  # the briefing goes to an agent, and its supervisor should hear this too

@@ -48,6 +48,7 @@ def outcome(
         )
     verdict = ledger(ctx).outcome_of_command(split_ids(words[:1]), words[1:], note=note, cost=spent)
     output.note(
-        f"Recorded {verdict.id}: {output.status(verdict.result)} for {', '.join(verdict.judged)}."
+        f"Recorded {verdict.id}: {output.status(verdict.result)} for {', '.join(verdict.judged)}.",
+        *verdict.notes,
     )
     raise typer.Exit(verdict.code)

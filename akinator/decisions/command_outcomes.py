@@ -8,11 +8,17 @@ from msgspec import Struct
 
 from akinator.decisions import observations
 from akinator.decisions.command_runner import Ran
-from akinator.formats.new_text import free_text
+from akinator.formats import new_text, secrets
+from akinator.formats.secrets import Secret
+from akinator.model.choices import OutcomeResult
 from akinator.model.results import clipped
 from akinator.store.context import Context
 
-TAIL_LINES, TAIL_CHARACTERS = 30, 2000
+TAIL_LINES = 30
+TAIL_CHARACTERS = 2000
+_COMMAND_CHARACTERS = 300
+# A shorter secret could be an ordinary word of the output by chance.
+_SHORTEST_ECHO = 6
 _ESCAPE_CODES = (
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])|[\0-\b\v\f\x0e-\x1f\x7f]"
 )
@@ -25,12 +31,16 @@ class Verdict(Struct, frozen=True):
     result: str
     judged: list[str]
     code: int
+    notes: list[str] = []
 
 
 def subjects_of(
     ctx: Context, records: Sequence[str], note: str, cost: Mapping[str, float | str]
 ) -> list[str]:
-    """The ids to judge. They are settled first, so a typo costs no run and a later start takes no credit."""
+    """Return the ids to judge, and refuse now what recording the outcome would refuse.
+
+    This comes before the run, so a typo costs no run and a later start takes no credit.
+    """
     targets = [entry.id for entry in observations.judged(ctx, records)]
     observations.outcome_entry(ctx, targets, "unknown", note, cost)
     return targets
@@ -44,17 +54,69 @@ def record(
     note: str,
     cost: Mapping[str, float | str],
 ) -> Verdict:
-    result = "unknown" if ran.was_interrupted else "failed" if ran.code else "confirmed"
-    typed = clipped(free_text(shlex.join(words).encode(errors="replace").decode()), 300)
-    ending = f"`{typed}` {'was interrupted' if ran.was_interrupted else f'exited with {ran.code}'}"
-    detail = "\n".join(filter(None, (note, ending, _tail(ran.output))))
+    """Record a finished command as an outcome, with the command and the end of its output."""
+    result = _result(ran)
+    words = [word.encode(errors="replace").decode() for word in words]
+    typed = clipped(shlex.join(_redacted_words(words)), _COMMAND_CHARACTERS)
+    if ran.was_interrupted:
+        ending = f"`{typed}` was interrupted"
+    else:
+        ending = f"`{typed}` exited with {ran.code}"
+    detail = "\n".join(filter(None, (note, ending, _tail(ran.output, words))))
     spent = {"seconds": round(ran.seconds, 2), **cost}
     recorded = observations.outcome(ctx, targets, result=result, note=detail, cost=spent)
-    return Verdict(recorded.id, result, targets, ran.code)
+    return Verdict(recorded.id, result, targets, ran.code, recorded.notes)
 
 
-def _tail(output: str) -> str:
-    """The last lines, as a terminal would leave them. They are redacted first, since a cut could disguise a secret."""
-    lines = free_text(re.sub(_ESCAPE_CODES, "", output)).split("\n")[-TAIL_LINES:]
+def _result(ran: Ran) -> OutcomeResult:
+    if ran.was_interrupted:
+        return "unknown"
+    if ran.code:
+        return "failed"
+    return "confirmed"
+
+
+def _redacted_words(words: list[str]) -> list[str]:
+    """Redact a command's words before they are quoted, since quoting disguises a secret.
+
+    The words are searched as one line, because one of them can say what the next one is.
+    """
+    found = secrets.locate(" ".join(words))
+    redacted = []
+    offset = 0
+    for previous, word in zip(["", *words], words, strict=False):
+        inside = _secrets_within(found, offset, len(word))
+        is_script = re.fullmatch(r"-[a-z]*[ce]", previous) is not None
+        if inside and not is_script and re.fullmatch(r"(?:[\w.-]+=)?", word[: inside[0].start]):
+            # The word is the value, or `name=value`, so it is secret to its end, spaces and all.
+            inside = [inside[0]._replace(end=len(word))]
+        redacted.append(new_text.without(word, inside))
+        offset += len(word) + 1
+    return redacted
+
+
+def _secrets_within(found: list[Secret], offset: int, length: int) -> list[Secret]:
+    """Return the parts of secrets that lie in a stretch of text, counted from its start."""
+    inside = []
+    for secret in found:
+        start = max(secret.start - offset, 0)
+        end = min(secret.end - offset, length)
+        if start < end:
+            inside.append(Secret(start, end, secret.kind))
+    return inside
+
+
+def _tail(output: str, words: list[str]) -> str:
+    """Return the last lines of a command's output, as a terminal would leave them."""
+    # Redaction comes first, since a cut could disguise a secret.
+    output = new_text.free_text(re.sub(_ESCAPE_CODES, "", output))
+    # A program may repeat the secret that it was given, with no name beside it.
+    command_line = " ".join(words)
+    for secret in secrets.locate(command_line):
+        if secret.end - secret.start >= _SHORTEST_ECHO:
+            output = output.replace(command_line[secret.start : secret.end], secrets.REDACTED)
+    lines = output.split("\n")[-TAIL_LINES:]
     text = "\n".join(line.rstrip().rpartition("\r")[2] for line in lines)
-    return text if len(text) <= TAIL_CHARACTERS else "…" + text[1 - TAIL_CHARACTERS :]
+    if len(text) <= TAIL_CHARACTERS:
+        return text
+    return "…" + text[1 - TAIL_CHARACTERS :]

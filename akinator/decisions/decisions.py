@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from akinator.decisions.authority import authorise
-from akinator.formats.new_text import exact_text, free_text, valid
+from akinator.formats.new_text import exact_text, free_text, require_utf8
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry, Role, is_ruling
 from akinator.model.errors import Refusal
@@ -115,7 +115,7 @@ def act(ctx: Context, text: str, *, decision: str = "", refs: Sequence[str] = ()
 def correct(ctx: Context, record: str, *, why: str) -> Recorded:
     """Withdraw a log record. One that was removed, as a scrubbed secret is, may still be named while git has it."""
     ctx.require_supervisor("correct a record")
-    is_removed = not ctx.log.get(valid(record)) and ctx.git.ever_held(
+    is_removed = not ctx.log.get(require_utf8(record)) and ctx.git.ever_held(
         f'"id":"{record}"', ctx.config.folders.log
     )
     wrong = None if is_removed else ctx.records.entry(record)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from akinator.formats.new_text import choice, exact_text, free_text, valid
+from akinator.formats.new_text import choice, exact_text, free_text, require_utf8
 from akinator.model.entries import RESULTS, Entry
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded
@@ -21,7 +21,7 @@ def observe(ctx: Context, text: str, *, key: str = "", refs: Sequence[str] = ())
 
 def new_key(ctx: Context, typed: str) -> str:
     """A key as typed. A failure's id is one too, even if its hash looks like a secret."""
-    key = valid(typed).strip()
+    key = require_utf8(typed).strip()
     return (
         key
         if key.startswith("failure/") and ctx.records.stored([key])
@@ -50,7 +50,7 @@ def judged(ctx: Context, records: Sequence[str]) -> list[Entry]:
         raise Refusal(
             "an outcome judges at least one record", "Name a start, act, decision or problem."
         )
-    names = [_start_of(ctx, valid(name)) or name for name in records]
+    names = [_start_of(ctx, require_utf8(name)) or name for name in records]
     try:
         found = ctx.records.find_all(names, "act", "decision", "problem")
     except Refusal as refusal:

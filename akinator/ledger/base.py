@@ -5,6 +5,9 @@ from os import PathLike
 from threading import RLock
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
+from msgspec import Struct, structs
+
+from akinator.formats import new_text
 from akinator.store.context import Context
 
 Parameters = ParamSpec("Parameters")
@@ -41,13 +44,26 @@ class LedgerBase:
         *args: Parameters.args,
         **kwargs: Parameters.kwargs,
     ) -> Result:
-        """Call a function under the clone's lock. Its writes land only if it returns."""
+        """Call a function under the clone's lock. Its writes land only if it returns.
+
+        If it redacts anything, the `notes` of its result say so.
+        """
 
         def as_one_change(ctx: Context) -> Result:
-            with ctx.write.change():
-                return function(ctx, *args, **kwargs)
+            with ctx.write.change(), new_text.watching_redactions() as redacted_kinds:
+                result = function(ctx, *args, **kwargs)
+            if redacted_kinds:
+                return _with_note(result, new_text.announcement(redacted_kinds))
+            return result
 
         return self._read(as_one_change)
+
+
+def _with_note(result: Result, note: str) -> Result:
+    """Return a result with one more note. Each write that takes prose has `notes`."""
+    if isinstance(result, Struct) and hasattr(result, "notes"):
+        return cast(Result, structs.replace(result, notes=[*result.notes, note]))
+    return result
 
 
 def as_list(items: Item | Sequence[Item]) -> Sequence[Item]:

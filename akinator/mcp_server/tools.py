@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from akinator.formats.new_text import is_announcement
 from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server import answers
 from akinator.model.entries import Role
@@ -48,7 +49,8 @@ class Tools:
 
         Keep the start's id (a-…) from the first line for report_outcome. Skip this if you were already given a start.
         """
-        return self._ledger.start(work, paths=paths, about=about, category=category).text
+        briefing = self._ledger.start(work, paths=paths, about=about, category=category)
+        return "\n\n".join([briefing.text, *briefing.notes])
 
     def rules_for_paths(self, paths: Paths) -> str:
         """Call before creating or changing files. Gives the rules in force for them, with their mandates."""
@@ -98,7 +100,8 @@ class Tools:
         recorded = self._ledger.add_failure(
             title, symptom=symptom, trigger=trigger, cause=cause, fix=fix
         )
-        return self._recorded(recorded)
+        # These notes name only files and ids, and say whether the failure was known.
+        return self._recorded(recorded, *recorded.notes)
 
     def report_outcome(
         self,
@@ -171,6 +174,8 @@ class Tools:
         return self._recorded(self._ledger.accept_knowledge(ids, why=why))
 
     def _recorded(self, recorded: Recorded, *for_workers: str) -> str:
-        """The ledger's notes may quote another worker's candidate, so a worker gets none of them."""
-        notes = for_workers if self._ledger.role == Role.WORKER else recorded.notes
+        """The ledger's notes may quote another worker's candidate, so a worker gets few of them."""
+        notes = recorded.notes
+        if self._ledger.role == Role.WORKER:
+            notes = list(dict.fromkeys([*for_workers, *filter(is_announcement, notes)]))
         return "\n".join([f"Recorded {recorded.id}", *notes])

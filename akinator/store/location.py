@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from akinator.formats.new_text import valid
+from akinator.formats.new_text import require_utf8
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.ids import derived_name
@@ -42,7 +42,7 @@ class Place(msgspec.Struct, frozen=True):
         """A typed path, which need not exist, from the root. It is taken from the current folder if that is inside."""
         here = Path.cwd()
         base = here if here.is_relative_to(self.root) else self.root
-        path = Path(os.path.normpath(base / valid(str(typed)).replace("\\", "/")))
+        path = Path(os.path.normpath(base / require_utf8(str(typed)).replace("\\", "/")))
         return (
             (path if path.is_relative_to(self.root) else self.inside(path))
             .relative_to(self.root)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
-from akinator.formats.new_text import valid
+from akinator.formats.new_text import require_utf8
 from akinator.model import ids, limits
 from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.entries import ENTRY_TYPES, Entry
@@ -26,7 +26,7 @@ class Records:
     def find(self, typed: str, *types: str) -> Record:
         """The one record that a name means, of one of these types. Anything else is refused, with the nearest names."""
         wanted = types or _ALL
-        typed = valid(typed)
+        typed = require_utf8(typed)
         record = self._lookup(typed.strip(), wanted) or (
             self._lookup(typed.strip(), _ALL) if types else None
         )

@@ -57,6 +57,25 @@ def test_the_tail_is_bounded_plain_and_redacted(repo, start):
     assert "a1B2" not in str(outcome) and len(outcome["detail"]) < 2400
 
 
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        (["sh", "-c", "PGPASSWORD='§' true"], "[REDACTED]'\"'\"' true"),
+        (["sh", "-c", "PGPASSWORD=§ true"], "'PGPASSWORD=[REDACTED] true'"),
+        (["true", "--password", "§ §", "last"], "--password '[REDACTED]' last"),
+        (["env", "DB_PASS=§ §", "true"], "'DB_PASS=[REDACTED]' true"),
+        (["sh", "-c", 'echo "refused $2"', "sh", "--token", "§"], "refused [REDACTED]"),
+    ],
+)
+def test_a_secret_in_the_command_is_redacted_however_it_is_quoted(repo, start, words, kept):
+    secret = "Zq8v" + "Lm2xRt5k"
+    words = [word.replace("§", secret) for word in words]
+    assert "Redacted" in repo.run("outcome", start, "--exec", "--", *words).err
+    [outcome] = outcomes(repo)
+    assert secret not in outcome["detail"]
+    assert kept in outcome["detail"]
+
+
 def test_a_secret_that_the_cut_would_split_is_redacted(repo, start):
     script = "print('pass' + 'word=' + 'Zq9' * 900)"
     repo.ok("outcome", start, *python(script))

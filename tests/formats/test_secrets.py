@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from akinator.formats.secrets import find, redact
+from benchmarks.redaction import __main__ as benchmark
 
 BODY = "Zx9Kq2Lm" * 5
 KEY = "-----BEGIN RSA PRIVATE" + " KEY-----\n" + BODY + "\n" + BODY
@@ -53,6 +54,19 @@ PLACES = [
     ("mysql -u root -p§ db", "pw"),
     ("https://hooks.slack.com/services/§", f"T0/B0/{BODY}"),
     ("https://example.com/f?sig=§&a=1", BODY),
+    ("DB_PASSWORD_PROD=§ make", "hunter2"),
+    ("AZURE_OPENAI_KEY=§", BODY),
+    ('const apiKey: string = "§";', BODY),
+    ("**Password:** §", "Summer2024!"),
+    ("<password>§</password>", "hunter2"),
+    ('{"name":"DB_PASSWORD","value":"§"}', "hunter2"),
+    ("smtp://bob@example.com:§@smtp.example.com:587", "hunter2"),
+    ("root:§@tcp(db:3306)/app", "hunter2"),
+    ("docker login -u bob -p § example.com", "hunter2"),
+    ("Incorrect API key provided: §.", BODY),
+    ("sh -c 'PGPASSWORD='\"'\"'§'\"'\"' true'", "hunter2"),
+    ("İİ password=§ İ", "hunter2"),
+    ("token=§ and so on", BODY * 20),
 ]
 HARMLESS = [
     "the token: a short string",
@@ -69,10 +83,23 @@ HARMLESS = [
     "https://example.com:8080/@me and ssh://git@example.com/a.git and http://localhost:3000/a@b",
     "Send Authorization: Bearer <token>; a bearer token is short-lived, and the secret is 256-bit.",
     "A file that starts with -----BEGIN PRIVATE" + " KEY----- is refused.",
+    "Never use Authorization: Basic auth.",
+    "Always set pad_token=50256, and pass --api-key explicitly, never by env.",
+    "Never log token=request.token. Use docker build --secret id=npmrc.",
+    "docker run --name mysql -p3306:3306 mysql:8",
+    'SyntaxError: Unexpected token: "}"; tests_pass=120; docker://alpine:3.19@sha256:abcd',
+    "Always set `proxy_pass: http://backend:8080`.",
+    "NewPasswordForm: paths.at(-1)",
+    "--- PASS: TestOAuth2Flow (0.00s)",
+    "auth: refresh the token (#3465), broken in 3f2a1bc9",
+    "cache_key=" + BODY + " public_key: " + BODY,
+    "secretName: db-creds-v2, token_url=https://example.com/oauth2/token",
+    "postgres://user:password@localhost/db and API_KEY=your-key-here",
+    "connect(host, password=given) and npm_config_registry_of_the_whole_company",
 ]
 
 
-@pytest.mark.parametrize("token", TOKENS, ids=lambda it: it[:6])
+@pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:6])
 def test_tokens_are_found_anywhere(token):
     text = f"first\nsaw ({token}), then"
     assert redact(text) == "first\nsaw ([REDACTED]), then"
@@ -106,3 +133,8 @@ PIECES = [
 def test_redacting_twice_changes_nothing(pieces, gap):
     once = redact(gap.join(pieces))
     assert redact(once) == once
+
+
+@pytest.mark.parametrize("lines", ["tuning", "held-out"])
+def test_nearly_all_of_the_benchmarks_lines_are_redacted(lines):
+    assert benchmark.measure_lines(lines, show=False) >= benchmark.FLOOR

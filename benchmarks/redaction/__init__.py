@@ -1,0 +1,1 @@
+"""How many credentials redaction finds, and how much ordinary text it changes."""
