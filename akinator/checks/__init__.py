@@ -1,1 +1,1 @@
-"""The checks that `akinator check` runs."""
+"""Finding what is wrong with a ledger. `catalog.py` lists the checks; `check.py` runs them."""

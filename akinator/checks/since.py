@@ -1,106 +1,118 @@
-"""Which findings are new since a merge base, so that a repository with old ones can gate its changes today."""
+"""Which findings are new since a merge base, so that old ones need not block every change."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
-from akinator.checks import check, links, log_health, losses
+from akinator.checks.catalog import CHECKS
 from akinator.checks.changes import Changes
-from akinator.model.config import CONFIG_FILE
-from akinator.model.documents import Rule
+from akinator.checks.inspection import Inspection
 from akinator.model.findings import Finding
 from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.store.history import at_ref
-from akinator.store.outbox import cited_by
 
 
-def new_findings(
-    ctx: Context,
-    ref: str,
-    in_files: list[Finding],
-    in_lines: list[Finding],
-    in_playbook: list[Finding],
-) -> list[Finding]:
-    """The past's log is never indexed: the lines that were added and removed tell all that is needed of it."""
+def new_findings(ctx: Context, ref: str) -> list[Finding]:
+    """Return what the checks find now, and did not find at the merge base with a ref."""
     with at_ref(ctx, ref) as past:
         changes = Changes(ctx, past)
-        added = {(line.file, line.number) for line in changes.added_lines}
-        inputs = {CONFIG_FILE, ctx.config.playbook.get("spec")}
-        return [
-            *_new_in_files(changes, in_files),
-            *(it for it in in_lines if (it.file, it.line) in added),
-            *(it for it in in_playbook if {it.file, *inputs}.intersection(changes.files)),
-            *_newly_dangling(changes),
-            *losses.findings(changes),
-        ]
+        present = Inspection(ctx, changes)
+        new: list[Finding] = []
+        maybe_old: list[Finding] = []
+        to_run_on_past = []
+        for check in CHECKS:
+            findings = list(check.find(present))
+            if check.knows_what_is_new:
+                new += findings
+            elif findings:
+                maybe_old += findings
+                to_run_on_past.append(check)
+        if to_run_on_past:
+            earlier = _PastInspection(changes, present)
+            old = [finding for check in to_run_on_past for finding in check.find(earlier)]
+            new += _without_old(changes, maybe_old, old)
+        return new
 
 
-def _new_in_files(changes: Changes, present: list[Finding]) -> Iterator[Finding]:
-    """A finding is old if the past had its like in the same record, on whatever line."""
-    moved = {old.file: new.file for old, new in changes.records if old and new}
-    past = _past_findings(changes) if present else []
+class _PastInspection(Inspection):
+    """The merge base, whose files are copied out of git as the checks ask for them."""
+
+    def __init__(self, changes: Changes, present: Inspection) -> None:
+        super().__init__(changes.past)
+        self._past = changes.past
+        self._former_ids = changes.former_ids
+        self._present = present
+        # Fetching starts git, so the files that checks are known to want come in one batch.
+        targets = {
+            mechanism.target.partition("::")[0]
+            for rule in self.rules
+            for mechanism in rule.mechanisms
+        }
+        by_name = {path for path in self.files if posixpath.basename(path) in targets}
+        self._fetched = {".gitmodules", *targets, *by_name}
+        self._past.fetch(self._fetched)
+
+    def _fetch(self, path: str) -> None:
+        if path not in self._fetched:
+            self._fetched.add(path)
+            self._past.fetch([path])
+
+    def exists(self, path: str) -> bool:
+        self._fetch(path)
+        return super().exists(path)
+
+    def read(self, path: str) -> str:
+        self._fetch(path)
+        return super().read(path)
+
+    def existing(self, record_ids: set[str]) -> set[str]:
+        # The past's log is not indexed: it held what the log holds now, and what was removed.
+        return self._present.existing(record_ids) | self._former_ids
+
+
+class _Identity(NamedTuple):
+    """What a finding keeps when its line moves."""
+
+    code: str
+    file: str
+    message: str
+
+
+def _without_old(changes: Changes, present: list[Finding], old: list[Finding]) -> Iterator[Finding]:
+    """Yield the findings that the past did not have in the same record, on whatever line."""
 
     @cache
     def lines(side: Context, file: str) -> list[bytes]:
         return worktree.read(side, file).split(b"\n")
 
-    def text(side: Context, finding: Finding) -> bytes:
+    def line_text(side: Context, finding: Finding) -> bytes:
         return b"".join(lines(side, finding.file)[finding.line - 1 : finding.line]).strip()
 
-    alike = Counter((it.code, moved.get(it.file, it.file), it.message) for it in past)
-    same = Counter(
-        (it.code, moved.get(it.file, it.file), it.message, text(changes.past, it)) for it in past
-    )
+    unclaimed: Counter[_Identity] = Counter()
+    unclaimed_on_line: Counter[tuple[_Identity, bytes]] = Counter()
+    for finding in old:
+        file = changes.moves.get(finding.file, finding.file)
+        identity = _Identity(finding.code, file, finding.message)
+        unclaimed[identity] += 1
+        unclaimed_on_line[identity, line_text(changes.past, finding)] += 1
+
+    # Findings on unchanged lines claim the old ones first, so that the new line gets the blame.
     on_changed_lines = []
     for finding in present:
-        key = (finding.code, finding.file, finding.message)
-        if alike[key] and same[*key, text(changes.ctx, finding)]:
-            same[*key, text(changes.ctx, finding)] -= 1
-            alike[key] -= 1
+        identity = _Identity(finding.code, finding.file, finding.message)
+        text = line_text(changes.ctx, finding)
+        if unclaimed_on_line[identity, text]:
+            unclaimed_on_line[identity, text] -= 1
+            unclaimed[identity] -= 1
         else:
             on_changed_lines.append(finding)
+
     for finding in on_changed_lines:
-        key = (finding.code, finding.file, finding.message)
-        alike[key] -= 1
-        if (
-            alike[key] < 0 or finding.code == "secret"
-        ):  # its message is the same for any other secret
+        identity = _Identity(finding.code, finding.file, finding.message)
+        unclaimed[identity] -= 1
+        # Two different secrets give one message, so a secret on a changed line is always new.
+        if unclaimed[identity] < 0 or finding.code == "secret":
             yield finding
-
-
-def _past_findings(changes: Changes) -> list[Finding]:
-    past = changes.past
-    records = links.documents(past)
-    targets = {
-        it.target.partition("::")[0]
-        for rule in records
-        if isinstance(rule, Rule)
-        for it in rule.mechanisms
-    }
-    past.fetch(
-        [
-            ".gitmodules",
-            *targets,
-            *(path for path in past.base.tree if path.rpartition("/")[2] in targets),
-        ]
-    )
-    return list(
-        check.of_files(
-            past, records, lambda cited: check.existing(changes.ctx, cited) | _former_ids(changes)
-        )
-    )
-
-
-def _former_ids(changes: Changes) -> set[str]:
-    return {old.id for old, _ in changes.records if old} | {
-        entry.id for _, entry in changes.removed
-    }
-
-
-def _newly_dangling(changes: Changes) -> Iterator[Finding]:
-    cited = {it for _, entry in changes.added for it in (*cited_by(entry), entry.approved_by)}
-    touched = cited | _former_ids(changes)
-    return (
-        finding for target, finding in log_health.dangling(changes.ctx).items() if target in touched
-    )

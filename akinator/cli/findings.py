@@ -2,43 +2,61 @@
 
 import posixpath
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from akinator.cli.output import paint
-from akinator.model.findings import Finding
+from akinator.cli.output import Style, paint
+from akinator.model.findings import Finding, Severity
 from akinator.model.results import counted
 
-_SARIF_ESCAPES = str.maketrans(
-    {"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"}
-)  # or they make links and placeholders
+if TYPE_CHECKING:
+    from akinator.checks.definition import Code
+
+_STYLES: dict[Severity, Style] = {"error": "red", "warning": "yellow"}
+
+# These would end a workflow command's message, or one of its properties.
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = str.maketrans({":": "%3A", ",": "%2C"})
+
+# In a SARIF message, brackets make links and braces make placeholders.
+_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_SARIF_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 
 
 def as_text(finding: Finding) -> str:
-    severity = paint(finding.severity, "red" if finding.severity == "error" else "yellow")
-    line = f"{paint(f'{finding.file}:{finding.line}:', 'bold')} {severity}: {finding.message} "
-    return line.replace("\n", "\\n") + paint(f"[{finding.code}]", "dim")
+    """Return a finding on one line, in the form that editors make a link of."""
+    place = paint(f"{finding.file}:{finding.line}:", "bold")
+    severity = paint(finding.severity, _STYLES[finding.severity])
+    code = paint(f"[{finding.code}]", "dim")
+    return f"{place} {severity}: {finding.message} {code}".replace("\n", "\\n")
 
 
 def summary(findings: Sequence[Finding], since: str | None) -> str:
-    errors = sum(it.severity == "error" for it in findings)
-    counts = [
-        counted(number, noun)
-        for number, noun in ((errors, "error"), (len(findings) - errors, "warning"))
-        if number
-    ]
-    return (" and ".join(counts) or "No findings") + (f" since {since}." if since else ".")
+    """Return a sentence that counts the errors and the warnings."""
+    counts = []
+    for severity in ("error", "warning"):
+        if count := sum(finding.severity == severity for finding in findings):
+            counts.append(counted(count, severity))
+    sentence = " and ".join(counts) or "No findings"
+    if since:
+        sentence += f" since {since}"
+    return f"{sentence}."
 
 
 def as_annotation(finding: Finding, root: str) -> str:
-    """One workflow command. Nothing in a path or a message can end it or begin another."""
-    file = _escaped(_from_top(finding.file, root)).replace(":", "%3A").replace(",", "%2C")
-    place = f"file={file},line={max(finding.line, 1)},title=akinator {finding.code}"
-    return f"::{finding.severity} {place}::{_escaped(finding.message)}"
+    """Return one workflow command. Nothing in a path or a message can end it or begin another."""
+    file = _escaped(_from_top(finding.file, root)).translate(_PROPERTY_ESCAPES)
+    properties = f"file={file},line={max(finding.line, 1)},title=akinator {finding.code}"
+    return f"::{finding.severity} {properties}::{_escaped(finding.message)}"
 
 
 def _escaped(text: str) -> str:
-    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in text)
+    return "".join(map(_visible, text.translate(_MESSAGE_ESCAPES)))
+
+
+def _visible(character: str) -> str:
+    return character if character.isprintable() else ascii(character).strip("'")
 
 
 def _from_top(file: str, root: str) -> str:
@@ -46,35 +64,45 @@ def _from_top(file: str, root: str) -> str:
 
 
 def as_sarif(findings: Sequence[Finding], root: str) -> dict[str, Any]:
-    """A SARIF 2.1.0 log of one run."""
+    """Return a SARIF 2.1.0 log of one run, in the form that GitHub's code scanning takes."""
     from importlib.metadata import version
-    from urllib.parse import quote
 
-    from akinator.checks.codes import CODES
+    from akinator.checks.catalog import CODES
 
-    rules = [{"id": code, "shortDescription": {"text": meaning}} for code, meaning in CODES.items()]
-    results = [
-        {
-            "ruleId": it.code,
-            "level": it.severity,
-            "message": {"text": it.message.translate(_SARIF_ESCAPES)},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {
-                            "uri": quote(_from_top(it.file, root)),
-                            "uriBaseId": "%SRCROOT%",
-                        },
-                        "region": {"startLine": max(it.line, 1)},
-                    }
-                }
-            ],
-        }
-        for it in findings
-    ]
-    driver = {"name": "akinator", "version": version("akinator-ledger"), "rules": rules}
+    driver = {
+        "name": "akinator",
+        "version": version("akinator-ledger"),
+        "rules": [_sarif_rule(code) for code in CODES.values()],
+    }
+    results = [_sarif_result(finding, root) for finding in findings]
     return {
-        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "$schema": _SARIF_SCHEMA,
         "version": "2.1.0",
         "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+
+
+def _sarif_rule(code: "Code") -> dict[str, Any]:
+    return {
+        "id": code.name,
+        "shortDescription": {"text": code.summary},
+        "fullDescription": {"text": code.help},
+        "help": {"text": code.help, "markdown": code.help},
+        "defaultConfiguration": {"level": code.severity},
+    }
+
+
+def _sarif_result(finding: Finding, root: str) -> dict[str, Any]:
+    from urllib.parse import quote
+
+    line = max(finding.line, 1)
+    location = {
+        "artifactLocation": {"uri": quote(_from_top(finding.file, root)), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": line, "endLine": line},
+    }
+    return {
+        "ruleId": finding.code,
+        "level": finding.severity,
+        "message": {"text": finding.message.translate(_SARIF_ESCAPES)},
+        "locations": [{"physicalLocation": location}],
     }

@@ -1,29 +1,32 @@
-"""What a reviewer needs to know about a branch: what it does to the ledger, and what the ledger says about it."""
+"""What a branch does to the ledger, and what the ledger says about the files that it changes."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct, convert, to_builtins
 
-from akinator.checks import losses
+from akinator.checks.builtin.deleted_record import deleted_records
+from akinator.checks.builtin.log_rewritten import rewritten_log_files
 from akinator.checks.changes import Changes
+from akinator.checks.loss import Loss
 from akinator.conflicts import report
 from akinator.formats.scope import globs
 from akinator.formats.scope.filelist import FileList
 from akinator.formats.secrets import redact
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import is_ruling
-from akinator.model.findings import Finding
 from akinator.review.rule_changes import RuleChange, rule_changes
 from akinator.review.trust import Widening, widenings
 from akinator.store.context import Context
+from akinator.store.gaps import Gap, find_gaps
 from akinator.store.history import at_ref
+from akinator.store.index import DOCUMENTS
 
 _FILES_NAMED = 3
 _DECISIONS_NAMED = 5
 
 
 class Governing(Struct, frozen=True):
-    """A rule or lesson whose scope takes in `count` of the changed files. `files` names the first few."""
+    """A rule or lesson whose scope takes in `count` changed files. `files` names the first few."""
 
     id: str
     type: str
@@ -35,6 +38,8 @@ class Governing(Struct, frozen=True):
 
 
 class Decision(Struct, frozen=True):
+    """A decision that cites a changed rule."""
+
     id: str
     what: str
     at: str
@@ -50,11 +55,17 @@ class Citing(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True, kw_only=True):
+    """The work tree against `commit`, its merge base with `base`.
+
+    `gaps` is what could not be read. The other fields say nothing about those files.
+    """
+
     base: str
     commit: str
     changed_files: int
+    gaps: list[Gap]
     trust: list[Widening]
-    losses: list[Finding]
+    losses: list[Loss]
     rules: list[RuleChange]
     conflicts: list[report.Conflict]
     possible_conflicts: int
@@ -63,81 +74,106 @@ class Review(Struct, frozen=True, kw_only=True):
 
 
 def review(ctx: Context, base: str | None = None) -> Review:
-    """The work tree against its merge base with `base`, which is the default branch unless named."""
-    base = _default_branch(ctx) if base is None else base
+    """Compare the work tree with its merge base with `base`, or with the default branch."""
+    if base is None:
+        base = _default_branch(ctx)
     with at_ref(ctx, base) as past:
         changes = Changes(ctx, past)
-        rules = rule_changes(changes)
+        changed_rules = rule_changes(changes)
         introduced = report.find(ctx, since=past)
         found = Review(
             base=base,
             commit=past.base.commit,
             changed_files=len(changes.files),
+            gaps=find_gaps(ctx, (*DOCUMENTS, "log")),
             trust=widenings(changes),
-            losses=list(losses.findings(changes)),
-            rules=rules,
+            losses=[*deleted_records(changes), *rewritten_log_files(changes)],
+            rules=changed_rules,
             conflicts=introduced.conflicts,
             possible_conflicts=introduced.possible_count,
-            governing=_governing(ctx, changes.files),
-            cited_by=list(_citing(ctx, rules)),
+            governing=list(_governing(ctx, changes.files)),
+            cited_by=list(_citing(ctx, changed_rules)),
         )
+    # A review is posted where more people read it, and for longer, than a commit that can still
+    # be amended.
     return convert(_redacted(to_builtins(found)), Review)
 
 
 def _redacted(value: object) -> object:
-    """A review is posted where more people read it, and for longer, than a commit that can still be amended."""
+    """Return plain data with the secrets taken out of every string in it."""
     if isinstance(value, dict):
-        return {name: _redacted(it) for name, it in value.items()}
+        return {name: _redacted(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_redacted(it) for it in value]
+        return [_redacted(item) for item in value]
     if isinstance(value, str):
-        return (
-            redact(value).encode(errors="replace").decode()
-        )  # a file's name need not be UTF-8, and JSON must
+        # A file's name need not be UTF-8, and JSON must be.
+        return redact(value).encode(errors="replace").decode()
     return value
 
 
 def _default_branch(ctx: Context) -> str:
-    """The remote's if there is one, since that is what a pull request merges into."""
-    return (
-        (ctx.git.default_branches() or ["main"])[-1]
-        .removeprefix("refs/heads/")
-        .removeprefix("refs/remotes/")
-    )
+    """Return the remote's if there is one, since that is what a pull request merges into."""
+    refs = ctx.git.default_branches()
+    if not refs:
+        return "main"
+    return refs[-1].removeprefix("refs/heads/").removeprefix("refs/remotes/")
 
 
-def _governing(ctx: Context, changed: list[str]) -> list[Governing]:
-    """Those with a scope come first: they are the ones that a reviewer would not think of."""
+def _governing(ctx: Context, changed: list[str]) -> Iterator[Governing]:
+    """Yield the rules and lessons in force whose scope takes in a changed file."""
     folders = ctx.config.folders
-    own = tuple(
-        f"{it}/" for it in (folders.rules, folders.failures, folders.knowledge, folders.log)
-    )
-    listing = FileList([path for path in changed if not path.startswith(own)])
-    records: list[Rule | Knowledge] = [
-        it for it in ctx.docs.rules() if it.binds_people and not it.on_request
-    ]
-    records += [it for it in ctx.docs.knowledge() if it.in_force and not it.has_expired(ctx.now())]
-    matched: dict[tuple[str, ...], list[str]] = {}
-    for scope in {it.scope for it in records}:
-        patterns = [pattern for glob in scope or ("**",) for pattern in globs.patterns(glob)]
-        matched[scope] = sorted(
-            {path for pattern in patterns for path in listing.matching(pattern)}
-        )
-    return [
-        Governing(it.id, it.type, it.title, it.file, it.scope, files[:_FILES_NAMED], len(files))
-        for it in sorted(records, key=lambda it: not it.scope)
-        if (files := matched[it.scope])
-    ]
-
-
-def _citing(ctx: Context, rules: list[RuleChange]) -> Iterator[Citing]:
-    for rule in dict.fromkeys(it.before.id for it in rules if it.before):
-        cited = {it.id: it for it in (*ctx.log.citing(rule, "knowledge"), *ctx.log.citing(rule))}
-        standing = ctx.log.live(
-            [it for it in cited.values() if it.type == "decision" and not is_ruling(it.cls)]
-        )
-        latest = sorted(standing, key=lambda it: (it.at, it.id), reverse=True)[:_DECISIONS_NAMED]
-        if latest:
-            yield Citing(
-                rule, [Decision(it.id, it.what, it.at, it.by) for it in latest], len(standing)
+    own_folders = (folders.rules, folders.failures, folders.knowledge, folders.log)
+    own_files = tuple(f"{folder}/" for folder in own_folders)
+    listing = FileList([path for path in changed if not path.startswith(own_files)])
+    records = list(_binding_records(ctx))
+    scopes = {record.matched_scope for record in records}
+    files_by_scope = {scope: _in_scope(listing, scope) for scope in scopes}
+    # Those with a scope come first: they are the ones that a reviewer would not think of.
+    for record in sorted(records, key=lambda record: not record.scope):
+        if files := files_by_scope[record.matched_scope]:
+            yield Governing(
+                id=record.id,
+                type=record.type,
+                title=record.title,
+                file=record.file,
+                scope=record.scope,
+                files=files[:_FILES_NAMED],
+                count=len(files),
             )
+
+
+def _binding_records(ctx: Context) -> Iterator[Rule | Knowledge]:
+    for rule in ctx.docs.rules():
+        if rule.binds_people and not rule.on_request:
+            yield rule
+    for knowledge in ctx.docs.knowledge():
+        if knowledge.in_force and not knowledge.has_expired(ctx.now()):
+            yield knowledge
+
+
+def _in_scope(listing: FileList, scope: tuple[str, ...]) -> list[str]:
+    files: set[str] = set()
+    for glob in scope or ("**",):
+        for pattern in globs.patterns(glob):
+            files.update(listing.matching(pattern))
+    return sorted(files)
+
+
+def _citing(ctx: Context, changed_rules: list[RuleChange]) -> Iterator[Citing]:
+    """Yield, for each changed rule, the decisions that cite it and have not been corrected."""
+    former_ids = dict.fromkeys(change.before.id for change in changed_rules if change.before)
+    for rule_id in former_ids:
+        decisions = {}
+        for entry in (*ctx.log.citing(rule_id, "knowledge"), *ctx.log.citing(rule_id)):
+            # The ledger's own rulings, such as the rule's acceptance, do not rest on it.
+            if entry.type == "decision" and not is_ruling(entry.cls):
+                decisions[entry.id] = entry
+        standing = ctx.log.live(list(decisions.values()))
+        if not standing:
+            continue
+        newest_first = sorted(standing, key=lambda entry: (entry.at, entry.id), reverse=True)
+        latest = [
+            Decision(entry.id, entry.what, entry.at, entry.by)
+            for entry in newest_first[:_DECISIONS_NAMED]
+        ]
+        yield Citing(rule_id, latest, len(standing))

@@ -1,19 +1,23 @@
 """How each rule differs from what it was."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from akinator.checks.changes import Changes
+from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model import ids
-from akinator.model.documents import Rule
+from akinator.model.documents import ENDED_STATUSES, Document, Rule
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 
+_ENDINGS = ("superseded", "rejected", *ENDED_STATUSES)
+_DISAGREEMENTS_NAMED = 5
+
 
 class Version(Struct, frozen=True):
-    """A rule at one time. `mandates` holds a promoted rule's settings, one a line."""
+    """A rule at one time. `mandates` also holds its claims, orders and playbook settings."""
 
     id: str
     title: str
@@ -29,7 +33,11 @@ class Version(Struct, frozen=True):
 
 
 class RuleChange(Struct, frozen=True, kw_only=True):
-    """`change` is added, deleted, changed, or the status that ended the rule, such as superseded."""
+    """One rule before and after.
+
+    `change` is added, deleted, changed, or the status that ended the rule, such as superseded.
+    `replay` says how a promoted rule, as it now stands, does on the recorded cases.
+    """
 
     id: str
     change: str
@@ -39,52 +47,52 @@ class RuleChange(Struct, frozen=True, kw_only=True):
     replay_notes: tuple[str, ...] = ()
 
 
+class _ReplayText(NamedTuple):
+    result: str = ""
+    notes: tuple[str, ...] = ()
+
+
 def rule_changes(changes: Changes) -> list[RuleChange]:
+    """Return the rules that were added, deleted or changed, in id order."""
     found = []
     for old, new in changes.records:
-        before, after = (_version(it) if isinstance(it, Rule) else None for it in (old, new))
-        latest = after or before
-        if latest and (before != after or (old and new and old.digest != new.digest)):
-            is_promoted = isinstance(new, Rule) and new.playbook is not None
-            replay, *notes = _replay(changes.ctx, latest.id) if is_promoted else [""]
-            change = _name(before, after)
-            found.append(
-                RuleChange(
-                    id=latest.id,
-                    change=change,
-                    before=before,
-                    after=after,
-                    replay=replay,
-                    replay_notes=tuple(notes),
-                )
+        rule = new or old
+        if not isinstance(rule, Rule):
+            continue
+        before = _version(old)
+        after = _version(new)
+        # The digest also tells of a change to a rule that states no mandate.
+        if old and new and before == after and old.digest == new.digest:
+            continue
+        replay = _ReplayText()
+        if new and rule.playbook is not None:
+            replay = _replay(changes.ctx, rule.id)
+        found.append(
+            RuleChange(
+                id=rule.id,
+                change=_kind_of_change(before, after),
+                before=before,
+                after=after,
+                replay=replay.result,
+                replay_notes=replay.notes,
             )
-    return sorted(found, key=lambda it: ids.natural(it.id))
+        )
+    return sorted(found, key=lambda change: ids.natural(change.id))
 
 
-def _name(before: Version | None, after: Version | None) -> str:
-    if not (before and after):
-        return "added" if after else "deleted"
-    has_ended = before.status != after.status and after.status in (
-        "superseded",
-        "retired",
-        "deprecated",
-        "rejected",
-    )
-    return after.status if has_ended else "changed"
+def _kind_of_change(before: Version | None, after: Version | None) -> str:
+    if after is None:
+        return "deleted"
+    if before is None:
+        return "added"
+    if after.status != before.status and after.status in _ENDINGS:
+        return after.status
+    return "changed"
 
 
-def _version(rule: Rule) -> Version:
-    plain = (
-        "",
-        "mandatory rules",
-        rule.title.lower(),
-    )  # another heading, such as "Do NOT", is part of a mandate
-    mandates = (
-        it.text if it.heading.lower() in plain else f"{it.heading}: {it.text}"
-        for it in rule.mandates
-    )
-    stated = [f"claim: {_inline(claim)}" for claim in rule.claims]
-    stated += [f"order: {it.first} before {it.then}" for it in rule.order]
+def _version(rule: Document | None) -> Version | None:
+    if not isinstance(rule, Rule):
+        return None
     return Version(
         id=rule.id,
         title=rule.title,
@@ -93,38 +101,55 @@ def _version(rule: Rule) -> Version:
         in_force=rule.in_force,
         scope=rule.scope,
         on_request=rule.on_request,
-        mandates=(*mandates, *stated, *_settings(rule.playbook or {})),
-        enforcement=tuple(it.target for it in rule.mechanisms),
+        mandates=tuple(_demands(rule)),
+        enforcement=tuple(mechanism.target for mechanism in rule.mechanisms),
         caused=tuple(rule.refs("caused")),
         successors=rule.successors,
     )
 
 
-def _settings(playbook: dict[str, Any]) -> Iterator[str]:
-    """A line a setting, and a line a feature where a setting gives each its own range."""
-    for name, value in playbook.items():
-        if isinstance(value, dict) and value and all(isinstance(it, dict) for it in value.values()):
-            yield from (f"{name}.{feature}: {_inline(it)}" for feature, it in value.items())
+def _demands(rule: Rule) -> Iterator[str]:
+    """Yield all that a rule demands, as lines that can be compared one by one."""
+    for mandate in rule.mandates:
+        heading = lead_in(rule.title, mandate.heading)
+        yield f"{heading}: {mandate.text}" if heading else mandate.text
+    for claim in rule.claims:
+        yield f"claim: {_on_one_line(claim)}"
+    for order in rule.order:
+        yield f"order: {order.first} before {order.then}"
+    for name, setting in (rule.playbook or {}).items():
+        if _is_by_feature(setting):
+            for feature, value in setting.items():
+                yield f"{name}.{feature}: {_on_one_line(value)}"
         else:
-            yield f"{name}: {_inline(value)}"
+            yield f"{name}: {_on_one_line(setting)}"
 
 
-def _inline(value: Any) -> str:
+def _is_by_feature(setting: Any) -> bool:
+    """Return whether a playbook setting gives each of several features a range of its own."""
+    if not setting or not isinstance(setting, dict):
+        return False
+    return all(isinstance(value, dict) for value in setting.values())
+
+
+def _on_one_line(value: Any) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{name} {_inline(it)}" for name, it in value.items())
-    return " ".join(map(_inline, value)) if isinstance(value, list) else str(value)
+        return ", ".join(f"{name} {_on_one_line(item)}" for name, item in value.items())
+    if isinstance(value, list):
+        return " ".join(map(_on_one_line, value))
+    return str(value)
 
 
-def _replay(ctx: Context, rule: str) -> list[str]:
-    """How the rule as it now stands does on the recorded cases, and then what speaks against it."""
+def _replay(ctx: Context, rule_id: str) -> _ReplayText:
+    """Return how a promoted rule does on the recorded cases, and what speaks against it."""
     from akinator.playbook.status import replay_of
 
     try:
-        replay = replay_of(ctx, rule).replay
+        replay = replay_of(ctx, rule_id).replay
     except Refusal as refusal:
-        return [f"not run: {refusal}"]
-    against = [
-        f"{it.case} ({it.entity}) was answered {it.answer}, {it.standing}"
-        for it in replay.disagreements[:5]
+        return _ReplayText(f"not run: {refusal}")
+    disagreements = [
+        f"{other.case} ({other.entity}) was answered {other.answer}, {other.standing}"
+        for other in replay.disagreements[:_DISAGREEMENTS_NAMED]
     ]
-    return [str(replay), *replay.cautions, *against]
+    return _ReplayText(str(replay), (*replay.cautions, *disagreements))

@@ -1,18 +1,30 @@
 """What a change would let people, agents or rules do that they could not do before.
 
-Anyone can type `--as owner`. What makes a role or an approval true is that a reviewer saw it, so these come first.
+Anyone can type `--as owner`. A role or an approval counts because a reviewer saw it, so a review
+puts these first.
 """
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
-from akinator.checks.changes import Changes
+from akinator.checks.changes import Changes, ReadLine
 from akinator.model.config import CONFIG_FILE
 from akinator.model.documents import Knowledge
 from akinator.model.entries import Entry, Role
 
+# What each setting decides.
+_SETTINGS = {
+    "folders": "which files are read",
+    "adrs": "which files are read",
+    "vocabulary": "which conflicts are found",
+    "playbook": "how promoted rules act",
+}
+# The fields of knowledge that decide what an agent is told, and when.
+_TERMS = ("id", "statement", "how", "kind", "scope", "category", "env", "expires", "order")
+# The label of each class of decision that widens trust.
 _RULINGS = {
     "grant": "Grant",
     "dismissal": "Conflict dismissed",
@@ -24,10 +36,13 @@ _RULINGS = {
     "correction": "Record withdrawn",
 }
 _OWNER_LINE = "Written as the owner"
-_OWNER_LINES_LISTED = 20  # of one file, which may hold thousands of recorded cases
+# One log file may hold thousands of recorded cases.
+_OWNER_LINES_PER_FILE = 20
 
 
 class Widening(Struct, frozen=True, kw_only=True):
+    """One place where a change widens trust. `by` and `role` are given for a log line."""
+
     kind: str
     id: str = ""
     text: str
@@ -40,102 +55,104 @@ class Widening(Struct, frozen=True, kw_only=True):
 
 
 def widenings(changes: Changes) -> list[Widening]:
-    return [*_of_settings(changes), *_of_knowledge(changes), *_of_log(changes)]
+    """Return where trust widens: in the settings, then in knowledge, then in the log."""
+    return [*_in_settings(changes), *_in_knowledge(changes), *_in_log(changes)]
 
 
-def _of_settings(changes: Changes) -> Iterator[Widening]:
-    old, new = changes.past.config, changes.ctx.config
-    for name in sorted({*old.guarded} ^ {*new.guarded}):
-        text = f"{name} decisions {'now' if name in new.guarded else 'no longer'} need the owner's approval"
+def _in_settings(changes: Changes) -> Iterator[Widening]:
+    old = changes.past.config
+    new = changes.ctx.config
+    for name in sorted(set(old.guarded) ^ set(new.guarded)):
+        when = "now" if name in new.guarded else "no longer"
+        text = f"{name} decisions {when} need the owner's approval"
         yield Widening(kind="Guarded classes", text=text, file=CONFIG_FILE)
-    for name, effect in (
-        ("folders", "which files are read"),
-        ("adrs", "which files are read"),
-        ("vocabulary", "which conflicts are found"),
-        ("playbook", "how promoted rules act"),
-    ):
+    for name, effect in _SETTINGS.items():
         if getattr(old, name) != getattr(new, name):
-            yield Widening(
-                kind="Setting changed", text=f"`{name}` decides {effect}", file=CONFIG_FILE
-            )
+            text = f"`{name}` decides {effect}"
+            yield Widening(kind="Setting changed", text=text, file=CONFIG_FILE)
 
 
-def _of_knowledge(changes: Changes) -> Iterator[Widening]:
-    """Taken from the files, so that a status typed by hand shows too."""
+def _in_knowledge(changes: Changes) -> Iterator[Widening]:
+    """Compare the files and not the log, so that a status typed by hand shows too."""
     for old, new in changes.records:
         if not isinstance(new, Knowledge):
             continue
-        if not new.in_force:
-            if isinstance(old, Knowledge) and old.in_force and old.kind in ("ban", "constraint"):
-                kind, why = f"{old.kind.capitalize()} lifted", f"It is now {new.status}"
-                yield Widening(kind=kind, id=new.id, text=old.statement, why=why, file=new.file)
-        elif not (isinstance(old, Knowledge) and old.in_force):
-            yield Widening(
-                kind=f"{new.kind.capitalize()} accepted",
-                id=new.id,
-                text=new.statement,
-                file=new.file,
-            )
-        elif fields := [name for name in _TERMS if getattr(old, name) != getattr(new, name)]:
-            why = f"Changed {', '.join(fields)}" + (
-                f". It said: {old.statement}" if "statement" in fields else ""
-            )
-            yield Widening(
-                kind=f"Accepted {new.kind} edited",
-                id=new.id,
-                text=new.statement,
-                why=why,
-                file=new.file,
-            )
+        if isinstance(old, Knowledge) and old.in_force:
+            yield from _in_accepted_knowledge(old, new)
+        elif new.in_force:
+            kind = f"{new.kind.capitalize()} accepted"
+            yield Widening(kind=kind, id=new.id, text=new.statement, file=new.file)
 
 
-_TERMS = ("id", "statement", "how", "kind", "scope", "category", "env", "expires", "order")
+def _in_accepted_knowledge(old: Knowledge, new: Knowledge) -> Iterator[Widening]:
+    if not new.in_force:
+        if old.kind in ("ban", "constraint"):
+            kind = f"{old.kind.capitalize()} lifted"
+            why = f"It is now {new.status}"
+            yield Widening(kind=kind, id=new.id, text=old.statement, why=why, file=new.file)
+        return
+    edited = [name for name in _TERMS if getattr(old, name) != getattr(new, name)]
+    if not edited:
+        return
+    why = f"Changed {', '.join(edited)}"
+    if "statement" in edited:
+        why += f". It said: {old.statement}"
+    kind = f"Accepted {new.kind} edited"
+    yield Widening(kind=kind, id=new.id, text=new.statement, why=why, file=new.file)
 
 
-def _of_log(changes: Changes) -> Iterator[Widening]:
-    amended = {
-        it.id: it
-        for it in changes.ctx.log.with_ids({it.id for _, it in changes.added if it.op == "set"})
-    }
-    routine = []
-    for line, entry in changes.added:
-        record = amended.get(entry.id, entry)
-        if not (
-            kind := _kind(record, entry, changes.past.config.guarded + changes.ctx.config.guarded)
-        ):
-            continue
-        widening = Widening(
-            kind=kind if entry.op == "new" else f"{kind} (amended)",
-            id=entry.id,
-            text=f"{record.text} → {entry.status}"
-            if entry.op == "set" and entry.status
-            else record.text,
-            why=record.why,
-            refs=(*record.refs, *filter(None, [record.approved_by])),
-            by=entry.by,
-            role=entry.role,
-            file=line.file,
-            line=line.number,
-        )
-        if kind == _OWNER_LINE:
-            routine.append(widening)
-        else:
-            yield widening
-    for file, group in groupby(routine, key=lambda it: it.file):
+def _in_log(changes: Changes) -> Iterator[Widening]:
+    """Yield the new lines that widen trust, and then the others that were written as the owner."""
+    guarded = changes.past.config.guarded + changes.ctx.config.guarded
+    # A `set` line holds only the fields that it changes, so its whole record is looked up.
+    amended_ids = {added.entry.id for added in changes.added if added.entry.op == "set"}
+    amended = {record.id: record for record in changes.ctx.log.with_ids(amended_ids)}
+    owner_lines = []
+    for added in changes.added:
+        record = amended.get(added.entry.id, added.entry)
+        if kind := _kind_of_decision(record, guarded):
+            yield _of_line(kind, added, record)
+        elif added.entry.role == Role.OWNER:
+            owner_lines.append(_of_line(_OWNER_LINE, added, record))
+    for file, group in groupby(owner_lines, key=attrgetter("file")):
         lines = list(group)
-        yield from lines[:_OWNER_LINES_LISTED]
-        if rest := lines[_OWNER_LINES_LISTED:]:
-            yield Widening(
-                kind=_OWNER_LINE, text=f"{len(rest):,} more lines", file=file, line=rest[0].line
-            )
+        yield from lines[:_OWNER_LINES_PER_FILE]
+        if rest := lines[_OWNER_LINES_PER_FILE:]:
+            text = f"{len(rest):,} more lines"
+            yield Widening(kind=_OWNER_LINE, text=text, file=file, line=rest[0].line)
 
 
-def _kind(record: Entry, line: Entry, guarded: tuple[str, ...]) -> str:
-    if record.type == "decision":
-        if record.grants:
-            return f"Grant of {record.grants} decisions"
-        if record.cls in _RULINGS:
-            return _RULINGS[record.cls]
-        if record.approved_by or record.cls in guarded:
-            return f"Guarded {record.cls} decision"
-    return _OWNER_LINE if line.role == Role.OWNER else ""
+def _kind_of_decision(record: Entry, guarded: tuple[str, ...]) -> str:
+    """Return how a decision widens trust, or "" if it does not."""
+    if record.type != "decision":
+        return ""
+    if record.grants:
+        return f"Grant of {record.grants} decisions"
+    if record.cls in _RULINGS:
+        return _RULINGS[record.cls]
+    if record.approved_by or record.cls in guarded:
+        return f"Guarded {record.cls} decision"
+    return ""
+
+
+def _of_line(kind: str, added: ReadLine, record: Entry) -> Widening:
+    entry = added.entry
+    text = record.text
+    if entry.op == "set":
+        kind += " (amended)"
+        if entry.status:
+            text += f" → {entry.status}"
+    refs = record.refs
+    if record.approved_by:
+        refs += (record.approved_by,)
+    return Widening(
+        kind=kind,
+        id=entry.id,
+        text=text,
+        why=record.why,
+        refs=refs,
+        by=entry.by,
+        role=entry.role,
+        file=added.line.file,
+        line=added.line.number,
+    )

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import msgspec
 
@@ -13,18 +13,36 @@ from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledg
 from akinator.store.index import DOCUMENTS, RULES, Index
 from akinator.store.listing import Area
 
+# The areas whose files hold each type of record.
 AREAS: dict[str, tuple[Area, ...]] = {
     "rule": RULES,
     "failure": ("failures",),
     "knowledge": ("knowledge",),
 }
-_TARGETS = {"caused": "failure", "introduced_by": "failure"}
+# The type that a field names, where that is not the type of its own record.
+_TARGET_TYPES = {"caused": "failure", "introduced_by": "failure"}
+# The statuses of a record that is in force, or once was. A draft supersedes nothing.
 _CAN_SUPERSEDE = {"rule": ("active", "superseded", *ENDED_STATUSES), "knowledge": ("accepted",)}
+_LOG_ID_PREFIXES = ("o-", "p-", "d-", "a-")
+_LONGEST_LOG_ID = 20
+
+# Conditions on the `docs` table, in which ?1 is the type. `+type` keeps SQLite from choosing the
+# index by type, which would visit every record, where the other condition picks a few.
+_WITH_STATUS = "type = ?1 AND status = ifnull(?2, status)"
+_WITH_IDS = "+type = ?1 AND id IN (SELECT value FROM json_each(?2))"
+_WITH_SCOPE_PREFIX = """+type = ?1 AND file IN (
+    SELECT file FROM scopes WHERE type = ?1 AND prefix IN (SELECT value FROM json_each(?2)))"""
+
 _decode = msgspec.msgpack.Decoder(Document).decode
 
 
-class Bond(NamedTuple):
-    """A link with its end looked up. `targets` holds none for a dangling link, and several for an ambiguous one."""
+class Supersession(NamedTuple):
+    old: str
+    new: str
+
+
+class ResolvedLink(NamedTuple):
+    """A link with its end looked up. A dangling one has no `targets`, an ambiguous one several."""
 
     source: str
     field: LinkField
@@ -35,174 +53,208 @@ class Bond(NamedTuple):
 
     @property
     def target(self) -> str | None:
+        """The id that the link names, if it names exactly one."""
         return self.targets[0] if len(self.targets) == 1 else None
+
+    @property
+    def supersession(self) -> Supersession | None:
+        """What the link says, if it is a `supersedes` or `superseded_by` with one target."""
+        if self.target and self.field == "supersedes":
+            return Supersession(old=self.target, new=self.source)
+        if self.target and self.field == "superseded_by":
+            return Supersession(old=self.source, new=self.target)
+        return None
+
+
+class _Successors(NamedTuple):
+    """The successors of each superseded record, as of one version of the index."""
+
+    version: str
+    by_id: dict[str, tuple[str, ...]]
 
 
 class Documents:
-    """Records come with today's standing, in id order."""
+    """The Markdown records. They come in id order, with supersession applied to their status."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._successors: dict[str, tuple[str, dict[str, tuple[str, ...]]]] = {}
+        self._successors: dict[str, _Successors] = {}
+
+    def everything(self) -> list[Document]:
+        """Return every rule, failure and piece of knowledge."""
+        return [*self.rules(), *self.failures(), *self.knowledge()]
 
     def rules(self, status: str | None = None) -> list[Rule]:
-        """All rules, or those whose file declares a status."""
+        """Return all rules, or those whose file declares a status."""
         self._index.need_all_guides()
-        return cast(list[Rule], self._select("rule", "status = ifnull(?, status)", status))
+        return cast(list[Rule], self._select("rule", _WITH_STATUS, status))
 
     def failures(self) -> list[Failure]:
-        return cast(list[Failure], self._select("failure"))
+        return cast(list[Failure], self._select("failure", _WITH_STATUS, None))
 
     def knowledge(self, status: str | None = None) -> list[Knowledge]:
-        """All knowledge, or that whose file declares a status."""
-        return cast(
-            list[Knowledge], self._select("knowledge", "status = ifnull(?, status)", status)
-        )
+        """Return all knowledge, or that whose file declares a status."""
+        return cast(list[Knowledge], self._select("knowledge", _WITH_STATUS, status))
 
     def rules_for(self, paths: Sequence[str]) -> list[Rule]:
-        """The rules, of any status, whose scope takes in one of these root-relative paths."""
+        """Return the rules, of any status, whose scope takes in one of these paths."""
         self._index.need_guides_near(paths)
-        return [
-            rule for rule in cast(list[Rule], self._governing("rule", paths)) if not rule.on_request
-        ]
+        rules = cast(list[Rule], self._governing("rule", paths))
+        return [rule for rule in rules if not rule.on_request]
 
     def knowledge_for(self, paths: Sequence[str]) -> list[Knowledge]:
+        """Return the knowledge, of any status, whose scope takes in one of these paths."""
         return cast(list[Knowledge], self._governing("knowledge", paths))
 
-    def _governing(self, record_type: str, paths: Sequence[str]) -> list[Any]:
-        from akinator.formats.scope import globs
-
-        above = {
-            "",
-            *paths,
-            *(folder.as_posix() for path in paths for folder in PurePosixPath(path).parents),
-        }
-        near = "SELECT file FROM scopes WHERE type = ?1 AND prefix IN (SELECT value FROM json_each(?2))"
-        candidates: list[Any] = self._select(record_type, f"file IN ({near})", as_json(above))
-        return [it for it in candidates if any(globs.matches(it.scope, path) for path in paths)]
-
     def with_ids(self, record_type: str, record_ids: Iterable[str]) -> list[Document]:
-        return self._select(
-            record_type, "id IN (SELECT value FROM json_each(?2))", as_json(record_ids)
-        )
+        """Return the records of a type that have these full ids."""
+        return self._select(record_type, _WITH_IDS, as_json(record_ids))
 
     def ids(self, record_type: str) -> list[str]:
         self._index.need(*AREAS[record_type])
-        return [
-            row[0]
-            for row in self._index.query(
-                "SELECT id FROM docs WHERE type = ? ORDER BY sort", record_type
-            )
-        ]
+        return self._column("SELECT id FROM docs WHERE type = ? ORDER BY sort", record_type)
 
     def ids_with_status(self, statuses: Iterable[str]) -> set[str]:
+        """Return the ids of the records, of any type, whose file declares one of the statuses."""
         self._index.need(*DOCUMENTS)
         sql = "SELECT id FROM docs WHERE status IN (SELECT value FROM json_each(?))"
-        return {row[0] for row in self._index.query(sql, as_json(statuses))}
+        return set(self._column(sql, as_json(statuses)))
 
     def text(self, document: Document) -> str:
-        """The whole file."""
-        sql = """SELECT whole FROM docs JOIN files ON n = file JOIN doc_words ON doc_words.rowid = n
-                 WHERE id = ? AND path = ?"""
-        return str(self._index.query(sql, document.id, document.file)[0][0])
-
-    def _select(self, record_type: str, condition: str = "", *parameters: object) -> list[Document]:
-        self._index.need(*AREAS[record_type])
-        where = (
-            f"+type = ?1 AND {condition}"
-            if " IN " in condition
-            else f"type = ?1 AND {condition or 1}"
-        )
-        rows = self._index.query(
-            f"SELECT data FROM docs WHERE {where} ORDER BY sort", record_type, *parameters
-        )
-        found: list[Document] = [_decode(row[0]) for row in rows]
-        successors = self.successors(record_type) if found and record_type != "failure" else {}
-        return [_superseded(it, successors[it.id]) if it.id in successors else it for it in found]
+        """Return the whole of a record's file."""
+        sql = """SELECT whole FROM docs JOIN files ON n = file
+                 JOIN doc_words ON doc_words.rowid = n WHERE id = ? AND path = ?"""
+        return self._column(sql, document.id, document.file)[0]
 
     def matching(self, record_type: str, typed: str) -> list[str]:
-        """The id of each file that a typed name could mean: by id, else by alias, else by a failure's prefix."""
+        """Return the id of each file that a typed name could mean.
+
+        An id wins over an alias, and an alias over the start of a failure's id.
+        """
         self._index.need(*AREAS[record_type])
-        query = self._index.query
-        exact = typed if record_type == "knowledge" else ids.qualified(record_type, typed)
-        if rows := query("SELECT id FROM docs WHERE id = ? AND type = ?", exact, record_type):
-            return [row[0] for row in rows]
+        full_id = typed if record_type == "knowledge" else ids.qualified(record_type, typed)
+        by_id = "SELECT id FROM docs WHERE id = ? AND type = ?"
+        if found := self._column(by_id, full_id, record_type):
+            return found
+
         name = ids.qualified(record_type, typed.replace("\\", "/").removeprefix("./").lower())
-        for alias in (name, re.sub(r"(/|adr-)0+(\d+)$", r"\1\2", name)):
-            if rows := query(
-                "SELECT id FROM aliases JOIN docs USING (file) WHERE name = ? ORDER BY sort", alias
-            ):
-                return [row[0] for row in rows]
+        without_zeros = re.sub(r"(/|adr-)0+(\d+)$", r"\1\2", name)
+        by_alias = "SELECT id FROM aliases JOIN docs USING (file) WHERE name = ? ORDER BY sort"
+        for alias in (name, without_zeros):
+            if found := self._column(by_alias, alias):
+                return found
+
         if record_type != "failure" or name == "failure/":
             return []
-        prefixed = "SELECT file FROM aliases WHERE name >= ?1 AND name < ?1 || char(1114111)"
-        sql = f"SELECT id FROM docs WHERE file IN ({prefixed}) AND instr(lower(id), ?1) = 1 ORDER BY sort"
-        return [row[0] for row in query(sql, name)]
+        # Unlike LIKE, a range up to the last character of Unicode can use the index.
+        by_prefix = """
+            SELECT id FROM docs WHERE instr(lower(id), ?1) = 1 AND file IN (
+                SELECT file FROM aliases WHERE name >= ?1 AND name < ?1 || char(0x10FFFF))
+            ORDER BY sort"""
+        return self._column(by_prefix, name)
 
-    def bonds(self, record_type: str, *fields: LinkField) -> list[Bond]:
-        """Every such link from the records of a type."""
+    def bonds(self, record_type: str, *fields: LinkField) -> list[ResolvedLink]:
+        """Return every link in these fields of the records of a type."""
         sql = """SELECT source, ref, path, line, (SELECT count(*) FROM docs WHERE id = ref)
-                 FROM links JOIN files ON n = file WHERE field = ? AND type = ? ORDER BY path, line, links.rowid"""
-        found = []
+                 FROM links JOIN files ON n = file WHERE field = ? AND type = ?
+                 ORDER BY path, line, links.rowid"""
+        links = []
         for field in fields:
-            self._index.need(*AREAS[record_type], *AREAS[_TARGETS.get(field, record_type)])
-            self._index.need(*DOCUMENTS if field == "evidence" else ())
-            for source, ref, path, line, exact in self._index.query(sql, field, record_type):
-                targets = [ref] * exact or self.resolve(source, record_type, field, ref)
-                found.append(Bond(source, field, ref, targets, path, line))
-        return found
+            self._index.need(*AREAS[record_type], *AREAS[_TARGET_TYPES.get(field, record_type)])
+            if field == "evidence":
+                self._index.need(*DOCUMENTS)
+            for source, ref, path, line, exact_count in self._index.query(sql, field, record_type):
+                targets = [ref] * exact_count or self.resolve(source, record_type, field, ref)
+                links.append(ResolvedLink(source, field, ref, targets, path, line))
+        return links
 
     def resolve(self, source: str, record_type: str, field: LinkField, ref: str) -> list[str]:
-        """What one item of a field could mean. Evidence and problems may be in the log, so they stay as written."""
+        """Return the ids that one item in a field of the record `source` could mean."""
         if field not in ("evidence", "problem"):
-            return self._beside(source, ref) or self.matching(_TARGETS.get(field, record_type), ref)
-        if _is_log_id(ref):
-            return [ref]
-        return next(filter(None, (self.matching(it, ref) for it in AREAS)), [ref])
+            target_type = _TARGET_TYPES.get(field, record_type)
+            return self._numbered_beside(source, ref) or self.matching(target_type, ref)
+        if not _is_log_id(ref):
+            for target_type in AREAS:
+                if found := self.matching(target_type, ref):
+                    return found
+        # Evidence and problems may be in the log, which is not read here.
+        return [ref]
 
-    def _beside(self, source: str, ref: str) -> list[str]:
-        """In an ADR, a bare number means the ADR of that number in the same folder."""
-        folder = posixpath.dirname(source.removeprefix("rule/"))
-        return (
-            self.matching("rule", f"{folder}/{ids.short(ref)}")
-            if folder and ids.short(ref).isdigit()
-            else []
-        )
-
-    def supersessions(self, record_type: str) -> list[tuple[str, str]]:
-        """Each (old, new) that either end declares, whether or not the new one is in force yet."""
-        bonds = self.bonds(record_type, "supersedes", "superseded_by")
-        pairs = [
-            (it.target, it.source) if it.field == "supersedes" else (it.source, it.target)
-            for it in bonds
-        ]
-        return list(dict.fromkeys((old, new) for old, new in pairs if old and new))
+    def supersessions(self, record_type: str) -> list[Supersession]:
+        """Return each one that either end declares, whether or not the new record is in force."""
+        links = self.bonds(record_type, "supersedes", "superseded_by")
+        declared = filter(None, (link.supersession for link in links))
+        return list(dict.fromkeys(declared))
 
     def successors(self, record_type: str) -> dict[str, tuple[str, ...]]:
-        """What supersedes each superseded record. A draft supersedes nothing."""
+        """Return the ids of the successors of each superseded record."""
         version = self._index.need(*AREAS[record_type])
-        if self._successors.get(record_type, ("",))[0] != version:
-            pairs = self.supersessions(record_type)
-            sql = "SELECT id, status FROM docs WHERE id IN (SELECT value FROM json_each(?))"
-            statuses = dict(self._index.query(sql, as_json(new for _, new in pairs)))
-            found: dict[str, tuple[str, ...]] = {}
-            for old, new in pairs:
-                if statuses.get(new) in _CAN_SUPERSEDE[record_type]:
-                    found[old] = (*found.get(old, ()), new)
-            self._successors[record_type] = (version, found)
-        return self._successors[record_type][1]
+        known = self._successors.get(record_type)
+        if known is None or known.version != version:
+            known = _Successors(version, self._find_successors(record_type))
+            self._successors[record_type] = known
+        return known.by_id
+
+    def _find_successors(self, record_type: str) -> dict[str, tuple[str, ...]]:
+        supersessions = self.supersessions(record_type)
+        sql = "SELECT id, status FROM docs WHERE id IN (SELECT value FROM json_each(?))"
+        statuses = dict(self._index.query(sql, as_json(new for _, new in supersessions)))
+        successors: dict[str, tuple[str, ...]] = {}
+        for old, new in supersessions:
+            if statuses.get(new) in _CAN_SUPERSEDE[record_type]:
+                successors[old] = (*successors.get(old, ()), new)
+        return successors
+
+    def _numbered_beside(self, source: str, ref: str) -> list[str]:
+        """Return the ADR in the folder of `source` that a bare number means, if there is one."""
+        folder = posixpath.dirname(source.removeprefix("rule/"))
+        number = ids.short(ref)
+        if not folder or not number.isdigit():
+            return []
+        return self.matching("rule", f"{folder}/{number}")
+
+    def _governing(self, record_type: str, paths: Sequence[str]) -> list[Rule | Knowledge]:
+        from akinator.formats.scope import globs
+
+        # The index keeps the literal start of each glob, which narrows the search to a few.
+        prefixes = {"", *paths}
+        for path in paths:
+            prefixes.update(folder.as_posix() for folder in PurePosixPath(path).parents)
+        candidates = self._select(record_type, _WITH_SCOPE_PREFIX, as_json(prefixes))
+        return [
+            record
+            for record in cast(list[Rule | Knowledge], candidates)
+            if any(globs.matches(record.matched_scope, path) for path in paths)
+        ]
+
+    def _select(self, record_type: str, condition: str, parameter: str | None) -> list[Document]:
+        self._index.need(*AREAS[record_type])
+        sql = f"SELECT data FROM docs WHERE {condition} ORDER BY sort"
+        rows = self._index.query(sql, record_type, parameter)
+        documents: list[Document] = [_decode(data) for (data,) in rows]
+        if not documents or record_type == "failure":
+            return documents
+        successors = self.successors(record_type)
+        return [_with_successors(document, successors.get(document.id)) for document in documents]
+
+    def _column(self, sql: str, *parameters: object) -> list[str]:
+        return [value for (value,) in self._index.query(sql, *parameters)]
 
 
 def as_json(values: Iterable[object]) -> str:
-    """A list as one SQL parameter, for `json_each`."""
+    """Return a list as one SQL parameter, for `json_each`."""
     return msgspec.json.encode(list(values)).decode()
 
 
 def _is_log_id(ref: str) -> bool:
-    return len(ref) <= 20 and ref[:2] in ("o-", "p-", "d-", "a-") and ref[2:].isalnum()
+    if len(ref) > _LONGEST_LOG_ID or not ref.startswith(_LOG_ID_PREFIXES):
+        return False
+    return ref.partition("-")[2].isalnum()
 
 
-def _superseded(document: Document, successors: tuple[str, ...]) -> Document:
-    assert not isinstance(document, Failure)
+def _with_successors(document: Document, successors: tuple[str, ...] | None) -> Document:
+    """Return a record with its successors, which end it if it was in force."""
+    if not successors or isinstance(document, Failure):
+        return document
     status = "superseded" if document.in_force else document.status
     return msgspec.structs.replace(document, status=status, successors=successors)

@@ -87,7 +87,7 @@ class MergeBase:
 
     def _ask(self, *args: str, may_say_no: bool = False) -> bytes:
         """Return git's output, which is empty if it said no."""
-        status, output, complaint = self._client.execute(  # type: ignore[call-overload]
+        status, output, complaint = self._client.execute(
             ["git", *args], with_extended_output=True, with_exceptions=False, stdout_as_string=False
         )
         if status == 0 or (may_say_no and said_no(status, complaint)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from akinator.checks.codes import CODES
+from akinator.checks.catalog import CODES
 from akinator.formats.markdown.marks import BLOCK_BEGIN
 from tests.repo import PROJECT, SAMPLES, needs_samples
 from tests.review.ledgers import TOKEN, codes, line, rule

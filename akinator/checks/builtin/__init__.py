@@ -1,0 +1,1 @@
+"""The checks, one module each. `no_successor.py` is the smallest to copy."""

@@ -1,0 +1,66 @@
+"""A log record that cites an id which no record has."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+
+from akinator.checks.builtin.unresolved_link import DANGLING_ID
+from akinator.checks.definition import Check
+from akinator.checks.inspection import Inspection
+from akinator.model.findings import Finding
+from akinator.model.results import command, counted
+from akinator.sources.registry import SOURCES
+from akinator.store import audit
+from akinator.store.context import Context
+from akinator.store.index import DOCUMENTS, LOG
+from akinator.store.outbox import cited_by
+
+_RULE_FILE_SUFFIXES = (".md", *(folder.suffix for source in SOURCES for folder in source.folders))
+
+
+def find(inspection: Inspection) -> Iterator[Finding]:
+    """Yield one finding for each missing id, however many records cite it."""
+    ctx = inspection.ctx
+    by_missing_id = ctx.index.cached(
+        "check-citations", (*DOCUMENTS, *LOG), dict[str, Finding], lambda: _by_missing_id(ctx)
+    )
+    missing = set(by_missing_id)
+    if changes := inspection.changes:
+        # It is new if the change cites the id, or took its record away.
+        touched = set(changes.former_ids)
+        for added in changes.added:
+            touched.update(cited_by(added.entry), [added.entry.approved_by])
+        missing &= touched
+    for record_id in missing:
+        if not inspection.may_be_left_out(record_id):
+            yield by_missing_id[record_id]
+
+
+def _by_missing_id(ctx: Context) -> dict[str, Finding]:
+    withdrawn = ctx.log.withdrawn()
+    findings = {}
+    for target, citations in groupby(audit.unanswered_citations(ctx.index), attrgetter("target")):
+        standing = [citation for citation in citations if citation.id not in withdrawn]
+        if standing and target not in withdrawn:
+            findings[target] = _finding(target, standing)
+    return findings
+
+
+def _finding(target: str, citations: list[audit.Citation]) -> Finding:
+    """Return an error only where `correct` can settle it, since a log line cannot be edited."""
+    decisions = [citation for citation in citations if citation.type == "decision"]
+    # Another tool's rule has its path as its id, and that tool's users may move it at will.
+    is_another_tools = target.startswith("rule/") and target.endswith(_RULE_FILE_SUFFIXES)
+    can_be_settled = bool(decisions) and not is_another_tools
+    first = decisions[0] if can_be_settled else citations[0]
+    message = f"{first.id} cites {target}"
+    if len(citations) > 1:
+        message += f", as do {counted(len(citations) - 1, 'other')}"
+    message += ", and no such record exists. Restore or merge it"
+    if not can_be_settled:
+        return DANGLING_ID.finding(first.file, first.line, f"{message}.", "warning")
+    correct = command("correct", first.id, "--why", "TEXT")
+    return DANGLING_ID.finding(first.file, first.line, f"{message}, or run: {correct}")
+
+
+CHECK = Check(find, [DANGLING_ID], knows_what_is_new=True)

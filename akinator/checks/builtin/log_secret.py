@@ -1,0 +1,112 @@
+"""Credentials in the log. Those in Markdown files are noted as the index loads them."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import msgspec
+
+from akinator.checks.definition import Check, Code
+from akinator.checks.inspection import Inspection
+from akinator.formats import secrets
+from akinator.model.findings import Finding
+from akinator.model.results import command
+from akinator.store import audit
+from akinator.store.context import Context
+from akinator.store.index import LOG
+
+SECRET = Code(
+    name="secret",
+    severity="error",
+    summary="A ledger file holds a credential",
+    help="A rule, failure, lesson or log line holds what looks like a credential, which the "
+    "message never repeats. Revoke it, then take it out of the file.",
+)
+
+_NOT_FREE_TEXT = frozenset(
+    (
+        "v",
+        "op",
+        "type",
+        "id",
+        "seq",
+        "at",
+        "role",
+        "refs",
+        "knowledge",
+        "digests",
+        "trial",
+        "cost",
+        "decision",
+    )
+)
+_LINES_PER_BATCH = 500
+
+
+class _Hit(NamedTuple):
+    """A log line that holds a secret of some kind."""
+
+    line: int
+    record_id: str
+    kind: str
+
+
+_HitsByContent = dict[bytes, list[_Hit]]
+
+
+def find(inspection: Inspection) -> list[Finding]:
+    """Return a finding for each log line that holds a credential."""
+    ctx = inspection.ctx
+    findings = ctx.index.cached("check-log-secrets", LOG, list[Finding], lambda: _findings(ctx))
+    return inspection.on_new_log_lines(findings)
+
+
+def _findings(ctx: Context) -> list[Finding]:
+    """Search each file once, for as long as its content stays the same."""
+    known = ctx.index.recall("check-secrets", _HitsByContent) or {}
+    searched: _HitsByContent = {}
+    findings = []
+    for file_number, path, content_hash in audit.log_files(ctx.index):
+        hits = known.get(content_hash)
+        if hits is None:
+            hits = list(_search(audit.lines_of(ctx.index, file_number)))
+        searched[content_hash] = hits
+        findings += [_finding(path, hit) for hit in hits]
+    ctx.index.remember("check-secrets", searched)
+    return findings
+
+
+def _finding(path: str, hit: _Hit) -> Finding:
+    correct = command("correct", hit.record_id, "--why", "Scrubbed a secret")
+    message = (
+        f"This looks like a secret ({hit.kind}). "
+        f"Revoke it, take it out of the line, then run: {correct}"
+    )
+    return SECRET.finding(path, hit.line, message)
+
+
+def _search(lines: Iterator[tuple[int, str]]) -> Iterator[_Hit]:
+    while batch := list(islice(lines, _LINES_PER_BATCH)):
+        records = {number: msgspec.json.decode(data) for number, data in batch}
+        distinct = dict.fromkeys(text for fields in records.values() for text in _texts(fields))
+        # Nearly every batch is clean, and one search of it costs less than one for each text.
+        if not secrets.find("\n".join(distinct)):
+            continue
+        for number, fields in records.items():
+            kinds = [kind for text in _texts(fields) for _, kind in secrets.find(text)]
+            if kinds:
+                yield _Hit(number, fields["id"], kinds[0])
+
+
+def _texts(fields: dict[str, Any]) -> Iterator[str]:
+    """Yield a line's free text, value by value.
+
+    In the raw line, the digest of `failure/lost-token` would read as the value of a token.
+    """
+    for name, value in fields.items():
+        if name in _NOT_FREE_TEXT:
+            continue
+        yield value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+CHECK = Check(find, [SECRET], knows_what_is_new=True)

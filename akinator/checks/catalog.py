@@ -1,0 +1,50 @@
+"""The one list of checks. The manual and SARIF give their codes in this order."""
+
+from akinator.checks.builtin import (
+    claims,
+    cycle,
+    dangling_citation,
+    dead_enforcement,
+    deleted_record,
+    duplicate_id,
+    empty_scope,
+    log_folding,
+    log_lines,
+    log_rewritten,
+    log_secret,
+    missing_folder,
+    no_successor,
+    outside_checkout,
+    playbook,
+    record_files,
+    unknown_setting,
+    unresolved_link,
+)
+
+CHECKS = [
+    # Files and settings
+    record_files.CHECK,
+    claims.CHECK,
+    unknown_setting.CHECK,
+    missing_folder.CHECK,
+    outside_checkout.CHECK,
+    # Ids and links
+    duplicate_id.CHECK,
+    unresolved_link.CHECK,
+    dangling_citation.CHECK,
+    cycle.CHECK,
+    no_successor.CHECK,
+    # The log
+    log_lines.CHECK,
+    log_folding.CHECK,
+    log_secret.CHECK,
+    # The repository
+    dead_enforcement.CHECK,
+    empty_scope.CHECK,
+    playbook.CHECK,
+    # What a change took away
+    deleted_record.CHECK,
+    log_rewritten.CHECK,
+]
+
+CODES = {code.name: code for check in CHECKS for code in check.codes}
