@@ -1,5 +1,6 @@
 """What could not be read, so that "none" is never said about files that nobody looked at."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -10,12 +11,26 @@ from akinator.model.results import counted
 from akinator.store.context import Context
 from akinator.store.documents import as_json
 from akinator.store.listing import Area, area_of, guide_home, guide_kind
+from akinator.store.settings import describe_stray
 
 _FILES_NAMED = 3
-_SPARSE = "It lies outside this sparse checkout. Add its folder with `git sparse-checkout add`."
+_SPARSE = "This is a sparse checkout. Add the folder with `git sparse-checkout add`."
+_MISSING = f"The folder is named in {CONFIG_FILE}, and does not exist. Correct it, or create it."
+_NO_GIT = "Git was not found, so it is unknown which files are ignored. Install it."
 
-# A Markdown file is unread if it gave no record, or one whose status or scope is unknown.
-# A log file is unread only if it could not be opened: a torn line hides no other line.
+# The areas whose files a setting chooses.
+_AREAS_BY_SETTING: dict[str, tuple[Area, ...]] = {
+    "adrs": ("rules",),
+    "folders": ("rules", "failures", "knowledge", "log"),
+    "folders.rules": ("rules",),
+    "folders.failures": ("failures",),
+    "folders.knowledge": ("knowledge",),
+    "folders.log": ("log",),
+}
+
+# A Markdown file is unread if it gave no record, or one whose status or scope is unknown. A log
+# file is unread only if it could not be opened, since a torn line hides no other line.
+# `min(severity)` makes SQLite pick an error's message over a warning's.
 _UNREADABLE = """
     SELECT path, message, min(severity) FROM findings CROSS JOIN files ON n = findings.file
     LEFT JOIN docs ON docs.file = n
@@ -26,11 +41,19 @@ _UNREADABLE = """
 
 
 class Gap(msgspec.Struct, frozen=True):
-    """A file or folder of the ledger that was not read. The message gives cause and remedy."""
+    """A file or folder that could not be read. The message gives the cause, then the remedy."""
 
-    kind: Literal["unreadable", "sparse", "missing-folder"]
+    kind: Literal["unreadable", "sparse", "missing-folder", "setting", "no-git"]
     file: str
     message: str
+
+
+class PartialViewWarning(UserWarning):
+    """An answer was given although part of the ledger could not be read. `gaps` says which."""
+
+    def __init__(self, gaps: Sequence[Gap]) -> None:
+        super().__init__(" ".join(describe_gaps(gaps)))
+        self.gaps = list(gaps)
 
 
 def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) -> list[Gap]:
@@ -40,10 +63,25 @@ def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) ->
     """
     if paths and "guides" in areas:
         ctx.index.need_guides_near(paths)
-    gaps = [*_unreadable(ctx, areas), *outside_checkout(ctx, areas), *missing_folders(ctx, areas)]
+    gaps = [
+        *_unreadable(ctx, areas),
+        *outside_checkout(ctx, areas),
+        *missing_folders(ctx, areas),
+        *_stray_settings(ctx.config, areas),
+    ]
+    if ctx.git.was_not_found:
+        gaps.append(Gap("no-git", ".git", _NO_GIT))
     if not paths:
         return gaps
     return [gap for gap in gaps if _could_govern(gap.file, paths)]
+
+
+def gaps_behind_answer(ctx: Context) -> list[Gap]:
+    """Return what could not be read of all that the current operation has consulted."""
+    areas = ctx.index.areas_read
+    if not areas:
+        return []
+    return find_gaps(ctx, areas, ctx.index.paths_asked)
 
 
 def describe_gaps(gaps: Sequence[Gap]) -> list[str]:
@@ -60,30 +98,38 @@ def describe_gaps(gaps: Sequence[Gap]) -> list[str]:
     return lines
 
 
-def _unreadable(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
-    ctx.index.need(*areas)
-    for path, message, _ in ctx.index.query(_UNREADABLE, as_json(areas)):
-        # A reader's message may quote the value that it could not read.
-        from akinator.formats.secrets import redact
-
-        yield Gap("unreadable", path, redact(message))
-
-
 def outside_checkout(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     """Yield the files of these areas that a sparse checkout leaves out."""
     for path in ctx.git.outside_checkout():
-        if path == CONFIG_FILE or area_of(ctx.config, path) in areas:
+        # Git marks a file in the same way when it is only told to overlook local edits to it.
+        if area_of(ctx.config, path) in areas and not os.path.lexists(ctx.root / path):
             yield Gap("sparse", path, _SPARSE)
 
 
 def missing_folders(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     """Yield the folders of these areas that the settings name and the repository lacks."""
-    message = f"{CONFIG_FILE} names this folder, and it does not exist. Correct it, or create it."
     for folder, area in _chosen_folders(ctx.config).items():
-        if area not in areas or (ctx.root / folder).is_dir():
+        if area not in areas or os.path.isdir(ctx.root / folder):
             continue
         if not any(path.startswith(f"{folder}/") for path in ctx.git.outside_checkout()):
-            yield Gap("missing-folder", folder, message)
+            yield Gap("missing-folder", folder, _MISSING)
+
+
+def _unreadable(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
+    ctx.index.need(*areas)
+    for path, message, _ in ctx.index.query(_UNREADABLE, as_json(areas)):
+        # The patterns are slow to compile, and nearly every ledger has no such file.
+        from akinator.formats.secrets import redact
+
+        # A parser's message may quote the value that it could not read.
+        yield Gap("unreadable", path, redact(message))
+
+
+def _stray_settings(config: Config, areas: Sequence[Area]) -> Iterator[Gap]:
+    """Yield the misspelled or misplaced settings that were meant to name folders of these areas."""
+    for stray in config.strays:
+        if any(area in areas for area in _AREAS_BY_SETTING.get(stray.meant, ())):
+            yield Gap("setting", CONFIG_FILE, describe_stray(stray))
 
 
 def _own_folders(folders: Folders) -> dict[str, Area]:
@@ -107,8 +153,11 @@ def _chosen_folders(config: Config) -> dict[str, Area]:
 
 def _could_govern(file: str, paths: Sequence[str]) -> bool:
     """Return False only for a guide whose folder is neither above nor below any of the paths."""
-    if not guide_kind(file):
+    home = guide_home(file) if guide_kind(file) else ""
+    if not home or "." in paths:
         return True
-    home = f"/{guide_home(file)}".rstrip("/") + "/"
-    wanted = [f"/{path}/" for path in paths]
-    return any(path.startswith(home) or home.startswith(path) or path == "/./" for path in wanted)
+    return any(_is_within(path, home) or _is_within(home, path) for path in paths)
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")

@@ -24,8 +24,8 @@ _FULL_NAMES = {
 }
 # These belong above every table. A line appended to the file lands in the last table instead.
 _ABOVE_TABLES = ("guarded", "adrs")
-# How alike, from 0 to 1, a key must be to count as a misspelling. `adr_dirs` has 0.67 of `adrs`.
-_MISSPELLING = 0.65
+# How alike, from 0 to 1, a key must be to count as a misspelling.
+_MISSPELLING = 0.7
 
 
 def read_config(place: Place) -> Config:
@@ -124,6 +124,8 @@ def _meant(key: str) -> str:
         return _FULL_NAMES[key]
     if "guard" in key:
         return "guarded"
+    if key.startswith("adr"):
+        return "adrs"
     from difflib import get_close_matches
 
     nearest = get_close_matches(key, _FULL_NAMES, n=1, cutoff=_MISSPELLING)
