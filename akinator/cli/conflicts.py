@@ -8,7 +8,8 @@ import typer
 
 from akinator.cli.output import echo, echo_json, echo_recorded, note, paint
 from akinator.cli.parsing import Json, Why, id_argument
-from akinator.cli.session import ledger
+from akinator.cli.pre_commit import commit_to_compare
+from akinator.cli.session import ledger, none_found
 from akinator.conflicts.report import POSSIBLE_LISTED, Conflict, Report, grouped
 from akinator.conflicts.sides import Side
 from akinator.formats.markdown.lead_ins import lead_in
@@ -53,12 +54,15 @@ def conflicts(
     """
     if possible and limit is None:
         limit = POSSIBLE_LISTED
+    since = commit_to_compare(since)
     report = ledger(ctx).conflicts(since=since, possible=limit or 0)
     if as_json:
         echo_json(report.conflicts + report.possible)
         note(*_weaker_matches(report))
-    else:
+    elif report.conflicts or report.possible:
         echo(*_report(report, since))
+    else:
+        echo(none_found(ctx, "\n".join(_report(report, since))))
     note(*_not_compared(report))
     if report.conflicts:
         raise typer.Exit(1)

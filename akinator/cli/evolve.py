@@ -7,7 +7,7 @@ import typer
 from akinator.cli.orient import debt_lines
 from akinator.cli.output import echo, echo_json, echo_recorded, echo_typed, note
 from akinator.cli.parsing import Adr, Json, Why, id_option, ids_argument
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.model.errors import Refusal
 
 
@@ -46,7 +46,7 @@ def evolve(
     elif awaiting := ledger(ctx).awaiting_evolution():
         echo(*(line for debt in awaiting for line in debt_lines(debt.id, debt.text, debt.commands)))
     else:
-        note("No rule awaits evolution.")
+        note(none_found(ctx, "No rule awaits evolution."))
 
 
 def supersede(

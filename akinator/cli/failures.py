@@ -6,7 +6,7 @@ import typer
 
 from akinator.cli.output import echo_json, echo_recorded, echo_table, note, paint
 from akinator.cli.parsing import Json, id_argument, id_option
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 
 FailureId = Annotated[
     str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")
@@ -71,7 +71,7 @@ def failures(ctx: typer.Context, json: Json = False) -> None:
             [(paint(it.id, "magenta"), str(it.count), it.title) for it in rows],
         )
     else:
-        note("No failures yet. Add one with `akinator failure add`.")
+        note(none_found(ctx, "No failures yet. Add one with `akinator failure add`."))
 
 
 def caused(

@@ -7,7 +7,7 @@ import typer
 from akinator.cli import diagrams, trees
 from akinator.cli.output import echo, echo_json, note
 from akinator.cli.parsing import Json, id_argument
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 
 _NOTHING_TO_DRAW = (
     "No rules or failures yet. Add one with `akinator rule add` or `akinator failure add`."
@@ -39,4 +39,4 @@ def graph(
     elif found.nodes:
         trees.echo_rows(trees.overview(found))
     else:
-        note(_NOTHING_TO_DRAW)
+        note(none_found(ctx, _NOTHING_TO_DRAW))

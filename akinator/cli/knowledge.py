@@ -6,7 +6,7 @@ import typer
 
 from akinator.cli.output import echo_json, echo_recorded, echo_table, note, paint, status
 from akinator.cli.parsing import IDS, Json, Why, id_option, ids_argument, pairs
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.model.choices import KnowledgeKind, KnowledgeStatus
 from akinator.model.results import clipped
 
@@ -132,7 +132,8 @@ def knowledge(
     if as_json:
         return echo_json(rows)
     if not rows:
-        return note("No knowledge found. Add some with `akinator knowledge add --statement TEXT`.")
+        advice = "Add some with `akinator knowledge add --statement TEXT`."
+        return note(none_found(ctx, f"No knowledge found. {advice}"))
     cells = []
     for it in rows:
         doubt = (

@@ -11,7 +11,7 @@ import typer
 from akinator.cli.labels import label
 from akinator.cli.output import echo, echo_json, echo_typed, note, paint, status
 from akinator.cli.parsing import Json, id_argument, id_option
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.lineage.nodes import Node
 from akinator.lineage.phrases import comes_from, leads_to
 from akinator.lineage.show import CAME_OF_IT, Shown
@@ -103,7 +103,7 @@ def search(
     if json:
         echo_json(found.hits)
     elif not found.hits:
-        note("Nothing matches.")
+        note(none_found(ctx, "Nothing matches."))
     for hit in () if json else found.hits:
         echo(f"{paint(hit.id, 'cyan')}  {clipped(hit.title, 100)}  {status(hit.status)}".rstrip())
         if hit.passage:

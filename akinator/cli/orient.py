@@ -8,7 +8,7 @@ import typer
 
 from akinator.cli.output import echo, echo_json, echo_recorded, paint
 from akinator.cli.parsing import Why, ids_argument
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import clipped
 
@@ -38,7 +38,7 @@ def orient(
         return
     groups = _by_heading(ledger(ctx).orient())
     blocks = [_block(heading, debts, is_whole=all) for heading, debts in groups.items()]
-    echo("\n\n".join(blocks) or "Nothing needs attention.")
+    echo("\n\n".join(blocks) or none_found(ctx, "Nothing needs attention."))
 
 
 def _by_heading(found: "Orientation") -> dict[str, list[Debt]]:

@@ -7,7 +7,7 @@ import typer
 from akinator.cli import output
 from akinator.cli.output import echo_json, echo_recorded, echo_table, note
 from akinator.cli.parsing import Json, Refs, id_argument
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.model.choices import ProblemStatus
 
 ProblemId = Annotated[str, id_argument("The problem.", "problem")]
@@ -74,4 +74,4 @@ def problems(ctx: typer.Context, status: Status = "", json: Json = False) -> Non
         cells = [(it.id, output.status(it.status), it.at[:10], it.title) for it in rows]
         echo_table(("PROBLEM", "STATUS", "OPENED", "TITLE"), cells)
     else:
-        note("No problems.")
+        note(none_found(ctx, "No problems."))

@@ -1,4 +1,4 @@
-"""check and review."""
+"""The commands `check` and `review`."""
 
 import sys
 from typing import Annotated
@@ -8,7 +8,8 @@ import typer
 from akinator.cli import findings
 from akinator.cli.output import echo, echo_json, echo_markdown, note
 from akinator.cli.parsing import Json
-from akinator.cli.session import ledger
+from akinator.cli.pre_commit import commit_to_compare
+from akinator.cli.session import ledger, none_found
 from akinator.formats.new_text import choice
 from akinator.model.errors import Refusal
 
@@ -24,32 +25,37 @@ def check(
             help="Report only what is new since the merge base with REF, and what was lost.",
         ),
     ] = None,
-    layout: Annotated[
+    output_format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="text, json, github or sarif.")
     ] = "text",
     as_json: Json = False,
 ) -> None:
-    """Find broken records and links, dead enforcement, empty scopes and secrets. Warnings alone exit 0.
+    """Find broken records and links, dead enforcement, empty scopes and secrets.
+
+    Warnings alone exit 0.
 
     Example: `akinator check --since origin/main --format github`
     """
-    layout = choice(layout, _FORMATS, "format")
-    if as_json and layout not in ("text", "json"):
-        raise Refusal(f"--json and --format {layout} ask for different output", "Keep one.")
+    output_format = choice(output_format, _FORMATS, "format")
+    if as_json and output_format not in ("text", "json"):
+        raise Refusal(f"--json and --format {output_format} ask for different output", "Keep one.")
+    since = commit_to_compare(since)
     found = ledger(ctx).check(since=since)
-    if as_json or layout == "json":
+    if as_json or output_format == "json":
         echo_json(found)
-    elif layout == "sarif":
+    elif output_format == "sarif":
         echo_json(findings.as_sarif(found, ledger(ctx).root_in_repository()))
-    elif layout == "github":  # not through `echo`, which disarms workflow commands
+    elif not found:
+        note(none_found(ctx, findings.summary(found, since)))
+    elif output_format == "github":
         root = ledger(ctx).root_in_repository()
-        sys.stdout.writelines(findings.as_annotation(it, root) + "\n" for it in found)
+        # `echo` would disarm these lines, as it does any that reads as a workflow command.
+        sys.stdout.writelines(findings.as_annotation(finding, root) + "\n" for finding in found)
         note(findings.summary(found, since))
     else:
-        if found:
-            echo(*map(findings.as_text, found))
+        echo(*map(findings.as_text, found))
         note(findings.summary(found, since))
-    if any(it.severity == "error" for it in found):
+    if any(finding.severity == "error" for finding in found):
         raise typer.Exit(1)
 
 
@@ -63,7 +69,9 @@ def review(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print, as Markdown for a pull request, what this branch does to the ledger and which rules govern it.
+    """Print what this branch does to the ledger, and which rules govern it.
+
+    The output is Markdown for a pull request.
 
     Example: `akinator review origin/main`
     """

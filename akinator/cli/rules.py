@@ -6,7 +6,7 @@ import typer
 
 from akinator.cli.output import echo, echo_json, echo_recorded, echo_table, note, paint, status
 from akinator.cli.parsing import Adr, Json, Why, id_argument, id_option
-from akinator.cli.session import ledger
+from akinator.cli.session import ledger, none_found
 from akinator.rules.listing import RuleRow, where
 
 _MOST_BEFORE_TITLE = 56
@@ -87,10 +87,10 @@ def rules(
         echo_json(rows)
     elif rows:
         _echo_rules(rows)
+    elif paths:
+        note(none_found(ctx, "No rule governs that."))
     else:
-        note(
-            "No rule governs that." if paths else "No rules yet. Add one with `akinator rule add`."
-        )
+        note(none_found(ctx, "No rules yet. Add one with `akinator rule add`."))
 
 
 def _echo_rules(rows: list[RuleRow]) -> None:

@@ -6,8 +6,10 @@ from typing import TypeVar, cast
 
 import typer
 
+from akinator.cli.output import note, paint
 from akinator.ledger import Ledger
 from akinator.model.choices import RoleName
+from akinator.store.gaps import Gap, describe_gaps
 
 GLOBAL_OPTIONS = ("--root", "--as", "--now")
 AnyLedger = TypeVar("AnyLedger", bound=Ledger)
@@ -17,6 +19,12 @@ class Session:
     def __init__(self) -> None:
         self.options: dict[str, str] = {}
         self.opened: list[Ledger] = []
+        self.gaps: list[Gap] = []
+
+    def tell_of_gaps(self) -> None:
+        """Say what could not be read. It goes to stderr, so that JSON output stays as it is."""
+        for line in describe_gaps(list(dict.fromkeys(self.gaps))):
+            note(f"{paint('warning:', 'yellow')} {line}")
 
 
 def ledger(ctx: typer.Context) -> Ledger:
@@ -37,7 +45,16 @@ def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
         progress=_progress if sys.stderr.isatty() else None,
     )
     session.opened.append(opened)
+    ctx.call_on_close(session.tell_of_gaps)
     return opened
+
+
+def none_found(ctx: typer.Context, text: str) -> str:
+    """Return a command's way of saying "none", unless part of the ledger could not be read."""
+    session: Session = ctx.obj
+    if session.gaps:
+        return "The answer is incomplete: the part of the ledger that could be read gave none."
+    return text
 
 
 def _progress(label: str, steps: Sequence[object]) -> Iterable[object]:

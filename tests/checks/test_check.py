@@ -190,7 +190,7 @@ def test_an_unknown_layout_is_refused(repo):
 
 def test_every_code_in_the_source_is_listed_and_documented():
     source = "".join(path.read_text("utf-8") for path in (PROJECT / "akinator").rglob("*.py"))
-    raised = set(re.findall(r'(?:Finding|report|refuse)\(\s*"([a-z0-9-]+)"', source))
+    raised = set(re.findall(r'(?:Finding|report|refuse|Code)\(\s*(?:name=)?"([a-z0-9-]+)"', source))
     documented = re.findall(
         r"(?m)^\| `([a-z][a-z0-9-]+)` \|", (PROJECT / "docs/checks.md").read_text("utf-8")
     )
