@@ -1,4 +1,4 @@
-"""Times `akinator conflicts` as a whole process: with no index, with a warm one, and after one rule is edited.
+"""Time `akinator conflicts` as a whole process: with no index, a warm one, and after one edit.
 
 python benchmarks/conflicts/speed.py [--rules 400 10000] [--shapes varied crowded identical]
 """
@@ -12,10 +12,11 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 VERBS = "validate encrypt cache log retry sign archive compress audit publish delete index".split()
-NOUNS = """invoice order payment quota session token ledger report export upload webhook account tenant schema batch
-queue snapshot refund coupon shipment profile metric receipt contract""".split()
+NOUNS = """invoice order payment quota session token ledger report export upload webhook account
+tenant schema batch queue snapshot refund coupon shipment profile metric receipt contract""".split()
 FORMS = (
     "Always {verb} the {thing} before the {other} is stored.",
     "Never {verb} a {thing} in the {other} service.",
@@ -23,6 +24,12 @@ FORMS = (
     "Prefer the {thing} over the {other}.",
     "Keep each {thing} under {number} lines.",
 )
+
+
+class Times(NamedTuple):
+    no_index: float
+    warm: float
+    after_edit: float
 
 
 def _sentence(rng: random.Random, form: str, noun: Callable[[], str]) -> str:
@@ -34,14 +41,14 @@ def _sentence(rng: random.Random, form: str, noun: Callable[[], str]) -> str:
 def varied(rng: random.Random, rules: int) -> list[str]:
     """Subjects grow with the number of rules, as they do in real projects."""
     return [
-        _sentence(rng, it, lambda: f"{rng.choice(NOUNS)}{rng.randrange(rules // 8)} record")
-        for it in FORMS
+        _sentence(rng, form, lambda: f"{rng.choice(NOUNS)}{rng.randrange(rules // 8)} record")
+        for form in FORMS
     ]
 
 
 def crowded(rng: random.Random, rules: int) -> list[str]:
     """All rules draw on the same few words, so many of them really conflict."""
-    return [_sentence(rng, it, lambda: " ".join(rng.sample(NOUNS, 2))) for it in FORMS]
+    return [_sentence(rng, form, lambda: " ".join(rng.sample(NOUNS, 2))) for form in FORMS]
 
 
 def identical(rng: random.Random, rules: int) -> list[str]:
@@ -56,17 +63,18 @@ def identical(rng: random.Random, rules: int) -> list[str]:
     ]
 
 
-SHAPES = {it.__name__: it for it in (varied, crowded, identical)}
+SHAPES = {shape.__name__: shape for shape in (varied, crowded, identical)}
 
 
 def write_rule(root: Path, number: int, mandates: list[str]) -> None:
-    items = "".join(f"- {it}\n" for it in mandates)
+    items = "".join(f"- {mandate}\n" for mandate in mandates)
     (root / "rules" / f"{number:05}-rule.md").write_text(
         f"# Rule {number}\n\n## Mandatory rules\n\n{items}", "utf-8"
     )
 
 
 def seconds(root: Path, *, index: bool = True) -> float:
+    """Return how long one run takes."""
     if not index:
         shutil.rmtree(root / ".git" / "akinator", ignore_errors=True)
     start = time.perf_counter()
@@ -78,7 +86,8 @@ def seconds(root: Path, *, index: bool = True) -> float:
     return time.perf_counter() - start
 
 
-def measure(shape: str, rules: int) -> tuple[float, float, float]:
+def measure(shape: str, rules: int) -> Times:
+    """Return the best of several runs on a new repository."""
     rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
@@ -86,15 +95,15 @@ def measure(shape: str, rules: int) -> tuple[float, float, float]:
         (root / "rules").mkdir()
         for number in range(rules):
             write_rule(root, number, SHAPES[shape](rng, rules))
-        time.sleep(
-            2
-        )  # the index reads a file again for as long as its time stamp is too fresh to trust
+        # The index reads a file again for as long as its time stamp is too fresh to trust.
+        time.sleep(2)
         cold = min(seconds(root, index=False) for _ in range(5 if rules < 1000 else 1))
-        warm, edited = min(seconds(root) for _ in range(3)), []
+        warm = min(seconds(root) for _ in range(3))
+        edited = []
         for number in range(3):
             write_rule(root, number, [*SHAPES[shape](rng, rules), f"Never drop table {number}."])
             edited.append(seconds(root))
-        return cold, warm, min(edited)
+        return Times(cold, warm, min(edited))
 
 
 def main() -> None:
@@ -105,7 +114,7 @@ def main() -> None:
     print("| Rules | Wording | No index | Warm | After an edit |\n|---|---|---|---|---|")
     for rules in arguments.rules:
         for shape in arguments.shapes:
-            times = " | ".join(f"{it:.2f} s" for it in measure(shape, rules))
+            times = " | ".join(f"{figure:.2f} s" for figure in measure(shape, rules))
             print(f"| {rules:,} | {shape} | {times} |", flush=True)
 
 

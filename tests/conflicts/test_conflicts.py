@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from tests.conflicts.rule_files import ALWAYS, NEVER, pairs, rule, suggested
@@ -193,3 +195,59 @@ def test_text_from_a_rule_stays_text(repo):
     repo.write(".claude/rules/$(touch x) it's.md", f"- {NEVER}\n")
     assert "(see \\x1b[31m)" in repo.run("conflicts").out
     repo.ok(*suggested(repo, "dismiss"))
+
+
+def test_a_file_that_is_set_aside_takes_the_firmest_clash_just_below_a_conflict(repo):
+    repo.write("AGENTS.md", f"- {ALWAYS}\n")
+    repo.write("web/AGENTS.md", f"- {NEVER}\n")
+    [match] = repo.json("conflicts", "--possible")
+    assert (match["tier"], match["score"]) == ("possible", 0.695)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "tier"),
+    [
+        ("Indent with 2 spaces.", "Indent with 4 spaces.", "conflict"),
+        ("Take the row lock.", NEVER, "possible"),
+    ],
+)
+def test_only_a_flat_clash_is_a_conflict_within_one_file(repo, one, other, tier):
+    repo.write("AGENTS.md", f"- {one}\n- {other}\n")
+    assert [match["tier"] for match in repo.json("conflicts", "--possible")] == [tier]
+
+
+def test_guides_on_many_subjects_give_their_one_real_conflict(repo):
+    guides = {
+        "markdown": """
+            ## Content
+            - Line length: limit lines to 400 characters.
+            - Use fenced code blocks, and name their language.
+            ## Layout
+            - Line length: break lines at 80 characters.
+            - Do not skip heading levels.
+            """,
+        "testing": """
+            ## Unit tests
+            - Always mock the network.
+            - Keep each test under 30 lines.
+            - Avoid unnecessary mocks.
+            ## Integration tests
+            - Never mock the network.
+            """,
+        "security": """
+            ## Secrets
+            - Store secrets in the vault.
+            - Never log secrets.
+            ## Things to avoid
+            - Storing secrets in source code
+            """,
+        "logging": """
+            - Log every failed request.
+            - Keep audit logs for 7 years, and debug logs for 7 days.
+            - Prefer structured logs over free text.
+            """,
+    }
+    for name, body in guides.items():
+        text = f"---\napplyTo: '**'\n---\n# {name}\n{textwrap.dedent(body)}"
+        repo.write(f".github/instructions/{name}.instructions.md", text)
+    assert ["400 characters" in match["reason"] for match in repo.json("conflicts")] == [True]

@@ -20,7 +20,7 @@ def strongest(ones: Sequence[Claim], others: Sequence[Claim], words: Vocabulary)
 
 
 def compare(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
-    """Return why two claims cannot both hold, if so. Their order makes no difference."""
+    """Return why two claims cannot both hold, if so. Score and reason are the same either way."""
     if one.settings and other.settings and _settings_never_meet(one, other, words):
         return None
     clash = _compare_alike(one, other, words)
