@@ -14,12 +14,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/cog --verbosity=0 --check docs/commands.md docs/api.md
+	$(BIN)/cog --verbosity=0 --check docs/commands.md docs/api.md docs/checks.md
 	$(BIN)/akinator check
 	$(BIN)/akinator conflicts
 
 docs: .venv/installed-dev
-	$(BIN)/cog --verbosity=0 -r docs/commands.md docs/api.md
+	$(BIN)/cog --verbosity=0 -r docs/commands.md docs/api.md docs/checks.md
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed

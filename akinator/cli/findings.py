@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from akinator.cli.output import Style, paint
+from akinator.model import ids
 from akinator.model.findings import Finding, Severity
 from akinator.model.results import counted
 
@@ -98,11 +99,14 @@ def _sarif_result(finding: Finding, root: str) -> dict[str, Any]:
     line = max(finding.line, 1)
     location = {
         "artifactLocation": {"uri": quote(_from_top(finding.file, root)), "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": line, "endLine": line},
+        "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 1},
     }
+    # It leaves out the line, so that a finding stays the same one when its line moves.
+    fingerprint = ids.digest(finding.code, finding.file, finding.message)
     return {
         "ruleId": finding.code,
         "level": finding.severity,
         "message": {"text": finding.message.translate(_SARIF_ESCAPES)},
         "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"akinator/v1": fingerprint},
     }

@@ -1,7 +1,6 @@
 """Finding any record by what someone typed."""
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn
 
 from akinator.formats.new_text import require_utf8
 from akinator.model import ids, limits
@@ -12,41 +11,57 @@ from akinator.store.documents import AREAS, Documents
 from akinator.store.log import Log
 
 Record = Document | Entry
-_ALL = (*AREAS, *ENTRY_TYPES)
+
+_ALL_TYPES = (*AREAS, *ENTRY_TYPES)
 _LISTED_BY = {"rule": "rule list --all", "failure": "failure list", "knowledge": "knowledge list"}
-_UNREAD = """SELECT path FROM files WHERE area IN ('rules', 'failures', 'knowledge')
-             AND n IN (SELECT file FROM findings) AND n NOT IN (SELECT file FROM docs) ORDER BY path LIMIT 1"""
+_FILES_NAMED = 5
+
+# Suggestions for an unknown name: how many log records and typed characters are compared, and how
+# alike, from 0 to 1, a name must be when it could be of any type.
+_RECENT_ENTRIES = 200
+_COMPARED_LENGTH = 80
+_ALIKE = 0.6
+
+_FIRST_UNREAD_FILE = """
+    SELECT path FROM files WHERE area IN ('rules', 'failures', 'knowledge')
+    AND n IN (SELECT file FROM findings) AND n NOT IN (SELECT file FROM docs)
+    ORDER BY path LIMIT 1"""
 
 
 class Records:
+    """Look-ups across the Markdown files and the log."""
+
     def __init__(self, docs: Documents, log: Log) -> None:
         self._docs = docs
         self._log = log
 
     def find(self, typed: str, *types: str) -> Record:
-        """The one record that a name means, of one of these types. Anything else is refused, with the nearest names."""
-        wanted = types or _ALL
+        """Return the one record that a name means, or raise Refusal with the nearest names.
+
+        :param types: The types that it may have. Without any, every type.
+        """
+        wanted = types or _ALL_TYPES
         typed = require_utf8(typed)
-        record = self._lookup(typed.strip(), wanted) or (
-            self._lookup(typed.strip(), _ALL) if types else None
-        )
+        record = self._lookup(typed.strip(), wanted)
+        if record is None and types:
+            # Saying that it has the wrong type helps more than saying that it is unknown.
+            record = self._lookup(typed.strip(), _ALL_TYPES)
         if record is None:
-            self._refuse_unknown(typed, wanted)
+            raise self._unknown(typed, wanted)
         if record.type not in wanted:
-            raise Refusal(f"{record.id} is {_a(record.type)}", f"Name {_a(_either(wanted))} here.")
+            remedy = f"Name {_with_article(_either(wanted))} here."
+            raise Refusal(f"{record.id} is {_with_article(record.type)}", remedy)
         return record
 
     def find_all(self, typed: Iterable[str], *types: str) -> list[Record]:
-        """A citation list: each record once, in order, and no more than the limit."""
+        """Return the records of a list of citations, each once and in order."""
         found: dict[str, Record] = {}
         for name in dict.fromkeys(typed):
             record = self.find(name, *types)
             found[record.id] = record
             if len(found) > limits.CITATIONS:
-                raise Refusal(
-                    f"a list may cite at most {limits.CITATIONS} ids",
-                    "Keep those that matter most.",
-                )
+                cause = f"a list may cite at most {limits.CITATIONS} ids"
+                raise Refusal(cause, "Keep those that matter most.")
         return list(found.values())
 
     def find_ids(self, typed: Iterable[str], *types: str) -> tuple[str, ...]:
@@ -73,80 +88,111 @@ class Records:
         return record
 
     def stored(self, record_ids: Iterable[str]) -> dict[str, Record]:
-        """The records with these full ids, leaving out any that are gone."""
+        """Return the records with these full ids, leaving out any that are gone.
+
+        An area is read only if an id could be in it, since that checks all of its files.
+        """
         found: dict[str, Record] = {}
+
+        def keep(records: Iterable[Record]) -> None:
+            found.update((record.id, record) for record in records)
+
         wanted = set(record_ids)
         for record_type in ("rule", "failure"):
-            if own := {it for it in wanted if it.startswith(f"{record_type}/")}:
-                found |= {it.id: it for it in self._docs.with_ids(record_type, own)}
-                wanted -= own
-        if any(not it.startswith("k-") for it in wanted):
-            found |= {it.id: it for it in self._log.with_ids(wanted)}
-        if wanted := wanted - found.keys():
-            found |= {it.id: it for it in self._docs.with_ids("knowledge", wanted)}
+            of_type = {record_id for record_id in wanted if record_id.startswith(f"{record_type}/")}
+            if of_type:
+                keep(self._docs.with_ids(record_type, of_type))
+                wanted -= of_type
+        if not all(record_id.startswith(ids.PREFIXES["knowledge"]) for record_id in wanted):
+            keep(self._log.with_ids(wanted))
+        # Knowledge that was written by hand may have any id.
+        if remaining := wanted - found.keys():
+            keep(self._docs.with_ids("knowledge", remaining))
         return found
 
     def _lookup(self, typed: str, types: Sequence[str]) -> Record | None:
-        """Looks first where the name's shape points, so that most look-ups check only one area's files."""
-        shaped = [it for it in types if typed.lower().startswith(ids.PREFIXES.get(it, f"{it}/"))]
-        for record_type in dict.fromkeys(it if it in AREAS else "log" for it in (*shaped, *types)):
-            if record_type == "log":
+        for place in _places_to_look(typed, types):
+            if place == "log":
                 if entry := self._log.get(typed) or self._log.get(typed.lower()):
                     return entry
-            elif record_type == "failure" and typed.isdigit() and "rule" in types:
-                continue
-            elif matches := self._docs.matching(record_type, typed):
-                return self._only(typed, self._docs.with_ids(record_type, matches))
+            elif matches := self._docs.matching(place, typed):
+                return _only_one(typed, self._docs.with_ids(place, matches))
         return None
 
-    @staticmethod
-    def _only(typed: str, documents: list[Document]) -> Document:
-        if len(documents) == 1:
-            return documents[0]
-        files = ", ".join(it.file for it in documents[:5])
-        same_id = len({it.id for it in documents}) == 1
-        remedy = "Give one of them another id." if same_id else "Type more of the id."
-        raise Refusal(f"{typed} is ambiguous: it could be {files}", remedy)
+    def _unknown(self, typed: str, types: Sequence[str]) -> Refusal:
+        if _is_rule_number(typed, types):
+            types = ("rule",)
+        remedy = f"Look with `akinator {_command_that_lists(types)}`."
+        if nearest := self._nearest_names(typed, types):
+            remedy = f"Nearest: {', '.join(nearest)}. {remedy}"
+        for (path,) in self._log.query(_FIRST_UNREAD_FILE):
+            remedy += f" {path} could not be read: see `akinator check`."
+        noun = "record" if types == _ALL_TYPES else _either(types)
+        return Refusal(f"no {noun} is called {typed!r}", remedy)
 
-    def _refuse_unknown(self, typed: str, types: Sequence[str]) -> NoReturn:
+    def _nearest_names(self, typed: str, types: Sequence[str]) -> list[str]:
         from difflib import get_close_matches
 
-        types = ("rule",) if typed.isdigit() and "rule" in types else types
-        names = [
-            ids.short(it)
-            for record_type in types
-            if record_type in AREAS
-            for it in self._docs.ids(record_type)
-        ]
-        names += [
-            it.id
-            for record_type in types
-            if record_type not in AREAS
-            for it in self._recent(record_type)
-        ]
-        near = get_close_matches(
-            ids.short(typed)[:80], names, cutoff=0.6 if len(types) > 1 else 0.0
-        )
-        lister = (
-            _LISTED_BY.get(types[0], f"log --type {types[0]}") if len(types) == 1 else "search TEXT"
-        )
-        nearest = f"Nearest: {', '.join(near)}. " if near else ""
-        what = "record" if types == _ALL else _either(types)
-        unread = "".join(
-            f" {path} could not be read: see `akinator check`."
-            for (path,) in self._log.query(_UNREAD)
-        )
-        raise Refusal(
-            f"no {what} is called {typed!r}", f"{nearest}Look with `akinator {lister}`.{unread}"
-        )
+        names: list[str] = []
+        for record_type in types:
+            if record_type in AREAS:
+                names += map(ids.short, self._docs.ids(record_type))
+            else:
+                names += [entry.id for entry in self._log.select(record_type, last=_RECENT_ENTRIES)]
+        # Within one type, even a distant name shows what its ids look like.
+        cutoff = _ALIKE if len(types) > 1 else 0.0
+        return get_close_matches(ids.short(typed)[:_COMPARED_LENGTH], names, cutoff=cutoff)
 
-    def _recent(self, record_type: str) -> list[Entry]:
-        return self._log.select(record_type, last=200)
+
+def _places_to_look(typed: str, types: Sequence[str]) -> list[str]:
+    """Return the types of Markdown record, and "log", in the order in which to try a name.
+
+    Where the name's prefix points comes first, so that most look-ups check one area's files.
+    """
+    by_prefix = [
+        record_type
+        for record_type in types
+        if typed.lower().startswith(ids.PREFIXES.get(record_type, f"{record_type}/"))
+    ]
+    places = []
+    for record_type in (*by_prefix, *types):
+        # A failure is also found by the start of its id, which a rule's number could be.
+        if record_type == "failure" and _is_rule_number(typed, types):
+            continue
+        places.append(record_type if record_type in AREAS else "log")
+    return list(dict.fromkeys(places))
+
+
+def _is_rule_number(typed: str, types: Sequence[str]) -> bool:
+    return typed.isdigit() and "rule" in types
+
+
+def _only_one(typed: str, documents: list[Document]) -> Document:
+    """Return the one document that a name matched, or raise Refusal if it matched several."""
+    if len(documents) == 1:
+        return documents[0]
+    files = ", ".join(document.file for document in documents[:_FILES_NAMED])
+    share_an_id = len({document.id for document in documents}) == 1
+    remedy = "Give one of them another id." if share_an_id else "Type more of the id."
+    raise Refusal(f"{typed} is ambiguous: it could be {files}", remedy)
+
+
+def _command_that_lists(types: Sequence[str]) -> str:
+    if len(types) > 1:
+        return "search TEXT"
+    return _LISTED_BY.get(types[0], f"log --type {types[0]}")
 
 
 def _either(types: Sequence[str]) -> str:
-    return " or ".join(filter(None, (", ".join(types[:-1]), types[-1])))
+    """Return a list such as "rule, failure or act"."""
+    *others, last = types
+    if not others:
+        return last
+    return f"{', '.join(others)} or {last}"
 
 
-def _a(noun: str) -> str:
-    return noun if noun.startswith("knowledge") else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+def _with_article(noun: str) -> str:
+    if noun.startswith("knowledge"):
+        return noun
+    article = "an" if noun[0] in "aeiou" else "a"
+    return f"{article} {noun}"
