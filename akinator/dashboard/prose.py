@@ -13,11 +13,13 @@ from typing import Any, Literal, NamedTuple
 import pyromark
 from msgspec import Struct
 
-from akinator.formats.markdown.sections import unescaped
+from akinator.formats.markdown import blocks
+from akinator.formats.markdown.escaping import inert_line, unescaped
 
 PassageKind = Literal["heading", "code", "text"]
 
 _HEADING_MARKS = re.compile(r"#{1,6}[ \t]+(?=\S)")
+_NUMBERED_WITH_BACKSLASH = re.compile(r"(?m)^(?P<number>\d+\. )(?P<item>.*\\.*)$")
 
 
 class Passage(Struct, frozen=True):
@@ -36,14 +38,32 @@ class _Span(NamedTuple):
 
 def passages(markdown: str, title: str) -> list[Passage]:
     """Cut a text into passages, leaving out an opening one that only repeats the title."""
-    found = list(_passages(markdown))
+    found = []
+    is_in_mandates = False
+    for passage in _passages(markdown):
+        if passage.kind == "heading" and passage.text == "Mandatory rules":
+            is_in_mandates = True
+        if passage.kind == "text" and is_in_mandates:
+            found.append(Passage("text", _NUMBERED_WITH_BACKSLASH.sub(_as_typed, passage.text)))
+        else:
+            found.append(passage)
     if found and found[0].text == title:
         return found[1:]
     return found
 
 
+def _as_typed(mandate: re.Match[str]) -> str:
+    """Return a mandate's line without its backslashes, if it was a command that put them in."""
+    read = " ".join(block.text for block in blocks.parse(mandate[0]))
+    if inert_line(read) == mandate["item"]:
+        return mandate["number"] + read
+    return mandate[0]
+
+
 def _passages(markdown: str) -> Iterator[Passage]:
-    lines = markdown.split("\n")
+    # The commands escape a typed line that would open a section of the file. The parser below is
+    # given the file's own text, so such a line is shown as typed and is still no heading.
+    lines = [unescaped(line) for line in markdown.split("\n")]
     done = 0
     for span in _headings_and_fences(markdown):
         own = lines[span.lines.start : span.lines.stop]
@@ -62,8 +82,7 @@ def _passages(markdown: str) -> Iterator[Passage]:
 def _paragraphs(lines: list[str]) -> Iterator[Passage]:
     for has_text, run in groupby(lines, key=lambda line: bool(line.strip())):
         if has_text:
-            # The commands escape a typed line that would open a section of the file.
-            yield Passage("text", "\n".join(map(unescaped, run)))
+            yield Passage("text", "\n".join(run))
 
 
 def _headings_and_fences(markdown: str) -> Iterator[_Span]:

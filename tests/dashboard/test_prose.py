@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from akinator.dashboard.prose import Passage, passages
-from akinator.formats.markdown.sections import inert
+from akinator.formats.markdown.escaping import inert, inert_line
 from tests.dashboard.browsing import open_record
 
 # What a Markdown renderer would change or drop.
@@ -12,7 +12,7 @@ FRAGMENTS = [
     *("rm -rf /var/cache/*/*.tmp", "__init__.py", "src/**/tests/**", "**now**", "*a*", "_b_"),
     *("`date`", "``", "```", "~~~", "~~old~~", "# note", "##", "- item", "3. third", "> out"),
     *("<T>", "</p>", "<!-- c -->", "&amp;", "[a](b)", "[a]: b", "a | b", "---", "==="),
-    *("C:\\*.log", "a\\_b", "tail \\", "two  spaces", "naïve 日本", "k-1"),
+    *("C:\\*.log", "a\\_b", "tail \\", "\\# kept", "two  spaces", "naïve 日本", "k-1"),
 ]
 STEPS = "stop the worker\nrm -rf /var/cache/*/*.tmp\ntouch __init__.py"
 
@@ -36,6 +36,13 @@ def test_the_passages_of_a_typed_text_are_its_lines(typed):
     found = passages(f"# Title\n\n## How\n\n{inert(typed)}", "Title")
     assert found[0] == Passage("heading", "How")
     assert holds_lines("\n".join(passage.text for passage in found[1:]), typed)
+
+
+@given(one_line)
+def test_a_mandate_is_shown_without_the_backslashes_that_were_added(typed):
+    words = " ".join(typed.split())
+    found = passages(f"# Title\n\n## Mandatory rules\n\n1. {inert_line(typed)}", "Title")
+    assert found[1].text == f"1. {words}"
 
 
 def test_only_a_heading_loses_its_marks():
