@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
 _LONGEST_FOCUS_TITLE = 400
+# Rich silently drops a row that has no room left beside the lines of a deep tree.
+_NARROWEST = 64
 _SIDES: dict[Direction, str] = {"from": "Where it came from", "to": "What it led to"}
 _LOOSE_HEADINGS = {"rule": "Rules with no recorded history", "failure": "Failures tied to no rule"}
 
@@ -90,6 +92,7 @@ def echo_rows(rows: Iterator[Row]) -> None:
     from rich.tree import Tree
 
     console = Console()
+    console.width = max(console.width, _NARROWEST)
     for row in rows:
         if row.below:
             console.print(_with_rows_below(Tree(rich_text(row.text), guide_style="dim"), row))

@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from akinator import Ledger
-from tests.repo import PROJECT, SAMPLES, needs_samples, steady
+from tests.ledgers import line
+from tests.repo import PROJECT, steady
 
 HOSTILE = '[red]x\x1b[31m </script> "]--> $(rm) \\'
 
@@ -16,7 +17,8 @@ def quota(repo):
 
 
 def edges(repo, *record):
-    return {(it["from"], it["why"], it["to"]) for it in repo.json("graph", *record)["edges"]}
+    found = repo.json("graph", *record)["edges"]
+    return {(edge["from"], edge["why"], edge["to"]) for edge in found}
 
 
 def lesson(repo, statement="Lock by batch.", *options):
@@ -93,7 +95,7 @@ def test_a_long_chain_and_a_cycle_are_drawn_whole(repo):
             f"---\nsupersedes: [{number - 1 or 40:02}]\n---\n# Rule {number}\n",
         )
     lines = repo.ok("graph").splitlines()
-    assert sum("[superseded" in line for line in lines) == 40
+    assert sum("[superseded" in text for text in lines) == 40
     assert max(map(len, lines)) < 110
 
 
@@ -148,8 +150,11 @@ def test_search_takes_query_syntax_as_words(repo, text):
 
 
 def test_search_gives_the_latest_of_many_and_counts_the_rest(repo):
-    line = '{"v":1,"op":"new","type":"observation","id":"o-%d","at":"%d-01-01T00:00:00.000Z","detail":"slow"}\n'
-    repo.write("log/a.jsonl", "".join(line % (year, year) for year in range(4100, 2000, -1)))
+    lines = [
+        line(f"o-{year}", at=f"{year}-01-01T00:00:00.000Z", detail="slow")
+        for year in range(4100, 2000, -1)
+    ]
+    repo.write("log/a.jsonl", "".join(lines))
     result = repo.run("search", "slow", "--limit", "2", "--json")
     assert [hit["id"] for hit in json.loads(result.out)] == ["o-4100", "o-4099"]
     assert "2,098 more" in result.err
@@ -162,28 +167,52 @@ def test_the_api_gives_a_networkx_graph(quota):
     assert graph.nodes["rule/04"]["status"] == "superseded"
 
 
-@needs_samples
-def test_real_rules_tell_the_whole_story(repo):
-    shutil.copytree(
-        SAMPLES / "akinator", repo.path, dirs_exist_ok=True, copy_function=shutil.copyfile
+def test_rules_written_by_hand_tell_the_whole_story(repo):
+    repo.write(
+        "rules/11-prove-each-check.md",
+        """
+        # Rule 11 - Prove each check
+
+        ## Purpose
+
+        A check that cannot fail looks like one that passes.
+
+        ## Mandatory rules
+
+        1. Every check is **shown to fail** on a planted defect
+           before anyone relies on it.
+        """,
     )
-    assert [it["type"] for it in repo.json("graph")["nodes"]] == ["rule"] * 7 + ["failure"] * 5
+    repo.write(
+        "failures/silent-linter.md",
+        """
+        ---
+        id: silent-linter
+        title: The linter passed a broken file
+        occurrences:
+          - 2026-03-01 (by hand)
+          - 2026-03-09 (by hand)
+          - 2026-04-02 (in CI)
+        ---
+        ## Symptom
+
+        No finding, on a file with three.
+
+        ## Root cause
+
+        Its pattern matched nothing.
+        """,
+    )
+    assert [node["type"] for node in repo.json("graph")["nodes"]] == ["rule", "failure"]
     assert repo.json("conflicts") == []
-    repo.ok("rule", "set", "11", "--from", "failure/checker-silent-false-negative")
-    repo.ok(
-        "failure",
-        "add",
-        "The suite is slow",
-        "--symptom",
-        "It takes 40 minutes",
-        "--caused-by",
-        "11",
-    )
+    repo.ok("rule", "set", "11", "--from", "failure/silent-linter")
+    cost = ("The suite is slow", "--symptom", "It takes 40 minutes")
+    repo.ok("failure", "add", *cost, "--caused-by", "11")
     brief = repo.ok("evolve", "11")
     for words in (
-        "broken checker",
-        "mutation-tested",
-        "matcher was too loose",
+        "A check that cannot fail",
+        "on a planted defect before anyone",
+        "pattern matched nothing",
         "seen 3 times",
         "It takes 40 minutes",
     ):
