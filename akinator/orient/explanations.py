@@ -5,14 +5,16 @@ from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
 
 
-def taught_by(ctx: Context) -> set[str]:
-    """The evidence of unretired knowledge, and the failures that a rule answers or is blamed for."""
+def learned_from(ctx: Context) -> set[str]:
+    """Return the evidence of knowledge, and the failures that a rule answers or is blamed for."""
+    return ctx.index.cached("learned-from", DOCUMENTS, set[str], lambda: _collect(ctx))
 
-    def collect() -> set[str]:
-        bonds = ctx.docs.bonds("knowledge", "evidence") + ctx.docs.bonds(
-            "rule", "introduced_by", "caused"
-        )
-        ended = ctx.docs.ids_with_status((*ENDED_STATUSES, "rejected"))
-        return {bond.target for bond in bonds if bond.target and bond.source not in ended}
 
-    return ctx.index.cached("taught-by", DOCUMENTS, set[str], collect)
+def _collect(ctx: Context) -> set[str]:
+    bonds = [
+        *ctx.docs.bonds("knowledge", "evidence"),
+        *ctx.docs.bonds("rule", "introduced_by", "caused"),
+    ]
+    # What was retired or turned down explains nothing, so its evidence is owed a lesson again.
+    ended = ctx.docs.ids_with_status((*ENDED_STATUSES, "rejected"))
+    return {bond.target for bond in bonds if bond.target and bond.source not in ended}

@@ -7,15 +7,17 @@ from msgspec import Struct
 from akinator.model.entries import Entry, Role, verdict
 from akinator.model.results import clipped, command, option
 from akinator.model.times import stamp
-from akinator.orient.explanations import taught_by
-from akinator.orient.noise import NOISE, reach
-from akinator.orient.signals import noise_command
+from akinator.orient.explanations import learned_from
+from akinator.orient.noise import NOISE, noise_command, progress_when_ruled
 from akinator.store.context import Context
 
-_WINDOW = timedelta(days=30)
+_OWED_FOR = timedelta(days=30)
+_LONGEST_STATEMENT = 160
 
 
 class Incident(Struct, frozen=True):
+    """A resolved problem, with the decision that fixed it and the outcome that confirmed that."""
+
     id: str
     title: str
     resolved_at: str
@@ -25,51 +27,73 @@ class Incident(Struct, frozen=True):
 
 
 def incidents(ctx: Context) -> list[Incident]:
-    """Problems resolved and confirmed in the last 30 days that owe a lesson, newest first."""
-    since = stamp(ctx.now() - _WINDOW)
-    recent = [
-        it for it in ctx.log.select("problem", "resolved") if (it.status_at or it.at) >= since
-    ]
+    """Return the problems, resolved and confirmed lately, that owe a lesson. Newest come first."""
+    since = stamp(ctx.now() - _OWED_FOR)
+    resolved = ctx.log.select("problem", "resolved")
+    recent = [problem for problem in resolved if _resolved_at(problem) >= since]
     if not recent:
         return []
-    settled, withdrawn = taught_by(ctx), ctx.log.withdrawn()
-    owing = [
-        it for it in recent if (it.status_role or it.role) != Role.OWNER and it.id not in settled
-    ]
-    found = [
-        _incident(problem, [it for it in ctx.log.citing(problem.id) if it.id not in withdrawn])
-        for problem in owing
-        if problem.id not in withdrawn
-    ]
-    return sorted(filter(None, found), key=lambda it: (it.resolved_at, it.id), reverse=True)
+    learned = learned_from(ctx)
+    withdrawn = ctx.log.withdrawn()
+    found = []
+    for problem in recent:
+        if problem.id in learned or problem.id in withdrawn or _is_owners_call(problem):
+            continue
+        citing = [entry for entry in ctx.log.citing(problem.id) if entry.id not in withdrawn]
+        outcome = _confirmation(citing)
+        if outcome and not any(_rules_it_noise(entry, problem) for entry in citing):
+            found.append(_incident(problem, _fix(citing, outcome), outcome))
+    return sorted(found, key=lambda incident: (incident.resolved_at, incident.id), reverse=True)
 
 
-def _incident(problem: Entry, citing: list[Entry]) -> Incident | None:
-    outcome = verdict(it for it in citing if it.is_outcome and it.result == "confirmed")
-    if outcome is None or any(it.cls == NOISE and _covers(it, problem) for it in citing):
-        return None
-    decisions = [it for it in citing if it.type == "decision" and it.cls != NOISE]
-    fix = next(
-        (it for it in reversed(decisions) if it.id in outcome.refs),
-        decisions[-1] if decisions else None,
-    )
-    statement = clipped(f"{problem.title}: {fix.what}" if fix else problem.title, 160)
-    evidence = [it.id for it in (problem, fix, outcome) if it]
-    commands = [
-        command("knowledge", "add", "--evidence", *evidence, *option("--statement", statement)),
-        noise_command(problem.id),
-    ]
+def _resolved_at(problem: Entry) -> str:
+    return problem.status_at or problem.at
+
+
+def _is_owners_call(problem: Entry) -> bool:
+    resolved_as = problem.status_role or problem.role
+    return resolved_as == Role.OWNER
+
+
+def _confirmation(citing: list[Entry]) -> Entry | None:
+    return verdict(entry for entry in citing if entry.is_outcome and entry.result == "confirmed")
+
+
+def _rules_it_noise(entry: Entry, problem: Entry) -> bool:
+    """Return whether an entry rules a problem to be noise, and the problem is as it was then."""
+    if entry.cls != NOISE:
+        return False
+    changes_seen = progress_when_ruled(entry, problem.id)
+    if changes_seen is None:
+        return entry.at >= problem.status_at
+    return changes_seen >= problem.seq
+
+
+def _fix(citing: list[Entry], outcome: Entry) -> Entry | None:
+    """Return the latest decision that the outcome judges, or else the latest of all."""
+    decisions = [entry for entry in citing if entry.type == "decision" and entry.cls != NOISE]
+    judged = [decision for decision in decisions if decision.id in outcome.refs]
+    if judged:
+        return judged[-1]
+    if decisions:
+        return decisions[-1]
+    return None
+
+
+def _incident(problem: Entry, fix: Entry | None, outcome: Entry) -> Incident:
+    statement = problem.title
+    if fix:
+        statement += f": {fix.what}"
+    evidence = [entry.id for entry in (problem, fix, outcome) if entry]
+    lesson = option("--statement", clipped(statement, _LONGEST_STATEMENT))
     return Incident(
-        problem.id,
-        problem.title,
-        problem.status_at or problem.at,
-        fix.id if fix else None,
-        outcome.id,
-        commands,
+        id=problem.id,
+        title=problem.title,
+        resolved_at=_resolved_at(problem),
+        decision=fix.id if fix else None,
+        outcome=outcome.id,
+        commands=[
+            command("knowledge", "add", "--evidence", *evidence, *lesson),
+            noise_command(problem.id),
+        ],
     )
-
-
-def _covers(ruling: Entry, problem: Entry) -> bool:
-    """A problem that was reopened and fixed again since the ruling owes its lesson anew."""
-    seen = reach(ruling, problem.id)
-    return ruling.at >= problem.status_at if seen is None else seen >= problem.seq

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.ledgers import ids
 from tests.repo import PROJECT, steady
 
 
@@ -13,7 +14,7 @@ def observe(repo, days, key="slow"):
 
 
 def signals(repo):
-    return {it["key"]: it["count"] for it in repo.json("orient")}
+    return {signal["key"]: signal["count"] for signal in repo.json("orient")}
 
 
 def fixed_incident(repo, *options):
@@ -122,7 +123,7 @@ def test_a_fixed_incident_owes_a_lesson_until_it_is_settled(repo, choice):
     settled = paste(repo, incident["commands"][choice])
     assert incidents(repo) == []
     repo.ok(*(("correct", settled, "--why", "No") if choice else ("knowledge", "retire", settled)))
-    assert [it["id"] for it in incidents(repo)] == [problem]
+    assert ids(incidents(repo)) == [problem]
 
 
 def test_an_incident_is_owed_for_thirty_days(repo):
