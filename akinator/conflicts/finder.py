@@ -87,6 +87,7 @@ def _version(rule: Rule, dismissed: Dismissed) -> str:
         rule.scope,
         rule.on_request,
         [mandate.heading for mandate in rule.mandates],
+        [mandate.orders for mandate in rule.mandates],
         rule.claims,
         # A dismissed pair no longer stands for others, so the search must find the next one.
         dismissed.by_rule.get(rule.id),

@@ -60,7 +60,9 @@ class Rulebook:
         written = rule.mandates[mandate.number]
         # A record is about one subject throughout, while a guide has a section for each.
         in_section = not source_of(rule).is_record and bool(lead_in(rule.title, written.heading))
-        return self.parser.claims(written.text, written.heading, narrows=in_section)
+        # A cell such as "Timeout: 5 s" describes its own row, and would clash with the next one's.
+        demand = written.orders or written.text
+        return self.parser.claims(demand, written.heading, narrows=in_section)
 
     def mandates(self, file: str) -> tuple[Mandate, ...]:
         """Return a rule's mandates, with the entries of its `claims:` field."""

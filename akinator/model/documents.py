@@ -38,6 +38,8 @@ class Mandate(Struct, frozen=True, array_like=True, gc=False):
     text: str
     line: int
     heading: str = ""
+    # For a table's row, the text of the cells that give orders. The other cells only describe.
+    orders: str = ""
 
 
 class Mechanism(Struct, frozen=True, array_like=True, gc=False):

@@ -251,3 +251,32 @@ def test_guides_on_many_subjects_give_their_one_real_conflict(repo):
         text = f"---\napplyTo: '**'\n---\n# {name}\n{textwrap.dedent(body)}"
         repo.write(f".github/instructions/{name}.instructions.md", text)
     assert ["400 characters" in match["reason"] for match in repo.json("conflicts")] == [True]
+
+
+def test_only_the_cells_that_give_orders_are_compared(repo):
+    table = """
+        | Service | Timeout | Note |
+        |---|---|---|
+        | Billing | 5 s | Never retry captures. |
+        | Search | 30 s | Always cache results. |
+        """
+    repo.write("AGENTS.md", table)
+    assert pairs(repo, "--possible") == []
+    rule(repo, 1, "Never cache results.")
+    assert [set(pair) for pair in pairs(repo)] == [{"01", "AGENTS.md"}]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Don't | Do instead |\n|---|---|\n| Use globals | Use fixtures |\n",
+        "| Do this instead | Avoid |\n|---|---|\n| Use fixtures | Use globals |\n",
+        "| Instead of | Use instead |\n|---|---|\n| Globals | Use fixtures |\n",
+    ],
+)
+def test_both_columns_of_a_table_of_replacements_are_read(repo, table):
+    repo.write("AGENTS.md", table)
+    rule(repo, 1, "Never use globals.", "Always use fixtures.")
+    assert pairs(repo, "--possible") == []
+    rule(repo, 1, "Always use globals.", "Never use fixtures.")
+    assert len(pairs(repo)) == 2

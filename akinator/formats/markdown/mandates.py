@@ -60,6 +60,10 @@ def _of_title(page: Page) -> tuple[Mandate, ...]:
     return ()
 
 
+def _of_row(row: Sequence[Block], heading: str) -> Mandate:
+    return Mandate(tables.row_text(row), row[0].line, heading, tables.orders_text(row))
+
+
 def _without(blocks: Sequence[Block], asides: str) -> list[Block]:
     """Return the blocks outside the sections with these names. A title is never an aside."""
     kept = []
@@ -80,12 +84,12 @@ def _listed(blocks: Sequence[Block]) -> Iterator[Mandate]:
     wanted_kind = "item" if has_list else "paragraph"
     rows = tables.rows(blocks)
     for block, surroundings, leads_in in placed(blocks):
-        text = ""
         if block.kind == "cell":
-            if block is rows[block.line][0] and not block.is_header:
-                text = tables.row_text(rows[block.line])
-        elif block.kind == wanted_kind:
-            text = block.text
+            row = rows[block.line]
+            if block is row[0] and not block.is_header and tables.row_text(row):
+                yield _of_row(row, surroundings.heading)
+            continue
+        text = block.text if block.kind == wanted_kind else ""
         is_only_label = leads_in and len(block.lines) == 1 and word_count(text) <= _LABEL_WITH_COLON
         if text and not is_only_label:
             yield Mandate(text, block.line, surroundings.heading)
@@ -99,7 +103,7 @@ def _directives(blocks: Sequence[Block], *, in_decision: bool = False) -> Iterat
         if block.kind == "cell":
             row = rows[block.line]
             if block is row[0] and tables.is_directive(row):
-                yield Mandate(tables.row_text(row), block.line, entry.surroundings.heading)
+                yield _of_row(row, entry.surroundings.heading)
         elif block.linked:
             continue
         elif block.kind == "heading" and len(block.lines) == 1:

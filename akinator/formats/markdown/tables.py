@@ -29,10 +29,13 @@ def is_directive(row: Sequence[Block]) -> bool:
     if row[0].is_header:
         # "Do not use this" and "Use this instead" only name their columns.
         return False
-    if any(map(_orders_by_itself, row)):
-        return True
-    titles = [cell.column_title for cell in row]
-    return any(re.match(_FORBIDS, title) or re.match(_REPLACES, title) for title in titles)
+    return any(map(_gives_order, row))
+
+
+def orders_text(row: Sequence[Block]) -> str:
+    """Return the cells that give orders as plain sentences, with no column titles."""
+    orders = [_as_order(cell) for cell in row if cell.text and _gives_order(cell)]
+    return " ".join(map(_with_full_stop, orders))
 
 
 def row_text(row: Sequence[Block]) -> str:
@@ -59,10 +62,27 @@ def _needs_title(cell: Block) -> bool:
         return False
     if not _orders_by_itself(cell):
         return True
-    if re.match(_FORBIDS, title) or re.match(_SHOWS_MISTAKE, title):
+    if _is_in_column_of_bans(cell):
         # "Don't: Never use tabs" would forbid twice.
         return not re.match(_FORBIDS, cell.text)
     return bool(re.match(_REPLACES, title)) or directives.is_imperative(title)
+
+
+def _as_order(cell: Block) -> str:
+    text = bare_title(cell.text)
+    if _is_in_column_of_bans(cell) and not re.match(_FORBIDS, text):
+        return f"Do not {text}"
+    return text
+
+
+def _is_in_column_of_bans(cell: Block) -> bool:
+    title = cell.column_title
+    return bool(re.match(_FORBIDS, title) or re.match(_SHOWS_MISTAKE, title))
+
+
+def _gives_order(cell: Block) -> bool:
+    title = cell.column_title
+    return _orders_by_itself(cell) or bool(re.match(_FORBIDS, title) or re.match(_REPLACES, title))
 
 
 def _orders_by_itself(cell: Block) -> bool:
