@@ -7,6 +7,7 @@ from msgspec import Struct, to_builtins
 
 from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
+from akinator.model.documents import Rule
 from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.records import Record
@@ -120,8 +121,17 @@ def _result(ctx: Context, record: Record) -> str:
 
 
 def _text(ctx: Context, record: Record) -> str:
+    """Return a file's Markdown. What akinator wrote into it comes back as it was typed."""
     if isinstance(record, Entry):
         return ""
     from akinator.formats.markdown.frontmatter import body
 
-    return body(ctx.docs.text(record)).strip()
+    text = body(ctx.docs.text(record)).strip()
+    is_foreign = isinstance(record, Rule) and record.source != "ledger"
+    if is_foreign or "\\" not in text:
+        return text
+    # Imported on use: few files hold a backslash.
+    from akinator.formats.markdown.escaping import as_typed
+
+    mandates = record.mandates if isinstance(record, Rule) else ()
+    return as_typed(text, [mandate.text for mandate in mandates])

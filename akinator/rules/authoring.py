@@ -6,7 +6,7 @@ from typing import Any
 
 from akinator.formats import new_text as fresh
 from akinator.formats.markdown.editing import compose, get_list
-from akinator.formats.markdown.sections import inert
+from akinator.formats.markdown.escaping import inert, inert_line
 from akinator.formats.scope import globs
 from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, Rule
 from akinator.model.entries import Role
@@ -69,13 +69,7 @@ def labelled(label: str, text: str) -> str:
 
 
 def numbered(items: Sequence[str]) -> str:
-    return "\n".join(f"{number}. {inert(_visible(item))}" for number, item in enumerate(items, 1))
-
-
-def _visible(text: str) -> str:
-    """On one line, with a backslash before what Markdown would hide: comments, struck-out words and links' targets."""
-    hiding = r"(`+).*?\1|(<(?=!--)|~|(?<=\])\()"
-    return re.sub(hiding, lambda it: f"\\{it[2]}" if it[2] else it[0], " ".join(text.split()))
+    return "\n".join(f"{number}. {inert_line(item)}" for number, item in enumerate(items, 1))
 
 
 def mandate_list(rules: Sequence[Rule], level: str) -> str:

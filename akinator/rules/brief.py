@@ -6,6 +6,7 @@ from typing import cast
 from msgspec import Struct
 
 from akinator.formats.markdown import sections as markdown
+from akinator.formats.markdown.escaping import as_typed
 from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
@@ -115,7 +116,7 @@ def _story(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
     yield purpose(ctx, rule)
     if rule.mandates:
         yield "### Mandates"
-        yield mandate_list([rule], "####")
+        yield as_typed(mandate_list([rule], "####"), [mandate.text for mandate in rule.mandates])
     for failure in failures_of(ctx, rule, "introduced_by"):
         yield from _failure(ctx, failure, "Introduced by: ")
     yield f"## What {name} caused"
@@ -144,7 +145,7 @@ def _failure(ctx: Context, failure: Failure, lead: str) -> Iterator[str]:
     yield f"### {lead}{failure.title}"
     yield f"`{failure.id}`, seen {failures.times(failures.counts(ctx, [failure])[failure.id])}."
     yield from (
-        labelled(name, text) if name else text
+        labelled(name, as_typed(text)) if name else as_typed(text)
         for name, text in markdown.outline(ctx.docs.text(failure))
     )
 

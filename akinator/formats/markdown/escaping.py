@@ -1,6 +1,7 @@
 """Users' text made safe to put in a Markdown file, so that it reads back as it was typed."""
 
 import re
+from collections.abc import Iterable
 
 from akinator.formats.markdown import blocks, code, frontmatter
 
@@ -56,6 +57,24 @@ def inert_line(text: str) -> str:
     if _reads_back(outside_code, line):
         return outside_code
     return _without_marker(re.sub(f"{_INLINE_MARKUP}|`", r"\\\g<0>", line))
+
+
+def as_typed(text: str, items: Iterable[str] = ()) -> str:
+    """Return Markdown for people to read, without the backslashes that this module wrote.
+
+    :param items: The texts that `inert_line` was given for its list items.
+    """
+    if "\\" not in text:
+        return text
+    typed_items = {inert_line(item): item for item in items}
+    lines = []
+    for line in frontmatter.unix(text).split("\n"):
+        marker, _, written = line.partition(" ")
+        if written in typed_items:
+            lines.append(f"{marker} {typed_items[written]}")
+        else:
+            lines.append(unescaped(line))
+    return "\n".join(lines)
 
 
 def _without_marker(line: str) -> str:
