@@ -11,7 +11,6 @@ from akinator.dashboard.cuts import LeftOut
 from akinator.dashboard.data import Dashboard, Ooda
 from akinator.dashboard.remedies import Remedy
 from akinator.decisions.command_outcomes import Verdict
-from akinator.decisions.journal import Synced
 from akinator.evaluation.attempts import Attempt
 from akinator.evaluation.candidates import Manifest
 from akinator.evaluation.faults import Row
@@ -62,6 +61,7 @@ from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
+from akinator.store.syncing import Synced
 from akinator.trials.association import Association
 from akinator.trials.comparison import Change, Comparison, ResultGroup, Run, TrackRecord
 from akinator.trials.effect import Effect

@@ -33,6 +33,7 @@ PANELS = {
         "correct": "loop:correct",
         "orient-noise": "orient:noise",
         "sync": "setup:sync",
+        "scrub": "setup:scrub",
         "problem add": "problems:add",
         "problem set": "problems:change",
         "problem resolve": "problems:resolve",

@@ -1,4 +1,4 @@
-"""init and sync."""
+"""init, sync and scrub."""
 
 from typing import Annotated
 
@@ -23,11 +23,22 @@ def init(
 
 
 def sync(ctx: typer.Context) -> None:
-    """Copy the outbox's starts, outcomes and workers' records into this tree's log.
+    """Copy the outbox's starts, outcomes and workers' records into this tree.
 
     Example: `akinator sync`
     """
     synced = ledger(ctx).sync()
     note(f"Copied {counted(synced.copied, 'line')} into the log.")
+    for file in synced.proposals:
+        note(f"Wrote {file}, which a worker proposed.")
     if synced.released:
         note(f"Released {counted(synced.released, 'line')} that the default branch now holds.")
+
+
+def scrub(ctx: typer.Context) -> None:
+    """Remove akinator's own copies of a secret that you took out of the ledger's files.
+
+    Example: `akinator scrub`
+    """
+    ledger(ctx).scrub()
+    note("The outbox and the indexes keep nothing that you took out. Git's history still may.")

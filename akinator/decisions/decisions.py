@@ -114,6 +114,8 @@ def act(ctx: Context, text: str, *, decision: str = "", refs: Sequence[str] = ()
 
 def correct(ctx: Context, record: str, *, why: str) -> Recorded:
     """Withdraw a log record. One that was removed, as a scrubbed secret is, may still be named while git has it."""
+    from akinator.store import scrubbing  # the other decisions start sooner without it
+
     ctx.require_supervisor("correct a record")
     is_removed = not ctx.log.get(require_utf8(record)) and ctx.git.ever_held(
         f'"id":"{record}"', ctx.config.folders.log
@@ -126,11 +128,13 @@ def correct(ctx: Context, record: str, *, why: str) -> Recorded:
             "Only the owner can bring back what the owner withdrew.",
         )
     if earlier := ctx.log.rulings("correction", target):
+        scrubbing.scrub_if_edited(ctx, target)
         return Recorded(earlier[0].id, [f"{target} was already corrected."])
     correction = ctx.ruling(
         "correction", f"Corrected {target}", [target], why=free_text(why, "--why")
     )
     ctx.write.append(correction)
+    scrubbing.scrub_if_edited(ctx, target)
     is_in_frontmatter = wrong and wrong.cls in ("status", "supersession", "rescope")
     notes = (
         ["The file is unchanged: frontmatter changes only through its own command."]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from akinator.store import disk
 from akinator.store.location import LAST_LOG, Place
+from akinator.store.workspace import Workspace
 
 
 def crash(place: Place) -> None:
@@ -19,7 +20,8 @@ def crash(place: Place) -> None:
 def failing_saves(place: Place, folder: str) -> Iterator[None]:
     """The system refuses every write under the folder, even root's, since a folder takes the name of each draft."""
     (place.state / LAST_LOG).unlink(missing_ok=True)  # so that an append needs a draft too
-    blocks = [path / ".akinator.tmp" for path in (place.root / folder).glob("**/")]
+    workspace = Workspace(place, is_state_writable=True)
+    blocks = [workspace.draft_for(path) for path in (place.root / folder).glob("**/")]
     for block in blocks:
         block.mkdir()
     try:

@@ -1,5 +1,7 @@
 """The one public API. Each module here holds the methods of one feature."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from threading import RLock
@@ -75,6 +77,17 @@ class Ledger(
     def role(self) -> Role:
         """The role that this ledger acts in."""
         return self._context.role
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Make the calls in a `with` block land together, or not at all.
+
+        Each call sees the records that earlier ones made. No other process does until the block
+        ends, and other writers wait for it. An exception that leaves the block lands nothing. A
+        refusal that is caught inside it drops only that call's writes.
+        """
+        with self._thread_lock, self._context.batch():
+            yield
 
     def close(self) -> None:
         """Release the index. A later call opens it again."""

@@ -22,7 +22,19 @@ class SetupMethods(LedgerBase):
         return self._write(repository.init, hooks=hooks)
 
     def sync(self) -> akinator.Synced:
-        """Copy the outbox into the log, and release from it what the default branch holds."""
-        from akinator.decisions import journal
+        """Copy the outbox and workers' proposals into this tree.
 
-        return self._write(journal.sync)
+        What the default branch holds is then released from the outbox.
+        """
+        from akinator.store import syncing
+
+        return self._write(syncing.sync)
+
+    def scrub(self) -> None:
+        """Remove every copy that the clone keeps of text that you took out of the ledger's files.
+
+        The next call builds the index again. Git's history is left as it is.
+        """
+        from akinator.store import scrubbing
+
+        self._write(scrubbing.scrub)

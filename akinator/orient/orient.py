@@ -11,6 +11,7 @@ from akinator.orient.incidents import Incident, incidents
 from akinator.orient.knowledge_debts import debts as lesson_debts
 from akinator.orient.signals import Signal, signals
 from akinator.rules.evolution import awaiting
+from akinator.store import syncing
 from akinator.store.context import Context
 
 
@@ -78,13 +79,18 @@ def _uncommitted(ctx: Context) -> list[Debt]:
         found.append(
             Debt("uncommitted", f"{folder}/", text, [shlex.join(("git", "add", "--", folder))])
         )
-    if lines := ctx.write.unsynced():
-        found.append(
-            Debt(
-                "uncommitted",
-                "outbox",
-                f"{counted(lines, 'line')} that this tree lacks",
-                [command("sync")],
-            )
-        )
-    return found
+    return [*found, *_unsynced(ctx)]
+
+
+def _unsynced(ctx: Context) -> list[Debt]:
+    unsynced = syncing.unsynced(ctx)
+    texts = []
+    if unsynced.lines:
+        texts.append(f"{counted(unsynced.lines, 'line')} that this tree lacks")
+    if unsynced.proposals:
+        texts.append(f"{counted(unsynced.proposals, 'proposed file')} that this tree lacks")
+    if unsynced.has_moved:
+        texts.append("records from before this ledger was moved")
+    if not texts:
+        return []
+    return [Debt("uncommitted", "outbox", ", and ".join(texts), [command("sync")])]

@@ -10,7 +10,7 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.entries import Entry
 from akinator.store.appender import LogFile, refuse_ignored
 from akinator.store.context import Context
-from akinator.store.disk import stamp
+from akinator.store.disk import FileStamp, stamp
 from akinator.store.listing import ESCAPES, Listing
 from akinator.store.location import LAST_LOG
 
@@ -41,7 +41,7 @@ class OwnLog:
             *(str(git_dir / it) for it in ("index", "HEAD", "logs/HEAD")),
             str(ctx.root / ".gitignore"),
         ]
-        self._git_stamps: list[tuple[int, ...]] = []
+        self._git_stamps: list[FileStamp | None] = []
         self.last = LogFile()
 
     def append(self, entries: Iterable[Entry]) -> None:
@@ -84,7 +84,7 @@ class Watch:
         self._mark_files = [str(ctx.place.state / name) for name in (LAST_LOG, "last-routed")]
         self._marks = [b"", b""]
         self._paths: list[str] = []
-        self._stamps: list[tuple[int, ...]] = []
+        self._stamps: list[FileStamp | None] = []
         self._rules: Listing | None = None
         self._read_to: dict[
             str, tuple[int, int]

@@ -1,8 +1,9 @@
-"""Choosing the file that log lines go to, so that no merge, squash, cherry-pick or revert ever conflicts.
+"""Choosing the file that log lines go to, so that no merge, squash or revert ever conflicts.
 
-Two branches conflict only when both change one file. So a file is appended to only while it is provably still this
-work tree's alone: `HEAD` has not moved, the file is as we left it, and git does not track it. All files lie
-in one folder, because git would take a folder a month for renamed whenever their files look alike.
+Two branches conflict only when both change one file. So a file is appended to only while it is
+provably still this work tree's alone: `HEAD` has not moved, the file is as we left it, and git
+does not track it. All files lie in one folder, because git would take a folder a month for renamed
+whenever their files look alike.
 """
 
 import os
@@ -16,8 +17,11 @@ from akinator.model.errors import Refusal
 from akinator.store import disk
 from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Place
+from akinator.store.workspace import Workspace
 
-_FULL_BYTES = 512 * 1024  # the index hashes a file again whenever it grows
+# The index hashes a file again whenever it grows, so files are kept small.
+_FULL_BYTES = 512 * 1024
+_LAST_OUTBOX = "last-outbox.json"
 
 
 class LogFile(msgspec.Struct, frozen=True):
@@ -25,64 +29,106 @@ class LogFile(msgspec.Struct, frozen=True):
 
     file: str = ""
     head: str = ""
-    stamp: tuple[int, ...] = ()
+    stamp: disk.FileStamp | None = None
 
     @classmethod
     def new(cls, folder: str, head: str, now: datetime) -> "LogFile":
+        """Return a file with a name that no other clone will choose."""
         return cls(f"{folder}/{now:%Y%m%d}-{os.urandom(6).hex()}.jsonl", head)
 
     def has_room(self, root: Path, folder: str, full: int = _FULL_BYTES) -> bool:
-        """Whether it is in the folder, as it was left, and not full."""
-        is_as_left = (
-            self.file.startswith(f"{folder}/") and self.stamp == disk.stamp(root / self.file) != ()
-        )
-        return is_as_left and self.stamp[0] < full
+        """Return whether it is in the folder, as it was left, and not full."""
+        if self.stamp is None or not self.file.startswith(f"{folder}/"):
+            return False
+        return self.stamp == disk.stamp(root / self.file) and self.stamp.size < full
 
     def is_unshared(self, git: Git, head: str) -> bool:
+        """Return whether no other branch can have this file."""
         return self.head == head and git.is_untracked(self.file)
 
     def with_lines(self, root: Path, lines: list[bytes], *, durable: bool = True) -> "LogFile":
-        """Write all of the lines, or none."""
-        path, content = root / self.file, b"\n".join(lines) + b"\n"
-        if self.stamp or not durable:
-            disk.append(path, content, durable=durable)
-        else:
-            disk.replace(path, content)
-        return LogFile(self.file, self.head, disk.stamp(path))
+        """Append all of the lines, or none, and return the file as it then is."""
+        disk.append(root / self.file, as_content(lines), durable=durable)
+        return self.restamped(root)
+
+    def restamped(self, root: Path) -> "LogFile":
+        """Return the file with the stamp that it has now."""
+        return LogFile(self.file, self.head, disk.stamp(root / self.file))
 
 
 class Appender:
-    """One append, to a folder of the tree or to the outbox. The caller holds the lock."""
+    """One append, to the tree's log or to the outbox. The caller holds the lock."""
 
-    def __init__(self, place: Place, git: Git, folder: str | None, now: datetime) -> None:
-        self._root = place.root
-        self._state = place.state / (LAST_LOG if folder else "last-outbox.json")
-        last, home, head = self._last(), folder or str(place.outbox), git.head() if folder else ""
-        is_ours = last.has_room(place.root, home) and (not folder or last.is_unshared(git, head))
-        self._target = last if is_ours else LogFile.new(home, head, now)
-        if folder:
-            refuse_ignored(place, git, self._target.file)
+    def __init__(self, workspace: Workspace, target: LogFile, memory: Path) -> None:
+        self._workspace = workspace
+        self._memory = memory
+        self.target = target
+        self.path = workspace.place.root / target.file
 
-    def _last(self) -> LogFile:
-        try:
-            return msgspec.json.decode(self._state.read_bytes(), type=LogFile)
-        except (OSError, ValueError, msgspec.DecodeError):
-            return LogFile()
+    @classmethod
+    def for_tree(cls, workspace: Workspace, git: Git, folder: str, now: datetime) -> "Appender":
+        """Choose a file in the log's folder, or raise Refusal if git would ignore it."""
+        place = workspace.place
+        memory = place.state / LAST_LOG
+        head = git.head()
+        target = _last_file(workspace, memory)
+        if not (target.has_room(place.root, folder) and target.is_unshared(git, head)):
+            target = LogFile.new(folder, head, now)
+        refuse_ignored(place, git, target.file)
+        return cls(workspace, target, memory)
 
-    def write(self, lines: list[bytes]) -> None:
-        written = self._target.with_lines(self._root, lines)
-        with suppress(OSError):  # losing this only means that the next write opens a new file
-            self._state.parent.mkdir(parents=True, exist_ok=True)
-            self._state.write_bytes(msgspec.json.encode(written))
+    @classmethod
+    def for_outbox(cls, workspace: Workspace, now: datetime) -> "Appender":
+        """Choose a file in the outbox."""
+        place = workspace.place
+        memory = place.state / _LAST_OUTBOX
+        target = _last_file(workspace, memory)
+        if not target.has_room(place.root, str(place.outbox)):
+            target = LogFile.new(str(place.outbox), "", now)
+        return cls(workspace, target, memory)
+
+    @property
+    def offset(self) -> int:
+        """Where in the file the lines will begin."""
+        return self.target.stamp.size if self.target.stamp else 0
+
+    def write(self, content: bytes) -> None:
+        """Write all of the content, or none, and remember the file for the next append."""
+        if self.target.stamp:
+            disk.append(self.path, content)
+        else:
+            self._workspace.store(self.path, content)
+        written = self.target.restamped(self._workspace.place.root)
+        # Losing this only means that the next write opens a new file.
+        with suppress(OSError):
+            self._memory.parent.mkdir(parents=True, exist_ok=True)
+            self._memory.write_bytes(msgspec.json.encode(written))
+
+
+def _last_file(workspace: Workspace, memory: Path) -> LogFile:
+    # Impatient readers notice an append by this memory's time. If it cannot be rewritten, only a
+    # new file shows.
+    if not workspace.is_state_writable:
+        return LogFile()
+    try:
+        return msgspec.json.decode(memory.read_bytes(), type=LogFile)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return LogFile()
+
+
+def as_content(lines: list[bytes]) -> bytes:
+    """Return lines as they are stored, each with its line end."""
+    return b"\n".join(lines) + b"\n"
 
 
 def refuse_ignored(place: Place, git: Git, file: str) -> None:
-    """A record's file must lie inside the root, where git will see it."""
-    if match := git.ignore_line(place.inside(file).relative_to(place.root).as_posix()):
-        source, line, pattern = match
-        raise Refusal(
-            f"`{pattern}` makes git ignore {file}, so the record would never be committed",
-            "Run `akinator init` to sort it out, or move the folder under [folders] in akinator.toml.",
-            file=source,
-            line=line,
-        )
+    """Raise Refusal unless a record's file lies inside the root, where git will see it."""
+    ignore_line = git.ignore_line(place.inside(file).relative_to(place.root).as_posix())
+    if ignore_line is None:
+        return
+    raise Refusal(
+        f"`{ignore_line.pattern}` makes git ignore {file}, so the record would never be committed",
+        "Run `akinator init` to sort it out, or move the folder under [folders] in akinator.toml.",
+        file=ignore_line.file,
+        line=ignore_line.line,
+    )

@@ -1,16 +1,16 @@
-"""One open ledger, with who is using it and when. Every operation takes this as its first argument."""
+"""One open ledger, with who is using it and when. Every operation takes it as first argument."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from akinator.formats.new_text import fresh_entry
 from akinator.model import ids
 from akinator.model.entries import FORMAT_VERSION, Entry, Role
-from akinator.model.errors import Refusal
+from akinator.model.errors import Fault, Refusal
 from akinator.model.times import parse_time, stamp
 from akinator.store.documents import Documents
 from akinator.store.git import Git
@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 
 class Context:
+    """Read through `docs`, `log` and `records`, and write through `write`."""
+
     def __init__(
         self,
         root: str | Path | Place | None = None,
@@ -45,84 +47,117 @@ class Context:
         self.fixed_time = parse_time(str(moment)) if moment else None
         self.config = read_config(self.place)
         self.git = Git(self.place)
-        self.index = Index(
-            self.place,
-            Lister(self.place, self.config, self.git),
-            patient=patient,
-            progress=progress,
-        )
+        lister = Lister(self.place, self.config, self.git)
+        self.index = Index(self.place, lister, patient=patient, progress=progress)
         self.docs = Documents(self.index)
         self.log = Log(self.index)
         self.records = Records(self.docs, self.log)
         self._writer: Writer | None = None
+        self._by = ""
 
     def reload(self) -> None:
-        """Forget what was known of the files and the user, as each operation does before it begins."""
-        self.index.expire()
-        self.__dict__.pop("by", None)
-        if (config := read_config(self.place)) != self.config:
+        """Forget what was known of the files and the user, as each operation does first."""
+        config = read_config(self.place)
+        if config != self.config:
             self.config = config
             self.index.lister = Lister(self.place, config, self.git)
-            if self._writer:  # it is kept, since it may hold the lock and staged writes
-                self._writer._config = config
+            self.index.expire()
+        # No other writer can run during a batch. Listing the files again for each of its calls
+        # would make a large one quadratic.
+        if self._writer and self._writer.is_batch:
+            return
+        self.index.expire()
+        self._by = ""
+        if self.place.has_unfinished_batch():
+            # Taking the lock waits for that batch, or takes back one that was killed. A reader
+            # that cannot do so still gets its answer.
+            with suppress(OSError, Fault), self.write.change():
+                pass
 
     def retrying(self, call: Callable[[], T]) -> T:
-        """Outlive a broken index by calling again, unless the call has already written something."""
+        """Outlive a broken index by calling again, unless the call has already written."""
         for _ in range(ATTEMPTS):
-            writes_before = self._writes_made()
+            landings_before = self._landings()
             try:
                 return call()
             except FAILURES as error:
                 trouble = error
-                if not self.index.recover(error) or self._writes_made() > writes_before:
+                if not self.index.recover(error) or self._landings() > landings_before:
                     break
         raise index_fault(trouble) from trouble
 
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Make all operations in the block one change."""
+        self.reload()
+        with self.write.batch():
+            yield
+            # Landing reads the index, and the block cannot be run again if that fails.
+            self.retrying(self.write.check)
+
     @property
     def write(self) -> "Writer":
+        """The writer, which commands that only read never import."""
         if self._writer is None:
             from akinator.store.writer import Writer
 
-            self._writer = Writer(self.place, self.config, self.git, self.index, self.now)
+            self._writer = Writer(
+                self.place,
+                self.git,
+                self.index,
+                role=self.role,
+                config=lambda: self.config,
+                now=self.now,
+            )
         return self._writer
 
-    def _writes_made(self) -> int:
-        return self._writer.count if self._writer else 0
+    def _landings(self) -> int:
+        return self._writer.landings if self._writer else 0
 
-    @cached_property
+    @property
     def by(self) -> str:
         """Who is writing."""
-        env = os.environ.get
-        return (
-            env("AKINATOR_BY")
-            or env("GIT_AUTHOR_NAME")
+        self._by = (
+            self._by
+            or os.environ.get("AKINATOR_BY")
+            or os.environ.get("GIT_AUTHOR_NAME")
             or self.git.user()
-            or env("USER")
-            or env("USERNAME")
+            or os.environ.get("USER")
+            or os.environ.get("USERNAME")
             or "?"
         )
+        return self._by
+
+    @by.setter
+    def by(self, name: str) -> None:
+        self._by = name
 
     def now(self) -> datetime:
+        """Return the time that the ledger was told to act at, or else the clock's."""
         return self.fixed_time or datetime.now(UTC)
 
     def entry(self, record_type: str, **fields: Any) -> Entry:
-        """A new log line, stamped, with its free text redacted. `id` and `at` may be given."""
-        stamps = {"op": "new", "id": ids.new_id(record_type), "at": stamp(self.now())}
-        given: dict[str, Any] = stamps | {name: value for name, value in fields.items() if value}
-        return fresh_entry(
-            Entry(v=FORMAT_VERSION, type=record_type, by=self.by, role=self.role.value, **given)
+        """Return a new log line, stamped, with its free text redacted.
+
+        Empty fields are left out. `op`, `id` and `at` may be given.
+        """
+        defaults = {"op": "new", "id": ids.new_id(record_type), "at": stamp(self.now())}
+        given = {name: value for name, value in fields.items() if value}
+        values: dict[str, Any] = defaults | given
+        entry = Entry(
+            v=FORMAT_VERSION, type=record_type, by=self.by, role=self.role.value, **values
         )
+        return fresh_entry(entry)
 
     def amendment(self, entry: Entry, **fields: Any) -> Entry:
-        """A line that changes a record's fields."""
-        return self.entry(
-            entry.type, op="set", id=entry.id, seq=self.log.next_seq(entry.id), **fields
-        )
+        """Return a line that changes a record's fields."""
+        seq = self.log.next_seq(entry.id)
+        return self.entry(entry.type, op="set", id=entry.id, seq=seq, **fields)
 
     def ruling(
         self, decision_class: str, what: str, targets: Sequence[str], **fields: Any
     ) -> Entry:
-        """A decision of the ledger's own about its records, such as a change of status."""
+        """Return a decision about the ledger's own records, such as a change of status."""
         self.require_supervisor(f"record this {decision_class} decision")
         if decision_class in self.config.guarded and self.role != Role.OWNER:
             raise Refusal(
@@ -131,10 +166,12 @@ class Context:
         return self.entry("decision", cls=decision_class, what=what, refs=tuple(targets), **fields)
 
     def require_supervisor(self, action: str) -> None:
+        """Raise Refusal if the role is worker. `action` completes "a worker may not"."""
         if self.role == Role.WORKER:
             raise Refusal(
                 f"a worker may not {action}",
-                "A worker reads, observes, starts work, reports and proposes; ask a supervisor for the rest.",
+                "A worker reads, observes, starts work, reports and proposes; "
+                "ask a supervisor for the rest.",
             )
 
 

@@ -1,30 +1,32 @@
 """The disposable SQLite index that serves every read."""
 
+import posixpath
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from akinator.model.errors import Fault
 from akinator.store import schema
 from akinator.store.listing import Area, Lister, Listing
-from akinator.store.location import Place
-from akinator.store.refresh import Progress, refresh
+from akinator.store.location import INDEX_FILE, Place
+from akinator.store.refresh import Progress, new_version, refresh, store_state
+
+if TYPE_CHECKING:
+    from akinator.store.staging import StagedWrite
 
 T = TypeVar("T")
 
 RULES: tuple[Area, ...] = ("rules", "guides")
 DOCUMENTS: tuple[Area, ...] = (*RULES, "failures", "knowledge")
 LOG: tuple[Area, ...] = ("log", "outbox")
-FAILURES = (
-    sqlite3.DatabaseError,
-    msgspec.DecodeError,
-    UnicodeDecodeError,
-)  # how damage to the index shows
+
+# The errors by which damage to the index shows.
+FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
 ATTEMPTS = 3  # as it is, then rebuilt, then in memory
 
 _UNWRITABLE = (
@@ -35,17 +37,37 @@ _UNWRITABLE = (
     sqlite3.SQLITE_PERM,
     sqlite3.SQLITE_READONLY,
 )
-_MANY_LOG_FILES = 1000
-_SETTLED_NS = (
-    100_000_000  # a folder that changed more recently could change again and keep its time
-)
+_PRIMARY_CODE = 0xFF  # the part of an extended error code that names its family
+
+_PATIENT_WAIT_SECONDS = 300
+_IMPATIENT_WAIT_SECONDS = 0.3
 _IMPATIENT_LOG_BYTES = 2 * 1024 * 1024
+_MANY_LOG_FILES = 1000
+# A folder that changed more recently than this could change again and keep its time.
+_SETTLED_NS = 100_000_000
+
+
+class _LogGlance(msgspec.Struct, frozen=True):
+    """The log's folders, and their times when its files were last listed."""
+
+    folders: list[str]
+    marks: list[int]
+
+
+class _Checked(msgspec.Struct):
+    """An area that this operation has checked against its files."""
+
+    version: str
+    listing: Listing
+    staged_shown: int = 0  # how many of the staged writes it has looked at
 
 
 class Index:
-    """Each area is checked against the files once an operation, and only if the operation reads it.
+    """Each area is checked against the files once an operation, if the operation reads it.
 
-    An impatient index never waits for another process, and leaves a large backlog of the log unread.
+    A change's staged writes are loaded when they are first read, in a transaction that is never
+    committed. An impatient index never waits for another process, and leaves a large backlog of
+    the log unread.
     """
 
     def __init__(
@@ -57,83 +79,176 @@ class Index:
         progress: Progress | None = None,
     ) -> None:
         self.lister = lister
-        self._place = place
-        self._path = place.state / "index.sqlite"
         self.patient = patient
+        self.behind = False  # whether a backlog was left unread
+        self.paths_asked: list[str] = []  # set while only the guides near these are wanted
+        self._place = place
+        self._path = place.state / INDEX_FILE
         self._progress = progress
         self._in_memory = False
         self._db: sqlite3.Connection | None = None
-        self._versions: dict[Area, str] = {}
+        self._checked: dict[Area, _Checked] = {}
         self._guides_near_only = False
-        self.behind = False
+        self._staged: Sequence[StagedWrite] = ()
+        self._stages_privately = False
 
     @property
     def db(self) -> sqlite3.Connection:
+        """The connection, which is opened on first use."""
         if self._db is None:
+            path = None if self._in_memory else self._path
+            timeout = _PATIENT_WAIT_SECONDS if self.patient else _IMPATIENT_WAIT_SECONDS
             try:
-                self._db = schema.connect(
-                    None if self._in_memory else self._path, 300 if self.patient else 0.3
-                )
+                self._db = schema.connect(path, timeout)
             except OSError as error:
                 raise sqlite3.OperationalError(error) from error
         return self._db
 
+    @property
+    def areas_read(self) -> tuple[Area, ...]:
+        """The areas that this operation has asked for."""
+        return tuple(self._checked)
+
     def query(self, sql: str, *parameters: object) -> list[Any]:
+        """Return all rows of a statement. The caller has asked for the areas that it reads."""
         return self.db.execute(sql, parameters).fetchall()
 
     def expire(self) -> None:
-        """Files may have changed: check each area again before its next use."""
-        self._versions.clear()
-        self._guides_near_only = self.behind = False
+        """Check each area again before its next use, since files may have changed."""
+        self._checked.clear()
+        self.paths_asked = []
+        self._guides_near_only = False
+        self.behind = False
 
     def need(self, *areas: Area) -> str:
-        """Bring areas up to date. Gives a mark that changes whenever their content does."""
+        """Bring areas up to date, and return a mark that changes whenever their content does."""
         for area in areas:
-            if area in self._versions:
+            if area in self._checked:
                 continue
             if area == "log" and not self.patient:
                 self._glance_at_log()
             else:
                 self._refresh(area, partial(self.lister.area, area))
-        return " ".join(self._versions[area] for area in areas)
-
-    def _glance_at_log(self) -> None:
-        """List a log of many files again only once git or akinator has touched it: its lines are never edited."""
-        folders, marks = self.recall("log-glance", tuple[list[str], list[int]]) or ([], [])
-        if folders and marks == self.lister.log_marks(folders):
-            self._versions["log"] = self.query("SELECT version FROM areas WHERE name = 'log'")[0][0]
-            return
-        settled_before = time.time_ns() - _SETTLED_NS
-        self._refresh("log", partial(self.lister.area, "log"))
-        paths = [path for (path,) in self.query("SELECT path FROM files WHERE area = 'log'")]
-        if len(paths) >= _MANY_LOG_FILES:
-            folders = list({path.rpartition("/")[0] for path in paths})
-            if max(marks := self.lister.log_marks(folders)) < settled_before:
-                self.remember("log-glance", (folders, marks))
+        # Staged writes come second, because all that follows them is rolled back with them.
+        for area in areas:
+            if self._checked[area].staged_shown < len(self._staged):
+                self._load_staged(area)
+        return " ".join(self._checked[area].version for area in areas)
 
     def need_guides_near(self, paths: Sequence[str]) -> None:
-        """Spare the search of the whole repository for guides, if no new one lies above these paths."""
-        if "guides" in self._versions or not self.query(
-            "SELECT 1 FROM areas WHERE name = 'guides'"
-        ):
+        """Spare the search of the whole repository for guides, if no new one lies above these."""
+        if self.paths_asked or "guides" not in self._checked:
+            self.paths_asked += paths
+        if "guides" in self._checked:
             return
-        known = {path for (path,) in self.query("SELECT path FROM files WHERE area = 'guides'")}
+        if not self.query("SELECT 1 FROM areas WHERE name = 'guides'"):
+            return
+        known = set(self._paths("guides"))
         listing = self.lister.guides(sorted(known | self.lister.guides_above(paths)))
         if listing.keys() <= known:
-            self._refresh("guides", lambda: self.lister.guides(sorted(known)))
+            self._refresh("guides", partial(self.lister.guides, sorted(known)))
             self._guides_near_only = True
 
     def need_all_guides(self) -> None:
+        """Search for guides after all, if `need_guides_near` spared that."""
+        self.paths_asked = []
         if self._guides_near_only:
             self._guides_near_only = False
-            del self._versions["guides"]
+            self._checked.pop("guides", None)
         self.need("guides")
 
+    def _paths(self, area: Area) -> list[str]:
+        return [path for (path,) in self.query("SELECT path FROM files WHERE area = ?", area)]
+
     def _refresh(self, area: Area, list_files: Callable[[], Listing]) -> None:
-        budget = _IMPATIENT_LOG_BYTES if area == "log" and not self.patient else None
-        version = refresh(self.db, self._place.root, area, list_files, budget, self._progress)
-        self.behind |= version is None
-        self._versions[area] = version or "behind"
+        budget = None
+        if area == "log" and not self.patient:
+            budget = _IMPATIENT_LOG_BYTES
+        listing, version = refresh(
+            self.db, self._place.root, area, list_files, budget=budget, progress=self._progress
+        )
+        if version is None:
+            self.behind = True
+        self._checked[area] = _Checked(version or "behind", listing)
+
+    def _glance_at_log(self) -> None:
+        """List a log of many files again only once git or akinator has touched its folders."""
+        glance = self.recall("log-glance", _LogGlance)
+        # A glance would not take out staged lines that have been dropped.
+        may_glance = not self.db.in_transaction
+        if glance and may_glance and glance.marks == self.lister.log_marks(glance.folders):
+            [(version,)] = self.query("SELECT version FROM areas WHERE name = 'log'")
+            self._checked["log"] = _Checked(version, {})
+            return
+        settled_before = time.time_ns() - _SETTLED_NS
+        self._refresh("log", partial(self.lister.area, "log"))
+        paths = self._paths("log")
+        if len(paths) < _MANY_LOG_FILES:
+            return
+        folders = list(set(map(posixpath.dirname, paths)))
+        marks = self.lister.log_marks(folders)
+        if max(marks) < settled_before:
+            self.remember("log-glance", _LogGlance(folders, marks))
+
+    def show_staged(self, writes: "Sequence[StagedWrite]") -> None:
+        """Begin a change. Reads now see these writes, and any that are added to the list."""
+        self.expire()
+        self._staged = writes
+
+    def stage_privately(self) -> None:
+        """Load staged writes into a copy of the index.
+
+        Loading them into the index itself costs less, but holds up other processes' reads for as
+        long as the change lasts.
+        """
+        self._stages_privately = True
+
+    def hide_staged_after(self, count: int) -> None:
+        """Stop showing the staged writes that were dropped from the end of the list."""
+        for area, checked in list(self._checked.items()):
+            if checked.staged_shown > count:
+                del self._checked[area]
+
+    def hide_staged(self) -> None:
+        """End a change, and go back to what is on disk."""
+        if self._db and self._db.in_transaction:
+            if self._stages_privately:
+                self.close()
+            else:
+                self._db.rollback()
+        self._staged = ()
+        self._stages_privately = False
+        self.expire()
+
+    def _load_staged(self, area: Area) -> None:
+        from akinator.store.updating import AreaUpdate
+
+        checked = self._checked[area]
+        unseen = self._staged[checked.staged_shown :]
+        writes = [write for write in unseen if write.belongs_to(area, checked.listing)]
+        if writes:
+            self._begin_staging()
+            update = AreaUpdate(self.db, area)
+            update.show(writes, checked.listing)
+            for step in update.last_steps():
+                step()
+            checked.version = new_version()
+            store_state(self.db, area, checked.version, None)
+        checked.staged_shown = len(self._staged)
+
+    def _begin_staging(self) -> None:
+        if self.db.in_transaction:
+            return
+        if self._stages_privately:
+            shared = self.db
+            self._db = schema.private_copy(shared)
+            shared.close()
+        self.db.execute("BEGIN IMMEDIATE")
+
+    def holds_removed_text(self) -> bool:
+        """Return whether a log file was edited, or a secret left a file, since it was built."""
+        self.need("rules", "failures", "knowledge", *LOG)
+        return bool(self.query("SELECT 1 FROM scrubbed LIMIT 1"))
 
     def cached(
         self,
@@ -143,7 +258,7 @@ class Index:
         compute: Callable[[], T],
         key: str = "",
     ) -> T:
-        """`compute()`, kept until one of the areas or the key changes."""
+        """Return `compute()`, which is kept until one of the areas or the key changes."""
         key = f"{self.need(*areas)} {key}"
         value = self.recall(name, shape, key)
         if value is None:
@@ -152,36 +267,35 @@ class Index:
         return value
 
     def recall(self, name: str, shape: type[T], key: str = "") -> T | None:
-        rows = self.query(
-            "SELECT value FROM cache WHERE name = ? AND key = ?", name, _cache_key(key)
-        )
-        return msgspec.msgpack.decode(rows[0][0], type=shape) if rows else None
+        """Return what was remembered under this name and key, by this version of the code."""
+        sql = "SELECT value FROM cache WHERE name = ? AND key = ?"
+        rows = self.query(sql, name, _cache_key(key))
+        if not rows:
+            return None
+        return msgspec.msgpack.decode(rows[0][0], type=shape)
 
     def remember(self, name: str, value: object, key: str = "") -> None:
+        """Keep one value under a name, unless it was derived from part of the log only."""
         if not self.behind:
-            self.query(
-                "REPLACE INTO cache VALUES (?, ?, ?)",
-                name,
-                _cache_key(key),
-                msgspec.msgpack.encode(value),
-            )
+            encoded = msgspec.msgpack.encode(value)
+            self.query("REPLACE INTO cache VALUES (?, ?, ?)", name, _cache_key(key), encoded)
 
     def recover(self, error: Exception) -> bool:
-        """After a failure of the index: start a new one, or go on in memory. False when there is nothing to try."""
+        """Start a new index after a failure, or go on in memory. Return False if it was there."""
         if self._in_memory:
             return False
         self.close()
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
         if isinstance(error.__cause__, OSError) or code in _UNWRITABLE:
             self._in_memory = True
             return True
-        for suffix in ("-wal", "-shm", ""):
-            with suppress(OSError):
-                self._path.with_name(self._path.name + suffix).unlink()
+        with suppress(OSError):
+            schema.delete(self._path)
         self._in_memory = self._path.exists()
         return True
 
     def close(self) -> None:
+        """Close the connection. The next read opens it again."""
         if self._db is not None:
             self._db.close()
         self._db = None
@@ -189,9 +303,10 @@ class Index:
 
 
 def index_fault(error: Exception) -> Fault:
-    """What to raise when `recover` has not helped."""
+    """Return the error to raise when `recover` has not helped."""
     return Fault(f"the index failed: {error}", "Run the command again.")
 
 
 def _cache_key(key: str) -> str:
+    # Any package may derive a cached value, so the signature is that of all the code.
     return f"{schema.code_signature('')} {key}"

@@ -11,27 +11,70 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.ids import derived_name
 
-LAST_LOG = "last-log.json"  # in the state folder; every append to the tree's log rewrites it
+# Names in a work tree's state folder.
+INDEX_FILE = "index.sqlite"
+LAST_LOG = "last-log.json"  # every append to the tree's log rewrites it
+PAST_FOLDER = "past"
+
+# In a workspace, this file exists while a batch is landing, and after one was killed.
+BATCH_JOURNAL = "batch"
+
+_STATE_FOLDER = "akinator"
 
 
 class Place(msgspec.Struct, frozen=True):
+    """A ledger's folders. Without git, `state` and `shared` are one folder in the user's cache."""
+
     root: Path
     top: Path | None  # the git top level
     state: Path  # this work tree's index and append state
-    shared: Path  # the whole clone's lock and outbox
+    shared: Path  # the whole clone's lock, outbox and proposals
 
     @property
     def outbox(self) -> Path | None:
+        """The folder of log lines that wait outside every work tree. It needs git."""
         return self.shared / "outbox" if self.top else None
 
+    @property
+    def common_git_dir(self) -> Path | None:
+        """The git folder that all work trees of the clone share."""
+        if self.top is None:
+            return None
+        if self.root == self.top:
+            return self.shared.parent
+        return self.shared.parent.parent
+
+    @property
+    def work_tree_key(self) -> str:
+        """A name for this work tree that no other one of the clone has."""
+        return derived_name(str(self.top))
+
+    @property
+    def state_workspace(self) -> Path:
+        """Where a change keeps its drafts and its journal."""
+        return self.state / "change"
+
+    @property
+    def tree_workspace(self) -> Path:
+        """What stands in for `state_workspace` when that is read-only or on another disk."""
+        return self.root / ".akinator.tmp"
+
+    def has_unfinished_batch(self) -> bool:
+        """Return whether a batch is landing now, or was killed while it did."""
+        workspaces = (self.state_workspace, self.tree_workspace)
+        return any(os.path.exists(folder / BATCH_JOURNAL) for folder in workspaces)
+
     def holds(self, real: Path) -> bool:
-        """Whether a real path is under the root. Git's own folder, with its credentials and hooks, is not."""
-        return real.is_relative_to(self.root) and not enters_git_dir(
-            real.parts[len(self.root.parts) :]
-        )
+        """Return whether a real path is under the root.
+
+        Git's own folder, with its credentials and hooks, is not.
+        """
+        if not real.is_relative_to(self.root):
+            return False
+        return not enters_git_dir(real.parts[len(self.root.parts) :])
 
     def inside(self, file: str | Path) -> Path:
-        """The real path of a file of the ledger, which no `..` or symlink may take out of the root."""
+        """Return a file's real path, or raise Refusal if `..` or a link leads out of the root."""
         path = Path(os.path.realpath(self.root / file))
         if not self.holds(path):
             remedy = "Use a path, or a link, that stays inside it and out of .git."
@@ -39,69 +82,93 @@ class Place(msgspec.Struct, frozen=True):
         return path
 
     def relative(self, typed: str | Path) -> str:
-        """A typed path, which need not exist, from the root. It is taken from the current folder if that is inside."""
-        here = Path.cwd()
-        base = here if here.is_relative_to(self.root) else self.root
+        """Return a typed path, which need not exist, as a path from the root.
+
+        It starts at the current folder if that is inside the root, and otherwise at the root.
+        """
+        base = Path.cwd()
+        if not base.is_relative_to(self.root):
+            base = self.root
         path = Path(os.path.normpath(base / require_utf8(str(typed)).replace("\\", "/")))
-        return (
-            (path if path.is_relative_to(self.root) else self.inside(path))
-            .relative_to(self.root)
-            .as_posix()
-        )
+        if not path.is_relative_to(self.root):
+            # It may still lead into the root through a link.
+            path = self.inside(path)
+        return path.relative_to(self.root).as_posix()
 
 
 def enters_git_dir(names: Iterable[str]) -> bool:
+    """Return whether any of a path's names is `.git`, in any letter case."""
     return ".git" in map(str.lower, names)
 
 
 def locate(root: str | Path | None) -> Place:
+    """Return the ledger at a root, else at `AKINATOR_ROOT`, else around the current folder."""
     named = root or os.environ.get("AKINATOR_ROOT")
-    start = Path(os.path.realpath(named or "."))
-    if not start.is_dir():
-        raise Refusal(f"the root {named} is not a folder", _nearest_folders(start))
-    upward = [start, *start.parents]
-    top = next((folder for folder in upward if git_dir_of(folder)), None)
+    folder = Path(os.path.realpath(named or "."))
+    if not folder.is_dir():
+        raise Refusal(f"the root {named} is not a folder", _remedy_for_missing(folder))
+    top = next(filter(git_dir_of, (folder, *folder.parents)), None)
     if not named:
-        within = upward[: upward.index(top) + 1] if top else upward
-        start = next(
-            (folder for folder in within if (folder / CONFIG_FILE).is_file()), top or start
-        )
-    if top is None or (git_dir := git_dir_of(top)) is None:
-        cache = (
-            os.environ.get("XDG_CACHE_HOME")
-            or os.environ.get("LOCALAPPDATA")
-            or os.path.expanduser("~/.cache")
-        )
-        state = Path(cache, "akinator", _folder_name(str(start)))
-        return Place(start, None, state, state)
-    pointer = git_dir / "commondir"
-    common = (
-        (git_dir / os.fsdecode(pointer.read_bytes().strip())).resolve()
-        if pointer.is_file()
-        else git_dir
-    )
-    name = Path("akinator", "" if start == top else _folder_name(start.relative_to(top).as_posix()))
-    return Place(start, top, git_dir / name, common / name)
+        folder = _nearest_root(folder, top)
+
+    git_dir = git_dir_of(top) if top else None
+    if top is None or git_dir is None:
+        state = _cache_folder() / _STATE_FOLDER / _folder_name(str(folder))
+        return Place(folder, None, state, state)
+    name = state_name(folder.relative_to(top).as_posix())
+    return Place(folder, top, git_dir / name, _common_dir(git_dir) / name)
 
 
 def git_dir_of(folder: Path) -> Path | None:
+    """Return the git folder of a work tree's top level, or None for any other folder."""
     marker = folder / ".git"
     if marker.is_file():
         marker = folder / os.fsdecode(marker.read_bytes().removeprefix(b"gitdir:").strip())
     return marker.resolve() if os.path.isfile(marker / "HEAD") else None
 
 
+def state_name(root_from_top: str) -> Path:
+    """Return where, inside a git folder, the ledger with this root keeps its state."""
+    if root_from_top == ".":
+        return Path(_STATE_FOLDER)
+    return Path(_STATE_FOLDER, _folder_name(root_from_top))
+
+
+def state_folders_in(git_dir: Path) -> list[Path]:
+    """Return the state folder of each ledger that has used a git folder."""
+    top_ledger = git_dir / _STATE_FOLDER
+    return [top_ledger, *sorted(top_ledger.glob("ledger-*"))]
+
+
+def _nearest_root(start: Path, top: Path | None) -> Path:
+    """Return the nearest folder with a settings file, looking no higher than the git top level."""
+    for folder in (start, *start.parents):
+        if folder == top or (folder / CONFIG_FILE).is_file():
+            return folder
+    return start
+
+
+def _common_dir(git_dir: Path) -> Path:
+    pointer = git_dir / "commondir"
+    if not pointer.is_file():
+        return git_dir
+    return (git_dir / os.fsdecode(pointer.read_bytes().strip())).resolve()
+
+
+def _cache_folder() -> Path:
+    named = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(named or os.path.expanduser("~/.cache"))
+
+
 def _folder_name(ledger: str) -> str:
     return f"ledger-{derived_name(ledger)}"
 
 
-def _nearest_folders(missing: Path) -> str:
+def _remedy_for_missing(missing: Path) -> str:
     from difflib import get_close_matches
 
     siblings = [path.name for path in missing.parent.glob("*/")]
     near = get_close_matches(missing.name, siblings)
-    return (
-        f"Did you mean {', '.join(near)}?"
-        if near
-        else "Name an existing folder, or create it first."
-    )
+    if near:
+        return f"Did you mean {', '.join(near)}?"
+    return "Name an existing folder, or create it first."

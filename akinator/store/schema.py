@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,14 +11,22 @@ from pathlib import Path
 from akinator.store.tokens import TOKENIZER, separate
 
 _SOURCE = Path(__file__).parent.parent
+_PACKAGES_THAT_FILL_IT = ("model", "formats", "sources", "store")
+
+# The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
+_PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
 
 TABLES = f"""
+-- `listing` is a hash of the area's stamps. `version` changes whenever its content does.
 CREATE TABLE areas(name TEXT PRIMARY KEY, listing BLOB, version TEXT);
-CREATE TABLE files(n INTEGER PRIMARY KEY, area TEXT, path TEXT, stamp BLOB, size INT, hash BLOB, lines INT);
-CREATE INDEX files_by_area ON files(area);
+CREATE TABLE files(
+    n INTEGER PRIMARY KEY, area TEXT, path TEXT, stamp BLOB, size INT, hash BLOB, lines INT);
+CREATE INDEX files_by_area ON files(area, path);
 CREATE TABLE findings(file INT, code TEXT, severity TEXT, line INT, message TEXT);
 CREATE INDEX findings_by_file ON findings(file);
 CREATE TABLE cache(name TEXT PRIMARY KEY, key TEXT, value BLOB);
+-- Files from which text was removed by hand. It may still lie in free pages and full-text segments.
+CREATE TABLE scrubbed(path TEXT PRIMARY KEY);
 
 CREATE TABLE docs(
     file INTEGER PRIMARY KEY, id TEXT, type TEXT, status TEXT, sort TEXT, has_order INT, data BLOB);
@@ -36,17 +45,19 @@ CREATE INDEX scopes_by_file ON scopes(file);
 CREATE VIRTUAL TABLE doc_words USING fts5(
     title, prose, fields, whole UNINDEXED, tokenize="{TOKENIZER}");
 
--- A row a log line. An id with one line is its own record; one with more gets a folded row, with file 0.
--- `live` marks the records. `kind` is the class, the kind or a problem's status; `key` is a start's work too.
+-- One row for each log line. An id with one line is its own record. One with more also gets a
+-- folded row, with file 0. `live` marks the records. `kind` is the class, the kind or a problem's
+-- status. `key` is an observation's key or a start's work.
 CREATE TABLE entries(
     n INTEGER PRIMARY KEY AUTOINCREMENT, file INT, line INT, live INT,
     id TEXT, type TEXT, kind TEXT, key TEXT, at TEXT, by TEXT, text TEXT, data TEXT);
-CREATE TABLE cites(target TEXT, field TEXT, entry INT, PRIMARY KEY(target, field, entry)) WITHOUT ROWID;
+CREATE TABLE cites(
+    target TEXT, field TEXT, entry INT, PRIMARY KEY(target, field, entry)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE entry_words USING fts5(
     text, content='', columnsize=0, tokenize="{TOKENIZER}");
 """
 
-# Dropped for a large load and built after it, which is several times faster than keeping them up to date.
+# A large load drops these and builds them afterwards, which is several times faster.
 ENTRY_INDEXES = {
     "entries_by_file": "entries(file)",
     "entries_by_id": "entries(id, live)",
@@ -60,55 +71,91 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
     """Open the index, in memory if there is no path. One that other code built is emptied first."""
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
-    db = sqlite3.connect(
-        path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
-    )
+    db = _open(path or ":memory:", timeout)
     try:
-        db.executescript(
-            "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
-        )
-        db.create_function("separate", 1, separate, deterministic=True)
-        wanted = code_signature("model", "formats", "sources", "store")
-        if db.execute("PRAGMA user_version").fetchone()[0] != wanted:
-            _create(db, wanted)
+        db.executescript(_PRAGMAS)
+        signature = code_signature(*_PACKAGES_THAT_FILL_IT)
+        if _signature_of(db) != signature:
+            _create(db, signature)
     except BaseException:
         db.close()
         raise
     return db
 
 
+def private_copy(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Return a copy that no other process can open. SQLite deletes it when it is closed."""
+    copy = _open("", timeout=0)
+    copy.executescript(_PRAGMAS)
+    db.backup(copy)
+    return copy
+
+
+def delete(path: Path) -> None:
+    """Delete an index with its write-ahead log. A process that has it open can read on."""
+    for suffix in ("-wal", "-shm", ""):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+def _open(name: Path | str, timeout: float) -> sqlite3.Connection:
+    # `Ledger` lets only one thread in at a time.
+    db = sqlite3.connect(name, timeout=timeout, isolation_level=None, check_same_thread=False)
+    db.create_function("separate", 1, separate, deterministic=True)
+    return db
+
+
+def _signature_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
 def _create(db: sqlite3.Connection, signature: int) -> None:
-    with suppress(sqlite3.OperationalError):  # busy only when another process is doing the same
+    # This is busy only when another process is doing the same.
+    with suppress(sqlite3.OperationalError):
         db.execute("PRAGMA journal_mode=WAL")
     with db:
         db.execute("BEGIN IMMEDIATE")
-        if db.execute("PRAGMA user_version").fetchone()[0] == signature:
+        if _signature_of(db) == signature:
             return
-        old = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
-        for (name,) in db.execute(old).fetchall():
+        # In this order a full-text table is dropped before the tables that it owns.
+        old_tables = db.execute(
+            """SELECT name FROM sqlite_master
+               WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"""
+        ).fetchall()
+        for (name,) in old_tables:
             db.execute(f'DROP TABLE IF EXISTS "{name}"')
         for statement in TABLES.split(";\n"):
             db.execute(statement)
         create_entry_indexes(db)
         db.execute(f"PRAGMA user_version={signature}")
+    if old_tables:
+        # The old pages may hold text that has since been scrubbed.
+        db.execute("VACUUM")
 
 
 def create_entry_indexes(db: sqlite3.Connection) -> None:
+    """Build those of the log's indexes that are missing."""
     for name, definition in ENTRY_INDEXES.items():
         db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
 
 
 @cache
 def code_signature(*packages: str) -> int:
-    """A number that changes with akinator's own code, so that an upgrade never reads what older code derived.
+    """Return a number that changes with the code, so an upgrade never reads what old code derived.
 
     It is of the content, not of file times, so two installations of one version share an index.
     """
     signature = 0
     for package in packages:
-        for folder, subfolders, names in os.walk(_SOURCE / package):
-            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-            for name in sorted(name for name in names if name.endswith((".py", ".toml"))):
-                with open(os.path.join(folder, name), "rb", buffering=0) as stream:
-                    signature = zlib.crc32(stream.read(), signature)
-    return signature >> 1  # SQLite's `user_version` is signed
+        for path in _source_files(package):
+            with open(path, "rb", buffering=0) as stream:
+                signature = zlib.crc32(stream.read(), signature)
+    # SQLite's `user_version` is a signed 32-bit number.
+    return signature >> 1
+
+
+def _source_files(package: str) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(_SOURCE / package):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(names):
+            if name.endswith((".py", ".toml")):
+                yield os.path.join(folder, name)

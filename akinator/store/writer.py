@@ -1,11 +1,11 @@
-"""Every write. Changes are staged and checked first, so that a refusal leaves nothing behind."""
+"""Every write. A change is staged and checked first, so that a refusal leaves nothing behind."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from akinator.formats import loglines
 from akinator.model import limits
@@ -13,198 +13,303 @@ from akinator.model.config import Config
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
-from akinator.store import disk, outbox
-from akinator.store.appender import Appender, refuse_ignored
+from akinator.sources.registry import source_of
+from akinator.store import copies, disk, landing, outbox, proposals
+from akinator.store.appender import Appender, as_content, refuse_ignored
 from akinator.store.git import Git
 from akinator.store.index import Index
+from akinator.store.listing import Area
 from akinator.store.location import Place
+from akinator.store.lock import clone_lock
 from akinator.store.log import Log
+from akinator.store.moves import Moves
+from akinator.store.staging import StagedCitation, StagedFile, StagedLine, Staging
+from akinator.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from akinator.formats.markdown.editing import FieldValue
 
+_DOCUMENT_PREFIXES = ("rule/", "failure/", "k-")
+
+
+class _Plan(NamedTuple):
+    """The appends of a change, checked and ready to write."""
+
+    appends: list[landing.Append]
+    log_file: str
+    from_outbox: list[bytes]
+
 
 class Writer:
-    """Reads do not see what is staged. It is written, files first, when the outermost `change` ends, or by `flush`."""
+    """Stages writes, and lands them when the outermost `change` ends.
+
+    Reads through the same index see what is staged. No other process does.
+    """
 
     def __init__(
-        self, place: Place, config: Config, git: Git, index: Index, now: Callable[[], datetime]
+        self,
+        place: Place,
+        git: Git,
+        index: Index,
+        *,
+        role: Role,
+        config: Callable[[], Config],
+        now: Callable[[], datetime],
     ) -> None:
         self._place = place
-        self._config = config
         self._git = git
         self._index = index
-        self._log = Log(index)
+        self._role = role
+        self._config = config
         self._now = now
-        self._is_open = False
-        self._files: dict[Path, bytes | None] = {}
-        self._tree_lines: list[bytes] = []
-        self._outbox_lines: list[bytes] = []
-        self._cited: set[str] = set()
-        self.count = 0
+        self._staging = Staging()
+        self._workspace: Workspace | None = None
+        self.is_batch = False
+        self._after_landing: list[Callable[[Workspace], None]] = []
+        self.landings = 0
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a change is open, and so the lock is held."""
+        return self._workspace is not None
+
+    @property
+    def workspace(self) -> Workspace:
+        """The open change's workspace."""
+        assert self._workspace is not None
+        return self._workspace
 
     @contextmanager
     def change(self) -> Iterator[None]:
-        """Hold the clone's lock, so that what is read inside is still true when the writes land."""
-        if self._is_open:
-            yield
-            return
-        with disk.locked(self._place.shared / "lock", patient=self._index.patient):
-            self._index.expire()
-            self._is_open = True
-            try:
+        """Hold the clone's lock, so that what is read inside is still true when the writes land.
+
+        Changes nest. An exception drops the writes of each change that it leaves.
+        """
+        if self.is_open:
+            with self._inner_change():
                 yield
-                self.flush()
+        else:
+            with self._outermost_change():
+                yield
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Open a change that may last long, and that no `flush` lands early."""
+        with self.change():
+            self.is_batch = True
+            self._index.stage_privately()
+            yield
+
+    @contextmanager
+    def _inner_change(self) -> Iterator[None]:
+        writes_before = len(self._staging.writes)
+        tasks_before = len(self._after_landing)
+        try:
+            yield
+        except BaseException:
+            self._staging.keep_first(writes_before)
+            self._index.hide_staged_after(writes_before)
+            del self._after_landing[tasks_before:]
+            raise
+
+    @contextmanager
+    def _outermost_change(self) -> Iterator[None]:
+        with clone_lock(self._place, patient=self._index.patient) as is_state_writable:
+            workspace = self._workspace = Workspace(self._place, is_state_writable)
+            try:
+                landing.recover(workspace, self._git, self._tree_appender)
+                moves = Moves(self._place, self._git, self._config().folders)
+                if is_state_writable and moves.is_first_write():
+                    moves.adopt(workspace)
+                self._index.show_staged(self._staging.writes)
+                yield
+                self._land()
             finally:
-                self._is_open = False
                 self._discard()
+                self.is_batch = False
+                self._workspace = None
+                workspace.clear()
 
     def append(self, *entries: Entry, to_outbox: bool = False) -> None:
+        """Stage log lines. A start, and all that a worker logs, goes to the outbox."""
         with self.change():
             for entry in entries:
                 line = loglines.encode(entry)
-                if self._place.outbox and (
-                    to_outbox or entry.is_start or entry.role == Role.WORKER
-                ):
-                    self._outbox_lines.append(line)
+                may_be_thrown_away = to_outbox or entry.is_start or entry.role == Role.WORKER
+                if may_be_thrown_away and self.can_write_outbox:
+                    self._staging.add(StagedLine(line, "outbox"))
                 else:
-                    self._tree_lines.append(line)
-                    self._cited.update(outbox.cited_by(entry))
+                    self._staging.add(StagedLine(line, "log"))
+                    self._staging.add(StagedCitation(outbox.cited_by(entry)))
+
+    @property
+    def can_write_outbox(self) -> bool:
+        """Whether the open change has an outbox. If not, every line goes to the tree."""
+        return self._place.outbox is not None and self.workspace.is_state_writable
 
     def bring(self, record_ids: Iterable[str]) -> None:
-        """A file is about to cite these records: copy into the tree those that only the outbox holds."""
+        """Copy into the tree those of these records that only the outbox holds."""
         with self.change():
-            self._cited.update(record_ids)
+            self._staging.add(StagedCitation(tuple(record_ids)))
 
-    def sync(self) -> tuple[int, int]:
-        """Copy in what the tree lacks, then release what the default branch holds. Gives the two counts of lines."""
+    def copy_in(self, lines: Iterable[bytes]) -> None:
+        """Stage lines of the outbox for the tree's log."""
         with self.change():
-            lacking = outbox.lacking(self._log)
-            self._tree_lines += lacking
-            self.flush()
-            released = outbox.release(self._log, self._git)
-            self._index.expire()
-        return len(lacking), released
+            for line in lines:
+                self._staging.add(StagedLine(line, "log", is_from_outbox=True))
 
     def create(self, file: str, text: str) -> None:
-        """A new record's file."""
+        """Stage a new record's file. Of a worker's, the clone also keeps a copy."""
         with self.change():
-            if os.path.lexists(self._place.root / file) or self._place.inside(file) in self._files:
-                raise Refusal(
-                    "this file already exists", "Choose another name, or edit it.", file=file
-                )
+            path = self._place.inside(file)
+            if os.path.lexists(self._place.root / file) or path in self._staging.files:
+                remedy = "Choose another name, or edit it."
+                raise Refusal("this file already exists", remedy, file=file)
             refuse_ignored(self._place, self._git, file)
-            self.put(file, _within_limit(file, text))
+            staged = self._as_staged(file, _within_limit(file, text))
+            is_proposal = self._role == Role.WORKER and staged.area is not None
+            self._staging.add(staged._replace(is_proposal=is_proposal))
 
     def set_field(self, document: Document, name: str, value: "FieldValue") -> bool:
-        """Change one frontmatter field and no other byte. False if it already had that value."""
+        """Change one frontmatter field and no other byte. Return False if it had that value."""
         from akinator.formats.markdown.editing import set_field
 
-        at_end = isinstance(document, Rule) and (
-            document.source in ("adr", "agents") or document.file == ".cursorrules"
-        )
+        file = document.file
+        at_end = isinstance(document, Rule) and source_of(document).keeps_fields_at_end(file)
         with self.change():
-            before = self.read(document.file) or ""
+            before = self.read(file) or ""
             try:
                 after = set_field(before, name, value, at_end=at_end)
             except Refusal as refusal:
-                refusal.file = refusal.file or document.file
+                refusal.file = refusal.file or file
                 raise
             if after != before:
-                refuse_ignored(self._place, self._git, document.file)
-                self.put(document.file, _within_limit(document.file, after))
+                refuse_ignored(self._place, self._git, file)
+                self.put(file, _within_limit(file, after))
         return after != before
 
     def put(self, file: str, text: str | None) -> None:
         """Replace, or with None remove, any file inside the root."""
         with self.change():
-            self._files[self._place.inside(file)] = None if text is None else text.encode()
+            self._staging.add(self._as_staged(file, text))
+
+    def _as_staged(self, file: str, text: str | None) -> StagedFile:
+        path = self._place.inside(file)
+        content = None if text is None else text.encode()
+        folders = self._config().folders
+        homes: tuple[tuple[str, Area, str], ...] = (
+            (folders.rules, "rules", "ledger"),
+            (folders.failures, "failures", "failure"),
+            (folders.knowledge, "knowledge", "knowledge"),
+        )
+        for folder, area, kind in homes:
+            if file.startswith(f"{folder}/") and file.endswith(".md"):
+                return StagedFile(file, path, content, area, kind)
+        return StagedFile(file, path, content)
 
     def read(self, file: str) -> str | None:
-        """A file inside the root as it will be after this change, with its byte order mark and line ends."""
+        """Return a file as this change leaves it, with its byte order mark and line ends."""
         path = self._place.inside(file)
-        content = self._files.get(path, path.read_bytes() if path.is_file() else None)
+        staged = self._staging.files.get(path)
+        content = staged.content if staged else disk.read(path)
+        if content is None:
+            return None
         try:
-            return None if content is None else content.decode()
+            return content.decode()
         except UnicodeDecodeError:
             raise Refusal("the file is not UTF-8", "Save it as UTF-8.", file=file) from None
 
     def make_folder(self, folder: str) -> None:
+        """Create a folder inside the root, at once."""
         self._place.inside(folder).mkdir(parents=True, exist_ok=True)
 
-    def unsynced(self) -> int:
-        """How many lines `sync` would copy."""
-        return len(outbox.lacking(self._log))
-
     def is_staged(self, document: Document) -> bool:
-        return self._place.inside(document.file) in self._files
+        return self._place.inside(document.file) in self._staging.files
 
     def names_in(self, folder: str) -> set[str]:
-        """The names that are taken in a folder, by files on disk or staged."""
+        """Return the names that are taken in a folder, by files on disk or staged."""
         path = self._place.inside(folder)
-        return {file.name for file in (*path.glob("*"), *self._files) if file.parent == path}
+        names = {file.name for file in path.glob("*")}
+        names.update(file.name for file in self._staging.files if file.parent == path)
+        if folder == self._config().folders.rules:
+            # `sync` may bring another work tree's draft here, and its number must still be free.
+            drafts = [proposal.file for proposal in proposals.kept(self._place)]
+            names.update(
+                posixpath.basename(file) for file in drafts if file.startswith(f"{folder}/")
+            )
+        return names
+
+    def after_landing(self, task: Callable[[Workspace], None]) -> None:
+        """Run a task on the clone's untracked state once the open change has landed."""
+        self._after_landing.append(task)
 
     def check(self) -> None:
-        """Refuse now what `flush` would, ahead of a write outside the ledger that could not be taken back."""
-        self._plan_appends()
+        """Refuse now what landing would, ahead of an outside write that cannot be taken back."""
+        self._plan()
 
     def flush(self) -> None:
-        """Write what is staged, durably. If the disk fails partway, the files are put back as they were."""
-        appends = self._plan_appends()
-        replaced: list[tuple[Path, bytes | None]] = []
-        if self._files or appends:
-            self.count += 1
-            self._index.expire()
-        try:
-            for path, content in self._files.items():
-                before = path.read_bytes() if path.is_file() else None
-                _store(path, content)
-                replaced.append((path, before))
-            for appender, lines in appends:
-                appender.write(lines)
-        except OSError:
-            with suppress(OSError):
-                for path, before in reversed(replaced):
-                    _store(path, before)
-            raise
-        self._discard()
+        """Land what is staged so far, whatever becomes of the rest. In a batch, do nothing."""
+        if self.is_open and not self.is_batch:
+            self._land()
+            self._discard()
+            self._index.show_staged(self._staging.writes)
 
-    def _plan_appends(self) -> list[tuple[Appender, list[bytes]]]:
-        has_outbox = self._place.outbox and self._place.outbox.exists()
-        cited = {it for it in self._cited if not it.startswith(("rule/", "failure/", "k-"))}
-        tree_lines = (
-            outbox.lacking(self._log, cited) if has_outbox and cited else []
-        ) + self._tree_lines
+    def _land(self) -> None:
+        plan = self._plan()
+        files = {path: staged.content for path, staged in self._staging.files.items()}
+        if self.can_write_outbox:
+            for staged in self._staging.proposed():
+                proposal = proposals.Proposal.new(self._place, staged)
+                files[proposal.path(self._place)] = proposal.encoded()
+        if files or plan.appends:
+            self.landings += 1
+            landing.land(self.workspace, files, plan.appends, is_batch=self.is_batch)
+        if plan.from_outbox:
+            copies.remember(self._place, plan.log_file, plan.from_outbox)
+        for task in self._after_landing:
+            task(self.workspace)
+
+    def _plan(self) -> _Plan:
+        staged_lines = self._staging.lines("log")
+        brought = self._lines_to_bring()
+        tree_lines = [*brought, *(staged.line for staged in staged_lines)]
+        from_outbox = [*brought, *(staged.line for staged in staged_lines if staged.is_from_outbox)]
+        outbox_lines = [staged.line for staged in self._staging.lines("outbox")]
+
         appends = []
-        if self._outbox_lines:
-            appends.append(
-                (Appender(self._place, self._git, None, self._now()), self._outbox_lines)
-            )
+        log_file = ""
         if tree_lines:
-            appends.append(
-                (
-                    Appender(self._place, self._git, self._config.folders.log, self._now()),
-                    tree_lines,
-                )
-            )
-        return appends
+            appender = self._tree_appender()
+            log_file = appender.target.file
+            appends.append(landing.Append(appender, as_content(tree_lines)))
+        # Other work trees read the outbox at once, so it comes last, when nothing is left to fail.
+        if outbox_lines:
+            appender = Appender.for_outbox(self.workspace, self._now())
+            appends.append(landing.Append(appender, as_content(outbox_lines)))
+        return _Plan(appends, log_file, from_outbox)
+
+    def _lines_to_bring(self) -> list[bytes]:
+        """Return the outbox's lines without which the staged writes could not be understood."""
+        cited = [name for name in self._staging.cited() if not name.startswith(_DOCUMENT_PREFIXES)]
+        if not cited or self._place.outbox is None:
+            return []
+        if not self._place.outbox.exists() and not self._staging.lines("outbox"):
+            return []
+        log = Log(self._index)
+        removals = copies.Removals(self._place, self._git, log, self._config().folders.log)
+        return removals.merely_lacking(outbox.lacking_behind(log, cited))
+
+    def _tree_appender(self) -> Appender:
+        return Appender.for_tree(self.workspace, self._git, self._config().folders.log, self._now())
 
     def _discard(self) -> None:
-        self._files, self._tree_lines, self._outbox_lines, self._cited = {}, [], [], set()
-
-
-def _store(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink(missing_ok=True)
-    else:
-        disk.replace(path, content)
+        self._index.hide_staged()
+        self._staging = Staging()
+        self._after_landing = []
 
 
 def _within_limit(file: str, text: str) -> str:
     if len(text.encode()) > limits.MARKDOWN_BYTES:
-        raise Refusal(
-            "it would be over the limit of 2 MiB for a Markdown file",
-            "Shorten the text.",
-            file=file,
-        )
+        cause = "it would be over the limit of 2 MiB for a Markdown file"
+        raise Refusal(cause, "Shorten the text.", file=file)
     return text

@@ -1,16 +1,8 @@
-from tests.ledgers import errors, ids, logged
+import pytest
+
+from tests.ledgers import errors, ids, log_files, logged
 from tests.repo import Repo
-
-
-def work_tree(repo, name):
-    repo.git("worktree", "add", "-q", "-b", name, repo.path.parent / name)
-    return Repo(repo.path.parent / name)
-
-
-def outbox(repo):
-    return b"".join(
-        content for path, content in repo.files().items() if "outbox" in path.parts
-    ).splitlines()
+from tests.store.trees import outbox, throw_away, work_tree
 
 
 def test_five_work_trees_of_which_two_are_thrown_away(repo):
@@ -93,3 +85,98 @@ def test_a_line_torn_in_the_outbox_does_not_stay_for_ever(repo):
     repo.ok("sync")
     assert logged(repo) == [seen]
     assert repo.json("check") == []
+
+
+def test_a_worker_syncs_so_a_throwaway_clone_keeps_its_records(repo, monkeypatch):
+    monkeypatch.setenv("AKINATOR_ROLE", "worker")
+    problem = repo.ok("problem", "add", "Prod is down")
+    repo.ok("sync")
+    repo.commit()
+    repo.git("clone", "-q", ".", repo.path.parent / "next")
+    assert Repo(repo.path.parent / "next").record(problem)["role"] == "worker"
+
+
+@pytest.mark.parametrize("undoing", ["clean -fdq", "stash -u", "revert", "switch"])
+def test_a_line_that_the_branch_merely_lacks_is_copied_again(repo, undoing):
+    repo.commit()
+    repo.git("switch", "-qc", "side")
+    seen = repo.ok("--as", "worker", "observe", "One")
+    repo.ok("sync")
+    if undoing == "revert":
+        repo.commit()
+        repo.git("revert", "--no-edit", "HEAD")
+    elif undoing == "switch":
+        repo.commit()
+        repo.git("switch", "-q", "main")
+    else:
+        repo.git(*undoing.split())
+    assert logged(repo) == []
+    repo.ok("sync")
+    assert logged(repo) == [seen]
+
+
+def test_a_line_torn_in_the_tree_is_copied_again(repo):
+    seen = repo.ok("--as", "worker", "observe", "One")
+    repo.ok("sync")
+    [file] = log_files(repo)
+    file.write_bytes(file.read_bytes()[:40])
+    repo.ok("sync")
+    file.unlink()
+    assert logged(repo) == [seen]
+
+
+def propose(tree):
+    worker = ("--as", "worker")
+    return [
+        tree.ok(*worker, "knowledge", "add", "--statement", "Drain the queue first"),
+        tree.ok(*worker, "failure", "add", "The queue broke", "--symptom", "Smoke"),
+        tree.ok(*worker, "rule", "add", "Drain queues"),
+    ]
+
+
+def test_a_workers_proposals_outlive_its_work_tree_and_stay_unreviewed(repo, debts):
+    repo.commit()
+    tree = work_tree(repo, "job")
+    lesson, failure, draft = propose(tree)
+    throw_away(repo, tree)
+    assert "3 proposed files" in debts("uncommitted")[0].text
+    assert repo.run("sync").err.count("which a worker proposed") == 3
+    assert [(row["id"], row["status"]) for row in repo.json("knowledge", "list")] == [
+        (lesson, "candidate")
+    ]
+    assert [(row["id"], row["count"]) for row in repo.json("failure", "list")] == [(failure, 1)]
+    assert [(row["id"], row["status"]) for row in repo.json("rule", "list", "--all")] == [
+        (draft, "draft")
+    ]
+    assert "queue" not in repo.ok("--as", "worker", "start", "drain").replace("drain", "")
+    assert errors(repo) == []
+
+
+def test_a_proposal_is_let_go_once_the_default_branch_holds_it(repo):
+    repo.commit()
+    lesson, *_ = propose(repo)
+    repo.ok("knowledge", "accept", lesson)
+    assert "proposed" not in repo.run("sync").err
+    assert len(list(repo.path.glob(".git/akinator/proposals/*"))) == 3
+    repo.commit()
+    repo.ok("sync")
+    assert list(repo.path.glob(".git/akinator/proposals/*")) == []
+
+
+def test_a_proposal_that_was_renamed_or_deleted_by_a_commit_does_not_come_back(repo):
+    repo.commit()
+    repo.git("switch", "-qc", "side")
+    propose(repo)
+    [lesson] = repo.path.glob("knowledge/*")
+    lesson.rename(lesson.with_name("queues.md"))
+    repo.commit()
+    repo.git("rm", "-rq", "rules")
+    assert "proposed" not in repo.run("sync").err
+
+
+def test_drafts_of_two_work_trees_get_different_numbers(repo):
+    repo.commit()
+    for name in ("one", "two"):
+        work_tree(repo, name).ok("--as", "worker", "rule", "add", name)
+    repo.ok("sync")
+    assert ids(repo.json("rule", "list", "--all")) == ["rule/01", "rule/02"]

@@ -14,7 +14,7 @@ from contextlib import closing
 import pytest
 
 from akinator.store import disk
-from tests.ledgers import failure, ids, lesson, line, rule
+from tests.ledgers import failure, ids, lesson, line, logged, rule
 from tests.repo import COMMAND
 from tests.survival.harness import IS_LONG, answers, begin, index_of, launch, posix_only, size
 
@@ -108,6 +108,41 @@ def test_a_read_only_checkout_answers_and_says_why_it_cannot_write(repo, index):
     assert json.loads(read.stdout) == repo.json("log")
     assert (write.returncode, write.stdout) == (3, "")
     assert "Permission denied" in write.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("has_lock_file", [True, False])
+def test_with_git_read_only_writes_go_to_the_tree_and_none_is_lost(repo, has_lock_file):
+    prefix = unshared("--user") if os.geteuid() == 0 else []
+    expected = []
+    if has_lock_file:
+        expected.append(repo.json("start", "job")["id"])
+    repo.commit()
+    commands = [
+        ["--as", "worker", "observe", "Seen"],
+        ["--as", "worker", "failure", "add", "It broke", "--symptom", "Smoke"],
+        ["rule", "retire", "01", "--why", "Gone"],
+        ["rule", "add", "One"],
+        ["rule", "add", "Two"],
+        ["sync"],
+    ]
+    subprocess.run(["chmod", "-R", "a-w", repo.path / ".git"], check=True)
+    try:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        racing = [
+            subprocess.Popen([*prefix, *COMMAND, *words], cwd=repo.path, **pipes)
+            for words in commands
+        ]
+        outputs = [process.communicate() for process in racing]
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", repo.path], check=True)
+    assert [process.returncode for process in racing] == [0] * len(commands), outputs
+    assert not (repo.path / ".akinator.tmp").exists()
+    expected.append(outputs[0][0].strip())
+    repo.ok("sync")
+    assert set(expected) < set(logged(repo))
+    assert len(logged(repo)) == 403 + has_lock_file
+    assert ids(repo.json("rule", "list")) == ["rule/03", "rule/04"]
 
 
 def execute(path, sql):

@@ -1,12 +1,18 @@
+import itertools
+import os
 import random
+import shlex
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
-from tests.ledgers import errors, failure, ids, line, rule, statuses
+from akinator import Ledger
+from tests.ledgers import errors, failure, ids, lesson, line, logged, rule, statuses
+from tests.repo import Repo
 from tests.survival.harness import answers, begin, fresh_index, launch, posix_only, size
 
 CUT = """
@@ -36,7 +42,8 @@ def test_a_signal_at_a_random_moment_loses_nothing(repo, name, rounds):
     printed = set()
     for number in range(rounds):
         repo.write(
-            f"log/bulk-{number % 2}.jsonl", "".join(line(f"o-{number}x{it}") for it in range(300))
+            f"log/bulk-{number % 2}.jsonl",
+            "".join(line(f"o-{number}x{part}") for part in range(300)),
         )
         work = [
             ["observe", "Seen"],
@@ -80,7 +87,107 @@ def test_supersede_cut_off_between_its_files_leaves_a_valid_ledger(repo, files_w
     assert errors(repo) == []
     repo.ok(*words)
     assert "superseded_by: rule/12" in old.read_text()
-    assert [it["refs"] for it in repo.json("log") if it["class"] == "supersession"] == [
+    assert [row["refs"] for row in repo.json("log") if row["class"] == "supersession"] == [
         ["rule/07", "rule/12"]
     ]
     assert not list(repo.path.rglob("*.tmp"))
+
+
+def killed(work, *, before_call, of="replace"):
+    """Do some work in a child that dies before a call of `os`. Return whether it got that far."""
+    child = os.fork()
+    if child:
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+    calls = itertools.count(1)
+    real = getattr(os, of)
+    setattr(os, of, lambda *args: os._exit(9) if next(calls) == before_call else real(*args))
+    try:
+        work()
+    finally:
+        os._exit(0)
+
+
+def prepared(path):
+    repo = Repo.create(path)
+    rule(repo, "01-lock")
+    lesson(repo, "k-1", "candidate")
+    repo.write("log/a.jsonl", line("p-1", title="Slow"))
+    repo.commit()
+    return repo
+
+
+def summary(repo):
+    """What a ledger holds and what git would commit, without the random names."""
+    folders = [change.split()[1].partition("/")[0] for change in changes(repo)]
+    kinds = [(row["type"], row.get("class"), row.get("kind")) for row in repo.json("log")]
+    return sorted(folders), sorted(kinds, key=str), statuses(repo)
+
+
+def changes(repo):
+    return repo.git("status", "--porcelain", "--untracked-files=all").splitlines()
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rule retire 01 --why Gone",
+        "knowledge accept k-1",
+        "knowledge add --statement 'Drain it' --accept",
+        "failure add 'It broke' --symptom Smoke --caused-by 01",
+        "--as worker failure add 'It broke' --symptom Smoke",
+        "problem resolve p-1 --fix Done --lesson 'Drain it'",
+    ],
+)
+def test_a_command_killed_at_any_step_is_done_once_by_running_it_again(tmp_path, command):
+    words = shlex.split(command)
+    undisturbed = prepared(tmp_path / "whole")
+    undisturbed.ok(*words)
+    for step in itertools.count(1):
+        repo = prepared(tmp_path / str(step))
+        if not killed(partial(repo.run, *words), before_call=step):
+            break
+        assert all(change.endswith(".md") for change in changes(repo))
+        repo.ok(*words)
+        assert summary(repo) == summary(undisturbed)
+    assert step > 2
+
+
+@posix_only
+def test_a_half_that_was_committed_is_finished_instead(tmp_path):
+    repo = prepared(tmp_path)
+    assert killed(lambda: repo.run("rule", "retire", "01", "--why", "Gone"), before_call=2)
+    repo.commit()
+    repo.ok("observe", "Something else")
+    assert statuses(repo) == {"rule/01": "retired"}
+    assert [row["why"] for row in repo.json("log", "--type", "decision")] == ["Gone"]
+
+
+@posix_only
+def test_taking_a_half_back_is_announced_and_spares_a_later_edit(tmp_path):
+    repo = prepared(tmp_path)
+    words = ("failure", "add", "It broke", "--symptom", "Smoke", "--caused-by", "01")
+    assert killed(lambda: repo.run(*words), before_call=3)
+    edited = repo.read("rules/01-lock.md") + "\nA note.\n"
+    repo.write("rules/01-lock.md", edited)
+    assert "failures/it-broke.md was taken back" in repo.spawn("observe", "Seen").err
+    assert repo.read("rules/01-lock.md") == edited
+
+
+@posix_only
+def test_a_killed_batch_is_read_whole_or_not_at_all(tmp_path):
+    def import_records():
+        with Ledger(repo.path) as ledger, ledger.batch():
+            for title in ("Two", "Three"):
+                ledger.decide("Go", on=ledger.add_rule(title).id)
+            ledger.start("job")
+
+    found = set()
+    for step in itertools.count(1, size(2, 1)):
+        repo = prepared(tmp_path / str(step))
+        repo.ok("observe", "Opens the file that the batch appends to")
+        was_killed = killed(import_records, before_call=step, of="fsync")
+        found.add((len(statuses(repo)), len(repo.json("log")), len(logged(repo))))
+        if not was_killed:
+            break
+    assert found == {(1, 2, 2), (3, 5, 4)}

@@ -1,0 +1,86 @@
+"""What a change means to write, kept in memory and in order until it lands."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from akinator.store.listing import Area, Listing
+
+
+class StagedFile(NamedTuple):
+    """A file's new content, or None to remove it.
+
+    `area` and `kind` say how the index reads a new file in one of the ledger's own folders.
+    """
+
+    file: str
+    path: Path
+    content: bytes | None
+    area: Area | None = None
+    kind: str = ""
+    is_proposal: bool = False
+
+    def belongs_to(self, area: Area, listing: Listing) -> bool:
+        """Return whether this changes an area that lists these files."""
+        return self.area == area or self.file in listing
+
+
+class StagedLine(NamedTuple):
+    """A log line, for the tree's log or the outbox."""
+
+    line: bytes
+    area: Area
+    is_from_outbox: bool = False
+
+    def belongs_to(self, area: Area, listing: Listing) -> bool:
+        """Return whether this changes an area that lists these files."""
+        return self.area == area
+
+
+class StagedCitation(NamedTuple):
+    """Records that the tree is about to cite, and so must hold."""
+
+    record_ids: tuple[str, ...]
+
+    def belongs_to(self, area: Area, listing: Listing) -> bool:
+        """Return False: the outbox's lines can be read before they are brought."""
+        return False
+
+
+StagedWrite = StagedFile | StagedLine | StagedCitation
+
+
+class Staging:
+    """The writes of the open change. `files` holds the latest one for each real path."""
+
+    def __init__(self) -> None:
+        self.writes: list[StagedWrite] = []
+        self.files: dict[Path, StagedFile] = {}
+
+    def add(self, write: StagedWrite) -> None:
+        """Stage one more write."""
+        self.writes.append(write)
+        if isinstance(write, StagedFile):
+            self.files[write.path] = write
+
+    def keep_first(self, count: int) -> None:
+        """Drop every write after the first few."""
+        if count < len(self.writes):
+            del self.writes[count:]
+            self.files = {
+                write.path: write for write in self.writes if isinstance(write, StagedFile)
+            }
+
+    def lines(self, area: Area) -> list[StagedLine]:
+        """Return the lines for the tree's log, or those for the outbox."""
+        lines = [write for write in self.writes if isinstance(write, StagedLine)]
+        return [line for line in lines if line.area == area]
+
+    def cited(self) -> set[str]:
+        """Return the ids that the staged writes cite from the tree."""
+        citations = [write for write in self.writes if isinstance(write, StagedCitation)]
+        return {record_id for citation in citations for record_id in citation.record_ids}
+
+    def proposed(self) -> list[StagedFile]:
+        """Return the files that a worker created, as they now stand."""
+        files = [write for write in self.writes if isinstance(write, StagedFile)]
+        return [self.files[staged.path] for staged in files if staged.is_proposal]

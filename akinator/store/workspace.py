@@ -1,0 +1,77 @@
+"""The folder where a change keeps its drafts and its journal, out of the sight of `git add`."""
+
+import errno
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from akinator.model.ids import derived_name
+from akinator.store import disk
+from akinator.store.location import Place
+
+_IGNORE = ".gitignore"
+
+
+class Workspace:
+    """Only the holder of the clone's lock uses it, so its names need not be unique.
+
+    It lies in the state folder if it can. Otherwise it is a folder in the tree that makes git
+    ignore itself, and that exists only while a change lands.
+    """
+
+    def __init__(self, place: Place, is_state_writable: bool) -> None:
+        self.place = place
+        self.is_state_writable = is_state_writable
+        self._folder: Path | None = None
+
+    def open(self) -> Path:
+        """Return the folder, which is made on first use."""
+        if self._folder is None:
+            self._folder = self._make_folder()
+        return self._folder
+
+    def _make_folder(self) -> Path:
+        place = self.place
+        if self.is_state_writable:
+            place.state_workspace.mkdir(parents=True, exist_ok=True)
+            # A draft becomes its file by a rename, which cannot cross from one disk to another.
+            if place.state_workspace.stat().st_dev == place.root.stat().st_dev:
+                return place.state_workspace
+        # A link of that name, which a repository could have planted, is an error.
+        place.tree_workspace.mkdir(exist_ok=not place.tree_workspace.is_symlink())
+        disk.create(place.tree_workspace / _IGNORE, b"*\n")
+        return place.tree_workspace
+
+    def draft_for(self, folder: Path) -> Path:
+        """Return where a file of this folder is written before it takes its place."""
+        return self.open() / f"draft-{derived_name(str(folder))}"
+
+    def store(self, path: Path, content: bytes | None) -> None:
+        """Replace a file as one step, or with None remove it."""
+        if content is None:
+            path.unlink(missing_ok=True)
+            return
+        try:
+            disk.replace(path, content, draft=self.draft_for(path.parent))
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            # The file's folder is a mount of its own, so only a draft beside it can be renamed.
+            disk.replace(path, content)
+
+    def existing_folders(self) -> list[Path]:
+        """Return the folders in which this or an earlier change may have left something."""
+        folders = (self.place.state_workspace, self.place.tree_workspace)
+        return [folder for folder in folders if folder.is_dir() and not folder.is_symlink()]
+
+    def clear(self) -> None:
+        """Remove the drafts, and the folder in the tree unless a journal still needs it."""
+        for folder in self.existing_folders():
+            # What cannot be removed now does no harm, and the next change tries again.
+            with suppress(OSError):
+                for draft in folder.glob("draft-*"):
+                    draft.unlink()
+                if folder == self.place.tree_workspace and set(os.listdir(folder)) <= {_IGNORE}:
+                    (folder / _IGNORE).unlink(missing_ok=True)
+                    folder.rmdir()
+        self._folder = None
