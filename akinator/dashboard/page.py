@@ -24,7 +24,7 @@ _SCRIPTS = """
     dom words ledger route memory parts lists
     layout/layers layout/places drawing lineage interval
     tabs/orient tabs/conflicts tabs/rules tabs/lessons tabs/log tabs/playbook tabs/search
-    panel keys main
+    prose panel keys main
 """.split()
 
 

@@ -2,7 +2,7 @@
 
 The text is not rendered as Markdown. Records hold commands, globs and lines of steps, and a
 renderer reads `/*/*.tmp` and `__init__.py` as emphasis, drops backslashes and joins lines. So every
-line stays as it was typed, and only a heading loses its marks.
+line stays as it was typed, and only a heading or a table loses its marks.
 """
 
 import re
@@ -19,6 +19,7 @@ from akinator.formats.markdown.escaping import inert_line, unescaped
 PassageKind = Literal["heading", "code", "text"]
 
 _HEADING_MARKS = re.compile(r"#{1,6}[ \t]+(?=\S)")
+_NUMBERING = re.compile(r"(?i)((rule|adr)?[ -]?\d+\W+)?")  # "Rule 03 - " before a title
 _NUMBERED_WITH_BACKSLASH = re.compile(r"(?m)^(?P<number>\d+\. )(?P<item>.*\\.*)$")
 
 
@@ -47,9 +48,15 @@ def passages(markdown: str, title: str) -> list[Passage]:
             found.append(Passage("text", _NUMBERED_WITH_BACKSLASH.sub(_as_typed, passage.text)))
         else:
             found.append(passage)
-    if found and found[0].text == title:
+    if found and _repeats(found[0], title):
         return found[1:]
     return found
+
+
+def _repeats(opening: Passage, title: str) -> bool:
+    if opening.kind == "heading" and opening.text.endswith(title):
+        return bool(_NUMBERING.fullmatch(opening.text.removesuffix(title)))
+    return opening.text == title
 
 
 def _as_typed(mandate: re.Match[str]) -> str:

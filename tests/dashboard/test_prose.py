@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from akinator.dashboard.prose import Passage, passages
 from akinator.formats.markdown.escaping import inert, inert_line
-from tests.dashboard.browsing import open_record
+from tests.dashboard.browsing import expect, open_record
 
 # What a Markdown renderer would change or drop.
 FRAGMENTS = [
@@ -54,6 +54,14 @@ def test_only_a_heading_loses_its_marks():
         Passage("text", "Then\n---"),
         Passage("text", "> # quoted"),
     ]
+
+
+def test_a_table_is_drawn_as_one_unless_that_would_hide_a_pipe(repo, visit):
+    head = "| Do | Not |\n|---|:-:|\n"
+    repo.write("rules/01-a.md", f"# Rule 01 - A\n\n{head}| a/*/* | __b__ |\n\n{head}| a | b | c |")
+    prose = visit("rule/01").locator(".prose")
+    expect(prose.locator("td")).to_have_text(["Do", "Not", "a/*/*", "__b__"])
+    expect(prose.locator("p, h4")).to_have_text([f"{head}| a | b | c |"])
 
 
 @settings(max_examples=10)

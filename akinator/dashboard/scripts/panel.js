@@ -2,8 +2,6 @@
 
 const panel = byId("panel");
 const MENTIONS_AT_FIRST = 5;
-const PASSAGES_AT_FIRST = 20;
-const RECORD_ID = /\b([kopda]-[0-9a-z]+)\b/;
 const WIDEN_ICON = "M5 5 2 8l3 3M11 5l3 3-3 3M2 8h12";
 const CLOSE_ICON = "m4 4 8 8M12 4l-8 8";
 const FIELD_NAMES = {
@@ -91,30 +89,6 @@ function byline({ at, fields = {} }) {
   if (fields.by) words += ` by ${fields.by}`;
   if (fields.role) words += ` as ${fields.role}`;
   return html("span", words);
-}
-
-function ownText({ passages = [], is_cut }) {
-  const parts = [];
-  if (passages.length) {
-    parts.push(paged(html("div.prose"), passages, passageElement, PASSAGES_AT_FIRST));
-  }
-  if (is_cut) parts.push(html("p.aside", "The text is cut short here."));
-  return parts;
-}
-
-function passageElement({ kind, text }) {
-  if (kind === "heading") return html("h4", styled(text));
-  if (kind === "code") return html("pre", text);
-  return html("p", styled(text).map(withLinks));
-}
-
-/** In a piece of plain text, make each id of a record on this page a link. */
-function withLinks(piece) {
-  if (piece instanceof Node) return piece;
-  return piece.split(RECORD_ID).map((word) => {
-    if (RECORD_ID.test(word) && records.has(word)) return idLink(word);
-    return word;
-  });
 }
 
 function factsOf(record) {
