@@ -49,6 +49,12 @@ def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:
     return (warning + text.lstrip()).strip()
 
 
+def warning_of_unread_rules(ctx: Context) -> str:
+    """Return a paragraph on every rule file that could not be read, or "" if all could."""
+    ctx.index.need_all_guides()
+    return warning_of(find_gaps(ctx, RULES))
+
+
 def warning_of(gaps: Sequence[Gap]) -> str:
     """Return a paragraph that keeps an agent from taking unread files for no rule."""
     if not gaps:

@@ -1,7 +1,7 @@
-"""export, hook and mcp."""
+"""The commands for coding agents: `export`, `hook` and `mcp`."""
 
 from importlib.util import find_spec
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +10,12 @@ from akinator.cli.parsing import Json
 from akinator.cli.session import ledger, open_ledger
 from akinator.model.errors import Refusal
 from akinator.model.results import command, counted
+from akinator.sources.registry import EXPORT_TARGETS
 
+if TYPE_CHECKING:
+    from akinator.export.exporting import Export
+
+_TO_HELP = f"Give every rule to each of: {', '.join(EXPORT_TARGETS)}, agents."
 _MENDED = {"missing": "wrote", "outdated": "updated", "stale": "removed"}
 
 
@@ -21,7 +26,7 @@ def export(
     ] = False,
     to: Annotated[
         list[str] | None,
-        typer.Option(metavar="TOOL...", help="Only these: claude, cursor, copilot, agents."),
+        typer.Option(metavar="TOOL...", help=_TO_HELP),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -29,27 +34,46 @@ def export(
 
     Example: `akinator export --check`
     """
-    done = ledger(ctx).check_export(to=to or ()) if check else ledger(ctx).export(to=to or ())
+    targets = to or []
+    if check:
+        done = ledger(ctx).check_export(to=targets)
+    else:
+        done = ledger(ctx).export(to=targets)
     if as_json:
         echo_json(done)
+    elif check:
+        _print_drift(done, targets)
     else:
-        for drift in done.drift:
-            word = drift.state if check else _MENDED[drift.state]
-            echo(f"{paint(f'{word:8}', 'red' if check else 'dim')} {drift.file}")
-        if not done.drift:
-            summary = f"The export of {counted(done.rules, 'rule')} is current."
-        elif check:
-            again = command("export", *(["--to", *to] if to else []))
-            summary = f"{counted(len(done.drift), 'file')} drifted from the rules. Run `{again}`."
-        else:
-            summary = f"Exported {counted(done.rules, 'rule')}."
-        note(*done.notes, summary)
+        _print_mended(done)
     if check and done.drift:
         raise typer.Exit(1)
 
 
+def _print_drift(done: "Export", targets: list[str]) -> None:
+    for drift in done.drift:
+        echo(f"{paint(f'{drift.state:8}', 'red')} {drift.file}")
+    if not done.drift:
+        _note_current(done)
+        return
+    again = command("export", "--to", *targets) if targets else command("export")
+    note(*done.notes, f"{counted(len(done.drift), 'file')} drifted from the rules. Run `{again}`.")
+
+
+def _print_mended(done: "Export") -> None:
+    for drift in done.drift:
+        echo(f"{paint(f'{_MENDED[drift.state]:8}', 'dim')} {drift.file}")
+    if not done.drift:
+        _note_current(done)
+        return
+    note(*done.notes, f"Exported {counted(done.rules, 'rule')}.")
+
+
+def _note_current(done: "Export") -> None:
+    note(*done.notes, f"The export of {counted(done.rules, 'rule')} is current.")
+
+
 def hook(ctx: typer.Context) -> None:
-    """Answer one Claude Code hook event from stdin. `init --hooks` sets it up.
+    """Answer one event of a coding agent's hook from stdin. `init --hooks` sets it up.
 
     Example: `akinator hook < event.json`
     """
@@ -60,7 +84,7 @@ def hook(ctx: typer.Context) -> None:
 
 
 def mcp(ctx: typer.Context) -> None:
-    """Serve the ledger to an agent over MCP, on stdio. It acts as a worker unless `--as` says otherwise.
+    """Serve the ledger to an agent over MCP, on stdio, as a worker unless `--as` says otherwise.
 
     Example: `claude mcp add akinator -- akinator mcp`
     """

@@ -14,7 +14,7 @@ _AFTER_SPACE_OR_MARKUP = r"(?:(?<![^\s*_>\[)`;])|(?<=\\\W))"
 _IMPORT = _AFTER_SPACE_OR_MARKUP + r"@[\w./~-](?:[^\s`\\]*[^\s`\\.,;:!?)'\"])?"
 # An escape, a code span, or a run of backticks that opens none.
 _BACKTICKS = r"\\[\\`]|(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)|(?P<stray>`+)"
-_ACTIVE_TEXT = re.compile(rf"{_BACKTICKS}|(?P<comment><!--)|(?P<import>{_IMPORT})")
+_ACTIVE_TEXT = rf"{_BACKTICKS}|(?P<comment><!--)|(?P<import>{_IMPORT})"
 _EMPHASIS_MARK = r"\*|(?<![^\W_])_|_(?![^\W_])"
 _ESCAPES = rf"(?P<code>{code.SPAN})|\\+(?=[^\w\s\\]|_)|(?P<backslash>\\)\\+"
 
@@ -84,7 +84,7 @@ def _protected(block: str) -> str:
 def _inert(text: str) -> str:
     """Return text on one line that imports no file, and opens no comment or code fence."""
     flat = re.sub(r"^(?=```|~~~)", r"\\", " ".join(text.split()))
-    return _ACTIVE_TEXT.sub(_defused, flat)
+    return re.sub(_ACTIVE_TEXT, _defused, flat)
 
 
 def _defused(found: re.Match[str]) -> str:

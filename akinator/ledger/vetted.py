@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import akinator
-from akinator.agents import vetting
+from akinator.agents import context_text, vetting
 from akinator.ledger import Ledger
 
 
@@ -11,13 +11,17 @@ class VettedLedger(Ledger):
     """A ledger whose look-ups show a worker nothing that no supervisor has reviewed."""
 
     def search(self, text: str, *, limit: int = 20) -> akinator.Found:
-        return self._read(vetting.search, text, limit=limit)
+        return self._read(vetting.vetted_search, text, limit=limit)
 
     def show(self, record: str) -> akinator.Shown:
-        return self._read(vetting.show, record)
+        return self._read(vetting.vetted_show, record)
 
     def graph(self, record: str = "") -> akinator.Graph:
-        return self._read(vetting.graph, record)
+        return self._read(vetting.vetted_graph, record)
 
     def evolve(self, *rules: str) -> akinator.Brief:
-        return self._read(vetting.evolve, *rules)
+        return self._read(vetting.vetted_evolve, *rules)
+
+    def warning_of_unread_rules(self) -> str:
+        """Return a paragraph on the rule files that could not be read, or "" if all could."""
+        return self._read(context_text.warning_of_unread_rules)

@@ -13,25 +13,22 @@ from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server.answers import bounded
 from akinator.mcp_server.tools import Tools
 from akinator.model.entries import Role
-from akinator.model.errors import LedgerError
+from akinator.model.errors import LedgerError, Refusal
+
+Tool = Callable[..., str]
 
 _INSTRUCTIONS = (
-    "This project's ledger of rules, past failures, lessons and decisions. Call briefing before a task, "
-    "rules_for_paths before changing files, and search when you meet an error. At the end, call report_outcome, and "
-    "propose_lesson if you learned something that the next agent needs."
+    "This project's ledger of rules, past failures, lessons and decisions. Call briefing before a "
+    "task, rules_for_paths before changing files, and search when you meet an error. At the end, "
+    "call report_outcome, and propose_lesson if you learned something that the next agent needs."
 )
 
 
 def build(ledger: VettedLedger) -> MCPServer[None]:
+    """Return a server with the tools that the ledger's role may use."""
     tools = Tools(ledger)
-    reading: list[Callable[..., str]] = [
-        tools.rules_for_paths,
-        tools.search,
-        tools.show,
-        tools.lineage,
-        tools.evolve_brief,
-    ]
-    writing: list[Callable[..., str]] = [
+    look_ups: list[Tool] = [tools.search, tools.show, tools.lineage, tools.evolve_brief]
+    writing: list[Tool] = [
         tools.briefing,
         tools.report_failure,
         tools.report_outcome,
@@ -39,27 +36,46 @@ def build(ledger: VettedLedger) -> MCPServer[None]:
     ]
     if ledger.role != Role.WORKER:
         writing += [tools.decide, tools.accept_lesson]
+
     server: MCPServer[None] = MCPServer(
         "akinator",
         instructions=_INSTRUCTIONS,
         version=version("akinator-ledger"),
         log_level="WARNING",
     )
-    for tool in (*reading, *writing):
-        hints = ToolAnnotations(
-            read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
-        )
-        server.add_tool(
-            _guarded(tool),
-            description=inspect.getdoc(tool),
-            annotations=hints,
-            structured_output=False,
-        )
+    _add(server, tools.rules_for_paths, is_read_only=True)
+    for tool in look_ups:
+        _add(server, _warning_of_unread_rules(tool, ledger), is_read_only=True)
+    for tool in writing:
+        _add(server, tool, is_read_only=False)
     return server
 
 
-def _guarded(tool: Callable[..., str]) -> Callable[..., str]:
-    """Bounds the answer, and turns a refusal into a tool error that the agent can act on."""
+def _add(server: MCPServer[None], tool: Tool, *, is_read_only: bool) -> None:
+    hints = ToolAnnotations(
+        read_only_hint=is_read_only, destructive_hint=False, open_world_hint=False
+    )
+    server.add_tool(
+        _guarded(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False
+    )
+
+
+def _warning_of_unread_rules(look_up: Tool, ledger: VettedLedger) -> Tool:
+    """Return a look-up whose "nothing found" cannot be taken for "no such rule"."""
+
+    @wraps(look_up)
+    def call(**arguments: object) -> str:
+        warning = ledger.warning_of_unread_rules()
+        try:
+            return warning + look_up(**arguments)
+        except Refusal as refusal:
+            raise ToolError(bounded(f"{warning}{refusal}")) from None
+
+    return call
+
+
+def _guarded(tool: Tool) -> Tool:
+    """Return a tool whose answer is bounded, and whose errors are ones that an agent can act on."""
 
     @wraps(tool)
     def call(**arguments: object) -> str:
@@ -68,8 +84,7 @@ def _guarded(tool: Callable[..., str]) -> Callable[..., str]:
         except LedgerError as error:
             raise ToolError(bounded(str(error))) from None
         except OSError as error:
-            raise ToolError(
-                f"{error}. Ask the user to check the disk's free space and the permissions."
-            ) from None
+            remedy = "Ask the user to check the disk's free space and the permissions."
+            raise ToolError(f"{error}. {remedy}") from None
 
     return call

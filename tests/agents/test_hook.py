@@ -140,9 +140,8 @@ def test_adopts_a_supervisors_start(repo, monkeypatch, named_by):
     monkeypatch.setenv("AKINATOR_START", start if named_by == "id" else "backfill")
     briefing = begin(repo)
     assert start in briefing and "rule/01" in briefing and "rule/07" in touch(repo)
-    assert [(it["id"], it["role"], len(it["knowledge"])) for it in starts(repo)] == [
-        (start, "supervisor", 3)
-    ]
+    [logged] = starts(repo)
+    assert (logged["id"], logged["role"], len(logged["knowledge"])) == (start, "supervisor", 3)
 
 
 def test_a_start_that_is_not_there_is_reported_and_the_branch_names_the_work(repo, monkeypatch):
@@ -296,16 +295,15 @@ def test_parallel_calls_give_a_rule_once(repo):
                 lambda n: repo.spawn("hook", stdin=touching(repo, f"src/quota/{n}.py")), range(4)
             )
         )
-    assert sorted("rule/07" in context(it, "PreToolUse") for it in results) == [
-        False,
-        False,
-        False,
-        True,
-    ]
+    assert sum("rule/07" in context(result, "PreToolUse") for result in results) == 1
 
 
-def test_enters_without_the_heavy_libraries(repo):
-    begin(repo)
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_enters_without_the_heavy_libraries(repo, has_begun):
+    repo.ok("export", "--to", "claude")
+    repo.write(".claude/rules/akinator/rule-01.md", repo.read(".claude/rules/akinator/rule-01.md") + "\n\n")
+    if has_begun:
+        begin(repo)
     done = subprocess.run(
         [*COMMAND, "hook"],
         input=touching(repo, "src/quota/new.py"),
@@ -315,7 +313,7 @@ def test_enters_without_the_heavy_libraries(repo):
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "rule/07" in done.stdout and "msgspec" in imported
-    assert not imported & {"typer", "rich", "networkx", "git"}
+    assert not imported & {"typer", "rich", "networkx", "git", "ruamel", "frontmatter", "pydantic"}
 
 
 def test_rules_without_a_scope_that_the_briefing_left_out_come_with_the_next_files(repo):

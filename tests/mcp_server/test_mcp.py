@@ -1,4 +1,7 @@
-"""The server as a process, through the SDK's own client. Starting one is slow, so each test tells a longer story."""
+"""The server as a process, through the SDK's own client.
+
+Starting one is slow, so each test tells a longer story.
+"""
 
 import asyncio
 import os
@@ -21,7 +24,8 @@ def repo(repo):
         "failures/double-charge.md",
         "# Quota charged twice\n\n## Symptom\n\nTwo jobs wrote one row.\n",
     )
-    rule = "---\nscope: src/quota/**\nintroduced_by: double-charge\n---\n# One writer\n\nNever write from two jobs.\n"
+    fields = "scope: src/quota/**\nintroduced_by: double-charge"
+    rule = f"---\n{fields}\n---\n# One writer\n\nNever write from two jobs.\n"
     repo.write("rules/07-writer.md", rule)
     return repo
 
@@ -66,9 +70,9 @@ def test_a_worker_does_a_task(repo, snapshot):
                 name for name, tool in tools.items() if tool.annotations.read_only_hint
             } == READING
             assert all(
-                it["description"]
+                field["description"]
                 for tool in tools.values()
-                for it in tool.input_schema["properties"].values()
+                for field in tool.input_schema["properties"].values()
             )
 
             said = [
@@ -97,6 +101,17 @@ def test_a_worker_does_a_task(repo, snapshot):
             repo.write("rules/08-long.md", "# Written meanwhile\n\n" + "Words. " * 9000)
             assert "Written meanwhile" in await agent.call("rules_for_paths", paths=["README.md"])
             assert "more characters were left out" in await agent.call("show", id="08")
+
+            repo.write("rules/07-writer.md", b"# Caf\xe9\n")
+            repo.write("rules/08-long.md", b"# Caf\xe9\n")
+            said = [
+                await agent.call("rules_for_paths", paths=["src/quota/new.py"]),
+                await agent.call("briefing", work="backfill", paths=["src/quota/new.py"]),
+                await agent.call("search", text="writer"),
+                await agent.call("show", is_error=True, id="07"),
+            ]
+            assert all("Could not read rules/07-writer.md" in text for text in said)
+            assert "No rule governs" not in said[0]
 
     asyncio.run(story())
     [outcome] = repo.json("log", "--type", "observation")

@@ -1,0 +1,52 @@
+"""Another agent's hooks need one class and one entry in the list."""
+
+import json
+
+from akinator.agents.hooks import registry
+from akinator.agents.hooks.protocol import FileAccess, Opening
+
+
+class PatchingAgent:
+    """An agent with events of its own shape, which names several files at once."""
+
+    name = "patcher"
+    context_budget = 2000
+
+    def recognises(self, payload):
+        return "conversation" in payload
+
+    def parse(self, payload):
+        common = {"name": payload["step"], "session": payload["conversation"], "folders": (".",)}
+        if payload["step"] == "begin":
+            return Opening(**common)
+        return FileAccess(files=tuple(payload["patched"]), **common)
+
+    def render(self, event, context):
+        return json.dumps({"after": event.name, "context": context}).encode()
+
+    def own_loading(self, ctx):
+        return lambda rule, moment: rule.file == "AGENTS.md"
+
+
+def test_another_agent_gets_the_same_conversation(repo, monkeypatch):
+    agent = PatchingAgent()
+    monkeypatch.setattr("akinator.hook.AGENTS", (agent, *registry.AGENTS))
+    monkeypatch.setitem(registry.BY_NAME, agent.name, agent)
+    repo.write("AGENTS.md", "Always use tabs.\n")
+    repo.write("CLAUDE.md", "Always use UTC.\n")
+    for number, folder in enumerate(("api", "web"), 1):
+        repo.write(f"rules/0{number}.md", f"---\nscope: {folder}\n---\nAlways test {folder}.\n")
+    for number in range(10, 20):
+        repo.write(f"rules/{number}.md", f"Never use {'thing ' * 80}{number}.\n")
+
+    def hear(step, **fields):
+        sent = {"conversation": "c1", "step": step, **fields}
+        answer = json.loads(repo.ok("hook", stdin=json.dumps(sent)))
+        assert answer["after"] == step and len(answer["context"]) <= agent.context_budget
+        return answer["context"]
+
+    patched = [str(repo.path / file) for file in ("api/a.py", "web/b.py", "../outside.py")]
+    heard = [hear("begin"), *(hear("patch", patched=patched) for _ in range(3))]
+    assert "test api" in heard[1] and "test web" in heard[1]
+    assert "".join(heard).count("test api") == 1
+    assert "UTC" in "".join(heard) and "tabs" not in "".join(heard)

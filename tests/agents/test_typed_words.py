@@ -1,0 +1,68 @@
+"""What was typed reaches an agent unchanged, by every way that leads to one."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from akinator.ledger.vetted import VettedLedger
+from akinator.mcp_server.tools import Tools
+from tests.repo import Repo
+
+# Words that Markdown would take for markup.
+WORDS = [
+    *("src/**/tests/**", "__init__.py", "/var/cache/*/*.tmp", "**/*.py", "*args", "**kwargs"),
+    *("_private_", "a*b*c", "~/.cache", "List<T>", "x[0](y)", "&amp;", "a|b", "C:\\tmp\\*.log"),
+    *("`a_b*`", "$HOME", "#1", "日本語"),
+]
+sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join)
+
+
+def hook_context(repo, event, **fields):
+    sent = {"session_id": event, "cwd": str(repo.path), "hook_event_name": event, **fields}
+    answer = json.loads(repo.ok("hook", stdin=json.dumps(sent)))
+    return answer["hookSpecificOutput"]["additionalContext"]
+
+
+@settings(max_examples=15)
+@given(sentences)
+def test_a_mandate_arrives_as_it_was_typed(tmp_path_factory, words):
+    repo = Repo.create(tmp_path_factory.mktemp("typed"))
+    title = f"About {words}"
+    mandate = f"Never touch {words} again."
+    rule = repo.ok("rule", "add", title, "--mandate", mandate)
+
+    heard = {
+        "opening": hook_context(repo, "SessionStart"),
+        "file": hook_context(repo, "PreToolUse", tool_input={"file_path": "a.py"}),
+    }
+    with VettedLedger(repo.path, role="worker") as ledger:
+        tools = Tools(ledger)
+        heard["briefing"] = tools.briefing("work")
+        heard["rules_for_paths"] = tools.rules_for_paths(["a.py"])
+        heard["show"] = tools.show(rule)
+        heard["evolve_brief"] = tools.evolve_brief([rule])
+        assert title in tools.search("again") and title in tools.lineage(rule)
+    for line in repo.ok("export", "--to", "claude", "cursor", "copilot", "agents").splitlines():
+        file = line.split()[1]
+        heard[file] = repo.read(file)
+
+    assert len(heard) == 10
+    assert {way: text for way, text in heard.items() if mandate not in text} == {}
+    assert {way: text for way, text in heard.items() if title not in text} == {}
+
+
+@pytest.mark.parametrize("words", WORDS[:4])
+def test_a_rule_file_is_exported_as_it_was_typed(repo, words):
+    repo.write("rules/01-a.md", f"# Files\n\n- Never touch {words} or {words} again.\n")
+    repo.ok("export")
+    assert f"Never touch {words} or {words} again." in repo.read("AGENTS.md")
+
+
+def test_a_table_row_is_exported_with_what_to_do_instead(repo):
+    table = "| Don't | Do instead |\n|---|---|\n| Never call `print` | Use the logger |\n"
+    repo.write("rules/01-a.md", f"# Output\n\n{table}")
+    repo.ok("export")
+    [row] = [line for line in repo.read("AGENTS.md").splitlines() if "`print`" in line]
+    assert "Do instead" in row and "Use the logger" in row
