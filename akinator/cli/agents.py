@@ -35,10 +35,8 @@ def export(
     Example: `akinator export --check`
     """
     targets = to or []
-    if check:
-        done = ledger(ctx).check_export(to=targets)
-    else:
-        done = ledger(ctx).export(to=targets)
+    operation = ledger(ctx).check_export if check else ledger(ctx).export
+    done = operation(to=targets)
     if as_json:
         echo_json(done)
     elif check:

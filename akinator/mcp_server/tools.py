@@ -1,15 +1,19 @@
-"""The MCP tools. Each docstring and field description is what an agent reads to choose and call it."""
+"""The MCP tools.
+
+Each docstring and field description is what an agent reads to choose and call a tool.
+"""
 
 # ruff: noqa: B006
 # The SDK publishes each default in the schema, and no list here is changed.
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from akinator.formats.new_text import is_announcement
 from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server import answers
+from akinator.model.choices import KnowledgeKind, OutcomeResult
 from akinator.model.entries import Role
 from akinator.model.results import Recorded
 
@@ -26,6 +30,8 @@ Paths = Annotated[
 
 
 class Tools:
+    """One method for each tool. It parses, calls the ledger and renders."""
+
     def __init__(self, ledger: VettedLedger) -> None:
         self._ledger = ledger
 
@@ -45,15 +51,19 @@ class Tools:
             str, Field(description="The kind of work, if this project uses categories.")
         ] = "",
     ) -> str:
-        """Call once before a task. Gives the rules, lessons and known dead ends for it, and records its start.
+        """Call once before a task.
 
-        Keep the start's id (a-…) from the first line for report_outcome. Skip this if you were already given a start.
+        Gives the rules, lessons and known dead ends for it, and records its start. Keep the start's
+        id (a-…) from the first line for report_outcome. Skip this if you were given a start.
         """
         briefing = self._ledger.start(work, paths=paths, about=about, category=category)
         return "\n\n".join([briefing.text, *briefing.notes])
 
     def rules_for_paths(self, paths: Paths) -> str:
-        """Call before creating or changing files. Gives the rules in force for them, with their mandates."""
+        """Call before creating or changing files.
+
+        Gives the rules in force for them, with their mandates.
+        """
         return self._ledger.rules_in_words(paths, answers.LIMIT) or "No rule governs these paths."
 
     def search(
@@ -63,7 +73,10 @@ class Tools:
         ],
         limit: Annotated[int, Field(description="The most records to list.", ge=1, le=40)] = 10,
     ) -> str:
-        """Search rules, failures, lessons and decisions. Use it when you meet an error: someone may have solved it."""
+        """Search rules, failures, lessons and decisions.
+
+        Use it when you meet an error: someone may have solved it.
+        """
         return answers.found(self._ledger.search(text, limit=limit))
 
     def show(self, id: Id) -> str:
@@ -71,7 +84,10 @@ class Tools:
         return answers.shown(self._ledger.show(id))
 
     def lineage(self, id: Id) -> str:
-        """Trace why a record exists and what it led to: the failures, rules, lessons and decisions linked to it."""
+        """Trace why a record exists and what it led to.
+
+        Gives the failures, rules, lessons and decisions linked to it.
+        """
         return answers.lineage(self._ledger.graph(id))
 
     def evolve_brief(
@@ -80,7 +96,10 @@ class Tools:
             list[str], Field(description="One rule's id, or those of two rules that conflict.")
         ],
     ) -> str:
-        """Read this when a rule is in your way: what it protects, what it cost, and what a replacement must satisfy."""
+        """Read this when a rule is in your way.
+
+        Gives what it protects, what it cost, and what a replacement must satisfy.
+        """
         return self._ledger.evolve(*rules).text
 
     def report_failure(
@@ -96,7 +115,10 @@ class Tools:
             str, Field(description="What fixed it, with the exact command or change.")
         ] = "",
     ) -> str:
-        """Record something that went wrong and could happen again, for a supervisor to review. Secrets are redacted."""
+        """Record something that went wrong and could happen again, for a supervisor to review.
+
+        Secrets are redacted.
+        """
         recorded = self._ledger.add_failure(
             title, symptom=symptom, trigger=trigger, cause=cause, fix=fix
         )
@@ -109,14 +131,18 @@ class Tools:
             str, Field(description="The start's id (a-…) from the briefing, or the work's name.")
         ],
         result: Annotated[
-            Literal["confirmed", "failed", "acknowledged", "unknown"],
+            OutcomeResult,
             Field(
-                description="confirmed only if a check passed; acknowledged if it is done but not verified."
+                description="confirmed only if a check passed; "
+                "acknowledged if it is done but not verified."
             ),
         ],
         note: Annotated[str, Field(description="The check that you ran, or how it failed.")] = "",
     ) -> str:
-        """Call when a task ends, also when it failed or you gave up. Outcomes show which lessons help."""
+        """Call when a task ends, also when it failed or you gave up.
+
+        Outcomes show which lessons help.
+        """
         return self._recorded(self._ledger.outcome([id], result=result, note=note))
 
     def propose_lesson(
@@ -128,9 +154,10 @@ class Tools:
             str, Field(description="The exact commands, paths or flags that made it work.")
         ] = "",
         kind: Annotated[
-            Literal["lesson", "fact", "constraint", "preference", "ban"],
+            KnowledgeKind,
             Field(
-                description="A fact holds only in this environment. A ban is an approach known to fail."
+                description="A fact holds only in this environment. "
+                "A ban is an approach known to fail."
             ),
         ] = "lesson",
         scope: Annotated[
@@ -140,7 +167,10 @@ class Tools:
             list[str], Field(description="Ids of the failures or outcomes that show it.")
         ] = [],
     ) -> str:
-        """Propose something that you learned. No briefing gives it until a supervisor accepts it."""
+        """Propose something that you learned.
+
+        No briefing gives it until a supervisor accepts it.
+        """
         recorded = self._ledger.add_knowledge(
             statement, how=how, kind=kind, scope=scope, evidence=evidence
         )
@@ -170,12 +200,16 @@ class Tools:
         ids: Annotated[list[str], Field(description="The candidates' ids (k-…).")],
         why: Annotated[str, Field(description="The reason, for the log.")] = "",
     ) -> str:
-        """Put candidates in force, so that briefings give them. Read each with show first: a worker wrote it."""
+        """Put candidates in force, so that briefings give them.
+
+        Read each with show first: a worker wrote it.
+        """
         return self._recorded(self._ledger.accept_knowledge(ids, why=why))
 
     def _recorded(self, recorded: Recorded, *for_workers: str) -> str:
-        """The ledger's notes may quote another worker's candidate, so a worker gets few of them."""
+        """Return the new record's id, and the notes that this role may read."""
         notes = recorded.notes
+        # The ledger's notes may quote another worker's candidate.
         if self._ledger.role == Role.WORKER:
             notes = list(dict.fromkeys([*for_workers, *filter(is_announcement, notes)]))
         return "\n".join([f"Recorded {recorded.id}", *notes])

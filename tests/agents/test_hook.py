@@ -49,7 +49,7 @@ def touching(repo, file, tool="Write", **fields):
 
 
 def context(result, name):
-    """What the agent is told, from output that holds nothing else, least of all a permission decision."""
+    """What the agent is told, from output that holds nothing else, such as a permission."""
     assert result.code == 0
     if not result.out:
         return ""
@@ -301,7 +301,9 @@ def test_parallel_calls_give_a_rule_once(repo):
 @pytest.mark.parametrize("has_begun", [False, True])
 def test_enters_without_the_heavy_libraries(repo, has_begun):
     repo.ok("export", "--to", "claude")
-    repo.write(".claude/rules/akinator/rule-01.md", repo.read(".claude/rules/akinator/rule-01.md") + "\n\n")
+    repo.write(
+        ".claude/rules/akinator/rule-01.md", repo.read(".claude/rules/akinator/rule-01.md") + "\n\n"
+    )
     if has_begun:
         begin(repo)
     done = subprocess.run(

@@ -7,9 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-import frontmatter
 import yaml
-from frontmatter.default_handlers import BaseHandler
 
 from akinator.formats.markdown.frontmatter import STRAY, Field, Node, TooLarge, canonical
 from akinator.formats.yaml import lenient
@@ -24,27 +22,16 @@ _KEY = re.compile(r"""(["']?)(\w[\w .-]*+)\1[ \t]*:(?!//)""")
 
 
 def load(source: str, first_line: int) -> dict[str, Field]:
-    """The fields of a block of YAML whose first line is `first_line` of its file."""
-    fields, _ = frontmatter.parse(f"---\n{source}---", handler=_TextHandler(first_line))
-    return cast("dict[str, Field]", fields)
+    """Return the fields of a block of YAML whose first line is `first_line` of its file.
 
-
-class _TextHandler(BaseHandler):
-    """Keeps `010` as text, and falls back to one field at a time so that a bad line spoils only itself."""
-
-    FM_BOUNDARY = re.compile(r"^---(?:\n|\Z)", re.MULTILINE)
-
-    def __init__(self, first_line: int) -> None:
-        super().__init__()
-        self.first_line = first_line
-
-    def load(self, fm: str) -> dict[str, Any]:
-        fields: dict[str, Field] = {}
-        for key, field in _strict(fm, self.first_line) or _one_by_one(fm, self.first_line):
-            first = fields.setdefault(canonical(key), field)
-            if first is not field:
-                first.fault = first.fault or f"`{key}` is given again on line {field.line}"
-        return fields
+    It keeps `010` as text, and falls back to one field at a time, so a bad line spoils only itself.
+    """
+    fields: dict[str, Field] = {}
+    for key, field in _strict(source, first_line) or _one_by_one(source, first_line):
+        first = fields.setdefault(canonical(key), field)
+        if first is not field:
+            first.fault = first.fault or f"`{key}` is given again on line {field.line}"
+    return fields
 
 
 def _strict(source: str, line: int) -> list[tuple[str, Field]] | None:
