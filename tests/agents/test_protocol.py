@@ -41,7 +41,11 @@ def test_another_agent_gets_the_same_conversation(repo, monkeypatch):
 
     def hear(step, **fields):
         sent = {"conversation": "c1", "step": step, **fields}
-        answer = json.loads(repo.ok("hook", stdin=json.dumps(sent)))
+        result = repo.run("hook", stdin=json.dumps(sent))
+        assert result.err == ""
+        if not result.out:
+            return ""
+        answer = json.loads(result.out)
         assert answer["after"] == step and len(answer["context"]) <= agent.context_budget
         return answer["context"]
 
@@ -49,4 +53,5 @@ def test_another_agent_gets_the_same_conversation(repo, monkeypatch):
     heard = [hear("begin"), *(hear("patch", patched=patched) for _ in range(3))]
     assert "test api" in heard[1] and "test web" in heard[1]
     assert "".join(heard).count("test api") == 1
+    assert heard[-1] == "" and "".join(heard).count("[rule/") == 13
     assert "UTC" in "".join(heard) and "tabs" not in "".join(heard)
