@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from akinator.export import rule_text
+from akinator.export.checkout import AGENTS_MD
 from akinator.formats.markdown import marks
 from akinator.formats.markdown.marks import BLOCK_BEGIN, BLOCK_END
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 
-FILE = "AGENTS.md"
-
 _OPENING = (
     "## Rules in force\n\n`akinator export` writes this block. Change a rule in its own file."
 )
 _RULE_LEVEL = 3
+_AFTER_A_SECTION = (f" {'#' * _RULE_LEVEL} ", f" {BLOCK_END}")
 
 
 class Parts(NamedTuple):
@@ -29,6 +29,20 @@ def section(rule: Rule) -> str:
     return rule_text.in_full(rule, _RULE_LEVEL)
 
 
+def for_searching(text: str) -> str:
+    """Return a file from its block's opening mark on, in the form that `gives_in_full` takes."""
+    _, _, block = text.partition(BLOCK_BEGIN)
+    return rule_text.without_layout(block) if block else ""
+
+
+def gives_in_full(block: str, rule: Rule) -> bool:
+    """Return whether a block, as `for_searching` gave it, has a rule in its present words."""
+    _, found, rest = block.partition(rule_text.without_layout(section(rule)))
+    # Anything but another rule or the block's end would be a mandate that has since gone.
+    rest = rest.removeprefix(f" {rule_text.KEEP_AS_TYPED}")
+    return bool(found) and rest.startswith(_AFTER_A_SECTION)
+
+
 def split(text: str) -> Parts:
     """Return the block and the text around it, or raise Refusal if its marks do not pair up."""
     found = marks.find(text)
@@ -39,7 +53,7 @@ def split(text: str) -> Parts:
             "the marks of the generated block do not pair up",
             f"Leave one {BLOCK_BEGIN} and, below it, one {BLOCK_END}. "
             "What lies between them is replaced.",
-            file=FILE,
+            file=AGENTS_MD,
             line=found[-1].line,
         )
     start = found[0].start
@@ -60,7 +74,7 @@ def with_body(text: str, body: str) -> str:
     updated = before + block.replace("\n", newline) + after
     if not split(updated).block:
         cause = "a code fence is never closed, so it would swallow the rules"
-        raise Refusal(cause, "Close it.", file=FILE)
+        raise Refusal(cause, "Close it.", file=AGENTS_MD)
     return updated
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from akinator.export import agents_block, rule_text
-from akinator.export.checkout import SharedFiles
+from akinator.export.checkout import AGENTS_MD, SharedFiles
 from akinator.model.documents import Rule
 from akinator.model.results import counted
 from akinator.sources.registry import source_of
@@ -102,10 +102,10 @@ def taken_by_other_files(ctx: Context, files: SharedFiles) -> int:
 def _nested_sizes(ctx: Context, files: SharedFiles) -> dict[str, int]:
     """Return the size of the file that Codex reads in each folder below the root."""
     sizes: dict[str, int] = {}
-    root_file = files.real(agents_block.FILE)
+    root_file = files.real(AGENTS_MD)
     for file in ctx.index.lister.repo_files():
         folder, name = posixpath.split(file)
-        if not folder or name not in (agents_block.FILE, OVERRIDE):
+        if not folder or name not in (AGENTS_MD, OVERRIDE):
             continue
         # A link to the root's file repeats it, so nothing is lost where it is cut off.
         if files.real(file) == root_file:
@@ -116,7 +116,7 @@ def _nested_sizes(ctx: Context, files: SharedFiles) -> dict[str, int]:
 
 
 def _size_above(ctx: Context, files: SharedFiles, folder: str) -> int:
-    for name in (OVERRIDE, agents_block.FILE):
+    for name in (OVERRIDE, AGENTS_MD):
         if files.has(f"{folder}/{name}"):
             return (ctx.root / folder / name).stat().st_size + size(_GAP)
     return 0

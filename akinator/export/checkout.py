@@ -11,6 +11,8 @@ from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
+AGENTS_MD = "AGENTS.md"
+
 _LINK_MODE = "120000"
 _MOST_LINKS = 40  # where Linux, too, takes a chain of links for a loop
 # A generated file can be somewhat longer than the rule that it was made from.

@@ -1,25 +1,31 @@
-"""Which rules an export already gives a tool on this machine, in their present words."""
+"""Which rules an export already gives a tool on this machine, in their present words.
+
+The hook asks this. Importing what renders a rule takes 3 ms, so that waits until there is a file
+to compare with.
+"""
 
 from functools import cached_property
 
-from akinator.export import agents_block, loading, rule_files, rule_text
-from akinator.export.checkout import LocalFiles
-from akinator.formats.markdown.marks import BLOCK_BEGIN, BLOCK_END
+from akinator.export.checkout import AGENTS_MD, LocalFiles
 from akinator.model.documents import Rule
+from akinator.sources.protocol import ExportFormat
 from akinator.store.context import Context
-
-_AFTER_A_SECTION = (" ### ", f" {BLOCK_END}")
 
 
 class CurrentExport:
     """The exported files that one tool loads."""
 
-    def __init__(self, ctx: Context, tool_name: str) -> None:
-        self._tool = loading.TOOLS[tool_name]
+    def __init__(self, ctx: Context, tool: ExportFormat) -> None:
+        self._tool = tool
         self._files = LocalFiles(ctx)
+        self._has_folder = (ctx.root / tool.folder).is_dir()
 
     def has_file(self, rule: Rule) -> bool:
         """Return whether the tool's folder holds the rule as it now stands."""
+        if not self._has_folder:
+            return False
+        from akinator.export import rule_files
+
         present = self._files.text(rule_files.path_for(self._tool, rule))
         if not present:
             return False
@@ -29,16 +35,18 @@ class CurrentExport:
         """Return whether the tool loads an `AGENTS.md` with the rule as it now stands."""
         if not self._block:
             return False
-        section = rule_text.without_layout(agents_block.section(rule))
-        _, found, rest = self._block.partition(section)
-        # Anything but another rule or the block's end would be a mandate that has since gone.
-        rest = rest.removeprefix(f" {rule_text.KEEP_AS_TYPED}")
-        return bool(found) and rest.startswith(_AFTER_A_SECTION)
+        from akinator.export import agents_block
+
+        return agents_block.gives_in_full(self._block, rule)
 
     @cached_property
     def _block(self) -> str:
-        """The text from the block's opening mark on, or "" if the tool does not load one."""
-        text = self._files.text(agents_block.FILE)
-        if BLOCK_BEGIN not in text or loading.hiding_agents_md(self._tool, self._files):
+        """The block without its layout, or "" if the tool loads none."""
+        text = self._files.text(AGENTS_MD)
+        if not text:
             return ""
-        return rule_text.without_layout(text[text.index(BLOCK_BEGIN) :])
+        from akinator.export import agents_block, loading
+
+        if loading.hiding_agents_md(self._tool, self._files):
+            return ""
+        return agents_block.for_searching(text)

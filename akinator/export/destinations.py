@@ -5,8 +5,7 @@ import posixpath
 
 from msgspec import structs
 
-from akinator.export import agents_block
-from akinator.export.checkout import SharedFiles, is_within
+from akinator.export.checkout import AGENTS_MD, SharedFiles, is_within
 from akinator.export.loading import TOOLS
 from akinator.model.errors import Refusal
 from akinator.sources.protocol import ExportFormat
@@ -28,15 +27,15 @@ def real_path(ctx: Context, files: SharedFiles, path: str) -> str:
 
 def block_file(ctx: Context, files: SharedFiles) -> str:
     """Return the file that holds the block: `AGENTS.md`, or the one that it links to."""
-    real = real_path(ctx, files, agents_block.FILE)
-    if real == agents_block.FILE:
+    real = real_path(ctx, files, AGENTS_MD)
+    if real == AGENTS_MD:
         return real
     remedy = "Point the link at another file, or put a file in its place."
     if not (ctx.root / real).is_file():
-        raise Refusal(f"it links to {real}, which is no file", remedy, file=agents_block.FILE)
+        raise Refusal(f"it links to {real}, which is no file", remedy, file=AGENTS_MD)
     if ledger_folder_around(ctx, files, real):
         cause = f"it links to {real}, which is a record of the ledger"
-        raise Refusal(cause, remedy, file=agents_block.FILE)
+        raise Refusal(cause, remedy, file=AGENTS_MD)
     return real
 
 

@@ -4,8 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from akinator.export import agents_block
-from akinator.export.checkout import LocalFiles
+from akinator.export.checkout import AGENTS_MD, LocalFiles
 from akinator.model.documents import Rule
 from akinator.sources.protocol import ExportFormat
 from akinator.sources.registry import EXPORT_TARGETS
@@ -37,7 +36,7 @@ def _brings_agents_md(file: str, files: LocalFiles) -> bool:
     prose = re.sub(_NOT_PROSE, " ", files.text(file))
     folder = posixpath.dirname(file)
     imported = [posixpath.join(folder, path) for path in re.findall(_IMPORT, prose)]
-    return files.real(agents_block.FILE) in map(files.real, [file, *imported])
+    return files.real(AGENTS_MD) in map(files.real, [file, *imported])
 
 
 def times_block_is_loaded(tool: ExportFormat, files: LocalFiles) -> int:
@@ -46,7 +45,7 @@ def times_block_is_loaded(tool: ExportFormat, files: LocalFiles) -> int:
         return 0
     # One that also loads another tool's guides finds a link to `AGENTS.md` under both names.
     guides = [guide for other in tool.also_loads for guide in TOOLS[other].prefers_to_agents_md]
-    return 1 + [files.real(guide) for guide in guides].count(files.real(agents_block.FILE))
+    return 1 + [files.real(guide) for guide in guides].count(files.real(AGENTS_MD))
 
 
 def most_loads_with_block(rule: Rule, block_loads: Mapping[str, int]) -> int:

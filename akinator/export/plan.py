@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from akinator.export import agents_block, budget, destinations, loading, rule_files, rule_text
-from akinator.export.checkout import LocalFiles, SharedFiles
+from akinator.export.checkout import AGENTS_MD, LocalFiles, SharedFiles
 from akinator.export.loading import TOOLS
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
@@ -60,8 +60,8 @@ class Plan:
     def _note_personal_guides(self, tool: ExportFormat) -> None:
         for file in loading.hiding_agents_md(tool, LocalFiles(self._ctx)):
             self.notes.append(
-                f"Here alone, {file} keeps its tool from loading {agents_block.FILE}. "
-                f"Import it there with @{agents_block.FILE}."
+                f"Here alone, {file} keeps its tool from loading {AGENTS_MD}. "
+                f"Import it there with @{AGENTS_MD}."
             )
 
     def add_block(self, rules: Sequence[Rule], only_in_brief: Collection[str] = ()) -> set[str]:
@@ -89,14 +89,14 @@ class Plan:
         self._note_shortening(fit, only_in_brief, overrun=budget.size(body) - room)
         if self._files.has(budget.OVERRIDE):
             self.notes.append(f"Codex reads {budget.OVERRIDE}, so it will not get the rules.")
-        if self._files.personal([agents_block.FILE]):
+        if self._files.personal([AGENTS_MD]):
             self.notes.append(f"git ignores {file}, so other clones will not get its rules.")
         return own_ids | {rule.id for rule in fit.in_full}
 
     def _note_shortening(
         self, fit: budget.Fit, only_in_brief: Collection[str], overrun: int
     ) -> None:
-        limit = f"Codex reads only 32 KiB of {agents_block.FILE} and the nested ones together"
+        limit = f"Codex reads only 32 KiB of {AGENTS_MD} and the nested ones together"
         if overrun > 0:
             self.notes.append(f"{limit}, and they are about {overrun:,} bytes over. Shorten them.")
         if fit.left_out:
@@ -109,7 +109,7 @@ class Plan:
         repeated = len(fit.in_brief) - len(shortened)
         if repeated:
             self.notes.append(
-                f"{agents_block.FILE} gives {counted(repeated, 'rule')} by title and file alone, "
+                f"{AGENTS_MD} gives {counted(repeated, 'rule')} by title and file alone, "
                 "which one tool would otherwise load three times."
             )
 

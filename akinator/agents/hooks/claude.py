@@ -15,6 +15,7 @@ from akinator.agents.hooks.protocol import (
 )
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Rule
+from akinator.sources.claude import ClaudeCode
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -86,7 +87,7 @@ class ClaudeCodeHooks:
     def own_loading(self, ctx: Context) -> LoadsItself:
         from akinator.export.current import CurrentExport
 
-        export = CurrentExport(ctx, self.name)
+        export = CurrentExport(ctx, ClaudeCode.export_format)
 
         def loads_itself(rule: Rule, moment: Moment) -> bool:
             # It loads a path's rules when it reads a file, so it misses them for a new one.
