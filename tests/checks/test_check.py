@@ -1,20 +1,19 @@
 import json
-import os
 import re
+import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
-from akinator.checks.catalog import CODES
+from akinator.checks.catalog import CHECKS, CODES
 from akinator.formats.markdown.marks import BLOCK_BEGIN
-from tests.repo import PROJECT, SAMPLES, needs_samples
+from tests.pages import run_page
+from tests.repo import PROJECT
 from tests.review.ledgers import TOKEN, codes, line, rule
 
-SARIF_SCHEMA = os.environ.get("SARIF_SCHEMA")
 LESSON = "---\nid: k-a\nkind: lesson\nstatus: accepted\n{}---\nBatch the writes.\n"
 ENFORCED = rule() + "\n## Enforcement\n\n- `tests/test_q.py::TestQ::test_lock`\n"
-FAULTS = [
+MISTAKES = [
     ("malformed-frontmatter", "error", {"rules/01-a.md": rule("scope: [a\n")}),
     ("bad-field", "error", {"rules/01-a.md": rule("id: [1, 2]\n")}),
     ("bad-scope", "error", {"rules/01-a.md": rule("scope: ../x\n")}),
@@ -24,6 +23,9 @@ FAULTS = [
     ("unknown-status", "warning", {"rules/01-a.md": rule("status: maybe\n")}),
     ("unknown-kind", "warning", {"knowledge/a.md": "---\nkind: hunch\n---\nBatch.\n"}),
     ("unknown-setting", "warning", {"akinator.toml": 'gaurded = ["deploy"]\n'}),
+    ("unknown-setting", "warning", {"akinator.toml": '[playbook]\nsepc = "a.yaml"\n'}),
+    ("missing-folder", "warning", {"akinator.toml": 'adrs = ["docs/adr"]\n'}),
+    ("missing-folder", "warning", {"akinator.toml": '[folders]\nlog = "docs/log"\n'}),
     ("bad-claim", "error", {"rules/01-a.md": rule("claims:\n  - colour: red\n")}),
     ("bad-vocabulary", "error", {"akinator.toml": "[vocabulary]\nnonsense = 1\n"}),
     ("unclosed-block", "warning", {"AGENTS.md": f"Use tabs.\n\n{BLOCK_BEGIN}\n"}),
@@ -65,12 +67,16 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("code", "severity", "files"), FAULTS, ids=[it[0] for it in FAULTS])
-def test_each_fault_is_found_and_nothing_else(repo, code, severity, files):
+@pytest.mark.parametrize(
+    ("code", "severity", "files"), MISTAKES, ids=[case[0] for case in MISTAKES]
+)
+def test_each_mistake_is_found_and_nothing_else(repo, code, severity, files):
     for name, content in files.items():
         repo.write(name, content)
     result = repo.run("check", "--json")
-    assert {(it["code"], it["severity"]) for it in json.loads(result.out)} == {(code, severity)}
+    assert {(finding["code"], finding["severity"]) for finding in json.loads(result.out)} == {
+        (code, severity)
+    }
     assert result.code == (severity == "error")
     assert TOKEN not in result.out
 
@@ -146,7 +152,7 @@ def test_it_works_without_git(repo, tmp_path):
 
 
 @pytest.fixture
-def faulty(repo):
+def flawed(repo):
     repo.write("app/akinator.toml", "")
     repo.write("app/rules/01-a, b.md", rule("superseded_by: 02\n"))
     repo.write("app/rules/02-b.md", rule("superseded_by: 03\n"))
@@ -156,32 +162,39 @@ def faulty(repo):
 
 
 @pytest.mark.parametrize("layout", ["text", "github"])
-def test_layouts(faulty, layout, snapshot):
-    result = faulty.run("--root", "app", "check", "--format", layout)
+def test_layouts(flawed, layout, snapshot):
+    result = flawed.run("--root", "app", "check", "--format", layout)
     assert result.out + result.err == snapshot
 
 
-def test_sarif_names_rules_and_paths_from_the_top_of_the_repository(faulty):
-    [run] = json.loads(faulty.run("--root", "app", "check", "--format", "sarif").out)["runs"]
+def test_sarif_names_rules_and_paths_from_the_top_of_the_repository(flawed):
+    [run] = json.loads(flawed.run("--root", "app", "check", "--format", "sarif").out)["runs"]
     places = [
-        it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for it in run["results"]
+        finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        for finding in run["results"]
     ]
     assert places == ["app/rules/01-a%2C%20b.md", "app/rules/04-d.md"]
-    assert {it["ruleId"] for it in run["results"]} <= {
-        it["id"] for it in run["tool"]["driver"]["rules"]
+    assert {result["ruleId"] for result in run["results"]} <= {
+        described["id"] for described in run["tool"]["driver"]["rules"]
     }
 
 
-@pytest.mark.skipif(
-    not SARIF_SCHEMA, reason="set SARIF_SCHEMA to a copy of the SARIF 2.1.0 JSON schema"
-)
-def test_sarif_fits_its_schema(faulty):
-    import jsonschema
-
-    schema = json.loads(Path(SARIF_SCHEMA).read_bytes())
-    jsonschema.validate(
-        json.loads(faulty.run("--root", "app", "check", "--format", "sarif").out), schema
-    )
+def test_sarif_has_every_field_that_github_requires(flawed):
+    log = json.loads(flawed.run("--root", "app", "check", "--format", "sarif").out)
+    assert log["version"] == "2.1.0"
+    assert log["$schema"].endswith("sarif-schema-2.1.0.json")
+    [run] = log["runs"]
+    assert run["tool"]["driver"]["name"] == "akinator"
+    rules = run["tool"]["driver"]["rules"]
+    assert [described["id"] for described in rules] == list(CODES)
+    for described in rules:
+        for field in ("shortDescription", "fullDescription", "help"):
+            assert 0 < len(described[field]["text"]) <= 1024
+    assert [result["level"] for result in run["results"]] == ["error", "warning"]
+    for result in run["results"]:
+        assert result["message"]["text"] and result["partialFingerprints"]
+        region = result["locations"][0]["physicalLocation"]["region"]
+        assert region == {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 1}
 
 
 def test_an_unknown_layout_is_refused(repo):
@@ -199,10 +212,34 @@ def test_every_code_in_the_source_is_listed_and_documented():
     assert sorted(documented) == sorted(CODES)
 
 
-@needs_samples
+def test_the_manual_gives_the_help_of_every_code():
+    manual = (PROJECT / "docs/checks.md").read_text("utf-8")
+    for code in CODES.values():
+        assert f"| `{code.name}` | {code.severity} | {code.help} |" in manual
+
+
+def test_the_manual_runs_as_written(repo):
+    shutil.copytree(PROJECT / "docs/examples/quota", repo.path, dirs_exist_ok=True)
+    run_page("docs/checks.md", repo.path)
+
+
+def test_every_module_of_checks_is_in_the_list():
+    modules = (PROJECT / "akinator/checks/builtin").glob("[!_]*.py")
+    listed = {check.find.__module__.rpartition(".")[2] for check in CHECKS}
+    assert listed == {module.stem for module in modules}
+
+
 def test_other_tools_files_never_fail_a_repository(repo):
-    homes = {".mdc": ".cursor/rules", ".instructions.md": ".github/instructions"}
-    for suffix, home in homes.items():
-        for path in sorted(SAMPLES.rglob(f"*{suffix}"))[::8]:
-            repo.write(f"{home}/{path.name}", path.read_bytes())
-    assert {it["severity"] for it in repo.json("check")} == {"warning"}
+    files = {
+        ".cursor/rules/unclosed.mdc": "---\ndescription: Tabs\n\nUse tabs.\n",
+        ".cursor/rules/twice.mdc": rule("globs: a\nglobs: b\n"),
+        ".cursor/rules/latin.mdc": b"Use tabs in the caf\xe9.\n",
+        ".cursor/rules/enforced.mdc": ENFORCED,
+        ".github/instructions/up.instructions.md": rule("applyTo: ../x\n"),
+        ".github/instructions/none.instructions.md": rule("applyTo: '**/*.cs'\n"),
+    }
+    for name, content in files.items():
+        repo.write(name, content)
+    findings = repo.json("check")
+    assert {finding["file"] for finding in findings} == files.keys()
+    assert {finding["severity"] for finding in findings} == {"warning"}

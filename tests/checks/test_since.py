@@ -121,12 +121,19 @@ def test_a_ledger_below_the_top_with_moved_folders_and_links(repo):
     (repo.path / "app/.claude/rules").symlink_to("../team")
     repo.commit()
     with at_ref(Context(repo.path / "app"), "main") as past:
-        assert {it.file for it in past.docs.rules()} == {"docs/rules/01-a.md", ".claude/rules/b.md"}
+        assert {old.file for old in past.docs.rules()} == {
+            "docs/rules/01-a.md",
+            ".claude/rules/b.md",
+        }
         with pytest.raises(Refusal, match="cannot be changed"):
             past.write.append()
     repo.git("rm", "-q", "app/docs/rules/01-a.md", "app/team/b.md")
     found = repo.json("--root", "app", "check", *SINCE)
-    assert [(it["file"], it["severity"]) for it in found if it["code"] == "deleted-record"] == [
+    assert [
+        (finding["file"], finding["severity"])
+        for finding in found
+        if finding["code"] == "deleted-record"
+    ] == [
         (".claude/rules/b.md", "warning"),
         ("docs/rules/01-a.md", "error"),
     ]
@@ -169,7 +176,7 @@ def test_without_the_git_program(branch, monkeypatch):
 def test_the_kept_copy_of_one_commit_never_answers_for_another(repo, harm):
     def past(ref):
         with at_ref(Context(repo.path), ref) as base:
-            return {it.file: it.title for it in base.docs.rules()}
+            return {old.file: old.title for old in base.docs.rules()}
 
     repo.write("rules/a.md", "# One\n")
     repo.write("rules/b.md/c.md", "# Deep\n")

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,12 +14,6 @@ from tests.repo import PROJECT, Repo
 WORKFLOW = re.search(
     r"(?s)```yaml\n(.*?)```", (PROJECT / "docs/agents.md").read_text(encoding="utf-8")
 )[1]
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
-def test_passes_actionlint():
-    done = subprocess.run(["actionlint", "-"], input=WORKFLOW, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the workflow runs on Linux")

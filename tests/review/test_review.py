@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pyromark
 
@@ -53,7 +54,7 @@ def test_a_branch_that_does_a_little_of_everything(repo, snapshot):
     repo.write("src/jobs/backfill.py", "")
     repo.commit()
     assert re.sub(r"\b[0-9a-f]{12}\b", "COMMIT", steady(repo.ok("review"))) == snapshot
-    assert [(it["id"], it["change"]) for it in repo.json("review", "main")["rules"]] == [
+    assert [(item["id"], item["change"]) for item in repo.json("review", "main")["rules"]] == [
         ("rule/01", "changed"),
         ("rule/02", "superseded"),
         ("rule/04", "added"),
@@ -106,7 +107,7 @@ def test_a_promoted_rule_comes_with_its_replay_and_its_approval(repo):
     repo.ok("--as", "owner", "playbook", "approve", "misalignment")
     assert repo.json("check") == []
     review = repo.json("review")
-    assert [(it["kind"], it["refs"][0]) for it in review["trust"]] == [
+    assert [(item["kind"], item["refs"][0]) for item in review["trust"]] == [
         ("Approval", "rule/misalignment")
     ]
     assert re.search(r"Replay: [1-9]\d* agree", repo.ok("review"))
@@ -138,4 +139,18 @@ def test_lifting_a_ban_widens_trust_and_retiring_a_lesson_does_not(repo):
     lesson = repo.ok("knowledge", "add", "--statement", "Batch the writes.", "--accept")
     repo.commit()
     repo.ok("knowledge", "retire", ban, lesson)
-    assert [(it["kind"], it["id"]) for it in repo.json("review")["trust"]] == [("Ban lifted", ban)]
+    assert [(item["kind"], item["id"]) for item in repo.json("review")["trust"]] == [
+        ("Ban lifted", ban)
+    ]
+
+
+def test_a_loss_carries_the_command_that_restores_it(repo):
+    name = "rules/01 To restore it: a.md"
+    repo.write(name, rule())
+    repo.commit()
+    repo.git("rm", "-q", name)
+    [loss] = repo.json("review")["losses"]
+    assert loss["message"] == f"{loss['cause']} To restore it: {loss['restore']}"
+    assert f"To restore it: `{loss['restore']}`" in repo.ok("review")
+    repo.git(*shlex.split(loss["restore"])[1:])
+    assert repo.json("review")["losses"] == []
