@@ -71,7 +71,8 @@ def _ask_nearest_ledger(
     """Return the answer of the first ledger that the event is about."""
     for folder in dict.fromkeys(event.folders):
         with chdir("." if root else folder):
-            ledger = Ledger(root, role="worker", now=now, patient=False)
+            # What the agent is told already names the files that could not be read.
+            ledger = Ledger(root, role="worker", now=now, patient=False, on_gaps=None)
         with ledger:
             told = _ask(ledger, agent, event)
         if told is not None:

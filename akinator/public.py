@@ -3,6 +3,7 @@
 from akinator.agents.conversation import Told
 from akinator.briefing.composing import Briefing
 from akinator.briefing.planning import Step
+from akinator.checks.loss import Loss
 from akinator.conflicts.dismissals import Repeated
 from akinator.conflicts.report import Conflict, Report
 from akinator.conflicts.sides import Side
@@ -61,6 +62,7 @@ from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
+from akinator.store.gaps import Gap, PartialViewWarning
 from akinator.store.syncing import Synced
 from akinator.trials.association import Association
 from akinator.trials.comparison import Change, Comparison, ResultGroup, Run, TrackRecord
@@ -105,6 +107,7 @@ __all__ = [
     "Finding",
     "Fold",
     "Found",
+    "Gap",
     "Governing",
     "Graph",
     "Hit",
@@ -115,6 +118,7 @@ __all__ = [
     "Ledger",
     "LedgerError",
     "LeftOut",
+    "Loss",
     "Manifest",
     "Mention",
     "Miss",
@@ -123,6 +127,7 @@ __all__ = [
     "Ooda",
     "Orientation",
     "OutcomeResult",
+    "PartialViewWarning",
     "PlantEffect",
     "ProblemStatus",
     "Proposals",

@@ -110,7 +110,7 @@ def pairs(values: Iterable[str] | None, option: str) -> dict[str, str]:
 def _completer(types: tuple[str, ...]) -> Any:
     def complete(incomplete: str) -> list[tuple[str, str]]:
         try:
-            with Ledger(patient=False) as ledger:
+            with Ledger(patient=False, on_gaps=None) as ledger:
                 return ledger.ids(incomplete, types)
         except LedgerError:
             return []

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import TypeVar, cast
 
 import typer
@@ -19,11 +20,11 @@ class Session:
     def __init__(self) -> None:
         self.options: dict[str, str] = {}
         self.opened: list[Ledger] = []
-        self.gaps: list[Gap] = []
+        self.gaps: set[Gap] = set()
 
     def tell_of_gaps(self) -> None:
         """Say what could not be read. It goes to stderr, so that JSON output stays as it is."""
-        for line in describe_gaps(list(dict.fromkeys(self.gaps))):
+        for line in describe_gaps(sorted(self.gaps, key=attrgetter("file", "message"))):
             note(f"{paint('warning:', 'yellow')} {line}")
 
 
@@ -43,6 +44,7 @@ def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
         role=cast(RoleName | None, session.options.get("--as")),
         now=session.options.get("--now"),
         progress=_progress if sys.stderr.isatty() else None,
+        on_gaps=session.gaps.update,
     )
     session.opened.append(opened)
     ctx.call_on_close(session.tell_of_gaps)

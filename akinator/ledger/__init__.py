@@ -1,6 +1,6 @@
 """The one public API. Each module here holds the methods of one feature."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +22,7 @@ from akinator.ledger.trials import TrialMethods
 from akinator.model.choices import RoleName
 from akinator.model.entries import Role
 from akinator.store.context import Context
+from akinator.store.gaps import Gap, warn_of_gaps
 from akinator.store.refresh import Progress
 
 
@@ -53,6 +54,7 @@ class Ledger(
         now: str | datetime | None = None,
         patient: bool = True,
         progress: Progress | None = None,
+        on_gaps: Callable[[list[Gap]], object] | None = warn_of_gaps,
     ) -> None:
         """Open a ledger.
 
@@ -64,9 +66,12 @@ class Ledger(
             indexed.
         :param progress: Called with a label and the steps of a long indexing run. It yields the
             steps.
+        :param on_gaps: Called with what could not be read, when a look-up or a refusal rests on
+            a partial view. By default it issues a `PartialViewWarning`.
         """
         self._context = Context(root, role=role, now=now, patient=patient, progress=progress)
         self._thread_lock = RLock()
+        self._on_gaps = on_gaps
 
     @property
     def root(self) -> Path:

@@ -1,6 +1,7 @@
 """How a feature's function runs as one operation on an open ledger."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from threading import RLock
 from typing import Concatenate, ParamSpec, TypeVar, cast
@@ -8,7 +9,9 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from msgspec import Struct, structs
 
 from akinator.formats import new_text
+from akinator.model.errors import Refusal
 from akinator.store.context import Context
+from akinator.store.gaps import Gap, gaps_behind_answer
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -23,6 +26,7 @@ class LedgerBase:
 
     _context: Context
     _thread_lock: RLock
+    _on_gaps: Callable[[list[Gap]], object] | None
 
     def _read(
         self,
@@ -31,11 +35,15 @@ class LedgerBase:
         *args: Parameters.args,
         **kwargs: Parameters.kwargs,
     ) -> Result:
-        """Call a function on the files as they are now, and again if the index was broken."""
-        ctx = self._context
-        with self._thread_lock:
-            ctx.reload()
-            return ctx.retrying(lambda: function(ctx, *args, **kwargs))
+        """Call a function on the files as they are now, and report any that it could not read."""
+
+        def and_report(ctx: Context) -> Result:
+            with self._explaining_refusal():
+                result = function(ctx, *args, **kwargs)
+            self._report_gaps()
+            return result
+
+        return self._call(and_report)
 
     def _write(
         self,
@@ -50,13 +58,39 @@ class LedgerBase:
         """
 
         def as_one_change(ctx: Context) -> Result:
-            with ctx.write.change(), new_text.watching_redactions() as redacted_kinds:
+            with (
+                ctx.write.change(),
+                new_text.watching_redactions() as redacted_kinds,
+                self._explaining_refusal(),
+            ):
                 result = function(ctx, *args, **kwargs)
             if redacted_kinds:
                 return _with_note(result, new_text.announcement(redacted_kinds))
             return result
 
-        return self._read(as_one_change)
+        return self._call(as_one_change)
+
+    def _call(self, function: Callable[[Context], Result]) -> Result:
+        """Call a function on the files as they are now, and again if the index was broken."""
+        ctx = self._context
+        with self._thread_lock:
+            ctx.reload()
+            return ctx.retrying(lambda: function(ctx))
+
+    @contextmanager
+    def _explaining_refusal(self) -> Iterator[None]:
+        """Report the gaps on a refusal too: a record that was not found may be in one."""
+        try:
+            yield
+        except Refusal:
+            self._report_gaps()
+            raise
+
+    def _report_gaps(self) -> None:
+        if self._on_gaps is None:
+            return
+        if gaps := gaps_behind_answer(self._context):
+            self._on_gaps(gaps)
 
 
 def _with_note(result: Result, note: str) -> Result:

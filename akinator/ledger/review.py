@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import akinator
 from akinator.ledger.base import LedgerBase
+from akinator.store.gaps import find_gaps
+from akinator.store.index import DOCUMENTS, LOG
 
 
 class ReviewMethods(LedgerBase):
@@ -17,7 +19,14 @@ class ReviewMethods(LedgerBase):
         """
         from akinator.checks import check
 
+        if since is None:
+            # Whatever could not be read is among the findings, and need not be reported twice.
+            return self._call(check.check)
         return self._read(check.check, since=since)
+
+    def gaps(self) -> list[akinator.Gap]:
+        """Return the files and folders of the ledger that cannot be read."""
+        return self._call(lambda ctx: find_gaps(ctx, (*DOCUMENTS, *LOG)))
 
     def review(self, base: str | None = None) -> akinator.Review:
         """Describe what the work tree changes in the ledger, and which rules govern the change.

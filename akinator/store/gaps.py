@@ -1,6 +1,7 @@
 """What could not be read, so that "none" is never said about files that nobody looked at."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -54,6 +55,11 @@ class PartialViewWarning(UserWarning):
     def __init__(self, gaps: Sequence[Gap]) -> None:
         super().__init__(" ".join(describe_gaps(gaps)))
         self.gaps = list(gaps)
+
+
+def warn_of_gaps(gaps: list[Gap]) -> None:
+    """Issue a `PartialViewWarning`, which is what a `Ledger` does unless told otherwise."""
+    warnings.warn(PartialViewWarning(gaps), stacklevel=1)
 
 
 def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) -> list[Gap]:
