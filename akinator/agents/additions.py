@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from akinator.agents.context_text import Passage, in_words
+from akinator.agents.context_text import Excerpt, in_words
 from akinator.briefing import briefing
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
@@ -16,7 +16,7 @@ _LONGEST_PATHS = 200
 
 def add_to_start(
     ctx: Context, start: Entry, paths: Sequence[str], due: Sequence[Rule | Knowledge], room: int
-) -> Passage:
+) -> Excerpt:
     """Return the text for some files, and the ids that it settles.
 
     A record is settled once it is given, withheld by a trial, or found not to be for this work.
@@ -37,23 +37,23 @@ def add_to_start(
 
     text = ""
     if new_ids and room >= _LEAST_ROOM:
-        passage = _extend(ctx, start, paths, new_ids, room)
-        text += passage.text
-        settled += passage.record_ids
+        excerpt = _extend(ctx, start, paths, new_ids, room)
+        text += excerpt.text
+        settled += excerpt.record_ids
     if carried and room - len(text) >= _LEAST_ROOM:
-        passage = _retell(ctx, start, paths, carried, room - len(text))
-        text += passage.text
-        settled += passage.record_ids
+        excerpt = _retell(ctx, start, paths, carried, room - len(text))
+        text += excerpt.text
+        settled += excerpt.record_ids
     if general_rules and room - len(text) >= _LEAST_ROOM:
-        passage = _catch_up(ctx, start, general_rules, room - len(text))
-        text += passage.text
-        settled += passage.record_ids
-    return Passage(text, settled)
+        excerpt = _catch_up(ctx, start, general_rules, room - len(text))
+        text += excerpt.text
+        settled += excerpt.record_ids
+    return Excerpt(text, settled)
 
 
 def _extend(
     ctx: Context, start: Entry, paths: Sequence[str], new_ids: list[str], room: int
-) -> Passage:
+) -> Excerpt:
     """Give and log the scoped records that the start does not carry yet."""
     if start.role == ctx.role:
         # Asking git for the name again would take a tenth of the hook's time.
@@ -67,34 +67,34 @@ def _extend(
     )
     if made.knowledge and made.omitted:
         # The rest stay due, for the next access.
-        return Passage(made.text, made.knowledge)
-    return Passage(made.text, new_ids)
+        return Excerpt(made.text, made.knowledge)
+    return Excerpt(made.text, new_ids)
 
 
 def _retell(
     ctx: Context, start: Entry, paths: Sequence[str], records: list[Rule | Knowledge], room: int
-) -> Passage:
+) -> Excerpt:
     """Give what the start carries again: to a subagent, after a compaction, or once reworded."""
     named = clipped(", ".join(paths), _LONGEST_PATHS)
     return _under(f"In force for {named}", ctx, start, records, room)
 
 
-def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> Passage:
+def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> Excerpt:
     """Give and log unscoped rules that the briefing had no room for, or that came after it."""
-    passage = _under("Also in force everywhere", ctx, start, rules, room)
-    if passage.text:
-        digests = {rule.id: rule.digest for rule in rules if rule.id in passage.record_ids}
-        amendment = ctx.amendment(start, knowledge=tuple(passage.record_ids), digests=digests)
+    excerpt = _under("Also in force everywhere", ctx, start, rules, room)
+    if excerpt.text:
+        digests = {rule.id: rule.digest for rule in rules if rule.id in excerpt.record_ids}
+        amendment = ctx.amendment(start, knowledge=tuple(excerpt.record_ids), digests=digests)
         ctx.write.append(amendment, to_outbox=True)
-    return passage
+    return excerpt
 
 
 def _under(
     title: str, ctx: Context, start: Entry, records: Sequence[Rule | Knowledge], room: int
-) -> Passage:
+) -> Excerpt:
     """Return records under a heading. If none can be given, all are settled without a word."""
     heading = f"\n\n# {title} (start {start.id})\n"
-    passage = in_words(ctx, records, room - len(heading), start)
-    if not passage.record_ids:
-        return Passage("", [record.id for record in records])
-    return Passage(heading + passage.text, passage.record_ids)
+    excerpt = in_words(ctx, records, room - len(heading), start)
+    if not excerpt.record_ids:
+        return Excerpt("", [record.id for record in records])
+    return Excerpt(heading + excerpt.text, excerpt.record_ids)

@@ -13,7 +13,7 @@ from akinator.store.index import RULES
 _LONGEST_WARNING = 600
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     """Text for an agent, and the ids of the records that it accounts for."""
 
     text: str
@@ -22,7 +22,7 @@ class Passage(NamedTuple):
 
 def in_words(
     ctx: Context, records: Sequence[Rule | Knowledge], room: int, start: Entry | None = None
-) -> Passage:
+) -> Excerpt:
     """Return as many of the records as fit. Nothing is drawn for a trial, or logged."""
     from akinator.briefing import fitting
     from akinator.briefing.selection import Work, select
@@ -31,7 +31,7 @@ def in_words(
     rules = [record for record in records if isinstance(record, Rule)]
     knowledge = [record for record in records if isinstance(record, Knowledge)]
     fitted = fitting.fit(select(ctx, work, rules, knowledge), room)
-    return Passage(fitted.text, [item.record.id for item, _ in fitted.printed])
+    return Excerpt(fitted.text, [item.record.id for item, _ in fitted.printed])
 
 
 def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:

@@ -24,7 +24,7 @@ _FRAME_BYTES = 200  # for the heading, a formatter's comment, the count of the r
 _GAP = "\n\n"
 
 
-class Fit(NamedTuple):
+class BlockContents(NamedTuple):
     """The rules that the block gives in full, those that it points to, and the rest."""
 
     in_full: list[Rule]
@@ -45,12 +45,12 @@ class Fit(NamedTuple):
         return _GAP.join(parts) or _NO_RULE
 
 
-def fit(rules: Sequence[Rule], room: int, only_in_brief: Collection[str] = ()) -> Fit:
+def fit(rules: Sequence[Rule], room: int, only_in_brief: Collection[str] = ()) -> BlockContents:
     """Name as many rules as there is room for, then give as many of those as possible in full.
 
     :param only_in_brief: The ids of rules that are never given in full.
     """
-    whole = Fit(
+    whole = BlockContents(
         in_full=[rule for rule in rules if rule.id not in only_in_brief],
         in_brief=[rule for rule in rules if rule.id in only_in_brief],
         left_out=[],
@@ -76,7 +76,7 @@ def fit(rules: Sequence[Rule], room: int, only_in_brief: Collection[str] = ()) -
             full_ids.add(rule.id)
             room -= growth
     brief_ids = brief_sizes.keys() - full_ids
-    return Fit(
+    return BlockContents(
         in_full=[rule for rule in rules if rule.id in full_ids],
         in_brief=[rule for rule in rules if rule.id in brief_ids],
         left_out=[rule for rule in rules if rule.id not in brief_sizes],

@@ -94,7 +94,7 @@ class Plan:
         return own_ids | {rule.id for rule in fit.in_full}
 
     def _note_shortening(
-        self, fit: budget.Fit, only_in_brief: Collection[str], overrun: int
+        self, fit: budget.BlockContents, only_in_brief: Collection[str], overrun: int
     ) -> None:
         limit = f"Codex reads only 32 KiB of {AGENTS_MD} and the nested ones together"
         if overrun > 0:

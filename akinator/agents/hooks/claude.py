@@ -7,8 +7,8 @@ from typing import Any, get_args
 import msgspec
 
 from akinator.agents.hooks.protocol import (
-    Event,
     FileAccess,
+    HookEvent,
     LoadsItself,
     Moment,
     Opening,
@@ -61,7 +61,7 @@ class ClaudeCodeHooks:
             return _file_access(sent)
         return None
 
-    def render(self, event: Event, context: str) -> bytes:
+    def render(self, event: HookEvent, context: str) -> bytes:
         output = {"hookEventName": event.name, "additionalContext": context}
         return msgspec.json.encode({"hookSpecificOutput": output})
 

@@ -17,7 +17,7 @@ Moment = Literal["opening", "existing-file", "new-file"]
 LoadsItself = Callable[[Rule, Moment], bool]
 
 
-class Event(Struct, frozen=True, kw_only=True):
+class HookEvent(Struct, frozen=True, kw_only=True):
     """Something that an agent reports, in words that are the same for every agent."""
 
     name: str  # the agent's own word for it, which its answer may have to repeat
@@ -25,13 +25,13 @@ class Event(Struct, frozen=True, kw_only=True):
     folders: tuple[str, ...]  # where to look for the ledger, in order
 
 
-class Opening(Event, frozen=True, kw_only=True):
+class Opening(HookEvent, frozen=True, kw_only=True):
     """A conversation begins, or has lost what it was told."""
 
     reason: OpeningReason = "startup"
 
 
-class FileAccess(Event, frozen=True, kw_only=True):
+class FileAccess(HookEvent, frozen=True, kw_only=True):
     """A tool reads or changes files. One patch can name several."""
 
     files: tuple[str, ...]  # absolute paths
@@ -55,7 +55,7 @@ class CodingAgent(Protocol):
         A payload of the wrong shape raises `msgspec.ValidationError`.
         """
 
-    def render(self, event: Event, context: str) -> bytes:
+    def render(self, event: HookEvent, context: str) -> bytes:
         """Return what the hook prints to add text to the agent's context, and to do no more."""
 
     def install(self, ctx: Context) -> list[str]:
