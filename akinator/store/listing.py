@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -30,6 +31,7 @@ __all__ = [
 # them all takes a search of the whole repository, which most commands can spare.
 Area = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
 
+_OWN_LOG_FILE = re.compile(r"/\d{8}-[0-9a-f]{12}\.jsonl$")
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "venv", ".venv", ".git")
 _GUIDES = [guide for source in SOURCES for guide in source.guides]
 _ROOT_GUIDES = [guide.path for guide in _GUIDES if not guide.nests]
@@ -93,7 +95,7 @@ class Lister:
             case "knowledge":
                 return self._folder(folders.knowledge, ".md", "knowledge")
             case "log":
-                return self._folder(folders.log, ".jsonl", "log")
+                return self._log()
             case "outbox":
                 return self._outbox()
 
@@ -173,6 +175,15 @@ class Lister:
         scan = Scan(self._place)
         scan.add_folder(folder, suffix, kind)
         return scan.distinct()
+
+    def _log(self) -> Listing:
+        """Return the log's files, less an application's own, which git ignores."""
+        listing = self._folder(self._config.folders.log, ".jsonl", "log")
+        # Git is asked only about names that akinator did not make, so usually not at all.
+        others = [path for path in listing if not _OWN_LOG_FILE.search(path)]
+        for path in self._git.ignored(others):
+            del listing[path]
+        return listing
 
     def _outbox(self) -> Listing:
         scan = Scan(self._place)

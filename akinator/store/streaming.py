@@ -6,14 +6,23 @@ from typing import Any
 
 import msgspec
 
-from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
+from akinator.store.index import ATTEMPTS, FAILURES, LOG, Index, index_fault
 from akinator.store.log import Log
 
 
 def records(
     index: Index, record_type: str | None, record_id: str | None
 ) -> Iterator[dict[str, Any]]:
-    """They are read after their operation has returned, so an index that fails midway is mended here."""
+    """Return the matching records, which are read as they are iterated."""
+    # The operation has to know now what it read, to report the files that it could not.
+    index.need(*LOG)
+    return _stream(index, record_type, record_id)
+
+
+def _stream(
+    index: Index, record_type: str | None, record_id: str | None
+) -> Iterator[dict[str, Any]]:
+    """Yield the records. Their operation has returned, so a broken index is mended here."""
     given = 0
     for _ in range(ATTEMPTS):
         try:
