@@ -6,8 +6,6 @@ from akinator.knowledge.validity import Validity
 from akinator.model.debts import Debt
 from akinator.model.documents import Knowledge
 from akinator.model.results import clipped, command
-from akinator.orient.undermined import undermined
-from akinator.orient.work_debts import troubled_work
 from akinator.store.context import Context
 from akinator.trials.checkpoint import has_draws, tally
 from akinator.trials.draws import ALL, running
@@ -15,17 +13,6 @@ from akinator.trials.e_values import Sums
 from akinator.trials.verdicts import verdicts
 
 _LONGEST_STATEMENT = 80
-
-
-def debts(ctx: Context) -> list[Debt]:
-    """Return what `orient` lists about knowledge and starts."""
-    knowledge = ctx.docs.knowledge()
-    return [
-        *stale(ctx, knowledge),
-        *harmful(ctx, knowledge),
-        *undermined(ctx, knowledge),
-        *troubled_work(ctx, knowledge),
-    ]
 
 
 def stale(ctx: Context, knowledge: Sequence[Knowledge]) -> Iterator[Debt]:

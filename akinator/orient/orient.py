@@ -1,6 +1,7 @@
 """Orientation debt: everything that the ledger has seen and that nobody has dealt with."""
 
 import shlex
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -8,81 +9,72 @@ from akinator.conflicts import dismissals
 from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import command, counted
 from akinator.orient.incidents import Incident, incidents
-from akinator.orient.knowledge_debts import debts as lesson_debts
+from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.signals import Signal, signals
+from akinator.orient.undermined import undermined
+from akinator.orient.work_debts import troubled_work
 from akinator.rules.evolution import awaiting
 from akinator.store import syncing
 from akinator.store.context import Context
 
+_DISMISSALS_SHOWN = 2
+
 
 class Orientation(Struct, frozen=True):
+    """What needs attention. Each item has commands that would settle it."""
+
     signals: list[Signal]
     incidents: list[Incident]
     other: list[Debt]  # in the order of HEADINGS
 
 
 def orient(ctx: Context) -> Orientation:
-    """Recurring signals, incidents that owe a lesson, and the other debt, each with commands that would settle it."""
+    """Return the recurring signals, the incidents that owe a lesson, and the other debt."""
+    knowledge = ctx.docs.knowledge()
     other = [
         *awaiting(ctx),
         *_candidates(ctx),
-        *lesson_debts(ctx),
-        *_dismissed(ctx),
+        *stale(ctx, knowledge),
+        *harmful(ctx, knowledge),
+        *undermined(ctx, knowledge),
+        *troubled_work(ctx, knowledge),
+        *_dismissed_again(ctx),
         *_uncommitted(ctx),
+        *_unsynced(ctx),
     ]
-    order = list(HEADINGS)
-    return Orientation(
-        signals(ctx), incidents(ctx), sorted(other, key=lambda debt: order.index(debt.kind))
-    )
+    kinds = list(HEADINGS)
+    other.sort(key=lambda debt: kinds.index(debt.kind))
+    return Orientation(signals(ctx), incidents(ctx), other)
 
 
-def _candidates(ctx: Context) -> list[Debt]:
-    found = [
-        Debt(
-            "candidate",
-            it.id,
-            it.title,
-            [command("knowledge", verb, it.id) for verb in ("accept", "retire")],
-        )
-        for it in ctx.docs.knowledge("candidate")
-    ]
+def _candidates(ctx: Context) -> Iterator[Debt]:
+    for lesson in ctx.docs.knowledge("candidate"):
+        accept = command("knowledge", "accept", lesson.id)
+        reject = command("knowledge", "retire", lesson.id)
+        yield Debt("candidate", lesson.id, lesson.title, [accept, reject])
     for rule in ctx.docs.rules("draft"):
-        accept, reject = ("set", rule.id, "--accept"), ("retire", rule.id, "--why", "Not wanted")
-        found.append(
-            Debt(
-                "candidate",
-                rule.id,
-                rule.title,
-                [command("rule", *accept), command("rule", *reject)],
-            )
-        )
-    return found
+        accept = command("rule", "set", rule.id, "--accept")
+        reject = command("rule", "retire", rule.id, "--why", "Not wanted")
+        yield Debt("candidate", rule.id, rule.title, [accept, reject])
 
 
-def _dismissed(ctx: Context) -> list[Debt]:
-    return [
-        Debt(
-            "dismissed",
-            it.decisions[-1],
-            f"dismissed {len(it.decisions)} times: {it.reason}. {it.advice}",
-            [command("show", decision) for decision in it.decisions[-2:]],
-        )
-        for it in dismissals.repeated(ctx)
-    ]
+def _dismissed_again(ctx: Context) -> Iterator[Debt]:
+    for repeated in dismissals.repeated(ctx):
+        decisions = repeated.decisions
+        text = f"dismissed {len(decisions)} times: {repeated.reason}. {repeated.advice}"
+        commands = [command("show", decision) for decision in decisions[-_DISMISSALS_SHOWN:]]
+        yield Debt("dismissed", decisions[-1], text, commands)
 
 
-def _uncommitted(ctx: Context) -> list[Debt]:
+def _uncommitted(ctx: Context) -> Iterator[Debt]:
     folder = ctx.config.folders.log
-    found = []
-    if files := [file for file in ctx.git.uncommitted(folder) if file.endswith(".jsonl")]:
+    files = [file for file in ctx.git.uncommitted(folder) if file.endswith(".jsonl")]
+    if files:
         text = f"{counted(len(files), 'log file')} not yet committed"
-        found.append(
-            Debt("uncommitted", f"{folder}/", text, [shlex.join(("git", "add", "--", folder))])
-        )
-    return [*found, *_unsynced(ctx)]
+        yield Debt("uncommitted", f"{folder}/", text, [shlex.join(("git", "add", "--", folder))])
 
 
-def _unsynced(ctx: Context) -> list[Debt]:
+def _unsynced(ctx: Context) -> Iterator[Debt]:
     unsynced = syncing.unsynced(ctx)
     texts = []
     if unsynced.lines:
@@ -91,6 +83,5 @@ def _unsynced(ctx: Context) -> list[Debt]:
         texts.append(f"{counted(unsynced.proposals, 'proposed file')} that this tree lacks")
     if unsynced.has_moved:
         texts.append("records from before this ledger was moved")
-    if not texts:
-        return []
-    return [Debt("uncommitted", "outbox", ", and ".join(texts), [command("sync")])]
+    if texts:
+        yield Debt("uncommitted", "outbox", ", and ".join(texts), [command("sync")])
