@@ -9,8 +9,9 @@ from msgspec import Struct, structs, to_builtins
 from akinator.dashboard.selection import HeldRecords
 from akinator.formats.markdown.frontmatter import body, unix
 from akinator.lineage.nodes import WORK_PREFIX, Edge, Node, Why, nodes
-from akinator.lineage.show import source_sections
+from akinator.lineage.show import source_sections, text_as_typed
 from akinator.model import limits
+from akinator.model.documents import Document
 from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.records import Record
@@ -41,7 +42,8 @@ class Cited(Struct, frozen=True, omit_defaults=True):
 class Card(Node, frozen=True, omit_defaults=True):
     """A record as `show` gives it. What came of it is told by the other cards' `sections`."""
 
-    text: str = ""  # a file's Markdown
+    text: str = ""  # a file's Markdown, as it was typed
+    literal_lines: list[int] = []  # lines of it, from 0, that look like markup but are only text
     is_cut: bool = False
     fields: dict[str, Any] = {}
     result: str = ""
@@ -78,8 +80,7 @@ def cards(ctx: Context, held: HeldRecords, standings: Mapping[str, str]) -> dict
         if isinstance(record, Entry):
             found[record.id] = _with_log_fields(ctx, card, record, is_cited=times_cited > 0)
         else:
-            excerpt = excerpts[record.id]
-            found[record.id] = structs.replace(card, text=excerpt.text, is_cut=excerpt.is_cut)
+            found[record.id] = _with_text(card, record, excerpts[record.id])
     found |= _work_cards(ctx, held.records.values())
     return dict(sorted(found.items()))
 
@@ -117,6 +118,13 @@ def _cut_at_a_line(text: str, longest: int) -> _Excerpt:
     if len(text) <= longest:
         return _Excerpt(text, is_cut=False)
     return _Excerpt(text[:longest].rsplit("\n", 1)[0], is_cut=True)
+
+
+def _with_text(card: Card, document: Document, excerpt: _Excerpt) -> Card:
+    typed = text_as_typed(document, excerpt.text)
+    line_pairs = enumerate(zip(excerpt.text.split("\n"), typed.split("\n"), strict=True))
+    escaped = [number for number, (in_file, as_typed) in line_pairs if in_file != as_typed]
+    return structs.replace(card, text=typed, literal_lines=escaped, is_cut=excerpt.is_cut)
 
 
 def _with_log_fields(ctx: Context, card: Card, entry: Entry, *, is_cited: bool) -> Card:

@@ -10,11 +10,12 @@ from typing import get_args
 import msgspec
 from jinja2 import Environment, StrictUndefined
 
-from akinator.dashboard import page_file
 from akinator.dashboard.data import Dashboard, dashboard
 from akinator.dashboard.prose import passages
 from akinator.lineage.nodes import Why
 from akinator.lineage.phrases import comes_from, leads_to
+from akinator.model.errors import Refusal
+from akinator.store import disk
 from akinator.store.context import Context
 
 _MARK = "<!doctype html><!-- akinator dashboard -->"
@@ -32,10 +33,33 @@ def write(ctx: Context, file: str | PathLike[str]) -> Dashboard:
     """Write a ledger's page, and return what it shows."""
     path = Path(file)
     # A large ledger takes seconds to gather, so a wrong path is refused before that, too.
-    page_file.require_free(path, _MARK)
+    _require_replaceable(path)
     data = dashboard(ctx)
-    page_file.write(path, render(data), _MARK)
+    page = render(data)
+    _require_replaceable(path)
+    disk.replace(path, page.encode())
     return data
+
+
+def _require_replaceable(path: Path) -> None:
+    """Raise Refusal if the path holds anything but an earlier dashboard."""
+    if path.is_symlink():
+        what = "a link"  # it could lead anywhere
+    elif path.is_dir():
+        what = "a folder"
+    elif path.exists() and not _is_dashboard(path):
+        what = "not an akinator dashboard"
+    else:
+        return
+    raise Refusal(f"this is {what}, so it was left as it is", "Name another file.", file=str(path))
+
+
+def _is_dashboard(path: Path) -> bool:
+    # Opening a pipe or a device might never return.
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return stream.read(len(_MARK)) == _MARK
 
 
 def render(data: Dashboard) -> str:
@@ -59,7 +83,8 @@ def _embedded(data: Dashboard) -> str:
     plain = msgspec.to_builtins(data)
     for card in plain["records"].values():
         if "text" in card:
-            card["passages"] = passages(card.pop("text"), card["title"])
+            literal_lines = card.pop("literal_lines", ())
+            card["passages"] = passages(card.pop("text"), card["title"], literal_lines)
     plain["phrases"] = {
         why: {"leads_to": leads_to(why), "comes_from": comes_from(why)} for why in get_args(Why)
     }

@@ -6,21 +6,17 @@ line stays as it was typed, and only a heading or a table loses its marks.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import pyromark
 from msgspec import Struct
 
-from akinator.formats.markdown import blocks
-from akinator.formats.markdown.escaping import inert_line, unescaped
-
 PassageKind = Literal["heading", "code", "text"]
 
 _HEADING_MARKS = re.compile(r"#{1,6}[ \t]+(?=\S)")
 _NUMBERING = re.compile(r"(?i)((rule|adr)?[ -]?\d+\W+)?")  # "Rule 03 - " before a title
-_NUMBERED_WITH_BACKSLASH = re.compile(r"(?m)^(?P<number>\d+\. )(?P<item>.*\\.*)$")
 
 
 class Passage(Struct, frozen=True):
@@ -37,17 +33,12 @@ class _Span(NamedTuple):
     lines: range
 
 
-def passages(markdown: str, title: str) -> list[Passage]:
-    """Cut a text into passages, leaving out an opening one that only repeats the title."""
-    found = []
-    is_in_mandates = False
-    for passage in _passages(markdown):
-        if passage.kind == "heading" and passage.text == "Mandatory rules":
-            is_in_mandates = True
-        if passage.kind == "text" and is_in_mandates:
-            found.append(Passage("text", _NUMBERED_WITH_BACKSLASH.sub(_as_typed, passage.text)))
-        else:
-            found.append(passage)
+def passages(markdown: str, title: str, literal_lines: Collection[int] = ()) -> list[Passage]:
+    """Cut a text into passages, leaving out an opening one that only repeats the title.
+
+    :param literal_lines: Lines that open no heading or fence, whatever they start with.
+    """
+    found = list(_passages(markdown.split("\n"), set(literal_lines)))
     if found and _repeats(found[0], title):
         return found[1:]
     return found
@@ -59,20 +50,10 @@ def _repeats(opening: Passage, title: str) -> bool:
     return opening.text == title
 
 
-def _as_typed(mandate: re.Match[str]) -> str:
-    """Return a mandate's line without its backslashes, if it was a command that put them in."""
-    read = " ".join(block.text for block in blocks.parse(mandate[0]))
-    if inert_line(read) == mandate["item"]:
-        return mandate["number"] + read
-    return mandate[0]
-
-
-def _passages(markdown: str) -> Iterator[Passage]:
-    # The commands escape a typed line that would open a section of the file. The parser below is
-    # given the file's own text, so such a line is shown as typed and is still no heading.
-    lines = [unescaped(line) for line in markdown.split("\n")]
+def _passages(lines: list[str], literal: set[int]) -> Iterator[Passage]:
+    for_parser = ["text" if number in literal else line for number, line in enumerate(lines)]
     done = 0
-    for span in _headings_and_fences(markdown):
+    for span in _headings_and_fences("\n".join(for_parser)):
         own = lines[span.lines.start : span.lines.stop]
         if span.kind == "heading":
             marks = _HEADING_MARKS.match(own[0])

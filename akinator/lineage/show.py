@@ -7,8 +7,9 @@ from msgspec import Struct, to_builtins
 
 from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
-from akinator.model.documents import Rule
+from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry
+from akinator.sources.registry import source_of
 from akinator.store.context import Context
 from akinator.store.records import Record
 
@@ -121,17 +122,22 @@ def _result(ctx: Context, record: Record) -> str:
 
 
 def _text(ctx: Context, record: Record) -> str:
-    """Return a file's Markdown. What akinator wrote into it comes back as it was typed."""
     if isinstance(record, Entry):
         return ""
     from akinator.formats.markdown.frontmatter import body
 
-    text = body(ctx.docs.text(record)).strip()
-    is_foreign = isinstance(record, Rule) and record.source != "ledger"
-    if is_foreign or "\\" not in text:
-        return text
-    # Imported on use: few files hold a backslash.
+    return text_as_typed(record, body(ctx.docs.text(record)).strip())
+
+
+def text_as_typed(document: Document, markdown: str) -> str:
+    """Return a file's Markdown, line for line, without the backslashes that akinator put in."""
+    # Few files hold a backslash, and the others are spared the import below.
+    if "\\" not in markdown:
+        return markdown
     from akinator.formats.markdown.escaping import as_typed
 
-    mandates = record.mandates if isinstance(record, Rule) else ()
-    return as_typed(text, [mandate.text for mandate in mandates])
+    if not isinstance(document, Rule):
+        return as_typed(markdown)
+    if not source_of(document).is_own:
+        return markdown
+    return as_typed(markdown, [mandate.text for mandate in document.mandates])

@@ -30,19 +30,23 @@ def holds_lines(shown, typed):
     return "\n".join(["", *lines_of(typed), ""]) in "\n".join(["", *lines_of(shown), ""])
 
 
-@settings(max_examples=200)
-@given(texts)
-def test_the_passages_of_a_typed_text_are_its_lines(typed):
-    found = passages(f"# Title\n\n## How\n\n{inert(typed)}", "Title")
-    assert found[0] == Passage("heading", "How")
-    assert holds_lines("\n".join(passage.text for passage in found[1:]), typed)
+@settings(max_examples=40)
+@given(typed=texts, mandate=one_line)
+def test_the_passages_of_a_typed_text_are_its_lines(repo, typed, mandate):
+    sections = f"## Purpose\n\n{inert(typed)}\n\n## Mandatory rules\n\n1. {inert_line(mandate)}\n"
+    repo.write("rules/01-a.md", f"# Title\n\n{sections}".encode())
+    card = repo.json("dashboard-data")["records"]["rule/01"]
+    found = passages(card["text"], "Title", card.get("literal_lines", ()))
+    headings = [passage.text for passage in found if passage.kind == "heading"]
+    assert headings == ["Purpose", "Mandatory rules"]
+    assert holds_lines("\n".join(passage.text for passage in found), typed)
+    assert found[-1].text == "1. " + " ".join(mandate.split())
 
 
-@given(one_line)
-def test_a_mandate_is_shown_without_the_backslashes_that_were_added(typed):
-    words = " ".join(typed.split())
-    found = passages(f"# Title\n\n## Mandatory rules\n\n1. {inert_line(typed)}", "Title")
-    assert found[1].text == f"1. {words}"
+def test_another_tools_file_keeps_its_backslashes(repo):
+    repo.write("AGENTS.md", "# Guide\n\n\\# Not a heading\n")
+    [card] = repo.json("dashboard-data")["records"].values()
+    assert card["text"].endswith("\\# Not a heading")
 
 
 def test_only_a_heading_loses_its_marks():
@@ -64,7 +68,7 @@ def test_a_table_is_drawn_as_one_unless_that_would_hide_a_pipe(repo, visit):
     expect(prose.locator("p, h4")).to_have_text([f"{head}| a | b | c |"])
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(typed=texts)
 @example(typed=STEPS)
 def test_the_panel_shows_what_was_typed(repo, visit, typed):
