@@ -21,28 +21,28 @@ _SIDES: dict[Direction, str] = {"from": "Where it came from", "to": "What it led
 _LOOSE_HEADINGS = {"rule": "Rules with no recorded history", "failure": "Failures tied to no rule"}
 
 
-class Row(NamedTuple):
+class TreeRow(NamedTuple):
     """A line of output, with the rows that hang from it."""
 
     text: str
-    below: tuple["Row", ...] = ()
+    below: tuple["TreeRow", ...] = ()
 
 
-_EMPTY_ROW = Row("")
+_EMPTY_ROW = TreeRow("")
 
 
-def lineage(graph: Graph) -> Iterator[Row]:
+def lineage(graph: Graph) -> Iterator[TreeRow]:
     """Yield a record, then its ancestors, then its descendants."""
-    yield Row(label(graph.nodes[0], _LONGEST_FOCUS_TITLE))
+    yield TreeRow(label(graph.nodes[0], _LONGEST_FOCUS_TITLE))
     for direction, heading in _SIDES.items():
         first, *continued = map(_row, Forest(graph, direction).grow(graph.focus))
         if first.below:
             yield _EMPTY_ROW
-            yield Row(paint(heading, "bold"), first.below)
+            yield TreeRow(paint(heading, "bold"), first.below)
             yield from continued
 
 
-def overview(graph: Graph) -> Iterator[Row]:
+def overview(graph: Graph) -> Iterator[TreeRow]:
     """Yield each chain, then the rules and failures that are in none, then the totals."""
     forest = Forest(graph, "to")
     for chain in graph.chains():
@@ -53,23 +53,23 @@ def overview(graph: Graph) -> Iterator[Row]:
 
     unchained = [node for node in graph.nodes if node.id not in forest.placed]
     for record_type, heading in _LOOSE_HEADINGS.items():
-        loose = [Row(label(node)) for node in unchained if node.type == record_type]
+        loose = [TreeRow(label(node)) for node in unchained if node.type == record_type]
         if loose:
-            yield Row(paint(heading, "bold"))
+            yield TreeRow(paint(heading, "bold"))
             yield from loose
             yield _EMPTY_ROW
 
     rules = [node for node in graph.nodes if node.type == "rule"]
     in_force = sum(node.status == "active" for node in rules)
     failures = counted(len(graph.nodes) - len(rules), "failure")
-    yield Row(paint(f"{counted(len(rules), 'rule')}, {in_force:,} in force; {failures}", "dim"))
+    yield TreeRow(paint(f"{counted(len(rules), 'rule')}, {in_force:,} in force; {failures}", "dim"))
 
 
-def _row(branch: Branch) -> Row:
+def _row(branch: Branch) -> TreeRow:
     below = [_row(child) for child in branch.children]
     if branch.folded:
-        below.append(Row(paint(f"… and {branch.folded:,} more", "dim")))
-    return Row(_text(branch), tuple(below))
+        below.append(TreeRow(paint(f"… and {branch.folded:,} more", "dim")))
+    return TreeRow(_text(branch), tuple(below))
 
 
 def _text(branch: Branch) -> str:
@@ -83,7 +83,7 @@ def _text(branch: Branch) -> str:
     return f"{relation} {label(branch.node)}"
 
 
-def echo_rows(rows: Iterator[Row]) -> None:
+def echo_rows(rows: Iterator[TreeRow]) -> None:
     """Print rows. On a terminal, a long one wraps beside its tree's lines, not across them."""
     if not is_styled(sys.stdout):
         echo(*(line for row in rows for line in (row.text, *_plain_lines_below(row, ""))))
@@ -100,7 +100,7 @@ def echo_rows(rows: Iterator[Row]) -> None:
             echo(row.text)
 
 
-def _plain_lines_below(row: Row, indent: str) -> Iterator[str]:
+def _plain_lines_below(row: TreeRow, indent: str) -> Iterator[str]:
     for number, child in enumerate(row.below, 1):
         if number == len(row.below):
             yield f"{indent}└─ {child.text}"
@@ -110,7 +110,7 @@ def _plain_lines_below(row: Row, indent: str) -> Iterator[str]:
             yield from _plain_lines_below(child, f"{indent}│  ")
 
 
-def _with_rows_below(tree: "Tree", row: Row) -> "Tree":
+def _with_rows_below(tree: "Tree", row: TreeRow) -> "Tree":
     for child in row.below:
         _with_rows_below(tree.add(rich_text(child.text)), child)
     return tree

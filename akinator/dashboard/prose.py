@@ -19,7 +19,7 @@ _HEADING_MARKS = re.compile(r"#{1,6}[ \t]+(?=\S)")
 _NUMBERING = re.compile(r"(?i)((rule|adr)?[ -]?\d+\W+)?")  # "Rule 03 - " before a title
 
 
-class Passage(Struct, frozen=True):
+class ShownPassage(Struct, frozen=True):
     """A heading, a fenced block with its fences, or the lines between two empty ones."""
 
     kind: PassageKind
@@ -33,7 +33,7 @@ class _Span(NamedTuple):
     lines: range
 
 
-def passages(markdown: str, title: str, literal_lines: Collection[int] = ()) -> list[Passage]:
+def passages(markdown: str, title: str, literal_lines: Collection[int] = ()) -> list[ShownPassage]:
     """Cut a text into passages, leaving out an opening one that only repeats the title.
 
     :param literal_lines: Lines that open no heading or fence, whatever they start with.
@@ -44,13 +44,13 @@ def passages(markdown: str, title: str, literal_lines: Collection[int] = ()) -> 
     return found
 
 
-def _repeats(opening: Passage, title: str) -> bool:
+def _repeats(opening: ShownPassage, title: str) -> bool:
     if opening.kind == "heading" and opening.text.endswith(title):
         return bool(_NUMBERING.fullmatch(opening.text.removesuffix(title)))
     return opening.text == title
 
 
-def _passages(lines: list[str], literal: set[int]) -> Iterator[Passage]:
+def _passages(lines: list[str], literal: set[int]) -> Iterator[ShownPassage]:
     for_parser = ["text" if number in literal else line for number, line in enumerate(lines)]
     done = 0
     for span in _headings_and_fences("\n".join(for_parser)):
@@ -62,15 +62,15 @@ def _passages(lines: list[str], literal: set[int]) -> Iterator[Passage]:
                 continue
             own = [own[0][marks.end() :]]
         yield from _paragraphs(lines[done : span.lines.start])
-        yield Passage(span.kind, "\n".join(own))
+        yield ShownPassage(span.kind, "\n".join(own))
         done = span.lines.stop
     yield from _paragraphs(lines[done:])
 
 
-def _paragraphs(lines: list[str]) -> Iterator[Passage]:
+def _paragraphs(lines: list[str]) -> Iterator[ShownPassage]:
     for has_text, run in groupby(lines, key=lambda line: bool(line.strip())):
         if has_text:
-            yield Passage("text", "\n".join(run))
+            yield ShownPassage("text", "\n".join(run))
 
 
 def _headings_and_fences(markdown: str) -> Iterator[_Span]:

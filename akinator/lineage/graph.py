@@ -105,15 +105,15 @@ def _focus(ctx: Context, typed: str) -> str:
     return ctx.records.find(typed).id
 
 
-class _Side(NamedTuple):
+class _LoadedSide(NamedTuple):
     edges: list[Edge]
     folds: list[Fold]
 
 
-def _load(neighbours: Neighbours, focus: str, direction: Direction) -> _Side:
+def _load(neighbours: Neighbours, focus: str, direction: Direction) -> _LoadedSide:
     """Load one side of a lineage, nearest records first. Once it is full, only count edges."""
     read_edges = neighbours.sources if direction == "from" else neighbours.dependants
-    side = _Side([], [])
+    side = _LoadedSide([], [])
     queue = [focus]
     # The loop also takes the records that are appended while it runs.
     for record_id in queue:

@@ -24,7 +24,7 @@ class _Decision(Struct, frozen=True, order=True, array_like=True, gc=False):
     id: str
 
 
-class _Wording(NamedTuple):
+class _CitedWording(NamedTuple):
     record: str
     digest: str
 
@@ -133,11 +133,11 @@ def _basis(ctx: Context) -> _Basis:
 
 
 def _resting_since(growth: Growth, mark: Mark) -> list[_Resting]:
-    by_wording: defaultdict[_Wording, list[_Decision]] = defaultdict(list)
+    by_wording: defaultdict[_CitedWording, list[_Decision]] = defaultdict(list)
     for entry in growth.gained_decisions(mark):
         decision = _Decision(entry.at, entry.id)
         for cited in entry.knowledge:
-            by_wording[_Wording(cited, entry.digests.get(cited, ""))].append(decision)
+            by_wording[_CitedWording(cited, entry.digests.get(cited, ""))].append(decision)
     return [
         _Resting(wording.record, wording.digest, Raw(msgpack.encode(decisions)))
         for wording, decisions in by_wording.items()

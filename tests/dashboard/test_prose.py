@@ -3,7 +3,7 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from akinator.dashboard.prose import Passage, passages
+from akinator.dashboard.prose import ShownPassage, passages
 from akinator.formats.markdown.escaping import inert, inert_line
 from tests.dashboard.browsing import expect, open_record
 
@@ -52,11 +52,11 @@ def test_another_tools_file_keeps_its_backslashes(repo):
 def test_only_a_heading_loses_its_marks():
     text = "# Naïve\n\n## Steps ##\n\n```sh\n# first\n\nls\n```\nThen\n---\n\n> # quoted"
     assert passages(text, "Another title") == [
-        Passage("heading", "Naïve"),
-        Passage("heading", "Steps ##"),
-        Passage("code", "```sh\n# first\n\nls\n```"),
-        Passage("text", "Then\n---"),
-        Passage("text", "> # quoted"),
+        ShownPassage("heading", "Naïve"),
+        ShownPassage("heading", "Steps ##"),
+        ShownPassage("code", "```sh\n# first\n\nls\n```"),
+        ShownPassage("text", "Then\n---"),
+        ShownPassage("text", "> # quoted"),
     ]
 
 
