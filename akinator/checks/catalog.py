@@ -7,6 +7,7 @@ from akinator.checks.builtin import (
     dead_enforcement,
     deleted_record,
     duplicate_id,
+    duplicate_number,
     empty_scope,
     log_folding,
     log_lines,
@@ -30,6 +31,7 @@ CHECKS = [
     outside_checkout.CHECK,
     # Ids and links
     duplicate_id.CHECK,
+    duplicate_number.CHECK,
     unresolved_link.CHECK,
     dangling_citation.CHECK,
     cycle.CHECK,

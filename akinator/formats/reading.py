@@ -129,15 +129,15 @@ class Reading:
     def links(self, name: LinkField, qualify: Callable[[str], str] = str) -> list[Link]:
         """Return a link for each id that a field names.
 
-        :param qualify: Turns an id as typed into its full form.
+        :param qualify: Turns an id as typed into its full form, or into nothing if it is no id.
         """
         links: dict[str, Link] = {}
         for item in self.items(name):
             if not isinstance(item.value, str):
                 self.reject(name, "an id or a list of ids")
                 break
-            for typed in filter(None, lenient.split(item.value)):
-                ref = qualify(typed)
+            typed = filter(None, lenient.split(item.value))
+            for ref in filter(None, map(qualify, typed)):
                 links.setdefault(ref, Link(name, ref, item.line))
         return list(links.values())
 

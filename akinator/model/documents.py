@@ -8,7 +8,15 @@ from msgspec import Struct
 from akinator.model.choices import DeclaredKnowledgeStatus, KnowledgeKind
 from akinator.model.times import parse_time
 
-LinkField = Literal["supersedes", "superseded_by", "caused", "introduced_by", "evidence", "problem"]
+LinkField = Literal[
+    "supersedes",
+    "superseded_by",
+    "partly_superseded_by",
+    "caused",
+    "introduced_by",
+    "evidence",
+    "problem",
+]
 
 KNOWLEDGE_KINDS: tuple[KnowledgeKind, ...] = get_args(KnowledgeKind)
 KNOWLEDGE_STATUSES: tuple[DeclaredKnowledgeStatus, ...] = get_args(DeclaredKnowledgeStatus)

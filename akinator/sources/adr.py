@@ -13,6 +13,13 @@ from akinator.sources.protocol import RuleFolder, ScopeFields, Source
 if TYPE_CHECKING:
     from akinator.formats.reading import Reading
 
+# `0009-queue.md`, `ADR-9.md` or `ui-adr-9-css.md`. A date is no serial number, and `0009a` and
+# `0009.1` are meant to stand beside `0009`.
+_NUMBERED_NAME = (
+    r"(?:(?P<series>[a-z-]*?)adr[-_ ]?)?"
+    r"(?!\d{4}[-_.]\d\d?[-_.]\d)(?P<number>\d{1,5})(?:[-_ ]|\.md$)"
+)
+
 
 class DecisionRecords(Source):
     """ADRs in the MADR and Nygard styles, and the many that are in neither."""
@@ -56,6 +63,14 @@ class DecisionRecords(Source):
         if not number:
             return set()
         return {f"{folder}/{number[1]}", f"adr-{number[1]}"}
+
+    def serial_number(self, rule: Rule) -> str:
+        """Return the folder, any series such as `ui-`, and the number without zeros."""
+        folder, name = posixpath.split(rule.file)
+        numbered = re.match(_NUMBERED_NAME, name.lower())
+        if not numbered:
+            return ""
+        return f"{folder}/{numbered['series'] or ''}{int(numbered['number'])}"
 
     def note_on_ending(self, rule: Rule) -> str:
         return (

@@ -103,6 +103,13 @@ class Source(Protocol):
         """Return what people may type for a rule, besides its id and its path."""
         return set()
 
+    def serial_number(self, rule: Rule) -> str:
+        """Return the number by which people cite a rule, if that is not its id.
+
+        It is qualified so that two rules have the same one only by mistake.
+        """
+        return ""
+
     def note_on_ending(self, rule: Rule) -> str:
         """Return what is left for a person to do once a rule has ended, if anything."""
         return ""

@@ -183,8 +183,15 @@ class Documents:
     def supersessions(self, record_type: str) -> list[Supersession]:
         """Return each one that either end declares, whether or not the new record is in force."""
         links = self.bonds(record_type, "supersedes", "superseded_by")
-        declared = filter(None, (link.supersession for link in links))
-        return list(dict.fromkeys(declared))
+        # "Supersedes 3" ends nothing where record 3 itself says "partly superseded by" that one.
+        in_part = self.bonds(record_type, "partly_superseded_by")
+        limited = {(link.source, link.target) for link in in_part}
+        declared = [
+            link.supersession
+            for link in links
+            if link.field == "superseded_by" or (link.target, link.source) not in limited
+        ]
+        return list(dict.fromkeys(filter(None, declared)))
 
     def successors(self, record_type: str) -> dict[str, tuple[str, ...]]:
         """Return the ids of the successors of each superseded record."""

@@ -1,31 +1,12 @@
-from collections import Counter
-from pathlib import Path
-
 import pytest
 
 from akinator.formats.markdown import marks
-from akinator.formats.markdown.editing import set_field
-from akinator.formats.markdown.sections import inert
+from akinator.formats.markdown.escaping import inert
 from akinator.formats.order import read_order
 from akinator.model.documents import Link, Order
 from akinator.model.errors import Refusal
 from akinator.sources.documents import decode, parse
-
-SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
-
-
-def read(fields="", body="# T\n", kind="ledger", file="rules/07-x.md"):
-    document, findings = parse(
-        kind, file, (f"---\n{fields}\n---\n{body}" if fields else body).encode()
-    )
-    return document, [(finding.code, finding.line) for finding in findings]
-
-
-def clean(*args, **kwargs):
-    document, findings = read(*args, **kwargs)
-    assert findings == []
-    return document
-
+from tests.sources.reading import clean, read
 
 @pytest.mark.parametrize(
     ("name", "fields", "expected"),
@@ -212,71 +193,6 @@ def test_exported_text_is_not_read_back():
     )
 
 
-@pytest.mark.parametrize(
-    ("fields", "body", "status", "links"),
-    [
-        ("", "", "active", []),
-        ("status: on hold", "", "proposed", []),
-        ("status: superseded by ADR-0123", "", "superseded", ["superseded_by rule/adr/0123"]),
-        (
-            "status: superseded by [ADR-5](../b/5%20x.md#a)",
-            "",
-            "superseded",
-            ["superseded_by rule/b/5 x.md"],
-        ),
-        ("supersedes: [4, rule/07]", "", "active", ["supersedes rule/adr/4", "supersedes rule/07"]),
-        ("", "* Status: rejected\n* Date: 2020-01-01", "rejected", []),
-        ("", "**Status:** Approved", "active", []),
-        ("", "| Field | Value |\n|-|-|\n| Status | Draft |", "draft", []),
-        ("", "## Status: Proposed", "proposed", []),
-        (
-            "",
-            "## Status\nAccepted\n\nSuperceded by [2. B](2-b.md)",
-            "superseded",
-            ["superseded_by rule/adr/2-b.md"],
-        ),
-        (
-            "",
-            "## Status\nAccepted\n\nSupercedes 1 and 2",
-            "active",
-            ["supersedes rule/adr/1", "supersedes rule/adr/2"],
-        ),
-        (
-            "",
-            "## Status\nSuperseded on 2020-01-02 by 3",
-            "superseded",
-            ["superseded_by rule/adr/3"],
-        ),
-        ("", "## Status\nPartly superseded by [B](2-b.md)", "active", []),
-        ("", "## Status\nSuperseded in part by [B](2-b.md)", "active", []),
-        ("", "## Status\nSuperseded by [B](2-b.md) (partially)", "active", []),
-        ("", "## Status\nAccepted. ~~Superseded by 3~~", "active", []),
-        ("", "## Status\nAccepted\n\nAmended by [B](2-b.md)", "active", []),
-        (
-            "",
-            "Supersedes 1\n## Status\nDate: 2020-01-01\n\nProposed",
-            "proposed",
-            ["supersedes rule/adr/1"],
-        ),
-        ("", "## Status\nAccepted\n\nDeprecated in 2021", "deprecated", []),
-        ("", "## Status\nAccepted. Partially supersedes 1", "active", []),
-        ("", "## Context\n```\nStatus: rejected\n```", "active", []),
-    ],
-)
-def test_adr_status(fields, body, status, links):
-    rule = clean(fields, f"# 4. T\n\n{body}\n", kind="adr", file="adr/0004-t.md")
-    assert (rule.title, rule.status, [f"{it.field} {it.ref}" for it in rule.links]) == (
-        "T",
-        status,
-        links,
-    )
-
-
-def test_an_unknown_adr_status_warns_and_a_template_is_no_record():
-    assert read(body="## Status\n\nMaybe", kind="adr")[1] == [("unknown-status", 3)]
-    assert clean("status: '{a | b}'", kind="adr", file="adr/adr-template.md") is None
-
-
 def test_failure():
     body = "# It broke\n## Symptom\na\n## Trigger\nb\n## Cause\nc\n## FIX\nd"
     failure = clean(
@@ -334,26 +250,3 @@ def test_any_statement_reads_back(statement):
 def test_faulty_knowledge(field, body, status, code):
     lesson, [(found, _)] = read(f"status: Accepted\n{field}", body, "knowledge")
     assert (lesson.status, found) == (status, code)
-
-
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="the real samples are not part of the project")
-@pytest.mark.parametrize(
-    ("kind", "folder", "statuses"),
-    [
-        ("ledger", "akinator/rules", {"active": 7}),
-        ("cursor", "cursor/rules", {"active": 255}),
-        ("copilot", "copilot/instructions", {"active": 35}),
-        ("adr", "adr-nygard/decisions", {"active": 30, "proposed": 7, "superseded": 1}),
-        ("adr", "adr-madr/decisions", {"active": 18, "proposed": 1}),
-    ],
-)
-def test_real_files_load_and_survive_an_edit(kind, folder, statuses):
-    found = Counter()
-    for path in (SAMPLES / folder).iterdir():
-        text = decode(path.read_bytes())
-        edited = set_field(text, "caused", ["failure/x"])
-        rule = clean(body=edited, kind=kind, file=f"{folder}/{path.name}")
-        assert rule.refs("caused") == ["failure/x"]
-        assert set_field(edited, "caused", None) == text
-        found[rule.status] += 1
-    assert found == statuses

@@ -1,145 +1,143 @@
-"""Architecture decision records in the MADR and Nygard styles, read as rules."""
+"""An architecture decision record, read as a rule."""
 
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import partial
-from urllib.parse import unquote
+
+from msgspec import structs
 
 from akinator.formats import rules
+from akinator.formats.adr import pages, standing, statements
+from akinator.formats.adr import vocabulary as words
+from akinator.formats.adr.statements import Places, Statement
 from akinator.formats.markdown import mandates
 from akinator.formats.reading import Reading
-from akinator.model.documents import Link, LinkField, Rule
+from akinator.model.documents import Link, Rule
 
-_STATUSES = {
-    "active": "accepted|active|approved|adopted|agreed|decided|implemented|done|final|amended",
-    "proposed": "proposed|pending|on hold|deferred|postponed|open|(?:in|under) (?:review|discussion|progress)",
-    "draft": "draft|wip",
-    "rejected": "rejected|declined|withdrawn|abandoned|not accepted",
-    "deprecated": "deprecated|obsolete",
-    "retired": "retired",
-    "superseded": "super[sc]eded|replaced",
-}
-_RELATION = r"(?i)(?<![^\W_])(?<![/-])(?:(?:partly|partially) )?(?:super[sc]ede[ds]|replaced(?= by))(?![^\W_])"
-_LINK = r"\[[^\[\]]*\]\(<?([^()\s>]*+)[^()]*\)"
-_TARGET = rf"{_LINK}|([\w./-]+\.md)\b|\[?(?:adr)?[ #-]?(\d+)\b(?![-/.]\d)\]?"
-_ONLY_RELATES = r"(?:partly |partially )?(?:super[sc]edes|amends|amended by|date)\b|$"
-_LABEL = r"(?i)^[\W_]*+status[*_ ]*[:|][*_ ]*"
+_LONGEST_QUOTED_STATUS = 60
+# A page in English has one of these in about every ten words.
+_ENGLISH = r"(?i)\b(?:the|and|of|to|we|is|will|that|with)\b"
+_WORDS_PER_ENGLISH_WORD = 30
 
 
 def parse(reading: Reading, source: str) -> Rule | None:
-    """None for the template that these folders often hold."""
-    if re.fullmatch(r"(?i)(?:0+-)?(?:m?adr-)?template(?:-(?:bare|minimal))*", reading.stem):
+    """Return the rule that a decision record states, or None for a template or an index page."""
+    if pages.is_named_as_other_page(reading.file):
         return None
+    declared = _declared(reading)
+    places = statements.find(reading.page)
+    status = _stated_status(declared, places)
+    demands = mandates.of_decision(reading.page)
+    says_nothing = not (status or demands or reading.fields.keys() & {"scope", "caused"})
+    is_index = says_nothing and pages.is_index(reading)
+    if is_index or pages.is_unfilled_template(reading, has_status=bool(status)):
+        # Whatever is wrong with it, no rule is lost.
+        reading.findings.clear()
+        return None
+
     folder = posixpath.dirname(reading.file)
-    declared = reading.text("status")
-    written = [(re.sub(r"~~[^~]*~~", "", text), line) for text, line in _statements(reading)]
-    statements = [(declared, reading.line("status"))] * bool(declared) + written
-    links = [link for text, line in statements for link in _links(text, line, folder)]
-    status = _status(reading, statements[:1] if declared else statements)
+    links = _prose_links([*declared, *_all(places)], folder)
+    status = status or _unknown_status(reading, declared, places)
     if status == "active" and any(link.field == "superseded_by" for link in links):
         status = "superseded"
-    return rules.build(
+    rule = rules.build(
         reading,
         id=f"rule/{reading.file}",
         source=source,
         status=status,
-        demands=mandates.of_decision(reading.page),
+        demands=demands,
         rests_on=("scope",),
-        scope=reading.scope("scope") if _has_globs(reading) else (),
+        # Some templates use `scope` for a label such as `org`, which must not read as a folder.
+        scope=reading.scope("scope") if reading.holds_globs("scope") else (),
         scope_line=reading.line("scope"),
         links=links,
         qualify=partial(_qualify, folder),
     )
+    if any(map(standing.is_partly_superseded, declared)):
+        return _with_partial_successors(rule, reading)
+    return rule
 
 
-def _has_globs(reading: Reading) -> bool:
-    """Some templates use `scope` for a label such as `org`, which must not read as a folder."""
-    node = reading.node("scope")
-    return node is not None and (
-        isinstance(node.value, list) or bool(re.fullmatch(r"\S*[*/]\S*", node.typed))
-    )
+def _declared(reading: Reading) -> list[Statement]:
+    """Return the status in the frontmatter, which may be a list of them."""
+    for name in ("status", *reading.fields):
+        if re.fullmatch(words.STATUS_LABEL, name) and reading.node(name):
+            items = reading.items(name)
+            return [Statement(" ".join(item.typed.split()), item.line) for item in items]
+    return []
 
 
-def _statements(reading: Reading) -> Iterator[tuple[str, int]]:
-    """What the body says of status, as written: a `Status:` line near the top, and the Status section."""
-    page = reading.page
-    title = page.title
-    top = next((heading.line for heading in page.headings if heading is not title), len(page.lines))
-    labelled = (
-        number for block in page.blocks for number in range(block.line, min(block.last, top) + 1)
-    )
-    for number in dict.fromkeys(labelled):
-        text = page.lines[number - 1]
-        if (label := re.match(_LABEL, text)) and text[label.end() :].strip():
-            yield text[label.end() :].strip(" |"), number
-        elif re.match(r"(?i)[\W_]*+super[sc]ede", text):
-            yield text, number
-    for block in page.under(r"[\W\d]*status"):
-        if block.kind != "heading":
-            yield re.sub(_LABEL, "", " ".join(page.lines[block.line - 1 : block.last])), block.line
+def _all(places: Places) -> list[Statement]:
+    return [statement for place in places.statuses for statement in place] + places.notices
 
 
-def _status(reading: Reading, statements: list[tuple[str, int]]) -> str:
-    """The first status that is stated, unless an accepted record is deprecated further down."""
-    stated = [
-        (text, line) for text, line in statements if not re.match(_ONLY_RELATES, _words(text))
-    ]
-    known = [status for text, _ in stated if (status := _recognised(text))]
-    if known:
-        return "deprecated" if known[0] == "active" and "deprecated" in known else known[0]
-    if not stated:
-        return "active"
-    text, line = stated[0]
-    declared = " ".join(text.lower().split())[:60]
-    rules.warn_of_status(reading, declared, line)
-    return declared
+def _stated_status(declared: list[Statement], places: Places) -> str:
+    """Return the status that holds, or nothing if the record states none that is known."""
+    if declared:
+        history = standing.changes(declared)
+        return standing.latest(history) if history else ""
+    history = []
+    for place in places.statuses:
+        history = standing.changes(place)
+        if history or standing.unrecognised(place):
+            break
+    # A notice is added on top of a record that has ended, and its status is often left as it was.
+    for notice in standing.changes(places.notices, is_labelled=False):
+        if notice.status in ("superseded", "deprecated"):
+            history.append(notice)
+    return standing.latest(history) if history else ""
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", text.lower()))
+def _unknown_status(reading: Reading, declared: list[Statement], places: Places) -> str:
+    """Return a status that is not known as it is written, with a warning. None at all is active."""
+    for place in [declared, *places.statuses]:
+        statement = standing.unrecognised(place)
+        if statement:
+            written = " ".join(statement.text.lower().split())[:_LONGEST_QUOTED_STATUS]
+            rules.warn_of_status(reading, written, statement.line)
+            return written
+    _warn_of_other_language(reading)
+    return "active"
 
 
-def _recognised(text: str) -> str:
-    words = _words(text)
-    if re.match(r"(?:\w+ )?(?:super[sc]eded|replaced)", words) and _is_partial(text):
-        return "active"
-    return next(
-        (
-            status
-            for status, spellings in _STATUSES.items()
-            if re.match(rf"(?:{spellings})\b", words)
-        ),
-        "",
-    )
-
-
-def _is_partial(text: str) -> bool:
-    return bool(
-        re.search(r"(?i)\b(?:partly|partially|in part)\b|\(partial\)", re.sub(_LINK, "", text))
-    )
-
-
-def _links(text: str, line: int, folder: str) -> Iterator[Link]:
-    """The records named right after "Superseded by" or "Supersedes", unless it says "partly"."""
-    relations = list(re.finditer(_RELATION, text))
-    following = re.compile(rf"(?i)(?>(?:[\s,:*_&]++|\b(?:by|and|on [\d/.-]+)\b)*)(?:{_TARGET})")
-    for relation, after in zip(relations, [*relations[1:], None], strict=False):
-        if _is_partial(text[relation.start() : after.start() if after else None]):
+def _warn_of_other_language(reading: Reading) -> None:
+    """Report a field that could be the status, in a language that has no words here."""
+    text = reading.page.text
+    is_english = len(re.findall(_ENGLISH, text)) * _WORDS_PER_ENGLISH_WORD > len(text.split())
+    for label, value in statements.short_fields(reading.page):
+        if re.fullmatch(f"(?i){words.OTHER_FIELD}", label):
             continue
-        field: LinkField = "supersedes" if relation[0].lower().endswith("s") else "superseded_by"
-        position = relation.end()
-        while target := following.match(text, position):
-            position = target.end()
-            path = unquote((target[1] or target[2] or "").partition("#")[0])
-            if target[3]:
-                yield Link(field, _in_folder(folder, target[3]), line)
-            elif path:
-                yield Link(
-                    field,
-                    _in_folder(folder, posixpath.basename(path) if "://" in path else path),
-                    line,
-                )
+        if not is_english or not (label + value.text).isascii():
+            message = (
+                f'"{label}: {value.text}" may be a status in a language that akinator cannot read, '
+                "and this record is taken as in force. Give it a `status` in its frontmatter."
+            )
+            reading.report("unknown-status", "warning", value.line, message)
+            return
+
+
+def _prose_links(stated: list[Statement], folder: str) -> list[Link]:
+    links = []
+    for statement in stated:
+        for field, target, line in standing.relations(statement):
+            if "://" in target:
+                target = posixpath.basename(target)
+            links.append(Link(field, _in_folder(folder, target), line))
+    return links
+
+
+def _with_partial_successors(rule: Rule, reading: Reading) -> Rule:
+    """Return a rule whose `superseded_by` field is read as its status says: in part.
+
+    `akinator supersede` writes an id in full, and that still ends the whole record.
+    """
+    written_in_full = reading.words("superseded_by")
+    links = []
+    for link in rule.links:
+        if link.field == "superseded_by" and link.ref not in written_in_full:
+            link = structs.replace(link, field="partly_superseded_by")
+        links.append(link)
+    return structs.replace(rule, links=tuple(links))
 
 
 def _in_folder(folder: str, name: str) -> str:
@@ -147,10 +145,13 @@ def _in_folder(folder: str, name: str) -> str:
 
 
 def _qualify(folder: str, ref: str) -> str:
-    """In a decision record, a bare number or file name means its neighbour."""
-    if number := re.fullmatch(r"(?i)(?:adr[ -]?)?(\d+)", ref):
+    """Return a field's id in full. A bare number or file name means a neighbour, "N/A" nothing."""
+    if re.fullmatch(rf"(?i)\W*(?:{words.NOTHING})?\W*", ref):
+        return ""
+    number = re.fullmatch(r"(?i)(?:adr[ -]?)?(\d+)", ref)
+    if number:
         return _in_folder(folder, number[1])
-    is_neighbour = ref.endswith(".md") and (
-        ref.startswith(("./", "../")) or ("/" not in ref and ref[0].isdigit())
-    )
-    return _in_folder(folder, ref) if is_neighbour else rules.as_rule(ref)
+    is_relative = ref.startswith(("./", "../")) or ("/" not in ref and ref[0].isdigit())
+    if ref.endswith(".md") and is_relative:
+        return _in_folder(folder, ref)
+    return rules.as_rule(ref)
