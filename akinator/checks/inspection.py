@@ -92,11 +92,11 @@ class Inspection:
         return {area for area in every if any(gaps.outside_checkout(self.ctx, [area]))}
 
     def is_partial(self, area: Area) -> bool:
-        """Return whether a sparse checkout leaves out files of an area, such as "rules"."""
+        """Return whether the checkout leaves out files of an area, such as "rules"."""
         return area in self._partial_areas
 
     def may_be_left_out(self, record_id: str) -> bool:
-        """Return whether a record that was not found could lie outside a sparse checkout."""
+        """Return whether a record that was not found could be one that is not checked out."""
         if record_id.startswith("rule/"):
             # Only a rule whose id is a path can be in a guide.
             areas = AREAS["rule"] if "." in record_id else ("rules",)

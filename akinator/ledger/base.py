@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 from akinator.formats import new_text
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
-from akinator.store.gaps import Gap, gaps_behind_answer
+from akinator.store.gaps import Gap, describe_gaps, gaps_behind_answer
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -82,14 +82,16 @@ class LedgerBase:
         """Report the gaps on a refusal too: a record that was not found may be in one."""
         try:
             yield
-        except Refusal:
-            self._report_gaps()
+        except Refusal as refusal:
+            self._report_gaps(already_said=str(refusal))
             raise
 
-    def _report_gaps(self) -> None:
+    def _report_gaps(self, already_said: str = "") -> None:
+        """Hand over what the operation could not read, unless a message has named it all."""
         if self._on_gaps is None:
             return
-        if gaps := gaps_behind_answer(self._context):
+        gaps = gaps_behind_answer(self._context)
+        if any(line not in already_said for line in describe_gaps(gaps)):
             self._on_gaps(gaps)
 
 

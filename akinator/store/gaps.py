@@ -3,12 +3,15 @@
 import os
 import warnings
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from akinator.model.config import CONFIG_FILE, Config, Folders
 from akinator.model.results import counted
+from akinator.sources.registry import SOURCES
+from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.store.documents import as_json
 from akinator.store.listing import Area, area_of, guide_home, guide_kind
@@ -17,6 +20,7 @@ from akinator.store.settings import describe_stray
 _FILES_NAMED = 3
 _SPARSE = "This is a sparse checkout. Add the folder with `git sparse-checkout add`."
 _MISSING = f"The folder is named in {CONFIG_FILE}, and does not exist. Correct it, or create it."
+_SUBMODULE = "The submodule is not checked out. Run `git submodule update --init`."
 _NO_GIT = "Git was not found, so it is unknown which files are ignored. Install it."
 
 # The areas whose files a setting chooses.
@@ -44,7 +48,7 @@ _UNREADABLE = """
 class Gap(msgspec.Struct, frozen=True):
     """A file or folder that could not be read. The message gives the cause, then the remedy."""
 
-    kind: Literal["unreadable", "sparse", "missing-folder", "setting", "no-git"]
+    kind: Literal["unreadable", "sparse", "submodule", "missing-folder", "setting", "no-git"]
     file: str
     message: str
 
@@ -105,11 +109,14 @@ def describe_gaps(gaps: Sequence[Gap]) -> list[str]:
 
 
 def outside_checkout(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
-    """Yield the files of these areas that a sparse checkout leaves out."""
+    """Yield the files of these areas that a sparse checkout leaves out, and empty submodules."""
     for path in ctx.git.outside_checkout():
         # Git marks a file in the same way when it is only told to overlook local edits to it.
         if area_of(ctx.config, path) in areas and not os.path.lexists(ctx.root / path):
             yield Gap("sparse", path, _SPARSE)
+    for submodule in worktree.submodules(ctx):
+        if _overlaps_area(ctx.config, submodule, areas) and _is_empty(ctx.root / submodule):
+            yield Gap("submodule", submodule, _SUBMODULE)
 
 
 def missing_folders(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
@@ -138,6 +145,19 @@ def _stray_settings(config: Config, areas: Sequence[Area]) -> Iterator[Gap]:
             yield Gap("setting", CONFIG_FILE, describe_stray(stray))
 
 
+def _overlaps_area(config: Config, path: str, areas: Sequence[Area]) -> bool:
+    """Return whether a folder holds, or lies within, a folder of one of these areas."""
+    folders = _own_folders(config.folders)
+    for source in SOURCES:
+        for rule_folder in source.rule_folders(config):
+            folders[rule_folder.path] = "rules"
+    return any(area in areas and _are_nested(path, folder) for folder, area in folders.items())
+
+
+def _is_empty(folder: Path) -> bool:
+    return os.path.isdir(folder) and not os.listdir(folder)
+
+
 def _own_folders(folders: Folders) -> dict[str, Area]:
     return {
         folders.rules: "rules",
@@ -162,8 +182,9 @@ def _could_govern(file: str, paths: Sequence[str]) -> bool:
     home = guide_home(file) if guide_kind(file) else ""
     if not home or "." in paths:
         return True
-    return any(_is_within(path, home) or _is_within(home, path) for path in paths)
+    return any(_are_nested(path, home) for path in paths)
 
 
-def _is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder}/")
+def _are_nested(one: str, other: str) -> bool:
+    """Return whether two paths are the same, or either lies below the other."""
+    return f"{one}/".startswith(f"{other}/") or f"{other}/".startswith(f"{one}/")

@@ -22,6 +22,9 @@ def files(ctx: Context) -> list[str]:
 
 def submodules(ctx: Context) -> list[str]:
     """Return the folders whose files this repository does not list."""
+    # Every look-up asks this, and in a sparse checkout `read` would start git to find nothing.
+    if not os.path.isfile(ctx.root / ".gitmodules"):
+        return []
     folders = []
     for line in read(ctx, ".gitmodules").decode(errors="replace").splitlines():
         name, _, value = line.partition("=")

@@ -6,6 +6,7 @@ import warnings
 import pytest
 
 from akinator import Ledger, PartialViewWarning
+from tests.repo import Repo
 from tests.review.ledgers import codes, line, rule
 
 LESSON = "---\nid: k-a\nkind: lesson\nstatus: accepted\n---\nBatch the writes.\n"
@@ -105,6 +106,21 @@ def test_a_setting_that_hides_rules_is_named(repo, settings, named):
     repo.write("akinator.toml", settings)
     assert_each_names(repo, [(("rule", "list"), named), (("conflicts",), named)], "Could not read")
     assert named in repo.ok("check")
+
+
+def test_rules_in_a_submodule_that_is_not_checked_out(repo, tmp_path):
+    shared = Repo.create(tmp_path / "shared")
+    shared.write("01-a.md", rule())
+    shared.commit()
+    for folder in ("rules", "vendor"):
+        repo.git("-c", "protocol.file.allow=always", "submodule", "add", shared.path, folder)
+    repo.write(LOG, line("d-a", knowledge=["rule/01"]))
+    repo.commit()
+    repo.git("submodule", "deinit", "vendor")
+    assert repo.run("rule", "list").err == ""
+    repo.git("submodule", "deinit", "rules")
+    assert_each_names(repo, [(("rule", "list"), "rules"), (("conflicts",), "rules")], "submodule")
+    assert codes(repo) == ["outside-checkout"]
 
 
 def test_without_the_git_program_the_answer_says_so(whole, monkeypatch):

@@ -17,7 +17,7 @@ NO_SUCCESSOR = Code(
 
 def find(inspection: Inspection) -> Iterator[Finding]:
     """Yield a finding for each superseded rule that has no successor."""
-    # The successor may be among the files that a sparse checkout leaves out.
+    # The successor may be among the files that the checkout leaves out.
     if inspection.is_partial("rules"):
         return
     for rule in inspection.rules:

@@ -1,4 +1,4 @@
-"""Files of the ledger that a sparse checkout leaves out, and that no check could read."""
+"""Files of the ledger that the checkout leaves out, and that no check could read."""
 
 from collections.abc import Iterator
 
@@ -12,22 +12,26 @@ from akinator.store.index import DOCUMENTS
 OUTSIDE_CHECKOUT = Code(
     name="outside-checkout",
     severity="warning",
-    summary="Part of the ledger lies outside a sparse checkout",
-    help="A sparse checkout leaves out files of the ledger, so they and the links to them were "
-    "not checked. Add their folders with `git sparse-checkout add`.",
+    summary="Part of the ledger is not checked out",
+    help="A sparse checkout or an empty submodule leaves out files of the ledger, so they and "
+    "the links to them were not checked. Run `git sparse-checkout add` or `git submodule update`.",
 )
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
-    """Yield one finding for all such files, since there may be thousands."""
-    left_out = list(gaps.outside_checkout(inspection.ctx, (*DOCUMENTS, "log")))
-    if not left_out:
-        return
-    message = (
-        f"This sparse checkout leaves out {counted(len(left_out), 'file')} of the ledger, which "
-        "could not be checked. Run `git sparse-checkout add FOLDER`, or check a full checkout."
-    )
-    yield OUTSIDE_CHECKOUT.finding(left_out[0].file, 1, message)
+    """Yield a finding for each empty submodule, and one for all that a sparse checkout omits."""
+    sparse = []
+    for gap in gaps.outside_checkout(inspection.ctx, (*DOCUMENTS, "log")):
+        if gap.kind == "sparse":
+            sparse.append(gap.file)
+        else:
+            yield OUTSIDE_CHECKOUT.finding(gap.file, 1, gap.message)
+    if sparse:
+        message = (
+            f"This sparse checkout leaves out {counted(len(sparse), 'file')} of the ledger, which "
+            "could not be checked. Run `git sparse-checkout add FOLDER`, or check a full checkout."
+        )
+        yield OUTSIDE_CHECKOUT.finding(sparse[0], 1, message)
 
 
 # It limits what the other checks can see, so it is reported even when it is old.
