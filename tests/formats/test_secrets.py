@@ -90,6 +90,7 @@ HARMLESS = [
     'SyntaxError: Unexpected token: "}"; tests_pass=120; docker://alpine:3.19@sha256:abcd',
     "Always set `proxy_pass: http://backend:8080`.",
     "NewPasswordForm: paths.at(-1)",
+    "anchors:\n  src/auth: 3f2a1bc9\n  Password.java: 7c1e0b2d\n  lib/token.ex: 3f2a1bc9\n",
     "--- PASS: TestOAuth2Flow (0.00s)",
     "auth: refresh the token (#3465), broken in 3f2a1bc9",
     "cache_key=" + BODY + " public_key: " + BODY,

@@ -1,9 +1,11 @@
 """Find credentials in text, and replace them.
 
 A credential is known by its own shape, by the place that it has in a URL or a command (`shapes`),
-or by the name that it is given to (`assignments`). Every write and every indexed file passes
-through here, so a pattern is compiled only once a cue for it turns up, and each one is bounded so
-that the time stays linear in the length of the text.
+or by the name that it is given to (`assignments`, `nearby`).
+
+Every write and every indexed file passes through here. So a pattern is compiled only once a cue for
+it turns up, and each one is bounded to keep the time linear in the length of the text.
+detect-secrets would add 70 ms to each write.
 """
 
 from typing import NamedTuple

@@ -7,29 +7,20 @@ value looks like. `_LEAST_LOOK` weighs them against each other.
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import NamedTuple
 
-from akinator.formats.secrets import names
-from akinator.formats.secrets.names import Meaning
+from akinator.formats.secrets.names import CONTEXT, NAMED_KIND, Meaning, Name, next_name
+from akinator.formats.secrets.nearby import value_nearby
 from akinator.formats.secrets.values import (
     JUDGED_CHARACTERS,
-    REDACTED,
     Look,
     Secret,
+    is_hash,
     is_uuid,
     look_of,
 )
 
-_KIND = "password or token"
-_LONGEST_NAME = 64
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
-# How far the words around a name are read.
-_CONTEXT = 80
-# Many services issue keys of 32 hex digits, while git and SHA-256 give other lengths.
-_HEX_KEY_LENGTH = 32
-_SHORTEST_IN_ONE_CASE = 20
+_SHORT_HASH = "[0-9a-f]{7,12}"
 _CHOSEN_BY_PEOPLE = ("SECRET", "_TOKEN", "_KEY")
-_LONGEST_SYNTAX = 24
 
 
 class _Binding(Enum):
@@ -70,7 +61,8 @@ _LINK = rf"""(?xi)
     (?:{_QUOTE}\]?|\]|\*\*|__)?
     (?: (?P<field> [\s,]{{1,40}}{_QUOTE}?(?:value|default){_QUOTE}?[ ]?[:=][ ]?
           | </\w+>\s{{0,40}}<(?:string|value)> | (?:[ ][^<>\n]{{1,60}})?>(?=[^<>\n]{{1,200}}</) )
-      | (?P<typed> \??:[ ]?[\w&'.\[\]|?\ ]{{1,32}}?[ ]=[ ] | [ ](?:string|str)[ ]=[ ] )
+      | (?P<typed> \??:[ ]?(?:&'\w{{1,8}}[ ])?[\w&.\[\]?]{{1,32}}(?:[ ]\|[ ]\w{{1,16}})?[ ]=[ ]
+          | [ ](?:string|str)[ ]=[ ] )
       | (?P<equals> (?:=(?![=>])|%3D|:-)(?![ \t]) )
       | (?P<spaced> [ \t]{{0,32}}(?:=>|:=|\?=|<-|===?|=|\|\||\?\?)[ \t]{{0,32}} )
       | (?P<colon> [ \t]{{0,32}}(?::(?!:)|\uff1a)(?:\*\*|__)?[ \t]{{0,32}}
@@ -81,52 +73,22 @@ _LINK = rf"""(?xi)
       | (?P<cell> [ ]{{1,32}}\|[ ]{{1,32}} )
       | (?P<space> [ \t]{{1,32}} ) )
 """
-_NEARBY_WORD = r"""(?<![^\s"'`(\[=:>|,*])(?!\*)[^\s"'`()\[\]=:<>|,]{8,}+={0,2}"""
-# A word with a number or a symbol behind it, as people make passwords.
-_CHOSEN_PASSWORD = r"[A-Za-z@$]{4,}(?:\d{2,}[!@#$%*]*|\d[!@#$%*]+)"
-
-
-class _Name(NamedTuple):
-    """A name that means a credential, with what stands before it on its line."""
-
-    text: str
-    end: int
-    meaning: Meaning
-    before: str
 
 
 def search(text: str, lowered: str) -> Iterator[Secret]:
     """Yield each value that is given to the name of a credential."""
-    cued_name = re.compile(rf"(?:{names.CUES})(?:[\w-]|\.(?=\w)){{0,{_LONGEST_NAME}}}")
     position = 0
-    while cue := cued_name.search(lowered, position):
-        position = cue.end()
-        name = _name_at(text, cue)
-        if name is None:
-            continue
+    while name := next_name(text, lowered, position):
+        position = name.end
         if secret := _bound_value(text, name):
             yield secret
             position = secret.end
-        elif secret := _value_nearby(text, name):
+        elif secret := value_nearby(text, name):
             # The search goes on from the name, since another one may stand before this value.
             yield secret
 
 
-def _name_at(text: str, cue: re.Match[str]) -> _Name | None:
-    """Return the whole name around a cue, if it means a credential."""
-    line = text[max(0, cue.start() - _CONTEXT) : cue.start()].rpartition("\n")[2]
-    before = line.rstrip(_NAME_CHARACTERS)
-    name = line[len(before) :] + text[cue.start() : cue.end()]
-    word_before = ""
-    if before.endswith(" ") and name.isalpha():
-        word_before = before[:-1].rpartition(" ")[2].strip("*\"'(")
-    meaning = names.meaning_of(name, word_before)
-    if meaning is None:
-        return None
-    return _Name(name, cue.end(), meaning, before)
-
-
-def _bound_value(text: str, name: _Name) -> Secret | None:
+def _bound_value(text: str, name: Name) -> Secret | None:
     """Return the value that the syntax gives to a name, if it looks enough like a credential."""
     link = re.compile(_LINK).match(text, name.end)
     if link is None:
@@ -136,18 +98,9 @@ def _bound_value(text: str, name: _Name) -> Secret | None:
         return None
     secret = _extent(match)
     value = text[secret.start : secret.end]
-    binding = _binding(name, link, match)
-    if binding is not _Binding.LITERAL and _is_aside(value):
+    if not _is_credential(name, _binding(name, link, match), value, bool(match["quoted"])):
         return None
-    if " " in value and name.meaning is not Meaning.PASSWORD:
-        return None
-    look = look_of(value)
-    if look < _least_look(name, binding):
-        return None
-    if look < Look.MIXED and _is_variable(name, match, value):
-        return None
-    if _is_identifier(name, binding, value) or _has_parts(name, value):
-        return None
+    # Only the start of a very long value was read, and all of it has to go.
     if len(match["bare"] or "") == JUDGED_CHARACTERS:
         rest = re.compile(f"(?x){_BARE_CHARACTER}*+").match(text, match.end())
         assert rest
@@ -155,17 +108,33 @@ def _bound_value(text: str, name: _Name) -> Secret | None:
     return secret
 
 
+def _is_credential(name: Name, binding: _Binding, value: str, is_quoted: bool) -> bool:
+    """Weigh a name, its syntax and its value."""
+    # An aside, as in "the token (#12)", is no value.
+    if binding is not _Binding.LITERAL and value.startswith(("(", "[", "{")):
+        return False
+    # Only a passphrase has spaces.
+    if " " in value and name.meaning is not Meaning.PASSWORD:
+        return False
+    look = look_of(value)
+    if look < _least_look(name, binding):
+        return False
+    if look < Look.MIXED and not is_quoted and _is_variable(name, value):
+        return False
+    return not (_is_public(name, binding, value) or _has_parts(name, value))
+
+
 def _extent(match: re.Match[str]) -> Secret:
     """Return the value without its quotes, or the punctuation of the text around it."""
     if match["quoted"]:
-        return Secret(*match.span("quoted"), _KIND)
+        return Secret(*match.span("quoted"), NAMED_KIND)
     value = match["bare"].rstrip(".,;:)}\\")
     if "[" not in value:
         value = value.rstrip("]")
-    return Secret(match.start("bare"), match.start("bare") + len(value), _KIND)
+    return Secret(match.start("bare"), match.start("bare") + len(value), NAMED_KIND)
 
 
-def _binding(name: _Name, link: re.Match[str], value: re.Match[str]) -> _Binding:
+def _binding(name: Name, link: re.Match[str], value: re.Match[str]) -> _Binding:
     """Tell how firmly the syntax between a name and a value binds them."""
     syntax = link.lastgroup
     # Backticks mark code in prose, and what they hold is more often a name than a value.
@@ -183,8 +152,10 @@ def _binding(name: _Name, link: re.Match[str], value: re.Match[str]) -> _Binding
     return _Binding.STATED
 
 
-def _binding_by_space(name: _Name, is_quoted: bool) -> _Binding:
+def _binding_by_space(name: Name, is_quoted: bool) -> _Binding:
+    """Tell how firmly a space binds: as in a command, a Dockerfile or SQL, or as in prose."""
     if name.text.startswith("-"):
+        # After another option it is a command, and not a sentence about one.
         if is_quoted or re.search(r" -{1,2}[a-z]", name.before):
             return _Binding.LITERAL
         return _Binding.OPTION
@@ -197,16 +168,16 @@ def _binding_by_space(name: _Name, is_quoted: bool) -> _Binding:
     return _Binding.ADJACENT
 
 
-def _is_setting(name: _Name, value: re.Match[str]) -> bool:
+def _is_setting(name: Name, value: re.Match[str]) -> bool:
     """Tell whether the name and the value have a line to themselves, as in YAML or an INI file."""
-    after = value.string[value.end() : value.end() + _CONTEXT].partition("\n")[0]
+    after = value.string[value.end() : value.end() + CONTEXT].partition("\n")[0]
     if after.strip() or value[0].endswith((",", ";", ".", ")", "`")):
         return False
     follows_a_user = re.search(r"(?i)\buser(?:name)?: ?\S+ $", name.before) is not None
     return follows_a_user or name.before.strip(" \t-") in ("", "export")
 
 
-def _least_look(name: _Name, binding: _Binding) -> Look:
+def _least_look(name: Name, binding: _Binding) -> Look:
     """Return how much a value has to look like a credential to count as one here."""
     meaning = name.meaning
     if binding is _Binding.LITERAL:
@@ -214,17 +185,13 @@ def _least_look(name: _Name, binding: _Binding) -> Look:
         # People choose the value of `JWT_SECRET` as they choose a password.
         if meaning is Meaning.TOKEN and is_variable and name.text.endswith(_CHOSEN_BY_PEOPLE):
             return Look.WORD
+        # `PASS=` and `pass:` count what passed too, but never with a value such as `hunter2`.
         if meaning is Meaning.DOUBTFUL and (is_variable or name.text.lower().endswith("pass")):
             return Look.MIXED
     return _LEAST_LOOK[meaning][binding]
 
 
-def _is_aside(value: str) -> bool:
-    """Tell whether what follows a name opens a remark, as in "token (#12)"."""
-    return value.startswith(("(", "[", "{"))
-
-
-def _has_parts(name: _Name, value: str) -> bool:
+def _has_parts(name: Name, value: str) -> bool:
     """Tell whether this is a header of which `shapes` takes only the secret part."""
     header = name.text.lower()
     if header.endswith("authorization"):
@@ -232,64 +199,20 @@ def _has_parts(name: _Name, value: str) -> bool:
     return header in ("cookie", "set-cookie") and "=" in value.rstrip("=")
 
 
-def _is_variable(name: _Name, match: re.Match[str], value: str) -> bool:
+def _is_variable(name: Name, value: str) -> bool:
     """Tell whether a plain word is a variable or a type in code: `connect(password=given)`."""
-    if match["quoted"]:
-        return False
-    in_call = name.before.count("(") > name.before.count(")")
+    in_call = value.startswith("(") or name.before.count("(") > name.before.count(")")
     is_compound = re.fullmatch(r"[A-Za-z][a-z]+(?:_[a-z]+|[A-Z][a-z]+)+", value) is not None
     return in_call or (is_compound and not name.text.isupper())
 
 
-def _is_identifier(name: _Name, binding: _Binding, value: str) -> bool:
-    """Tell whether a value that only looks random names a commit, a key or a session in public."""
+def _is_public(name: Name, binding: _Binding, value: str) -> bool:
+    """Tell whether a value that only looks random names a file, commit, key or session."""
+    # A lesson's anchors give a digest for each path, whatever the file is called.
+    if name.is_path and re.fullmatch(_SHORT_HASH, value):
+        return True
     if binding is _Binding.LITERAL and name.text.lower() not in ("key", "--key"):
         return is_uuid(value) and re.search("(?i)session|sid", name.text) is not None
     if name.meaning is Meaning.DOUBTFUL:
-        return _is_hash(value)
-    return binding is _Binding.ADJACENT and re.fullmatch("[0-9a-f]{7,12}", value) is not None
-
-
-def _is_hash(value: str) -> bool:
-    is_hex = re.fullmatch("(?i)(?:0x)?[0-9a-f]+", value) is not None
-    return is_uuid(value) or (is_hex and len(value) != _HEX_KEY_LENGTH)
-
-
-def _value_nearby(text: str, name: _Name) -> Secret | None:
-    """Return a random word soon after a name, whatever syntax or prose lies between the two."""
-    if name.meaning is Meaning.DOUBTFUL:
-        return None
-    rest = text[name.end : name.end + _CONTEXT + JUDGED_CHARACTERS]
-    # A value may have the next line to itself, after a name that ends its own.
-    first_line, _, below = rest.partition("\n")
-    reach = len(first_line)
-    if first_line.strip() in (":", "=", "= (", "\\", '":'):
-        reach += 1 + len(below.partition("\n")[0])
-    for word in re.finditer(_NEARBY_WORD, rest[:reach]):
-        # Once the name has had its value, later words are none of its business.
-        if word.start() > _CONTEXT or REDACTED in rest[: word.start()]:
-            break
-        value = word[0].rstrip(".;}\\")
-        if _stands_out(value) or _is_chosen_password(name, rest[: word.start()], value):
-            start = name.end + word.start()
-            return Secret(start, start + len(value), _KIND)
-    return None
-
-
-def _is_chosen_password(name: _Name, between: str, value: str) -> bool:
-    """Tell whether a value reads as a person's password, with syntax and not prose before it."""
-    if name.meaning is not Meaning.PASSWORD or len(between) > _LONGEST_SYNTAX:
-        return False
-    if not re.search(r"""(?:[=:\["']|--\w+ |^ [-\d] ) ?$""", between):
-        return False
-    return re.fullmatch(_CHOSEN_PASSWORD, value) is not None and look_of(value) >= Look.MIXED
-
-
-def _stands_out(value: str) -> bool:
-    """Tell whether a word is random in a way that no hash, path or identifier is."""
-    if value.startswith("/") or value.isdigit() or not re.search(r"\d", value) or _is_hash(value):
-        return False
-    is_one_case = value.islower() or value.isupper()
-    if is_one_case and not (value.isalnum() and len(value) >= _SHORTEST_IN_ONE_CASE):
-        return False
-    return look_of(value) is Look.RANDOM
+        return is_hash(value)
+    return binding is _Binding.ADJACENT and re.fullmatch(_SHORT_HASH, value) is not None

@@ -1,15 +1,24 @@
 """Which names mean a credential, in any case style and with any prefix or suffix."""
 
+import re
+import string
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from akinator.formats.secrets.values import words_of
 
-# Every name that `meaning_of` accepts holds one of these.
-CUES = (
+NAMED_KIND = "password or token"
+# How many characters around a name are read.
+CONTEXT = 80
+
+# Every name of a credential holds one of these.
+_CUES = (
     "pass|pw|secret|token|key|cred|auth|psk|bearer|jwt|sess|cookie|salt|pepper|hmac|licen[cs]e"
     "|login|senha|kennwort|p(?:at|in)(?![a-z])|sid(?![a-z])"
 )
+_CUE_AND_REST_OF_NAME = rf"(?:{_CUES})(?:[\w-]|\.(?=\w)){{0,64}}"
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 
 
 class Meaning(Enum):
@@ -18,6 +27,22 @@ class Meaning(Enum):
     PASSWORD = auto()  # a person may have chosen it, so it can be a plain word
     TOKEN = auto()  # a machine made it
     DOUBTFUL = auto()  # the name has innocent uses too, as `key` and `pass` have
+
+
+class Name(NamedTuple):
+    """A name that means a credential, with what stands before it on its line."""
+
+    text: str
+    end: int
+    meaning: Meaning
+    before: str
+
+    @property
+    def is_path(self) -> bool:
+        """Whether it names a file or a folder, as in `src/auth` or `token.java`."""
+        if self.before.endswith("/"):
+            return True
+        return "." in self.text and _meaning_of(self.text.rpartition(".")[2]) is None
 
 
 # These end a word too: `PGPASSWORD`, `authtoken`.
@@ -63,8 +88,30 @@ _ENVIRONMENTS = frozenset("prod production live staging stage dev test qa local 
 _IDENTIFIED_IN_PUBLIC = frozenset(("key", "token", "credential", "credentials"))
 
 
+def next_name(text: str, lowered: str, position: int) -> Name | None:
+    """Return the first name of a credential from a position on."""
+    for cue in re.compile(_CUE_AND_REST_OF_NAME).finditer(lowered, position):
+        if name := _name_at(text, cue):
+            return name
+    return None
+
+
+def _name_at(text: str, cue: re.Match[str]) -> Name | None:
+    """Return the whole name around a cue, if it means a credential."""
+    line = text[max(0, cue.start() - CONTEXT) : cue.start()].rpartition("\n")[2]
+    before = line.rstrip(_NAME_CHARACTERS)
+    name = line[len(before) :] + text[cue.start() : cue.end()]
+    word_before = ""
+    if before.endswith(" ") and name.isalpha():
+        word_before = before[:-1].rpartition(" ")[2].strip("*\"'(")
+    meaning = _meaning_of(name, word_before)
+    if meaning is None:
+        return None
+    return Name(name, cue.end(), meaning, before)
+
+
 @lru_cache(maxsize=1024)
-def meaning_of(name: str, word_before: str = "") -> Meaning | None:
+def _meaning_of(name: str, word_before: str = "") -> Meaning | None:
     """Return what a name means, or None if it is not that of a credential.
 
     :param word_before: The word in front of the name, which qualifies it in "API key".
@@ -79,6 +126,7 @@ def meaning_of(name: str, word_before: str = "") -> Meaning | None:
 
 
 def _meaning_of_word(word: str, qualifier: str) -> Meaning | None:
+    """Return what one word of a name means, given the word in front of it."""
     if word.endswith(_PASSWORD_ENDINGS):
         return Meaning.PASSWORD
     if word == "token" and qualifier in _NOT_A_SECRET_TOKEN:

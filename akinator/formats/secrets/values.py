@@ -32,7 +32,7 @@ _PLACEHOLDER = r"""(?x)
     \$[A-Z_][A-Z0-9_]*(?:/.*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$\d | \$env:\w+
   | \\?[$\#%]\{.* | \$\(.*
   | \{\{.* | \{[\w.-]*\}? | <[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv] | %\(\w+\)s?
-  | \[[A-Za-z _-]*\]? | __\w+__ | (?i:value|val|key|secret|token|foo|bar)\d
+  | \[(?:[a-z _-]*|[A-Z _-]*)\]? | __\w+__ | (?i:value|val|key|secret|token|foo|bar)\d
   | [:@][a-z_]+ | ![A-Za-z]+ | \\[nrt] | [\W_]{0,7} | [\W_]*\*\*\*.*
   | [\w.-]{0,16}(?:\.\.\.|…|\*\*\*|•••|(?i:xxxx))[\w*•.…-]* | (?i:(?:\w+[_-])?xxx)
   | (?i:your|insert|replace|enter|paste)[_ -].* | (?i:.*[_ -]here) | .*EXAMPLE(?:KEY)?
@@ -45,11 +45,11 @@ _CODE = r"""(?x)
   | [&*][a-z_]+ | --?[a-z][a-z-]* | [A-Z]+\d?(?:_[A-Z]+\d?)+ | [a-z_-]+=[a-z_./,=-]*
 """
 _LOCATION = r"""(?x)
-    [a-z][a-z0-9+]*://.* | arn:.* | (?:file|env|vault|op|ssm):.* | [\w.+-]+@[a-z0-9.-]+\.[a-z]{2,6}
+    [a-z][a-z0-9+]*://.* | arn:.* | (?:file|env|vault|op|ssm):.* | [\w.+-]+@[a-z0-9.-]+\.[a-z]{2,3}
   | (?:~|\.\.?)?(?:/[a-z0-9_.{}:-]+)+/? | (?:~|\.\.?|/(?:home|Users|tmp|etc|var|run))/\S*
   | [A-Z]:\\.* | @?[a-z_.-]+\d?(?:/(?:[a-z_.*-]+\d?|v\d+))+/?(?:@[\w.]+)?
   | [\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|crt|p12|env|py|[jt]sx?|go|rs|rb|sh|md|[ch])(?::\d+)*
-  | [kopda]-[0-9a-z]{10,12} | (?:rule|failure)/\S+ | \#\d+ | .*\]\(.*
+  | [kopda]-[0-9a-z]{10,12} | (?:rule|failure)/\S+ | \#\d+ | .*\]\((?:\#|http|[\w./-]+\.md).*
   | [\w.-]+/[\w.-]+\#\d+
 """
 _TECHNICAL_TERM = r"""(?xi)
@@ -95,6 +95,7 @@ _SHORTEST_MIXED = 6
 _SHORTEST_RANDOM = 8
 _SHORTEST_IF_CUT = 10
 _LONG_RUN = 16
+_HEX_KEY_LENGTH = 32
 # The share of a run's characters that may read as words while it still counts as random.
 _MOST_READABLE = 0.6
 _MOST_READABLE_IF_LONG = 0.7
@@ -111,6 +112,12 @@ def is_uuid(value: str) -> bool:
     return re.fullmatch(_UUID, value) is not None
 
 
+def is_hash(value: str) -> bool:
+    """Tell whether the value is a UUID, or hex of a length that hashes have and keys seldom do."""
+    is_hex = re.fullmatch("(?i)(?:0x)?[0-9a-f]+", value) is not None
+    return is_uuid(value) or (is_hex and len(value) != _HEX_KEY_LENGTH)
+
+
 def look_of(value: str) -> Look:
     """Judge a value by itself."""
     value = value[:JUDGED_CHARACTERS]
@@ -124,7 +131,7 @@ def look_of(value: str) -> Look:
         return _look_of_words(value)
     if len(value) < _SHORTEST_MIXED:
         return Look.CRYPTIC
-    if not re.search(r"\d|\w[!@#$%^&*+]", value.rstrip("*")):
+    if not re.search(r"\d|\w[!@#$%^&*+]|[%^]\w", value.rstrip("*")):
         # Brackets and colons join words in code and prose, and stars end a stress in Markdown.
         return Look.WORD
     if re.fullmatch(_NAME_WITH_DIGITS, value):
