@@ -6,6 +6,7 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
 
 def rule(repo, name, fields="", mandate="Always take the row lock."):
+    """Write a rule with one mandate, and return its path. `fields` is its frontmatter."""
     frontmatter = f"---\n{fields}\n---\n" if fields else ""
     return repo.write(
         f"rules/{name}.md", f"{frontmatter}# Rule {name}\n\n## Mandatory rules\n\n1. {mandate}\n"
@@ -13,11 +14,13 @@ def rule(repo, name, fields="", mandate="Always take the row lock."):
 
 
 def failure(repo, name):
+    """Write a failure by hand, and return its id."""
     repo.write(f"failures/{name}.md", f"# Failure {name}\n\n## Symptom\n\nIt went wrong.\n")
     return f"failure/{name}"
 
 
 def lesson(repo, name, status="accepted", fields=""):
+    """Write a lesson whose id is `name`, and return that."""
     repo.write(
         f"knowledge/{name}.md",
         f"---\nid: {name}\nkind: lesson\nstatus: {status}\n{fields}---\nKnow {name}.\n",
@@ -26,11 +29,13 @@ def lesson(repo, name, status="accepted", fields=""):
 
 
 def line(record_id, op="new", at="2027-01-01T00:00:00.000Z", **fields):
+    """Return a log line, whose type follows from the first letter of its id."""
     kind = {"o": "observation", "p": "problem", "d": "decision", "a": "act"}[record_id[0]]
     return json.dumps({"v": 1, "op": op, "type": kind, "id": record_id, "at": at, **fields}) + "\n"
 
 
 def statuses(repo):
+    """Return every rule's status by its id."""
     return {row["id"]: row["status"] for row in repo.json("rule", "list", "--all")}
 
 
@@ -52,6 +57,7 @@ def logged(repo):
 
 
 def codes(repo):
+    """Return the codes that `check` finds."""
     return {finding["code"] for finding in repo.json("check")}
 
 

@@ -1,47 +1,50 @@
-"""Who may decide. Citing is not authority, so nothing here is ever handed what a decision rests on."""
+"""Who may decide.
+
+Citing is not authority, so nothing here is ever handed what a decision rests on.
+"""
 
 from akinator.model.documents import Knowledge
-from akinator.model.entries import Role
+from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
 from akinator.model.results import command
 from akinator.store.context import Context
 
 
 def authorise(ctx: Context, decision_class: str, approved_by: str) -> str:
-    """Refuse a decision that this role may not make. Gives the full id of its standing rule, if it names one."""
+    """Raise Refusal for a decision that this role may not make.
+
+    :param approved_by: The standing rule that is said to allow it, if any.
+    :return: The full id of that standing rule, or nothing.
+    """
     ctx.require_supervisor("decide")
-    how = command(
-        "--as",
-        "owner",
-        "knowledge",
-        "add",
-        "--statement",
-        "TEXT",
-        "--grants",
-        decision_class,
-        "--accept",
-    )
-    if not approved_by:
-        if decision_class in ctx.config.guarded and ctx.role != Role.OWNER:
+    if approved_by:
+        standing = ctx.records.knowledge(approved_by)
+        if flaw := _flaw(ctx, standing, decision_class):
             raise Refusal(
-                f"{decision_class} decisions are guarded, and need --approved-by a standing rule",
-                f"The owner adds one with: {how}",
+                f"{standing.id} cannot approve {decision_class} decisions: {flaw}",
+                f"The owner can run: {_grant_command(decision_class)}",
             )
-        return ""
-    standing = ctx.records.knowledge(approved_by)
-    if flaw := _flaw(ctx, standing, decision_class):
+        return standing.id
+    if decision_class in ctx.config.guarded and ctx.role != Role.OWNER:
         raise Refusal(
-            f"{standing.id} cannot approve {decision_class} decisions: {flaw}",
-            f"The owner can run: {how}",
+            f"{decision_class} decisions are guarded, and must be approved by a standing rule",
+            f"The owner adds one with: {_grant_command(decision_class)}",
         )
-    return standing.id
+    return ""
+
+
+def _grant_command(decision_class: str) -> str:
+    add_knowledge = ("--as", "owner", "knowledge", "add", "--statement", "TEXT")
+    return command(*add_knowledge, "--grants", decision_class, "--accept")
 
 
 def _flaw(ctx: Context, standing: Knowledge, decision_class: str) -> str:
+    """Return why a standing rule does not approve this class of decision, or nothing."""
+    # Anyone can type `grants` into a file, so only the owner's line in the log counts.
     grants = [
-        it
-        for it in ctx.log.rulings("grant", standing.id)
-        if it.role == Role.OWNER and it.grants == decision_class
+        grant
+        for grant in ctx.log.rulings("grant", standing.id)
+        if grant.role == Role.OWNER and grant.grants == decision_class
     ]
     if not grants:
         return "the log shows no such grant by the owner"
@@ -49,6 +52,10 @@ def _flaw(ctx: Context, standing: Knowledge, decision_class: str) -> str:
         return f"it is {standing.status}, not accepted"
     if standing.has_expired(ctx.now()):
         return "it has expired"
-    if all(it.digests.get(standing.id, standing.digest) != standing.digest for it in grants):
+    if all(_was_reworded(standing, grant) for grant in grants):
         return "it was reworded after the owner granted it"
     return ""
+
+
+def _was_reworded(standing: Knowledge, grant: Entry) -> bool:
+    return standing.id in grant.digests and grant.digests[standing.id] != standing.digest

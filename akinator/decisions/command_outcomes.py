@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from akinator.decisions import observations
-from akinator.decisions.command_runner import Ran
+from akinator.decisions.command_runner import FinishedCommand
 from akinator.formats import new_text, secrets
 from akinator.formats.secrets import Secret
 from akinator.model.choices import OutcomeResult
@@ -28,7 +28,7 @@ class Verdict(Struct, frozen=True):
     """The outcome that was recorded, what it judges, and the command's exit code."""
 
     id: str
-    result: str
+    result: OutcomeResult
     judged: list[str]
     code: int
     notes: list[str] = []
@@ -50,28 +50,28 @@ def record(
     ctx: Context,
     targets: list[str],
     words: Sequence[str],
-    ran: Ran,
+    finished: FinishedCommand,
     note: str,
     cost: Mapping[str, float | str],
 ) -> Verdict:
     """Record a finished command as an outcome, with the command and the end of its output."""
-    result = _result(ran)
+    result = _result(finished)
     words = [word.encode(errors="replace").decode() for word in words]
     typed = clipped(shlex.join(_redacted_words(words)), _COMMAND_CHARACTERS)
-    if ran.was_interrupted:
+    if finished.was_interrupted:
         ending = f"`{typed}` was interrupted"
     else:
-        ending = f"`{typed}` exited with {ran.code}"
-    detail = "\n".join(filter(None, (note, ending, _tail(ran.output, words))))
-    spent = {"seconds": round(ran.seconds, 2), **cost}
+        ending = f"`{typed}` exited with {finished.code}"
+    detail = "\n".join(filter(None, (note, ending, _tail(finished.output, words))))
+    spent = {"seconds": round(finished.seconds, 2), **cost}
     recorded = observations.outcome(ctx, targets, result=result, note=detail, cost=spent)
-    return Verdict(recorded.id, result, targets, ran.code, recorded.notes)
+    return Verdict(recorded.id, result, targets, finished.code, recorded.notes)
 
 
-def _result(ran: Ran) -> OutcomeResult:
-    if ran.was_interrupted:
+def _result(finished: FinishedCommand) -> OutcomeResult:
+    if finished.was_interrupted:
         return "unknown"
-    if ran.code:
+    if finished.code:
         return "failed"
     return "confirmed"
 

@@ -2,6 +2,7 @@
 
 from akinator.decisions import problems
 from akinator.decisions.authority import authorise
+from akinator.decisions.decisions import GENERAL_CLASS
 from akinator.decisions.observations import outcome_entry
 from akinator.formats.new_text import free_text
 from akinator.model.errors import Refusal
@@ -12,8 +13,11 @@ from akinator.store.context import Context
 def resolve(
     ctx: Context, problem: str, *, fix: str, confirmed: bool = False, lesson: str = ""
 ) -> Recorded:
-    """Record the decision, the confirmed outcome, the new status and the lesson at once. Gives the decision's id."""
-    authorise(ctx, "general", "")
+    """Record the decision, the confirmed outcome, the new status and the lesson at once.
+
+    The result's id is the decision's.
+    """
+    authorise(ctx, GENERAL_CLASS, approved_by="")
     found = ctx.records.entry(problem, "problem")
     if found.status == "resolved":
         verify = command("outcome", found.id, "--result", "confirmed")
@@ -21,21 +25,21 @@ def resolve(
             f"{found.id} is already resolved",
             f"Reopen it with `problem set`, or verify it with: {verify}",
         )
-    decision = ctx.entry("decision", cls="general", what=free_text(fix, "--fix"), refs=(found.id,))
-    staged = (
-        [decision, outcome_entry(ctx, [found.id, decision.id], "confirmed")]
-        if confirmed
-        else [decision]
-    )
-    ctx.write.append(*staged)
-    notes = [
-        f"Resolved {found.id}"
-        + (f", confirmed by {staged[1].id}." if confirmed else ", not yet confirmed.")
-    ]
+    what = free_text(fix, "the fix")
+    decision = ctx.entry("decision", cls=GENERAL_CLASS, what=what, refs=(found.id,))
+    entries = [decision]
+    if confirmed:
+        outcome = outcome_entry(ctx, [found.id, decision.id], "confirmed")
+        entries.append(outcome)
+        notes = [f"Resolved {found.id}, confirmed by {outcome.id}."]
+    else:
+        notes = [f"Resolved {found.id}, not yet confirmed."]
+    ctx.write.append(*entries)
     notes += problems.set_status(ctx, found.id, status="resolved").notes
     if lesson:
+        # Only a lesson needs the Markdown writer, which is slow to import.
         from akinator.knowledge.authoring import add
 
-        learned = add(ctx, lesson, evidence=[found.id], staged=staged)
+        learned = add(ctx, lesson, evidence=[found.id, *(entry.id for entry in entries)])
         notes += [f"Its lesson is {learned.id}.", *learned.notes]
     return Recorded(decision.id, notes)

@@ -105,7 +105,12 @@ _INCIDENTALS = (
         "<duration>",
     ),
 )
+# Some signs tell errors apart: `-1`, `C++`, `C#`, `!=`, `a < b`.
+_WORD = r"(?:(?<![^\s(=])-(?=\d))?\w+[+#]*|[!<>=]=| [<>] "
+_MARKS = ("temp", "hash", "time", "address", "localhost", "duration")
 _FINGERPRINT_BYTES = 6
+# Each new title is compared with every known one, twice over.
+_CACHED_TEXTS = 4096
 
 
 def fingerprint(text: str) -> str:
@@ -125,16 +130,15 @@ def are_alike(first: str, second: str) -> bool:
     return _outline(first) == _outline(second)
 
 
+@lru_cache(maxsize=_CACHED_TEXTS)
 def _outline(text: str) -> list[str]:
     """Return the words of a text that have no digit and stand for no detail."""
-    details = ("temp", "hash", "time", "address", "localhost", "duration")
     words = _telling_words(text)
-    plain = [word for word in words if word not in details and not re.search(r"\d", word)]
+    plain = [word for word in words if word not in _MARKS and not re.search(r"\d", word)]
     return plain or words
 
 
-# A new title is compared with every known one, and then again to see which are alike.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED_TEXTS)
 def _telling_words(text: str) -> list[str]:
     """Return the words of a text, with a mark for each incidental detail."""
     plain = re.sub(r"\x1b\[[0-9;]*m", "", text).casefold().replace("\\", "/")
@@ -145,4 +149,4 @@ def _telling_words(text: str) -> list[str]:
         for incidental in incidentals:
             parts[position] = re.sub(incidental.pattern, incidental.replacement, parts[position])
     plain = "".join(parts)
-    return re.findall(r"(?:(?<![^\s(=])-(?=\d))?\w+[+#]*|[!<>=]=| [<>] ", plain) or plain.split()
+    return re.findall(_WORD, plain) or plain.split()

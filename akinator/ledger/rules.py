@@ -155,9 +155,9 @@ class RuleMethods(LedgerBase):
 
     def awaiting_evolution(self) -> list[akinator.Debt]:
         """List the rules in force that caused a failure whose cost nobody has accepted."""
-        from akinator.rules import evolution
+        from akinator.rules import awaiting
 
-        return self._read(evolution.awaiting)
+        return self._read(awaiting.awaiting)
 
     def evolve(self, *rules: str) -> akinator.Brief:
         """Describe what a rule protects, what it cost, and what its replacement must satisfy.

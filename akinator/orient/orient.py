@@ -13,7 +13,7 @@ from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.signals import Signal, signals
 from akinator.orient.undermined import undermined
 from akinator.orient.work_debts import troubled_work
-from akinator.rules.evolution import awaiting
+from akinator.rules.awaiting import awaiting
 from akinator.store import syncing
 from akinator.store.context import Context
 

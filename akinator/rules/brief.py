@@ -5,178 +5,185 @@ from typing import cast
 
 from msgspec import Struct
 
-from akinator.formats.markdown import sections as markdown
+from akinator.formats.markdown import sections
 from akinator.formats.markdown.escaping import as_typed
 from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command, counted
 from akinator.rules import failures, links
-from akinator.rules.authoring import labelled, mandate_list
+from akinator.rules.chains import predecessors, rules_with_ids
 from akinator.rules.listing import where, whole
+from akinator.rules.record_text import labelled, mandate_list
 from akinator.store.context import Context
 
-_MOST_DEPENDANTS = 20
+_MOST_DECISIONS = 20
+_SYMPTOM_CHARACTERS = 400
+_TITLE_CHARACTERS = 200
+_PURPOSE_HEADINGS = ("purpose", "why", "rationale", "context", "context and problem statement")
+_PAST_TENSE: dict[LinkField, str] = {"introduced_by": "Protected against", "caused": "Caused"}
 
 
 class Brief(Struct, frozen=True):
+    """The page in Markdown, as `text`, and the ids of the rules and failures that it tells of."""
+
     rules: list[str]
     introduced_by: list[str]
     caused: list[str]
     earlier: list[str]
-    text: str  # Markdown
+    text: str
 
 
 def brief(ctx: Context, *rules: str) -> Brief:
-    """What the replacement of a rule, or of two that conflict, must satisfy."""
+    """Return what the replacement of a rule, or of two that conflict, must satisfy."""
     found = named(ctx, rules)
-    names = [ids.short(rule.id) for rule in found]
-    title = (
-        f"{found[0].id}: {found[0].title}"
-        if len(found) == 1
-        else " and ".join(rule.id for rule in found)
-    )
-    parts = [f"# Evolving {title}"]
+    introduced_by = []
+    caused = []
+    earlier = []
     for rule in found:
-        parts += _story(ctx, rule, "it" if len(found) == 1 else rule.id)
-    parts += ["## The replacement must satisfy both sides", constraints(ctx, found)]
-    if all(rule.in_force for rule in found):
-        steps = [command("evolve", *names, "--draft")]
-        if len(found) == 1 and failures_of(ctx, found[0], "caused"):
-            steps.append(command("evolve", *names, "--keep", "--why", "The cost is accepted"))
-        parts += ["## Next", "\n".join(f"    {step}" for step in steps)]
-    return Brief(
-        rules=[rule.id for rule in found],
-        introduced_by=[it for rule in found for it in links.targets(ctx, rule, "introduced_by")],
-        caused=[it for rule in found for it in links.targets(ctx, rule, "caused")],
-        earlier=[it for rule in found for it in predecessors(ctx, rule.id)],
-        text="\n\n".join(filter(None, parts)) + "\n",
-    )
+        introduced_by += links.targets(ctx, rule, "introduced_by")
+        caused += links.targets(ctx, rule, "caused")
+        earlier += predecessors(ctx, rule.id)
+    text = "\n\n".join(filter(None, _page(ctx, found))) + "\n"
+    return Brief([rule.id for rule in found], introduced_by, caused, earlier, text)
 
 
 def named(ctx: Context, rules: Sequence[str]) -> list[Rule]:
-    if not 1 <= len(rules) <= 2:
+    """Return the one or two rules that were named, or raise Refusal."""
+    if len(rules) not in (1, 2):
         raise Refusal(
             "name one rule, or two that conflict", "`akinator evolve` lists those that await it."
         )
     return cast(list[Rule], ctx.records.find_all(rules, "rule"))
 
 
-def failures_of(ctx: Context, rule: Rule, field: LinkField) -> list[Failure]:
-    return [ctx.records.failure(it) for it in links.targets(ctx, rule, field)]
-
-
-def predecessors(ctx: Context, rule_id: str) -> list[str]:
-    """The earlier rules of a chain, nearest first."""
-    earlier: dict[str, list[str]] = {}
-    for old, new in ctx.docs.supersessions("rule"):
-        earlier.setdefault(new, []).append(old)
-    chain, seen = [rule_id], {rule_id}
-    for current in chain:
-        unseen = [it for it in earlier.get(current, ()) if it not in seen]
-        seen.update(unseen)
-        chain += unseen
-    return chain[1:]
-
-
 def purpose(ctx: Context, rule: Rule) -> str:
+    """Return the section in which a rule gives its reason, or else its opening text."""
     text = ctx.docs.text(rule)
-    stated = markdown.section(
-        text, "purpose", "why", "rationale", "context", "context and problem statement"
-    )
-    return stated or markdown.intro(text)
+    return sections.section(text, *_PURPOSE_HEADINGS) or sections.intro(text)
 
 
 def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
-    """A Markdown list of what a successor has to hold to."""
-    chain = list(
-        dict.fromkeys(it for rule in rules for it in (rule.id, *predecessors(ctx, rule.id)))
-    )
+    """Return a Markdown list of what a successor of these rules has to hold to."""
+    chain = []
+    for rule in rules:
+        chain += [rule.id, *predecessors(ctx, rule.id)]
+    # By the id of what each one is about, so that the nearest rule has the say on a failure.
     items: dict[str, str] = {}
-    for rule in _in_order(ctx, chain):
+    for rule in rules_with_ids(ctx, list(dict.fromkeys(chain))):
         if rule in rules:
             items[rule.id] = f"Keep what {rule.id} protects: {rule.title}"
-        for failure in failures_of(ctx, rule, "introduced_by"):
+        for failure in links.failures_in(ctx, rule, "introduced_by"):
             items.setdefault(failure.id, f"Still prevent {failure.id}: {failure.title}")
-        for failure in failures_of(ctx, rule, "caused"):
-            verb = "No longer cause" if rule in rules else "Do not bring back"
+        verb = "No longer cause" if rule in rules else "Do not bring back"
+        for failure in links.failures_in(ctx, rule, "caused"):
             items.setdefault(failure.id, f"{verb} {failure.id}: {failure.title}")
     return "\n".join(f"- {item}" for item in items.values())
 
 
-def _in_order(ctx: Context, rule_ids: list[str]) -> Iterator[Rule]:
-    found = {rule.id: rule for rule in cast(list[Rule], ctx.docs.with_ids("rule", rule_ids))}
-    return (found[it] for it in rule_ids if it in found)
+def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
+    """Yield the page's blocks of Markdown. Like the helpers below, it may yield empty ones."""
+    if len(rules) == 1:
+        yield f"# Evolving {rules[0].id}: {rules[0].title}"
+        yield from _story(ctx, rules[0], "it", "its chain")
+    else:
+        yield f"# Evolving {' and '.join(rule.id for rule in rules)}"
+        for rule in rules:
+            yield from _story(ctx, rule, rule.id, f"the chain of {rule.id}")
+    yield "## The replacement must satisfy both sides"
+    yield constraints(ctx, rules)
+    if all(rule.in_force for rule in rules):
+        yield "## Next"
+        yield "\n".join(f"    {step}" for step in _next_steps(ctx, rules))
 
 
-def _story(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
-    standing = f"superseded by {', '.join(rule.successors)}" if rule.successors else rule.status
+def _next_steps(ctx: Context, rules: list[Rule]) -> Iterator[str]:
+    names = [ids.short(rule.id) for rule in rules]
+    yield command("evolve", *names, "--draft")
+    if len(rules) == 1 and links.targets(ctx, rules[0], "caused"):
+        yield command("evolve", *names, "--keep", "--why", "The cost is accepted")
+
+
+def _story(ctx: Context, rule: Rule, name: str, chain_name: str) -> Iterator[str]:
+    """Yield the sections on one rule, whose headings call it and its chain by these names."""
     yield f"## What {name} protects"
+    yield from _protection(ctx, rule)
+    yield f"## What {name} caused"
+    yield from _cost(ctx, rule)
+    if chain := rules_with_ids(ctx, predecessors(ctx, rule.id)):
+        yield f"## Earlier in {chain_name}"
+        for earlier in chain:
+            yield from _earlier_rule(ctx, earlier)
+    yield f"## What rests on {name}"
+    yield "\n".join(_dependants(ctx, rule)) or "No decision or lesson does."
+
+
+def _protection(ctx: Context, rule: Rule) -> Iterator[str]:
+    """Yield a rule's purpose, its mandates and the failures that introduced it."""
+    standing = rule.status
+    if rule.successors:
+        standing = f"superseded by {', '.join(rule.successors)}"
     yield f"{rule.title} (`{rule.file}`; {standing}; scope `{where(rule.scope, rule.on_request)}`)"
     yield purpose(ctx, rule)
     if rule.mandates:
         yield "### Mandates"
         yield as_typed(mandate_list([rule], "####"), [mandate.text for mandate in rule.mandates])
-    for failure in failures_of(ctx, rule, "introduced_by"):
-        yield from _failure(ctx, failure, "Introduced by: ")
-    yield f"## What {name} caused"
-    caused = failures_of(ctx, rule, "caused")
-    for failure in caused:
-        yield from _failure(ctx, failure, "")
-    unknown = [
-        ref
-        for ref in rule.refs("caused")
-        if len(ctx.docs.resolve(rule.id, "rule", "caused", ref)) != 1
-    ]
-    yield from (
-        f"It also lists {ref}, which names no single failure: see `akinator check`."
-        for ref in unknown
-    )
-    yield "" if caused or unknown else "No failure is recorded against it."
-    yield from (
-        f"Kept by {it.by} on {it.at[:10]} ({it.id}): {it.why}"
-        for it in ctx.log.rulings("keep", rule.id)
-    )
-    yield from _earlier(ctx, rule, name)
-    yield from _dependants(ctx, rule, name)
+    for failure in links.failures_in(ctx, rule, "introduced_by"):
+        yield f"### Introduced by: {failure.title}"
+        yield from _failure(ctx, failure)
 
 
-def _failure(ctx: Context, failure: Failure, lead: str) -> Iterator[str]:
-    yield f"### {lead}{failure.title}"
-    yield f"`{failure.id}`, seen {failures.times(failures.counts(ctx, [failure])[failure.id])}."
-    yield from (
-        labelled(name, as_typed(text)) if name else as_typed(text)
-        for name, text in markdown.outline(ctx.docs.text(failure))
-    )
+def _cost(ctx: Context, rule: Rule) -> Iterator[str]:
+    """Yield the failures that a rule caused, and each decision to keep it all the same."""
+    for failure in links.failures_in(ctx, rule, "caused"):
+        yield f"### {failure.title}"
+        yield from _failure(ctx, failure)
+    for ref in rule.refs("caused"):
+        if len(ctx.docs.resolve(rule.id, "rule", "caused", ref)) != 1:
+            yield f"It also lists {ref}, which names no single failure: see `akinator check`."
+    if not rule.refs("caused"):
+        yield "No failure is recorded against it."
+    for ruling in ctx.log.rulings("keep", rule.id):
+        yield f"Kept by {ruling.by} on {_day(ruling.at)} ({ruling.id}): {ruling.why}"
 
 
-def _earlier(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
-    chain = list(_in_order(ctx, predecessors(ctx, rule.id)))
-    if chain:
-        yield "## Earlier in its chain" if name == "it" else f"## Earlier in the chain of {name}"
-    for earlier in chain:
-        yield f"### {earlier.id}: {earlier.title}"
-        yield purpose(ctx, earlier)
-        lines = [f"- Demanded: {whole(earlier, mandate)}" for mandate in earlier.mandates]
-        fields: dict[LinkField, str] = {"introduced_by": "Protected against", "caused": "Caused"}
-        for field, verb in fields.items():
-            lines += [
-                f"- {verb} `{it.id}`: {it.title}. {clipped(it.symptom, 400)}"
-                for it in failures_of(ctx, earlier, field)
-            ]
-        yield "\n".join(lines)
+def _failure(ctx: Context, failure: Failure) -> Iterator[str]:
+    """Yield how often a failure was seen, and its text with labels in place of headings."""
+    count = failures.counts(ctx, [failure])[failure.id]
+    yield f"`{failure.id}`, seen {failures.times(count)}."
+    for heading, text in sections.outline(ctx.docs.text(failure)):
+        if heading:
+            yield labelled(heading, as_typed(text))
+        else:
+            yield as_typed(text)
 
 
-def _dependants(ctx: Context, rule: Rule, name: str) -> Iterator[str]:
-    decisions, total = ctx.log.resting_on(rule.id, _MOST_DEPENDANTS)
-    lines = [f"- Decision `{it.id}`, {it.at[:10]}: {clipped(it.what, 200)}" for it in decisions]
+def _earlier_rule(ctx: Context, rule: Rule) -> Iterator[str]:
+    """Yield in short what a superseded rule demanded, prevented and caused."""
+    yield f"### {rule.id}: {rule.title}"
+    yield purpose(ctx, rule)
+    lines = [f"- Demanded: {whole(rule, mandate)}" for mandate in rule.mandates]
+    for field, verb in _PAST_TENSE.items():
+        for failure in links.failures_in(ctx, rule, field):
+            symptom = clipped(failure.symptom, _SYMPTOM_CHARACTERS)
+            lines.append(f"- {verb} `{failure.id}`: {failure.title}. {symptom}")
+    yield "\n".join(lines)
+
+
+def _dependants(ctx: Context, rule: Rule) -> Iterator[str]:
+    """Yield a list item for each decision and each lesson in force that rests on a rule."""
+    decisions, total = ctx.log.resting_on(rule.id, _MOST_DECISIONS)
+    for decision in decisions:
+        what = clipped(decision.what, _TITLE_CHARACTERS)
+        yield f"- Decision `{decision.id}`, {_day(decision.at)}: {what}"
     if total > len(decisions):
-        lines.append(f"- And {counted(total - len(decisions), 'earlier decision')}")
-    lessons = [
-        bond.source for bond in ctx.docs.bonds("knowledge", "evidence") if bond.target == rule.id
-    ]
-    for lesson in cast(list[Knowledge], ctx.docs.with_ids("knowledge", lessons)):
+        yield f"- And {counted(total - len(decisions), 'earlier decision')}"
+    bonds = ctx.docs.bonds("knowledge", "evidence")
+    lesson_ids = [bond.source for bond in bonds if bond.target == rule.id]
+    for lesson in cast(list[Knowledge], ctx.docs.with_ids("knowledge", lesson_ids)):
         if lesson.in_force:
-            lines.append(f"- Knowledge `{lesson.id}`: {clipped(lesson.title, 200)}")
-    yield f"## What rests on {name}"
-    yield "\n".join(lines) or "No decision or lesson does."
+            yield f"- Knowledge `{lesson.id}`: {clipped(lesson.title, _TITLE_CHARACTERS)}"
+
+
+def _day(stamp: str) -> str:
+    return stamp.partition("T")[0]

@@ -1,4 +1,7 @@
-"""Failures, their occurrences, and the rules that caused them."""
+"""Failures, their occurrences, and the rules that caused them.
+
+`orient` and the dashboard only count failures, so what writing one needs is imported on use.
+"""
 
 from msgspec import Struct
 
@@ -99,8 +102,8 @@ def _add_file(
 ) -> Recorded:
     """Write a new failure's file, and log that it was seen."""
     from akinator.formats.fingerprint import fingerprint
-    from akinator.formats.markdown.sections import inert
-    from akinator.rules.authoring import titled
+    from akinator.formats.markdown.escaping import inert
+    from akinator.rules.record_text import file_text
 
     mark = fingerprint(account.title)
     name = _new_name(ctx, account.title, mark, known)
@@ -108,7 +111,7 @@ def _add_file(
     file = f"{ctx.config.folders.failures}/{name}.md"
     fields = {"id": name, "fingerprint": mark, "problem": next(iter(problems), "")}
     sections = {heading: inert(text) for heading, text in account.sections().items()}
-    ctx.write.create(file, titled("failure", file, account.title, fields, sections))
+    ctx.write.create(file, file_text("failure", file, account.title, fields, sections))
     ctx.write.bring(problems)
     detail = clipped(f"{account.title}: {account.symptom}", _DETAIL_CHARACTERS)
     ctx.write.append(

@@ -1,14 +1,17 @@
-"""Listing rules."""
+"""Listing rules, and putting their parts into words."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model.documents import Mandate, Rule
 from akinator.store.context import Context
 
 
 class RuleRow(Struct, frozen=True):
+    """A rule in a list. Each mandate is whole, with the heading that is part of it."""
+
     id: str
     title: str
     scope: tuple[str, ...]
@@ -21,41 +24,40 @@ class RuleRow(Struct, frozen=True):
 
 
 def rules(ctx: Context, *, paths: Sequence[str] = (), all: bool = False) -> list[RuleRow]:
-    """The rules in force, or all rules; with `paths`, only those that govern one of them. The paths need not exist."""
-    found = (
-        ctx.docs.rules_for([ctx.place.relative(path) for path in paths])
-        if paths
-        else ctx.docs.rules()
-    )
-    return [row(rule) for rule in found if all or (rule.binds_people if paths else rule.in_force)]
+    """Return the rules in force, or all rules.
+
+    :param paths: Keep only the rules that govern one of these, which need not exist.
+    """
+    if paths:
+        found = ctx.docs.rules_for([ctx.place.relative(path) for path in paths])
+        return [row(rule) for rule in found if all or rule.binds_people]
+    return [row(rule) for rule in ctx.docs.rules() if all or rule.in_force]
 
 
 def row(rule: Rule) -> RuleRow:
-    mandates = [whole(rule, mandate) for mandate in rule.mandates]
+    """Return a rule as a list shows it."""
     return RuleRow(
-        rule.id,
-        rule.title,
-        rule.scope,
-        rule.status,
-        rule.file,
-        rule.source,
-        rule.on_request,
-        rule.successors,
-        mandates,
+        id=rule.id,
+        title=rule.title,
+        scope=rule.scope,
+        status=rule.status,
+        file=rule.file,
+        source=rule.source,
+        on_request=rule.on_request,
+        superseded_by=rule.successors,
+        mandates=[whole(rule, mandate) for mandate in rule.mandates],
     )
 
 
-def lead_in(rule: Rule, mandate: Mandate) -> str:
-    """A mandate's heading, where it is part of what the mandate says, as "Do NOT" is."""
-    heading = mandate.heading.rstrip(": ")
-    is_plain = heading.lower() in ("mandatory rules", "rules") or heading.endswith(rule.title)
-    return "" if is_plain else heading
-
-
 def whole(rule: Rule, mandate: Mandate) -> str:
-    return ": ".join(filter(None, (lead_in(rule, mandate), mandate.text)))
+    """Return a mandate with its heading in front, if that is part of it, as "Do NOT" is."""
+    if heading := lead_in(rule.title, mandate.heading):
+        return f"{heading}: {mandate.text}"
+    return mandate.text
 
 
 def where(scope: Sequence[str], on_request: bool = False) -> str:
-    """A scope in words."""
-    return "on request" if on_request else ", ".join(scope) or "everywhere"
+    """Return a scope in words."""
+    if on_request:
+        return "on request"
+    return ", ".join(scope) or "everywhere"

@@ -1,24 +1,34 @@
 """Numbers and file names for new rules."""
 
 import re
+from typing import NamedTuple
 
 from akinator.model import ids
 from akinator.store.context import Context
 
-_NUMBERED = re.compile(
-    r"(?!\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6})([0-9]{1,9})(?:[-_. ]|$)"
-)
+# A file that is named by its date has taken no number.
+_DATE = r"\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6}"
+_NUMBERED = re.compile(rf"(?!{_DATE})([0-9]{{1,9}})(?:[-_. ]|$)")
+_FEWEST_DIGITS = 2
 
 
-def new_rule_file(ctx: Context, title: str) -> tuple[str, str]:
-    """The id and file for a new rule: one above every number in use, here or on any known branch."""
+class RuleFile(NamedTuple):
+    """A rule's id, and its path from the root."""
+
+    id: str
+    file: str
+
+
+def new_rule_file(ctx: Context, title: str) -> RuleFile:
+    """Name a new rule, one above every number in use here or on any known branch."""
     folder = ctx.config.folders.rules
     names = {
         *map(ids.short, ctx.docs.ids("rule")),
         *ctx.write.names_in(folder),
         *ctx.git.names_on_branches(folder),
     }
-    used = [match[1] for name in names if (match := _NUMBERED.match(name))]
-    highest = max(used, key=int, default="00")
-    number = str(int(highest) + 1).zfill(max(2, len(highest)))
-    return f"rule/{number}", f"{folder}/{number}-{ids.slug(title) or 'rule'}.md"
+    used = [match[1] for match in map(_NUMBERED.match, names) if match]
+    highest = max(used, key=int, default="0")
+    # A ledger that writes `0007` goes on with `0008`.
+    number = str(int(highest) + 1).zfill(max(_FEWEST_DIGITS, len(highest)))
+    return RuleFile(f"rule/{number}", f"{folder}/{number}-{ids.slug(title) or 'rule'}.md")

@@ -1,9 +1,14 @@
-"""A scope that was typed as a shell would read it governs nothing, and nobody would notice."""
+"""Noticing a scope that was typed as a shell would read it.
+
+A scope starts at the ledger's root. One that was typed from the current folder governs nothing,
+and nobody would notice.
+"""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
-from akinator.formats import new_text as fresh
+from akinator.formats import new_text
 from akinator.formats.scope import globs
 from akinator.model import ids
 from akinator.model.errors import Refusal
@@ -13,47 +18,55 @@ from akinator.store.context import Context
 
 
 def notes(ctx: Context, record_id: str, scope: Sequence[str]) -> list[str]:
-    """What was probably meant by each glob that matches no file. One for files yet to be written draws no note."""
-    guesses = {
-        glob: found
-        for glob in scope
-        if (found := [it for it in _readings(ctx, glob) if it != glob])
-    }
-    if not guesses:
-        return []
-    empty = globs.unmatched(
-        {*guesses, *(it for found in guesses.values() for it in found)}, worktree.files(ctx)
-    )
-    meant = {
-        glob: it
-        for glob in guesses
-        if glob in empty
-        for it in reversed(guesses[glob])
-        if it not in empty
-    }
+    """Return a note on what was probably meant, if a glob matches no file and a variant does.
+
+    A glob for files that are yet to be written draws no note.
+    """
+    meant = _corrections(ctx, scope)
     if not meant:
         return []
     mended = [meant.get(glob, glob) for glob in scope]
-    is_rule = record_id.startswith("rule/")
-    mend = (
-        command("rule", "set", ids.short(record_id), "--scope", *mended)
-        if is_rule
-        else ", ".join(mended)
-    )
+    if record_id.startswith("rule/"):
+        remedy = command("rule", "set", ids.short(record_id), "--scope", *mended)
+    else:
+        remedy = ", ".join(mended)
     return [
-        f"No file matches {', '.join(meant)}: a scope starts at the ledger's root. You may have meant: {mend}"
+        f"No file matches {', '.join(meant)}: a scope starts at the ledger's root. "
+        f"You may have meant: {remedy}"
     ]
 
 
-def _readings(ctx: Context, glob: str) -> Iterator[str]:
-    """From the current folder, as an absolute path, and at any depth."""
+def _corrections(ctx: Context, scope: Sequence[str]) -> dict[str, str]:
+    """Map each glob that matches no file to the first of its variants that matches one."""
+    variants = {glob: _variants(ctx, glob) for glob in scope}
+    tried = set()
+    for glob, others in variants.items():
+        if others:
+            tried.update([glob, *others])
+    # Listing the work tree is the slow part, and most scopes have no variant.
+    if not tried:
+        return {}
+    unmatched = globs.unmatched(tried, worktree.files(ctx))
+    corrections = {}
+    for glob, others in variants.items():
+        matching = [other for other in others if other not in unmatched]
+        if glob in unmatched and matching:
+            corrections[glob] = matching[0]
+    return corrections
+
+
+def _variants(ctx: Context, glob: str) -> list[str]:
+    """Return a glob as read from the current folder, as an absolute path, and at any depth."""
     root = ctx.root.as_posix().lstrip("/")
     readings = [
         posixpath.join(globs.escape(ctx.place.relative(".")), glob),
         glob.removeprefix(f"{root}/"),
     ]
-    for reading in readings + ([] if "/" in glob else [f"**/{glob}"]):
-        try:
-            yield from fresh.scope([reading])
-        except Refusal:
-            continue
+    if "/" not in glob:
+        readings.append(f"**/{glob}")
+    variants: list[str] = []
+    for reading in readings:
+        # A guess that is no valid scope is no guess.
+        with suppress(Refusal):
+            variants += new_text.scope([reading])
+    return [variant for variant in variants if variant != glob]

@@ -26,7 +26,7 @@ def grant(repo, *more):
 
 
 def test_a_guarded_class_needs_the_owner_or_a_standing_rule(guarded):
-    assert "--approved-by" in guarded.refused(*DEPLOY)
+    assert "must be approved by a standing rule" in guarded.refused(*DEPLOY)
     guarded.ok("decide", "Think", "--class", "design")
     guarded.ok("--as", "owner", *DEPLOY)
     standing = grant(guarded, "--accept")
@@ -69,7 +69,7 @@ def test_a_grant_lapses_when_it_expires_is_reworded_or_is_corrected(guarded):
     [file] = (guarded.path / "knowledge").iterdir()
     file.write_text(file.read_text().replace("when green", "at will"))
     assert "reworded" in guarded.refused(*DEPLOY, "--approved-by", standing)
-    [ruling] = [it["id"] for it in guarded.json("log") if it.get("grants")]
+    [ruling] = [record["id"] for record in guarded.json("log") if record.get("grants")]
     withdrawal = guarded.ok("--as", "owner", "correct", ruling, "--why", "Too loose")
     assert "no such grant" in guarded.refused(*DEPLOY, "--approved-by", standing)
     assert "owner" in guarded.refused("correct", withdrawal, "--why", "I want it back")
@@ -109,7 +109,7 @@ def test_a_worker_reports_and_proposes(repo, monkeypatch):
     repo.ok("failure", "seen", repo.ok("failure", "add", "It broke", "--symptom", "Smoke"))
     proposed = repo.ok("rule", "add", "Batch")
     assert statuses(repo) == {proposed: "draft"}
-    assert {it["role"] for it in repo.json("log")} == {"worker"}
+    assert {record["role"] for record in repo.json("log")} == {"worker"}
     repo.ok("--as", "supervisor", "rule", "set", proposed, "--accept")
     assert ids(repo.json("rule", "list")) == [proposed]
 

@@ -38,7 +38,7 @@ def test_on_is_stored_in_full_as_knowledge_and_never_as_refs(repo):
         "what": "Go",
         "knowledge": ["rule/07", "failure/lost", "p-1", "k-accepted"],
     }
-    assert all(re.fullmatch("[0-9a-f]{8}", digests[it]) for it in ("rule/07", "k-accepted"))
+    assert all(re.fullmatch("[0-9a-f]{8}", digests[cited]) for cited in ("rule/07", "k-accepted"))
 
 
 def test_refs_take_any_record_and_the_text_may_come_last(repo):
@@ -74,7 +74,10 @@ def test_a_digest_follows_the_mandates_alone(repo):
         (["--on", "04"], "superseded by rule/07"),
         (["--on", "08"], "draft"),
         (["--on", "09"], "retired"),
-        (["--on", "7", "--refs", "rule/07"], "both --on and --refs"),
+        (
+            ["--on", "7", "--refs", "rule/07"],
+            "both what the decision rests on and what it is about",
+        ),
         (["--on"], "at least one"),
         (["--on", "", "--why", "Empty"], "at least one"),
         (["--refs", "o-2"], "no record"),

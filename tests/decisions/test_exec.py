@@ -50,7 +50,10 @@ def test_the_commands_words_reach_it_untouched(repo, start):
 
 def test_the_tail_is_bounded_plain_and_redacted(repo, start):
     token = "ghp_" + "a1B2" * 9
-    script = r"import sys; print('x\n' * 99999, 'y' * 99999, '\n10%\r100%\n\x1b[31m' + sys.argv[1], end='')"
+    script = (
+        r"import sys; print('x\n' * 99999, 'y' * 99999, "
+        r"'\n10%\r100%\n\x1b[31m' + sys.argv[1], end='')"
+    )
     assert token in repo.ok("outcome", start, *python(script, token))
     [outcome] = outcomes(repo)
     assert outcome["detail"].endswith("y\n100%\n[REDACTED]")

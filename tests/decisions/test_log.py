@@ -78,7 +78,7 @@ def test_readers_keep_going_past_what_they_do_not_know(repo):
     )
     assert ids(repo.json("log")) == ["o-1", "o-2", "o-3", "o-6"]
     assert repo.record("o-1")["mood"] == "calm"
-    assert {it["line"] for it in repo.json("check")} >= {1, 2, 3, 4, 5, 6, 7}
+    assert {finding["line"] for finding in repo.json("check")} >= {1, 2, 3, 4, 5, 6, 7}
 
 
 def test_a_log_saved_by_windows_reads_alike(repo):

@@ -81,4 +81,4 @@ def test_list(repo, snapshot):
 def test_a_corrected_problem_is_not_listed(repo):
     mistaken, real = repo.ok("problem", "add", "Mistaken"), repo.ok("problem", "add", "Real")
     repo.ok("correct", mistaken, "--why", "Filed in the wrong repository")
-    assert [it["id"] for it in repo.json("problem", "list", "--status", "open")] == [real]
+    assert [record["id"] for record in repo.json("problem", "list", "--status", "open")] == [real]

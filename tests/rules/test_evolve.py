@@ -1,9 +1,7 @@
-import shutil
-
 import pytest
 
 from tests.ledgers import errors, failure, ids, rule, statuses
-from tests.repo import SAMPLES, needs_samples, steady
+from tests.repo import steady
 
 
 @pytest.fixture
@@ -117,7 +115,7 @@ def test_two_rules_get_one_successor_that_keeps_each_prohibition(repo):
         (["--draft"], "name one rule"),
         (["04", "07", "09"], "name one rule"),
         (["04", "--draft"], "rule/07"),
-        (["07", "--keep"], "--why"),
+        (["07", "--keep"], "the reason is empty"),
         (["07", "--keep", "--draft", "--why", "Both"], "--keep"),
         (["09", "--keep", "--why", "Fine"], "no failure"),
     ],
@@ -133,25 +131,58 @@ def test_a_cycle_or_a_dangling_failure_does_not_stop_the_brief(repo):
     assert "failure/gone, which names no single failure" in repo.ok("evolve", "01")
 
 
-@needs_samples
-def test_the_whole_story_on_real_files(repo):
-    shutil.copytree(SAMPLES / "akinator", repo.path, dirs_exist_ok=True)
-    repo.ok("rule", "set", "11", "--from", "failure/checker-silent-false-negative")
-    repo.ok(
-        "failure",
-        "add",
-        "Mutation tests doubled the CI time",
-        "--symptom",
-        "Slow",
-        "--caused-by",
-        "11",
+def test_the_whole_story_on_files_in_the_original_akinators_format(repo):
+    repo.write(
+        "rules/11-prove-checks.md",
+        """
+        # Rule 11 - Every check has a test that makes it fire
+
+        ## Purpose
+
+        A broken check and a clean tree **look the same**.
+
+        ## Applies to
+
+        - **In scope:** every check.
+
+        ## Mandatory rules
+
+        1. Each check has a test with a tree
+           that breaks it.
+        2. Never trust a run with no findings.
+        """,
     )
+    repo.write(
+        "failures/quiet-check-0a1b2c3d4e5f.md",
+        """
+        ---
+        kind: failure
+        id: quiet-check-0a1b2c3d4e5f
+        title: a check passed on a broken tree
+        occurrences:
+          - 2026-08-24 (self-report)
+          - 2026-08-25 (self-report) - again, with a folder in front
+          - 2026-08-26 (self-report)
+        sources:
+          - self-report
+        ---
+
+        # a check passed on a broken tree
+
+        ## Symptom
+
+        it exits 0
+
+        ## Fix
+
+        compare whole paths
+        """,
+    )
+    repo.ok("rule", "set", "11", "--from", "failure/quiet-check")
+    slow = ("Mutation tests doubled the CI time", "--symptom", "Slow")
+    repo.ok("failure", "add", *slow, "--caused-by", "11")
     brief = repo.ok("evolve", "11")
-    [row] = [it for it in repo.json("rule", "list") if it["id"] == "rule/11"]
-    for part in (
-        *row["mandates"],
-        "seen 3 times",
-        "never pattern-match a bare token",
-        "doubled the CI time",
-    ):
+    [row] = repo.json("rule", "list")
+    assert len(row["mandates"]) == 2
+    for part in (*row["mandates"], "seen 3 times", "compare whole paths", "doubled the CI time"):
         assert part in brief

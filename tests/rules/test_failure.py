@@ -32,7 +32,7 @@ def test_the_same_title_is_an_occurrence_and_nothing_said_is_lost(repo):
     assert add(repo, "Backfill blocked", "--fix", "Batch it. " * 300) == first
     assert repo.read("failures/backfill-blocked.md") == text
     assert counts(repo) == {first: 2}
-    assert max(it["detail"].count("Batch it.") for it in repo.json("log")) == 300
+    assert max(record["detail"].count("Batch it.") for record in repo.json("log")) == 300
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_seen_goes_to_the_log_and_adds_to_what_the_file_lists(repo):
     repo.ok("failure", "seen", failure(repo, "plain"))
     assert counts(repo) == {"failure/flaky-a1b2": 3, "failure/plain": 2}
     assert file.read_bytes() == before
-    assert {it["key"] for it in repo.json("log")} == {"failure/flaky-a1b2", "failure/plain"}
+    assert {record["key"] for record in repo.json("log")} == {"failure/flaky-a1b2", "failure/plain"}
 
 
 def test_a_corrected_occurrence_does_not_count(repo):

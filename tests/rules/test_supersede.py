@@ -11,7 +11,7 @@ def test_both_ends_are_written_once_and_a_draft_is_put_in_force(repo):
     assert all("superseded_by: rule/12\n" in file.read_text() for file in old)
     assert "status: active\nsupersedes: [rule/04, rule/07]\n" in new.read_text()
     assert statuses(repo) == {"rule/04": "superseded", "rule/07": "superseded", "rule/12": "active"}
-    assert sorted(it["class"] for it in repo.json("log")) == ["status", "supersession"]
+    assert sorted(record["class"] for record in repo.json("log")) == ["status", "supersession"]
     assert errors(repo) == []
 
 
