@@ -1,5 +1,7 @@
 """Compare two choices. They clash when they pick different ways for the same subject."""
 
+from itertools import product
+
 from akinator.conflicts.comparison import rivals, scores
 from akinator.conflicts.comparison.clash import CERTAIN, UNRELATED, Clash
 from akinator.conflicts.grammar.claims import ANY_ACTOR, DIRECT, UNLISTED, Choice, Force
@@ -127,7 +129,5 @@ def _may_hold_each_other(one: Choice, other: Choice, words: Vocabulary) -> bool:
     """Return whether one pick is a whole language, or the start of the other's name."""
     if words.languages & (one.picked | other.picked):
         return True
-    for ours in one.picked:
-        if any(ours.startswith(theirs) or theirs.startswith(ours) for theirs in other.picked):
-            return True
-    return False
+    pairs = product(one.picked, other.picked)
+    return any(ours.startswith(theirs) or theirs.startswith(ours) for ours, theirs in pairs)

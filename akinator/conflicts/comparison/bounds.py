@@ -4,7 +4,7 @@ from math import isclose
 
 from akinator.conflicts.comparison import scores
 from akinator.conflicts.comparison.clash import CERTAIN, UNRELATED, Clash
-from akinator.conflicts.grammar.claims import Limit, Range, Terms
+from akinator.conflicts.grammar.claims import Limit, Terms, ValueRange
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
 # People mean the same by 12 months and a year, or by 1,000 MB and 1 GB.
@@ -18,7 +18,7 @@ def compare(one: Limit, other: Limit, words: Vocabulary) -> Clash | None:
     """Return why two limits cannot both hold, if so."""
     if _differ_only_by_rounding(one, other):
         return None
-    is_impossible = Range(one.low, one.high).excludes(Range(other.low, other.high))
+    is_impossible = ValueRange(one.low, one.high).excludes(ValueRange(other.low, other.high))
     if not is_impossible and not _differ_on_one_side(one, other):
         return None
     if one.unless & other.subject or other.unless & one.subject:
@@ -64,13 +64,13 @@ def _differ_on_one_side(one: Limit, other: Limit) -> bool:
     return False
 
 
-def _range_of_bound(limit: Limit) -> Range:
+def _range_of_bound(limit: Limit) -> ValueRange:
     """Return where the one bound of a cap or a floor may lie."""
     if limit.leeway:
         return limit.leeway
     if limit.low is None:
-        return Range(limit.high, limit.high)
-    return Range(limit.low, limit.low)
+        return ValueRange(limit.high, limit.high)
+    return ValueRange(limit.low, limit.low)
 
 
 def _same_quantity(one: Limit, other: Limit, words: Vocabulary) -> float:

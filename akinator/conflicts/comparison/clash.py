@@ -48,7 +48,7 @@ class Clash(Struct, frozen=True, order=True, array_like=True, gc=False):
         return Clash(self.score * factor, self.kind, self.topic, reason)
 
 
-class Fit(Struct, frozen=True, gc=False):
+class StanceFit(Struct, frozen=True, gc=False):
     """The answer to one question about two stances: a score, and the doubt that lowered it."""
 
     score: float

@@ -1,7 +1,7 @@
 """Compare two claims from frontmatter. Nothing is guessed, so a clash leaves no doubt."""
 
 from akinator.conflicts.comparison.clash import NO_DOUBT, Clash
-from akinator.conflicts.grammar.claims import Range, Stated
+from akinator.conflicts.grammar.claims import Stated, ValueRange
 
 
 def compare(one: Stated, other: Stated) -> Clash | None:
@@ -30,4 +30,4 @@ def _contradict(first: Stated, second: Stated) -> bool:
     # Two different caps could both be kept, but their authors disagree on what is allowed.
     if first.relation == second.relation:
         return first.values != second.values
-    return Range(first.low, first.high).excludes(Range(second.low, second.high))
+    return ValueRange(first.low, first.high).excludes(ValueRange(second.low, second.high))

@@ -5,7 +5,7 @@ of, and do both insist? The score is their product, so a conflict may survive on
 """
 
 from akinator.conflicts.comparison import sameness, scores
-from akinator.conflicts.comparison.clash import CERTAIN, NO_DOUBT, POSSIBLE, Clash, Fit
+from akinator.conflicts.comparison.clash import CERTAIN, NO_DOUBT, POSSIBLE, Clash, StanceFit
 from akinator.conflicts.comparison.sameness import NARROWER_BAN
 from akinator.conflicts.grammar.claims import (
     RELATIVE_CLAUSE,
@@ -122,7 +122,7 @@ def _acts_on(one: Stance, other: Stance) -> bool:
     return bool((other.actor - other.thing) & (one.thing | one.place))
 
 
-def _same_case(demand: Stance, ban: Stance, words: Vocabulary) -> Fit:
+def _same_case(demand: Stance, ban: Stance, words: Vocabulary) -> StanceFit:
     """Return how surely there is a case that both speak of."""
     only_banned_in = ban.case - demand.terms
     only_wanted_in = demand.case - ban.terms
@@ -131,40 +131,40 @@ def _same_case(demand: Stance, ban: Stance, words: Vocabulary) -> Fit:
     if _only_bans_a_place(demand, ban, words):
         doubt = "the ban is only about where"
         if demand.place:
-            return Fit(scores.BANNED_PLACE_OTHER_DEMANDED, doubt)
-        return Fit(scores.BANNED_PLACE_NONE_DEMANDED, doubt)
+            return StanceFit(scores.BANNED_PLACE_OTHER_DEMANDED, doubt)
+        return StanceFit(scores.BANNED_PLACE_NONE_DEMANDED, doubt)
     if not only_wanted_in:
-        return Fit(_ban_within_demand(demand, ban, words), NARROWER_BAN)
+        return StanceFit(_ban_within_demand(demand, ban, words), NARROWER_BAN)
     if _differ_in_one_role(demand, ban):
-        return Fit(_separate_cases(demand, ban, words), _OTHER_CASE)
-    return Fit(_crossing_cases(demand, ban), _OTHER_CASE)
+        return StanceFit(_separate_cases(demand, ban, words), _OTHER_CASE)
+    return StanceFit(_crossing_cases(demand, ban), _OTHER_CASE)
 
 
 def _is_absolute(demand: Stance) -> bool:
     return demand.force == Force.ABSOLUTE and not demand.unless
 
 
-def _demand_within_ban(demand: Stance, ban: Stance, *, is_narrower: bool) -> Fit:
+def _demand_within_ban(demand: Stance, ban: Stance, *, is_narrower: bool) -> StanceFit:
     """Score "use X in tests" against "never X", which only room in the ban can reconcile."""
     if _may_only_say_how(demand, ban):
-        return Fit(scores.DEMAND_MAY_ONLY_SAY_HOW, "the demand may only say how")
+        return StanceFit(scores.DEMAND_MAY_ONLY_SAY_HOW, "the demand may only say how")
     if not is_narrower:
-        return Fit(NO_DOUBT)
+        return StanceFit(NO_DOUBT)
     if _is_absolute(demand):
-        return Fit(scores.ABSOLUTE_DEMAND_WITHIN_BAN)
+        return StanceFit(scores.ABSOLUTE_DEMAND_WITHIN_BAN)
     if ban.unless:
         doubt = "the exception may cover it"
         # A routine demand is no "unless necessary", and a mere preference is no exception at all.
         if not demand.when and (ban.unless == UNNAMED_EXCEPTION or demand.force == Force.SOFT):
-            return Fit(scores.DEMAND_MISSED_BY_EXCEPTION, doubt)
-        return Fit(scores.DEMAND_MAY_BE_THE_EXCEPTION, doubt)
+            return StanceFit(scores.DEMAND_MISSED_BY_EXCEPTION, doubt)
+        return StanceFit(scores.DEMAND_MAY_BE_THE_EXCEPTION, doubt)
     if ban.force <= Force.SOFT and not ban.case:
         doubt = "the demand may be the rare case"
         has_one_purpose = demand.force > Force.SOFT and len(demand.purpose) <= 1
         if demand.when or (ban.rival and has_one_purpose):
-            return Fit(scores.DEMAND_MAY_BE_RARE_CASE, doubt)
-        return Fit(scores.DEMAND_WITHIN_SOFT_BAN, doubt)
-    return Fit(scores.DEMAND_WITHIN_BAN)
+            return StanceFit(scores.DEMAND_MAY_BE_RARE_CASE, doubt)
+        return StanceFit(scores.DEMAND_WITHIN_SOFT_BAN, doubt)
+    return StanceFit(scores.DEMAND_WITHIN_BAN)
 
 
 def _may_only_say_how(demand: Stance, ban: Stance) -> bool:
@@ -229,28 +229,28 @@ def _crossing_cases(demand: Stance, ban: Stance) -> float:
     return scores.CROSSING_CASES
 
 
-def _insistence(demand: Stance, ban: Stance) -> Fit:
+def _insistence(demand: Stance, ban: Stance) -> StanceFit:
     """Return how surely neither gives way to the other."""
     if demand.excess:
         doubt = "one allows it only now and then"
         if ban.unless or ban.excess or ban.rival:
-            return Fit(scores.RARE_LEAVE_AGAINST_LOOSE_BAN, doubt)
-        return Fit(scores.RARE_LEAVE_AGAINST_FLAT_BAN, doubt)
+            return StanceFit(scores.RARE_LEAVE_AGAINST_LOOSE_BAN, doubt)
+        return StanceFit(scores.RARE_LEAVE_AGAINST_FLAT_BAN, doubt)
     if ban.force == Force.ALLOWED:
         doubt = "one only makes it optional"
         if demand.force == Force.ABSOLUTE:
-            return Fit(scores.WAIVER_AGAINST_ABSOLUTE_DEMAND, doubt)
-        return Fit(scores.WAIVER_AGAINST_DEMAND, doubt)
+            return StanceFit(scores.WAIVER_AGAINST_ABSOLUTE_DEMAND, doubt)
+        return StanceFit(scores.WAIVER_AGAINST_DEMAND, doubt)
     if ban.excess:
         doubt = "the ban is only on excess"
         if demand.force == Force.ABSOLUTE and demand.sweeping:
-            return Fit(scores.EXCESS_BANNED_ALL_DEMANDED, doubt)
-        return Fit(scores.ONLY_EXCESS_BANNED, doubt)
+            return StanceFit(scores.EXCESS_BANNED_ALL_DEMANDED, doubt)
+        return StanceFit(scores.ONLY_EXCESS_BANNED, doubt)
     if demand.force == ban.force == Force.SOFT and not (demand.rival or ban.rival):
-        return Fit(scores.BOTH_SIDES_ARE_SOFT, "both leave room")
+        return StanceFit(scores.BOTH_SIDES_ARE_SOFT, "both leave room")
     weaker = min(demand.force, ban.force)
     if weaker == Force.ABSOLUTE:
-        return Fit(NO_DOUBT)
+        return StanceFit(NO_DOUBT)
     if weaker == Force.PLAIN:
-        return Fit(scores.WEAKER_SIDE_IS_PLAIN)
-    return Fit(scores.WEAKER_SIDE_IS_SOFT)
+        return StanceFit(scores.WEAKER_SIDE_IS_PLAIN)
+    return StanceFit(scores.WEAKER_SIDE_IS_SOFT)

@@ -13,14 +13,13 @@ _NEAR = 2
 def score(one: Choice, other: Choice, words: Vocabulary) -> float:
     """Return how surely two rivals are picked for the same thing."""
     if one.among in words.qualities:
-        best = _score_qualities(one, other, words)
-    else:
-        best = _score_tools(one, other, words)
+        return _score_qualities(one, other, words)
+    best = _score_tools(one, other, words)
     if one.among in words.products:
         if _is_picked_for_other_job(one, words) or _is_picked_for_other_job(other, words):
             return UNRELATED
         best = max(best, _score_products(one, other, words))
-    if one.among not in words.qualities and one.when and other.when and one.when != other.when:
+    if one.when and other.when and one.when != other.when:
         return min(best, scores.MOST_FOR_RIVALS_ON_OTHER_CONDITIONS)
     return best
 

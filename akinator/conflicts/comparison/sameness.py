@@ -4,17 +4,17 @@ The ban's *anchor* is the one term that it is most about: its head noun, or else
 """
 
 from akinator.conflicts.comparison import scores
-from akinator.conflicts.comparison.clash import NO_DOUBT, UNRELATED, Fit
+from akinator.conflicts.comparison.clash import NO_DOUBT, UNRELATED, StanceFit
 from akinator.conflicts.grammar.claims import Force, Stance, Terms
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
 NARROWER_BAN = "the ban is narrower"
 _OTHER_THING = "they may mean different things"
 _OTHER_ACTION = "they may mean different actions"
-_NO_FIT = Fit(UNRELATED)
+_NO_FIT = StanceFit(UNRELATED)
 
 
-def fit(demand: Stance, ban: Stance, words: Vocabulary) -> Fit:
+def fit(demand: Stance, ban: Stance, words: Vocabulary) -> StanceFit:
     """Return how well the two match, by how much of the ban's wording the demand has."""
     anchor = ban.head or ban.action or min(ban.means)
     telling = (ban.terms & demand.terms) - words.common
@@ -23,7 +23,7 @@ def fit(demand: Stance, ban: Stance, words: Vocabulary) -> Fit:
     if not (ban.thing <= demand.terms and ban.means <= demand.terms):
         return _with_part_of_thing(demand, ban, anchor, telling, words)
     if ban.action and ban.action not in demand.terms:
-        return Fit(_with_other_verb(demand, ban, telling, words), _OTHER_ACTION)
+        return StanceFit(_with_other_verb(demand, ban, telling, words), _OTHER_ACTION)
     return _FullOverlap(demand, ban, anchor, words).fit()
 
 
@@ -35,29 +35,29 @@ def named_terms(stance: Stance) -> Terms:
     return terms
 
 
-def _without_anchor(demand: Stance, ban: Stance, telling: Terms) -> Fit:
+def _without_anchor(demand: Stance, ban: Stance, telling: Terms) -> StanceFit:
     if not telling:
         return _NO_FIT
     if ban.action in demand.heads:
         if demand.thing <= ban.terms:
-            return Fit(scores.SAME_VERB_BAN_ADDS_OBJECT, NARROWER_BAN)
-        return Fit(scores.SAME_VERB_OTHER_OBJECT, _OTHER_THING)
+            return StanceFit(scores.SAME_VERB_BAN_ADDS_OBJECT, NARROWER_BAN)
+        return StanceFit(scores.SAME_VERB_OTHER_OBJECT, _OTHER_THING)
     if telling & (ban.thing | ban.means) & {demand.head, demand.action}:
-        return Fit(scores.DEMAND_ONLY_QUALIFIES_BANNED_THING, _OTHER_THING)
+        return StanceFit(scores.DEMAND_ONLY_QUALIFIES_BANNED_THING, _OTHER_THING)
     return _NO_FIT
 
 
 def _with_part_of_thing(
     demand: Stance, ban: Stance, anchor: str, telling: Terms, words: Vocabulary
-) -> Fit:
+) -> StanceFit:
     is_one_sort = anchor in demand.heads and demand.thing <= ban.terms and not ban.means
     if is_one_sort and demand.action in (ban.action, ""):
-        return Fit(_one_sort_banned(demand, ban, telling, words), NARROWER_BAN)
+        return StanceFit(_one_sort_banned(demand, ban, telling, words), NARROWER_BAN)
     if len(ban.terms & demand.terms) > 1:
-        return Fit(scores.THINGS_PARTLY_ALIKE, _OTHER_THING)
+        return StanceFit(scores.THINGS_PARTLY_ALIKE, _OTHER_THING)
     # With only the head in common they are two things: "the row lock" and "the table lock".
     if telling and anchor != demand.head:
-        return Fit(scores.THINGS_PARTLY_ALIKE, _OTHER_THING)
+        return StanceFit(scores.THINGS_PARTLY_ALIKE, _OTHER_THING)
     return _NO_FIT
 
 
@@ -109,22 +109,22 @@ class _FullOverlap:
             for term in demand.thing - ban.terms - words.languages
         )
 
-    def fit(self) -> Fit:
+    def fit(self) -> StanceFit:
         """Return the first doubt that applies."""
         doubt = self._doubt_on_word() or self._doubt_on_action() or self._doubt_on_thing()
         if doubt:
             return doubt
         if self._has_detail or not self._same_verb:
-            return Fit(scores.SAME_THING_WITH_MORE_DETAIL)
-        return Fit(NO_DOUBT)
+            return StanceFit(scores.SAME_THING_WITH_MORE_DETAIL)
+        return StanceFit(NO_DOUBT)
 
-    def _doubt_on_word(self) -> Fit | None:
+    def _doubt_on_word(self) -> StanceFit | None:
         """Return a doubt if the anchor may have another meaning in the demand."""
         demand = self._demand
         anchor = self._anchor
         # `require` is not "requirements".
         if self._ban.code and anchor not in demand.names | demand.heads and " " not in anchor:
-            return Fit(scores.BANNED_CODE_AS_PLAIN_WORD, _OTHER_THING)
+            return StanceFit(scores.BANNED_CODE_AS_PLAIN_WORD, _OTHER_THING)
         if len(self._banned) != 1 or anchor not in self._words.common:
             return None
         # One common word is often short for something that the page said earlier.
@@ -132,47 +132,47 @@ class _FullOverlap:
         if is_head and self._ban.code and demand.code:
             return None
         if is_head and self._same_verb and not self._has_detail:
-            return Fit(scores.SAME_COMMON_WORD, _OTHER_THING)
+            return StanceFit(scores.SAME_COMMON_WORD, _OTHER_THING)
         if anchor in demand.heads:
-            return Fit(scores.COMMON_WORD_IN_OTHER_USE, _OTHER_THING)
+            return StanceFit(scores.COMMON_WORD_IN_OTHER_USE, _OTHER_THING)
         return _NO_FIT
 
-    def _doubt_on_action(self) -> Fit | None:
+    def _doubt_on_action(self) -> StanceFit | None:
         """Return a doubt if the demand may do something else than the ban forbids."""
         demand = self._demand
         action = self._ban.action
         if self._anchor not in self._asked and action not in demand.heads:
-            return Fit(scores.BANNED_THING_ONLY_MENTIONED, _OTHER_THING)
+            return StanceFit(scores.BANNED_THING_ONLY_MENTIONED, _OTHER_THING)
         uses_it = demand.action in self._words.producing or self._anchor in demand.means
         if not self._same_verb and not uses_it:
             # "Document globals" against "avoid globals"
-            return Fit(scores.BANNED_THING_HANDLED_NOT_USED, _OTHER_ACTION)
+            return StanceFit(scores.BANNED_THING_HANDLED_NOT_USED, _OTHER_ACTION)
         if action and action != demand.action and self._has_detail and action not in demand.means:
             if self._banned <= demand.thing and not self._banned <= self._words.common:
-                return Fit(scores.BANNED_ACT_NAMED_IN_THING, _OTHER_ACTION)
-            return Fit(scores.BANNED_ACT_ONLY_MENTIONED, _OTHER_ACTION)
+                return StanceFit(scores.BANNED_ACT_NAMED_IN_THING, _OTHER_ACTION)
+            return StanceFit(scores.BANNED_ACT_ONLY_MENTIONED, _OTHER_ACTION)
         return None
 
-    def _doubt_on_thing(self) -> Fit | None:
+    def _doubt_on_thing(self) -> StanceFit | None:
         """Return a doubt if the banned thing is not the demand's own thing."""
         demand = self._demand
         ban = self._ban
         if not ban.action and self._anchor in demand.place - demand.thing:
             # "Keep it in a global" against "no globals"
             if demand.action in ("store", "wrap", "") and ban.force >= Force.PLAIN:
-                return Fit(scores.KEPT_IN_BANNED_PLACE, _OTHER_THING)
-            return Fit(scores.ACTS_IN_BANNED_PLACE, _OTHER_THING)
+                return StanceFit(scores.KEPT_IN_BANNED_PLACE, _OTHER_THING)
+            return StanceFit(scores.ACTS_IN_BANNED_PLACE, _OTHER_THING)
         names_verb = ban.action or demand.action in self._banned
         if not names_verb and not self._banned <= self._asked | demand.place:
-            return Fit(scores.BANNED_WORDS_SCATTERED, _OTHER_THING)
+            return StanceFit(scores.BANNED_WORDS_SCATTERED, _OTHER_THING)
         if ban.force <= Force.SOFT and self._is_special_use():
             # A reserve about pointers says little about one sort of them, or one use.
-            return Fit(scores.SOFT_BAN_AGAINST_SPECIAL_USE, _OTHER_THING)
+            return StanceFit(scores.SOFT_BAN_AGAINST_SPECIAL_USE, _OTHER_THING)
         if self._has_detail and self._anchor not in demand.heads:
             # "Use Lombok annotations" against "avoid Lombok"
             if self._is_distinctive():
-                return Fit(scores.BANNED_NAME_QUALIFIES_THING, _OTHER_THING)
-            return Fit(scores.BANNED_WORD_QUALIFIES_THING, _OTHER_THING)
+                return StanceFit(scores.BANNED_NAME_QUALIFIES_THING, _OTHER_THING)
+            return StanceFit(scores.BANNED_WORD_QUALIFIES_THING, _OTHER_THING)
         return None
 
     def _is_special_use(self) -> bool:

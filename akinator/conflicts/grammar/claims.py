@@ -35,19 +35,19 @@ class Force(IntEnum):
     ABSOLUTE = 3  # always, must, every
 
 
-class Range(Struct, frozen=True, gc=False):
+class ValueRange(Struct, frozen=True, gc=False):
     """The values from `low` to `high`, both included. None leaves that end open."""
 
     low: float | None
     high: float | None
 
-    def lies_below(self, other: "Range") -> bool:
+    def lies_below(self, other: "ValueRange") -> bool:
         """Return whether it ends before the other starts."""
         if self.high is None or other.low is None:
             return False
         return self.high < other.low
 
-    def excludes(self, other: "Range") -> bool:
+    def excludes(self, other: "ValueRange") -> bool:
         """Return whether no value lies in both."""
         return self.lies_below(other) or other.lies_below(self)
 
@@ -131,7 +131,7 @@ class Limit(_Claim, frozen=True, kw_only=True):
     # What a number without a unit counts: "parameters".
     counted: str = ""
     # A single bound that is given as a range: "at most 80 to 100".
-    leeway: Range | None = None
+    leeway: ValueRange | None = None
 
 
 class Stated(_Claim, frozen=True, kw_only=True):

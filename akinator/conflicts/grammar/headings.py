@@ -24,14 +24,8 @@ class HeadingSense(Struct, frozen=True):
 
 def read(tokens: list[Token], words: Vocabulary) -> HeadingSense:
     """Return what a heading means."""
-    terms = terms_of(content_words(tokens))
-    if tokens and tokens[0].part in LEADS:
-        # "In development" is a condition, so even a common word counts as a setting.
-        settings = terms.intersection(words.settings)
-    else:
-        settings = settings_in_title(tokens, words)
-
-    topic = terms - words.headings
+    settings = _settings(tokens, words)
+    topic = terms_of(content_words(tokens)) - words.headings
     if has_part(tokens, ":"):
         # "Do NOT: Testing" forbids, and has a topic too.
         before_colon = list(takewhile(lambda token: token.part != ":", tokens))
@@ -39,6 +33,13 @@ def read(tokens: list[Token], words: Vocabulary) -> HeadingSense:
     if _forbids(tokens):
         return HeadingSense(True, NO_TERMS, settings)
     return HeadingSense(False, topic, settings)
+
+
+def _settings(heading: list[Token], words: Vocabulary) -> Terms:
+    if heading and heading[0].part in LEADS:
+        # "In development" is a condition, so even a common word counts as a setting.
+        return terms_of(content_words(heading)).intersection(words.settings)
+    return settings_in_title(heading, words)
 
 
 def settings_in_title(tokens: list[Token], words: Vocabulary) -> Terms:

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
-from akinator.conflicts.grammar.claims import Limit, Range, Terms
+from akinator.conflicts.grammar.claims import Limit, Terms, ValueRange
 from akinator.conflicts.grammar.quantities import WORDED_NUMBERS, Bound, Quantity, quantities
 from akinator.conflicts.grammar.tokens import END, Token, content_words, terms_of, text_of
 from akinator.conflicts.grammar.vocabulary import Vocabulary
@@ -72,7 +72,7 @@ def limits(
             counted=measurement.counted,
             low=None if bound == "cap" else lowest,
             high=None if bound == "floor" else highest,
-            leeway=Range(lowest, highest) if has_leeway else None,
+            leeway=ValueRange(lowest, highest) if has_leeway else None,
         )
 
 

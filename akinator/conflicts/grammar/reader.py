@@ -274,7 +274,7 @@ class _ClauseReader:
             return
         if self._noun or self._phrase.role != "thing":
             if token.part == "omit" and token.lower.endswith(("ed", "off", "false")):
-                # "Keep it disabled"
+                # "Keep the cache disabled"
                 frame.wanted = not frame.wanted
                 return
             if _can_end_noun(token):

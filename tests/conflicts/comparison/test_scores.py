@@ -10,6 +10,7 @@ from akinator.conflicts.comparison.clash import CERTAIN, FIRM, FLAT, POSSIBLE
 from akinator.conflicts.comparison.compare import strongest
 from tests.conflicts.pairs import PARSER, claims, tier
 
+CONFLICT_IN_MANUAL = 0.7
 EXAMPLES = tomllib.loads(Path(__file__).with_name("score_examples.toml").read_text("utf-8"))
 
 
@@ -35,7 +36,7 @@ def test_an_example_gets_its_score_and_depends_on_the_named_one(name, monkeypatc
     expected = EXAMPLES[name]["score"]
     named = getattr(scores, name)
     assert score_of(pair) == expected
-    assert (expected >= CERTAIN) == (named >= CERTAIN)
+    assert (expected >= CERTAIN) == (named >= CONFLICT_IN_MANUAL)
     for threshold in (POSSIBLE, CERTAIN, FIRM, FLAT):
         monkeypatch.setattr(scores, name, just_across(threshold, named))
         assert score_of(pair) != expected
