@@ -59,12 +59,10 @@ class Changes:
     def records(self) -> list[RecordPair]:
         """Every Markdown record of either side, less those that cannot be read today."""
         new = {record.file: record for record in self.ctx.docs.everything()}
-        # A record that could not be read is not gone, and nothing is known of how it changed.
-        unread = {gap.file for gap in gaps.find_gaps(self.ctx, DOCUMENTS)} - new.keys()
         old = {
             record.file: record
             for record in self.past.docs.everything()
-            if record.file not in unread
+            if record.file in new or not self._is_unread(record.file)
         }
         pairs = []
         for fields in _RECOGNISED_BY:
@@ -105,6 +103,19 @@ class Changes:
     def restore_command(self, file: str) -> str:
         """Return the shell command that puts a file back as it was at the merge base."""
         return shlex.join(("git", "restore", f"--source={self.past.base.short_commit}", "--", file))
+
+    def _is_unread(self, file: str) -> bool:
+        """Return whether a file is still there and cannot be read, so its record is not gone."""
+        return file in self._unread_files or worktree.is_forbidden(self.ctx, file)
+
+    @cached_property
+    def _unread_files(self) -> set[str]:
+        unread = set()
+        for gap in gaps.find_gaps(self.ctx, DOCUMENTS):
+            # A link that has broken is a gap too, and what it led to is really gone.
+            if gap.kind == "sparse" or worktree.exists(self.ctx, gap.file):
+                unread.add(gap.file)
+        return unread
 
     @cached_property
     def _log_difference(self) -> _LogDifference:

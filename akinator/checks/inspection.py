@@ -121,8 +121,9 @@ class Inspection:
         """Return what a parser noted about a file, made fit to report."""
         folders = self.ctx.config.folders
         own_folders = (folders.rules, folders.failures, folders.knowledge, folders.log)
-        own_files = (CONFIG_FILE, *(f"{folder}/" for folder in own_folders))
+        own_paths = tuple(f"{path}/" for path in (CONFIG_FILE, *own_folders))
+        is_own = f"{finding.file}/".startswith(own_paths)
         # Another tool's file answers to that tool, which may well accept it.
-        severity = finding.severity if finding.file.startswith(own_files) else "warning"
+        severity = finding.severity if is_own else "warning"
         # The message may quote the value that could not be read.
         return Finding(finding.code, severity, finding.file, finding.line, redact(finding.message))

@@ -71,6 +71,7 @@ class Scan:
     def add_file(self, path: str, kind: str) -> None:
         """Add a file, which may be a link, if it exists."""
         if not os.path.lexists(self._place.root / path):
+            self._add_if_walled_off(path, kind)
             return
         real = self._resolve(path)
         if real:
@@ -79,6 +80,7 @@ class Scan:
     def add_folder(self, folder: str, suffix: str, kind: str) -> None:
         """Add the files with a suffix that lie under a folder, if it exists."""
         if not os.path.isdir(self._place.root / folder):
+            self._add_if_walled_off(folder, kind)
             self._add_stand_in(folder, kind)
             return
         visited: set[Path] = set()
@@ -102,6 +104,15 @@ class Scan:
         """Add the files of one of akinator's own folders, by their absolute paths."""
         if folder.is_dir():
             self.files.update(_read_folder(folder, f"{folder}/", suffix, kind).files)
+
+    def _add_if_walled_off(self, path: str, kind: str) -> None:
+        """List a path below a folder that may not be entered, so that it is reported as unread."""
+        try:
+            os.lstat(self._place.root / path)
+        except PermissionError:
+            self.files.setdefault(path, Stamp(0, 0, 0, 0, kind))
+        except OSError:
+            return
 
     def _add_stand_in(self, folder: str, kind: str) -> None:
         """List the link that stands for a missing folder, so that it is reported.

@@ -4,6 +4,7 @@ A file that a sparse checkout leaves out still exists, so it is read from git.
 """
 
 import os
+import stat
 from hashlib import blake2b
 
 from akinator.model.errors import Refusal
@@ -59,7 +60,7 @@ def is_forbidden(ctx: Context, path: str) -> bool:
     """Return whether permissions keep this user from reading a file, or from looking for it."""
     try:
         real = ctx.place.inside(path)
-        if real.is_file():
+        if stat.S_ISREG(real.stat().st_mode):
             real.open("rb").close()
     except PermissionError:
         return True

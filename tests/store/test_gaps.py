@@ -1,12 +1,15 @@
 """No command says "none" about what it could not read, and none warns when it read everything."""
 
 import json
+import os
+import subprocess
+import sys
 import warnings
 
 import pytest
 
 from akinator import Ledger, PartialViewWarning
-from tests.repo import Repo
+from tests.repo import COMMAND, Repo
 from tests.review.ledgers import codes, line, rule
 
 LESSON = "---\nid: k-a\nkind: lesson\nstatus: accepted\n---\nBatch the writes.\n"
@@ -121,6 +124,35 @@ def test_rules_in_a_submodule_that_is_not_checked_out(repo, tmp_path):
     repo.git("submodule", "deinit", "rules")
     assert_each_names(repo, [(("rule", "list"), "rules"), (("conflicts",), "rules")], "submodule")
     assert codes(repo) == ["outside-checkout"]
+
+
+@pytest.fixture
+def as_plain_user():
+    """The command, run without the right of root to read every file."""
+    prefix = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
+
+    def run(repo, *args):
+        command = [*(prefix if os.geteuid() == 0 else []), *COMMAND, *args]
+        done = subprocess.run(command, cwd=repo.path, capture_output=True, encoding="utf-8")
+        return done.stdout + done.stderr
+
+    return run
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+@pytest.mark.parametrize(
+    ("closed", "named"),
+    [("rules", "rules"), ("svc", "svc/AGENTS.md"), (".claude", ".claude/rules")],
+)
+def test_a_folder_that_may_not_be_entered(whole, as_plain_user, closed, named):
+    whole.write(".claude/rules/a.md", "- Always use spaces in YAML.\n")
+    whole.commit()
+    (whole.path / closed).chmod(0)
+    said = as_plain_user(whole, "check", "--since", "main")
+    (whole.path / closed).chmod(0o755)
+    assert f"{named}:1: " in said and "Permission denied" in said
+    assert "deleted" not in said and "test_a.py does not exist" not in said
+    assert codes(whole) == []
 
 
 def test_without_the_git_program_the_answer_says_so(whole, monkeypatch):

@@ -51,12 +51,14 @@ class _Targets:
             return ""
         path, _, test = target.partition("::")
         files = self._files_meant(path)
+        if files and not test:
+            return ""
+        if any(_defines(file, self._inspection.read(file), test) for file in files):
+            return ""
+        if any(worktree.is_forbidden(self._inspection.ctx, file) for file in (path, *files)):
+            return f"{path} cannot be opened, for lack of permission"
         if not files:
             return f"{path} does not exist"
-        if not test or any(_defines(file, self._inspection.read(file), test) for file in files):
-            return ""
-        if any(worktree.is_forbidden(self._inspection.ctx, file) for file in files):
-            return f"{path} cannot be opened, for lack of permission"
         return f"{path} has no {test}"
 
     def _files_meant(self, path: str) -> list[str]:
