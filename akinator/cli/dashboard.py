@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from akinator.cli.output import echo, echo_json, note, paint
-from akinator.cli.session import ledger
+from akinator.cli.session import Session, ledger
 
 
 def dashboard(
@@ -23,6 +23,9 @@ def dashboard(
     """
     shown = ledger(ctx).write_dashboard(output)
     echo(output)
+    # The page's warnings name what could not be read, so the session need not say it again.
+    session: Session = ctx.obj
+    session.gaps.clear()
     for warning in shown.warnings:
         note(f"{paint('warning:', 'yellow')} {warning}")
     cuts = [f"{cut.total - cut.shown:,} of {cut.total:,} {cut.what}" for cut in shown.left_out]

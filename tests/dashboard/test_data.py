@@ -119,7 +119,8 @@ def test_a_record_that_cannot_be_shown_is_a_warning(repo):
     repo.write("rules/07-a.md", "# A\n")
     repo.write("rules/07-b.md", "# B\n")
     warnings = repo.run("dashboard").err
-    assert "Several files have the id rule/07" in warnings and "rules/03-binary.md" in warnings
+    assert "Several files have the id rule/07" in warnings
+    assert warnings.count("rules/03-binary.md") == 1
 
 
 def test_a_playbook_that_cannot_load_leaves_the_rest_standing(quota, monkeypatch):
