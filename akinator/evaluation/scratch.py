@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from akinator.model.config import CONFIG_FILE
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
-from akinator.store.listing import ESCAPES
+from akinator.store.scanning import ESCAPES
 from akinator.store.location import Place, locate
 
 
@@ -92,8 +92,8 @@ def _ledger_files(ctx: Context) -> Iterator[tuple[str, Path]]:
     names = [
         name
         for area in (*DOCUMENTS, "log")
-        for name, it in lister.area(area).items()
-        if it[-1] != ESCAPES
+        for name, stamp in lister.area(area).items()
+        if stamp.kind != ESCAPES
     ]
     yield from ((name, ctx.root / name) for name in names)
     anchors = [name for it in ctx.docs.knowledge() for name in it.anchors]

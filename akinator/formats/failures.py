@@ -7,15 +7,12 @@ from akinator.model.documents import Failure
 
 
 def parse(reading: Reading) -> Failure:
+    """Return the failure that a file records."""
+    # Rules and knowledge are read far more often, and need not import this.
     from akinator.formats.fingerprint import fingerprint
 
     heading = reading.page.title
-    title = (
-        reading.text("title")
-        or (heading and heading.text)
-        or reading.text("description")
-        or reading.stem
-    )
+    title = reading.title(heading.text if heading else "")
     sections = reading.page.sections()
     symptom = first_of(sections, "symptom", "symptoms")
     return Failure(

@@ -2,7 +2,7 @@
 
 import re
 
-from akinator.formats.markdown.frontmatter import Node
+from akinator.formats.markdown.frontmatter import YamlNode
 from akinator.model.documents import Order
 from akinator.model.errors import Refusal
 
@@ -18,7 +18,7 @@ def read_order(text: str) -> Order:
             raise Refusal(f"{text!r} is not an order", _REMEDY)
 
 
-def from_node(node: Node) -> list[Order]:
+def from_node(node: YamlNode) -> list[Order]:
     """Return the orders in one item of the field, which is a sentence or a mapping."""
     if not isinstance(node.value, dict):
         return [read_order(node.typed)]

@@ -6,7 +6,7 @@ from posixpath import basename
 
 from akinator.formats import order
 from akinator.formats.markdown import endnote, frontmatter
-from akinator.formats.markdown.frontmatter import STRAY, Field, Node, canonical
+from akinator.formats.markdown.frontmatter import STRAY, Field, YamlNode, canonical
 from akinator.formats.markdown.sections import Page
 from akinator.formats.yaml import lenient
 from akinator.model.documents import Link, LinkField, Order
@@ -39,14 +39,18 @@ class Reading:
         except Refusal as refusal:
             self.distrust(STRAY, "malformed-frontmatter", refusal)
         for name, field in self.fields.items():
-            if field.fault:
-                self.distrust(name, "malformed-frontmatter", Refusal(field.fault, _MEND))
+            if field.flaw:
+                self.distrust(name, "malformed-frontmatter", Refusal(field.flaw, _MEND))
 
     @property
     def stem(self) -> str:
         """The file's name without its suffix."""
         name = basename(self.file)
         return name.rpartition(".")[0].removesuffix(".instructions") or name
+
+    def title(self, heading: str) -> str:
+        """Return the title field, else the heading, else the description, else the file's name."""
+        return self.text("title") or heading or self.text("description") or self.stem
 
     def report(self, code: str, severity: Severity, line: int, message: str) -> None:
         """Add a finding."""
@@ -76,7 +80,7 @@ class Reading:
         field = self.fields.get(canonical(name))
         return field.line if field else 1
 
-    def node(self, name: str) -> Node | None:
+    def node(self, name: str) -> YamlNode | None:
         """Return a field's value, unless it is absent or null."""
         field = self.fields.get(canonical(name))
         if field is None or field.node.null:
@@ -102,7 +106,7 @@ class Reading:
         """Return the values of a list, or of a text with commas."""
         return [word for item in self.items(name) for word in lenient.split(item.typed)]
 
-    def items(self, name: str) -> list[Node]:
+    def items(self, name: str) -> list[YamlNode]:
         """Return a list's items, or a lone value as a list of one."""
         node = self.node(name)
         return node.items() if node else []
@@ -176,7 +180,7 @@ class Reading:
         return tuple(orders)
 
 
-def _typed_globs(name: str, item: Node) -> list[str]:
+def _typed_globs(name: str, item: YamlNode) -> list[str]:
     """Return the globs in one item of a field, or raise Refusal if it is a list or mapping."""
     # YAML takes `{src,lib}` for a mapping, but it is a glob.
     is_braces = item.typed.startswith("{") and ": " not in item.typed

@@ -31,7 +31,7 @@ def parse_own(reading: Reading, source: str) -> Rule:
         _warn_of_foreign_scope(reading)
     return build(
         reading,
-        id=as_rule(reading.word("id") or leading_number(reading.stem) or reading.stem),
+        id=as_rule(reading.word("id") or _leading_number(reading.stem) or reading.stem),
         source=source,
         status=status(reading, may_shadow=playbook is not None),
         demands=mandates.of_rule(reading.page),
@@ -104,7 +104,7 @@ def warn_of_status(reading: Reading, declared: str, line: int) -> None:
     reading.report("unknown-status", "warning", line, message)
 
 
-def leading_number(stem: str) -> str:
+def _leading_number(stem: str) -> str:
     """Return the `07` of `07-single-writer`, or nothing if the name opens with a date or a word."""
     number = re.match(rf"(?!{_DATE})([0-9]+)(?:[-_. ]|$)", stem)
     return number[1] if number else ""
@@ -112,8 +112,7 @@ def leading_number(stem: str) -> str:
 
 def _title(reading: Reading) -> str:
     heading = reading.page.title
-    heading_text = bare_title(heading.text) if heading else ""
-    return reading.text("title") or heading_text or reading.text("description") or reading.stem
+    return reading.title(bare_title(heading.text) if heading else "")
 
 
 def _warn_of_foreign_scope(reading: Reading) -> None:

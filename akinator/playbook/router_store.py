@@ -11,7 +11,7 @@ from akinator.model.entries import Entry
 from akinator.store.appender import LogFile, refuse_ignored
 from akinator.store.context import Context
 from akinator.store.disk import FileStamp, stamp
-from akinator.store.listing import ESCAPES, Listing
+from akinator.store.scanning import ESCAPES, Listing
 from akinator.store.location import LAST_LOG
 
 _LOOK_EVERYWHERE_SECONDS = 1.0
@@ -121,16 +121,16 @@ class Watch:
             list(map(_read, self._mark_files)),
             time.monotonic() + _LOOK_EVERYWHERE_SECONDS,
         )
-        for file, (_, _, size, inode, kind) in self._ctx.index.lister.area("log").items():
-            known, offset = self._read_to.get(file, (inode, 0))
-            offset = offset if known == inode and offset <= size else 0
-            if offset < size and kind != ESCAPES:
+        for file, listed in self._ctx.index.lister.area("log").items():
+            known, offset = self._read_to.get(file, (listed.inode, 0))
+            offset = offset if known == listed.inode and offset <= listed.size else 0
+            if offset < listed.size and listed.kind != ESCAPES:
                 with suppress(FileNotFoundError), (self._ctx.root / file).open("rb") as stream:
                     stream.seek(offset)
                     for line in stream:
                         offset += len(line) if line.endswith(b"\n") else 0
                         yield line
-            self._read_to[file] = inode, offset
+            self._read_to[file] = listed.inode, offset
 
     def append(self, entries: Iterable[Entry]) -> None:
         """Log lines that this watch need not report, and leave a mark for the other routers."""

@@ -31,7 +31,7 @@ class DecisionRecords(Source):
     retired_status = "deprecated"
 
     def rule_folders(self, config: Config) -> Sequence[RuleFolder]:
-        return [RuleFolder(folder) for folder in config.adrs]
+        return [RuleFolder(folder, for_people=True) for folder in config.adrs]
 
     def parse(self, reading: "Reading") -> Rule | None:
         from akinator.formats.adr import record

@@ -54,6 +54,6 @@ class Copilot(ToolSource):
         return tuple(agent.lower() for agent in reading.words("excludeAgent"))
 
     def fields_for(self, globs: tuple[str, ...]) -> ScopeFields:
-        from akinator.sources.dialects import without_braces
+        from akinator.sources.dialects import as_field
 
-        return {self.scope_field: without_braces(globs)}
+        return {self.scope_field: as_field(globs)}

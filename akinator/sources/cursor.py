@@ -44,9 +44,9 @@ class Cursor(ToolSource):
         return "on-request"
 
     def fields_for(self, globs: tuple[str, ...]) -> ScopeFields:
-        from akinator.sources.dialects import without_braces
+        from akinator.sources.dialects import as_field
 
-        return {self.scope_field: without_braces(globs), "alwaysApply": False}
+        return {self.scope_field: as_field(globs), "alwaysApply": False}
 
     def fixed_scope(self, file: str) -> Refusal:
         return Refusal(

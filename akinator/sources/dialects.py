@@ -32,9 +32,11 @@ def _is_lone_name(glob: str) -> bool:
     return not re.search(r"[/\\].|^!|^(?:\*\*|\.)?/?$", glob)
 
 
-def without_braces(scope: Sequence[str]) -> tuple[str, ...]:
-    """Return a scope with its braces multiplied out, for a tool that splits globs at commas."""
-    return tuple(reading for glob in scope for reading in globs.expand(glob))
+def as_field(scope: Sequence[str]) -> Sequence[str]:
+    """Return a scope for a tool that splits its field at commas, and so cannot read braces."""
+    from akinator.formats.markdown.editing import CommaSeparated
+
+    return CommaSeparated(reading for glob in scope for reading in globs.expand(glob))
 
 
 def portable(scope: Sequence[str]) -> list[str]:

@@ -56,7 +56,7 @@ def parse(kind: str, file: str, raw: bytes) -> Parsed:
     except Refusal as refusal:
         message = f"{refusal.cause}. {refusal.remedy}"
         return Parsed(None, [Finding("not-utf8", "error", file, refusal.line, message)])
-    if links.is_link_target(text):
+    if links.is_stand_in(file, text):
         return Parsed(None, links.report_stand_in(file, target=text))
     return _parse_authored(kind, file, text)
 

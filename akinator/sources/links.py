@@ -20,6 +20,15 @@ def is_link_target(text: str) -> bool:
     return bool(re.fullmatch(_TARGET, text))
 
 
+def is_stand_in(file: str, text: str) -> bool:
+    """Return whether a listed file, or what stands for a folder, is a link checked out as text."""
+    if is_link_target(text):
+        return True
+    is_document = posixpath.splitext(file)[1] or any(source.is_guide(file) for source in SOURCES)
+    # A link to a folder beside it is one plain word.
+    return not is_document and bool(re.fullmatch(r"[\w.-]+", text))
+
+
 def report_stand_in(file: str, target: str) -> list[Finding]:
     """Return a finding for a link checked out as text, unless its target is read anyway."""
     path = posixpath.normpath(posixpath.join(posixpath.dirname(file), target))

@@ -18,12 +18,14 @@ ScopeFields = dict[str, Sequence[str] | bool]
 class RuleFolder(Struct, frozen=True):
     """A folder in which each file with this suffix is a rule, at any depth.
 
-    One that `nests` may also lie in a subfolder, as `web/.cursor/rules` does.
+    One that `nests` may also lie in a subfolder, as `web/.cursor/rules` does. In one that is
+    `for_people`, an `AGENTS.md` or its like is a guide to that folder, and not one of its rules.
     """
 
     path: str
     suffix: str = ".md"
     nests: bool = False
+    for_people: bool = False
 
     def holds(self, file: str) -> bool:
         """Return whether a path from the root is a rule of this folder, where it is not nested."""

@@ -69,7 +69,7 @@ def area_of(config: Config, path: str) -> Area | None:
     folders[RuleFolder(config.folders.knowledge)] = "knowledge"
     folders[RuleFolder(config.folders.log, ".jsonl")] = "log"
     for folder, area in folders.items():
-        if folder.holds(path) and is_record_name(name):
+        if folder.holds(path) and is_record_name(name) and path not in _guides_in(folder):
             return area
     return "guides" if guide_kind(path) else None
 
@@ -159,6 +159,8 @@ class Lister:
         for source in SOURCES:
             for folder in source.rule_folders(self._config):
                 scan.add_folder(folder.path, folder.suffix, source.name)
+                for guide in _guides_in(folder):
+                    scan.files.pop(guide, None)
         return scan
 
     def _without_guides(self, scan: Scan) -> Listing:
@@ -214,6 +216,13 @@ class Lister:
                 if name not in _NEVER_SEARCHED and prefix + name not in skip
             ]
             yield from (prefix + name for name in names)
+
+
+def _guides_in(folder: RuleFolder) -> list[str]:
+    """Return the paths in a folder of rules at which a file is a guide instead."""
+    if not folder.for_people:
+        return []
+    return [f"{folder.path}/{name}" for name in _NESTING_GUIDES]
 
 
 def _is_record(kind: str) -> bool:

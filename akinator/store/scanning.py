@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from akinator.sources.links import is_link_target
+from msgspec import Struct
+
+from akinator.sources.links import is_stand_in
 from akinator.store.location import Place
 
 # In place of a file's kind, for a link that is broken or leaves the root.
@@ -18,7 +20,7 @@ _NOT_RECORDS = ("readme.md", "index.md")
 _LONGEST_PATH = 4096
 
 
-class Stamp(NamedTuple):
+class Stamp(Struct, frozen=True, array_like=True, gc=False):
     """What changes when a file does, and how to read the file. Times are in nanoseconds."""
 
     modified: int
@@ -123,7 +125,7 @@ class Scan:
             place = os.path.join(self._place.root, path)
             if os.path.islink(place) and path == folder:
                 self._resolve(path)
-            elif os.path.isfile(place) and _holds_link_target(place):
+            elif os.path.isfile(place) and is_stand_in(path, _start_of(place)):
                 self.add_file(path, kind)
 
     def _resolve(self, path: str) -> Path | None:
@@ -161,12 +163,13 @@ class Scan:
         return content.others
 
 
-def _holds_link_target(file: str) -> bool:
+def _start_of(file: str) -> str:
+    """Return as much of a file as a link's target can take, or nothing if it cannot be read."""
     try:
         with open(file, encoding="utf-8", errors="replace") as stream:
-            return is_link_target(stream.read(_LONGEST_PATH))
+            return stream.read(_LONGEST_PATH)
     except OSError:
-        return False
+        return ""
 
 
 class _FolderContent(NamedTuple):

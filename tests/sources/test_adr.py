@@ -326,3 +326,9 @@ def test_a_number_used_twice_in_one_folder_is_reported(repo, write):
     found = {finding["file"]: finding for finding in repo.json("check")}
     assert {finding["code"] for finding in found.values()} == {"duplicate-number"}
     assert "adr/0009-queue.md" in found["adr/ADR-009-cache.md"]["message"]
+
+
+def test_a_guide_in_the_folder_of_records_governs_that_folder(repo, write):
+    repo.write("adr/AGENTS.md", "Status: Ac=Accepted Pr=Proposed\n\nAlways number them.\n")
+    [rule] = repo.json("rule", "list", "--all")
+    assert (rule["source"], rule["scope"], rule["status"]) == ("agents", ["adr/**"], "active")

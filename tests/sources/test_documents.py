@@ -8,6 +8,7 @@ from akinator.model.errors import Refusal
 from akinator.sources.documents import decode, parse
 from tests.sources.reading import clean, read
 
+
 @pytest.mark.parametrize(
     ("name", "fields", "expected"),
     [
@@ -185,7 +186,8 @@ def test_exported_text_is_not_read_back():
     assert clean("globs: *", f"{marks.GENERATED} -->\nUse tabs.", kind="cursor") is None
     assert clean(body=block, kind="agents") is None
     assert [
-        (it.text, it.line) for it in clean(body=block + "Use git.", kind="agents").mandates
+        (mandate.text, mandate.line)
+        for mandate in clean(body=block + "Use git.", kind="agents").mandates
     ] == [("Use git.", 4)]
     assert read(body=f"\n{marks.BLOCK_BEGIN}\nUse tabs.", kind="agents") == (
         None,

@@ -10,7 +10,7 @@ NESTED = ["web/.claude/rules/a.md", "web/.cursor/rules/deep/b.mdc"]
 
 
 def governing(repo, path):
-    return [it.removeprefix("rule/") for it in ids(repo.json("rule", "list", "--for", path))]
+    return [name.removeprefix("rule/") for name in ids(repo.json("rule", "list", "--for", path))]
 
 
 def write_nested(repo):
@@ -38,7 +38,7 @@ def test_only_the_roots_cursorrules_is_read_and_it_applies_everywhere(repo):
     assert repo.json("check") == []
     repo.write(".cursorrules", "---\nglobs: api/**\n---\nAlways use tabs.\n")
     assert governing(repo, "web/a.ts") == [".cursorrules"]
-    assert [it["code"] for it in repo.json("check")] == ["bad-scope"]
+    assert [finding["code"] for finding in repo.json("check")] == ["bad-scope"]
 
 
 def test_copilots_instructions_apply_everywhere(repo):
@@ -50,7 +50,7 @@ def test_the_past_has_them_too(repo):
     write_nested(repo)
     repo.write(".cursorrules", "Always use tabs.\n")
     repo.commit()
-    assert [it["rules"] for it in repo.json("conflicts")] == [
+    assert [conflict["rules"] for conflict in repo.json("conflicts")] == [
         ["rule/.cursorrules", f"rule/{NESTED[0]}"]
     ]
     assert repo.json("conflicts", "--since", "HEAD") == []

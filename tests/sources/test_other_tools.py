@@ -1,7 +1,5 @@
 """Commands that change another tool's file leave it right for that tool."""
 
-import shutil
-
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from akinator.formats.markdown.editing import get_list, set_field
 from tests.ledgers import errors, failure, ids, rule, statuses
-from tests.repo import SAMPLES, needs_samples
 
 NYGARD = (
     "# 1. Use RDS\n\nDate: 2017-07-04\n\n## Status\n\nAccepted\n\n## Decision\n\nWe will use RDS.\n"
@@ -74,7 +71,7 @@ def test_a_comment_in_a_code_block_is_only_an_example(repo):
 def test_a_fault_in_the_comment_is_reported_at_its_line(repo):
     repo.write(ADR, f"{NYGARD}\n<!-- akinator:fields\ncaused: [outage\n-->\n")
     assert f"{ADR}:14" in repo.refused("caused", ADR, "outage")
-    assert {it["line"] for it in repo.json("check")} == {14}
+    assert {finding["line"] for finding in repo.json("check")} == {14}
 
 
 def test_a_value_cannot_close_the_comment(repo):
@@ -155,21 +152,26 @@ def test_a_guides_scope_is_its_folder(repo):
     )
 
 
-@needs_samples
-@pytest.mark.parametrize(
-    ("source", "folder"),
-    [
-        ("adr-nygard/decisions", "docs/adr"),
-        ("adr-madr/decisions", "docs/adr"),
-        ("cursor/rules", ".cursor/rules"),
-        ("copilot/instructions", ".github/instructions"),
-    ],
-)
-def test_real_files_keep_their_first_line_and_get_their_bytes_back(repo, source, folder):
-    (repo.path / folder).mkdir(parents=True)
-    for path in sorted((SAMPLES / source).glob("*.md*"))[:8]:
-        shutil.copyfile(path, repo.path / folder / path.name)
-    rows, files = repo.json("rule", "list", "--all"), repo.files()
+# The forms that files take in public collections, valid YAML or not.
+UNTIDY_FILES = {
+    "docs/adr/0001-nygard.md": NYGARD,
+    "docs/adr/0002-madr-2.md": MADR_2,
+    "docs/adr/0003-madr-4.md": "---\nparent: Decisions\nnav_order: 3\n---\n# Use RDS\n",
+    "docs/adr/0004-on-hold.md": "---\n# Optional.\nstatus: on hold\n---\n\n# Use RDS",
+    ".cursor/rules/bare.mdc": "---\ndescription: Go: the rules\nglobs: **/*.go\n---\nUse gofmt.",
+    ".cursor/rules/list.mdc": '---\nglobs: ["*.{c,h}", "lib/**"]\nalwaysApply: false\n---\nLint.\n',
+    ".cursor/rules/empty.mdc": "---\ndescription: \nglobs: \nalwaysApply: true\n---\n# Go\n",
+    ".github/instructions/a.instructions.md": "---\r\napplyTo: '**.py, **.pyi'\r\n---\r\n# Py\r\n",
+    ".github/instructions/b.instructions.md": "---\ndescription: >\n  One\n  two\n---\n\n# B\n",
+}
+
+
+def test_untidy_files_keep_their_first_line_and_get_their_bytes_back(repo):
+    for name, text in UNTIDY_FILES.items():
+        repo.write(name, text.encode())
+    rows = repo.json("rule", "list", "--all")
+    files = repo.files()
+    assert sorted(row["status"] for row in rows) == ["active"] * 8 + ["proposed"]
     for row in rows:
         repo.ok("caused", row["id"], "outage")
     assert repo.json("rule", "list", "--all") == rows != []
@@ -188,7 +190,7 @@ def test_a_nested_rule_is_rescoped_within_its_own_folder(repo):
     assert "api/** is outside" in repo.refused("rule", "set", file, "--scope", "api/**")
     repo.ok("rule", "set", file, "--scope", "web/api/**")
     assert "web/" not in repo.read(file)
-    assert [it["scope"] for it in repo.json("rule", "list")] == [["web/api/**"]]
+    assert [row["scope"] for row in repo.json("rule", "list")] == [["web/api/**"]]
 
 
 def test_cursorrules_cannot_be_given_a_scope(repo):

@@ -49,7 +49,7 @@ _CLAUSE = (
 )
 
 
-class Clause(NamedTuple):
+class StatusClause(NamedTuple):
     """A word of status, with the text before it and after it."""
 
     status: str
@@ -90,7 +90,7 @@ def _reduced(link: re.Match[str]) -> str:
     return f"⟦{path}⟧"
 
 
-def own_clauses(text: str) -> Iterator[Clause]:
+def own_clauses(text: str) -> Iterator[StatusClause]:
     """Yield the clauses of a `plain` statement whose subject is the record itself."""
     for index, sentence in enumerate(re.split(_SENTENCE_END, text)):
         starts = list(re.finditer(_CLAUSE, sentence))
@@ -103,7 +103,7 @@ def own_clauses(text: str) -> Iterator[Clause]:
                 continue
             opens_statement = index == 0 and start.start() == 0
             rest = sentence[start.end() : end]
-            yield Clause(status, start["lead"], start[status], rest, opens_statement)
+            yield StatusClause(status, start["lead"], start[status], rest, opens_statement)
             if status in (SUPERSEDES, "superseded"):
                 explained_to = end
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from akinator.formats.adr import clauses
 from akinator.formats.adr import vocabulary as words
-from akinator.formats.adr.clauses import SUPERSEDES, Clause
+from akinator.formats.adr.clauses import SUPERSEDES, StatusClause
 from akinator.formats.adr.statements import Statement
 from akinator.model import times
 from akinator.model.documents import LinkField
@@ -42,7 +42,7 @@ _SAYS_NO_STATUS = (
 )
 
 
-class Change(NamedTuple):
+class StatusChange(NamedTuple):
     """A status that a record took, and when, as a time stamp, if it says."""
 
     status: str
@@ -57,13 +57,13 @@ class Relation(NamedTuple):
     line: int
 
 
-def changes(statements: Sequence[Statement], *, is_labelled: bool = True) -> list[Change]:
+def changes(statements: Sequence[Statement], *, is_labelled: bool = True) -> list[StatusChange]:
     """Return the statuses that one field, table or section states.
 
     :param is_labelled: Whether they stand under a status label. There, the first word is the status
         whatever follows it. Any other must stand nearly alone, unlike "Rejected options: ...".
     """
-    found: list[Change] = []
+    found: list[StatusChange] = []
     for statement in statements:
         text = clauses.plain(_chosen(statement.text))
         for clause in clauses.own_clauses(text):
@@ -73,18 +73,18 @@ def changes(statements: Sequence[Statement], *, is_labelled: bool = True) -> lis
             if not is_first and not _stands_alone(clause):
                 continue
             if not _is_partial(clause, text):
-                found.append(Change(clause.status, _date(clause)))
+                found.append(StatusChange(clause.status, _date(clause)))
             elif is_first:
-                found.append(Change("active"))
+                found.append(StatusChange("active"))
         if is_labelled and not found and _ends_a_piece(text):
-            found.append(Change("active"))
+            found.append(StatusChange("active"))
     return found
 
 
-def latest(history: Sequence[Change]) -> str:
+def latest(history: Sequence[StatusChange]) -> str:
     """Return the status that holds after these changes, in whichever order they are listed."""
 
-    def stage(change: Change) -> int:
+    def stage(change: StatusChange) -> int:
         return _STAGES.get(change.status, _ENDED)
 
     if all(change.date for change in history):
@@ -146,7 +146,7 @@ def _chosen(markdown: str) -> str:
     return bold[0] if len(bold) == 1 else ""
 
 
-def _field(clause: Clause) -> LinkField | None:
+def _field(clause: StatusClause) -> LinkField | None:
     """Return which end of a supersession the record is, by this clause."""
     if clause.status == SUPERSEDES:
         return "supersedes"
@@ -161,12 +161,12 @@ def _field(clause: Clause) -> LinkField | None:
     return "superseded_by"
 
 
-def _is_empty(clause: Clause) -> bool:
+def _is_empty(clause: StatusClause) -> bool:
     """Return whether a clause is a field that was not filled in, as "Superseded by: N/A" is."""
     return bool(re.fullmatch(_EMPTY, clause.rest))
 
 
-def _stands_alone(clause: Clause) -> bool:
+def _stands_alone(clause: StatusClause) -> bool:
     """Return whether a word of status is followed by no more than its date or its cause."""
     if re.fullmatch(r"\s*[:|]\W*", clause.rest):
         # A history's line that still waits for its date.
@@ -183,7 +183,7 @@ def _stands_alone(clause: Clause) -> bool:
     return bool(re.match(_ENDED_WITH_REASON, clause.rest))
 
 
-def _is_partial(clause: Clause, statement: str) -> bool:
+def _is_partial(clause: StatusClause, statement: str) -> bool:
     """Return whether a clause ends only a part of the record."""
     if clause.status in _STAGES:
         return False
@@ -195,7 +195,7 @@ def _is_partial(clause: Clause, statement: str) -> bool:
     return bool(targets) and all(_narrows(target.qualifier) for target in targets)
 
 
-def _is_partial_throughout(clause: Clause, statement: str) -> bool:
+def _is_partial_throughout(clause: StatusClause, statement: str) -> bool:
     """Return whether a supersession is partial for every record that it names."""
     if re.search(_PARTLY, clause.lead) or re.search(_REST_STANDS, statement):
         return True
@@ -216,7 +216,7 @@ def _ends_a_piece(text: str) -> bool:
     return bool(verb and re.search(_PIECE, text[: verb.start()]))
 
 
-def _date(clause: Clause) -> str:
+def _date(clause: StatusClause) -> str:
     date = re.search(f"(?i){words.DATE}", f"{clause.lead} {clause.rest}")
     if date:
         # A date that can be read two ways is as good as none.

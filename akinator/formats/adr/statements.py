@@ -34,7 +34,7 @@ _COLUMN_TITLE = (
 )
 _TABLE_RULE = r"[\s|:-]*-[\s|:-]*"
 _UNTICKED = r"\s*(?:[-*+] )?(?:\[ \]|☐)"
-_COMMENT = r"(?s)<!--(?:(?!<!--).)*?-->"
+_COMMENT = r"(?sm)<!--(?:(?!<!--).)*?-->|^\[//\]: #[^\n]*"
 _TAG = r"</?(?:t[abdhr]\w*|b|i|p|em|strong|span|div|br)\b[^<>]*>"
 _STRUCK_OUT = r"~~[^~]*~~|<(?:s|del|strike)>[^<]*</\w+>"
 _ANY_STATUS = "|".join(words.STATUSES.values())

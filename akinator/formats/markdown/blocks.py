@@ -21,7 +21,7 @@ _CONTAINERS = ("Item", "BlockQuote")
 _INLINE_TAGS = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
 
 
-class Line(Struct, gc=False):
+class TextLine(Struct, gc=False):
     """A line without emphasis or link targets. Inline code keeps its backticks."""
 
     number: int
@@ -38,7 +38,7 @@ class Block(Struct, gc=False):
     depth: int
     line: int
     last: int
-    lines: list[Line]
+    lines: list[TextLine]
     # All its words are in links, as in a table of contents.
     linked: bool = False
     # For a cell: the text at the top of its column, or that it is itself at the top.
@@ -199,7 +199,7 @@ class _BlockBuilder:
         for number, line in enumerate(text.split("\n"), self._line_at(start)):
             bullet = re.match(_INDENTED_BULLET, line)
             if bullet:
-                lines = [Line(number, line[bullet.end() :].strip(), flush=False)]
+                lines = [TextLine(number, line[bullet.end() :].strip(), flush=False)]
                 self._blocks.append(Block("item", depth, number, number, lines))
 
     def _line_at(self, offset: int) -> int:
@@ -223,7 +223,7 @@ class _BlockBuilder:
         if self._line_parts is None:
             self._line_parts = []
             block.last = self._line_at(start)
-            block.lines.append(Line(block.last, "", self._opens_line(start)))
+            block.lines.append(TextLine(block.last, "", self._opens_line(start)))
         self._line_parts.append(text)
         if block.linked and not self._open_tags["Link"] and any(map(str.isalpha, text)):
             block.linked = False

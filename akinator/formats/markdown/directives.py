@@ -1,164 +1,123 @@
-"""Telling an English sentence that demands something from one that describes."""
+"""Telling an English sentence that demands something from one that describes.
 
-import re
-from functools import cache
-from typing import NamedTuple
-
-_VERBS = """
-accept access account acknowledge acquire act adapt add address adhere adjust adopt aim alert align allocate allow
-analyse analyze annotate answer anticipate append apply approve archive arrange ask assert assess assist assign assume
-attach audit authenticate authorise authorize automate avoid await back balance ban base batch be begin benchmark bind
-block break bring build bump bundle cache call cancel cap capitalise capitalize capture cast catch centralise centralize
-chain change check choose cite clarify clean clear close co-locate collect colocate combine comment commit communicate
-compare compile complete comply compose compress compute conduct configure confirm conform connect consider consolidate
-constrain construct consult continue convert copy cover create customize debounce debug declare decompose decouple
-default defer define delegate delete demonstrate depend deploy deprecate derive describe design destructure detect
-determine develop disable disallow discuss dispatch display dispose distinguish divide do document drop edit eliminate
-embed embrace emit emphasise emphasize employ enable encapsulate enclose encode encourage encrypt end enforce enhance
-ensure escalate escape establish evaluate exclude execute exit expect explain export expose express extend externalize
-extract fail fall favor favour fetch fill filter find finish fix flag flush focus follow forbid force format freeze
-gather generate get give go group guard guide handle hash have hide highlight hold honor honour identify ignore
-implement import improve include incorporate increase indent index indicate infer inform inherit initialise initialize
-inject inline insert inspect install instantiate instrument integrate introduce invalidate invoke isolate iterate join
-justify keep know label launch lazy-load lean leave let leverage limit link lint list load localize locate lock log look
-maintain make manage map mark match maximise maximize measure memoize mention merge migrate minify minimise minimize
-mirror mock model modify modularize monitor mount move mutate name narrow nest normalise normalize notify obey obtain
-offer omit open opt optimise optimize order organise organize output override paginate parameterize parse partition pass
-perform persist pick pin place plan poll practice precede prefer prefetch prefix preload prepare present preserve
-prevent print prioritise prioritize proceed process produce profile prohibit promote propagate propose protect provide
-publish pull push put query queue quote raise rate-limit reach read rebase recommend record redact reduce refactor refer
-reference refrain refresh refuse regenerate register reject release rely remember remove rename render repeat replace
-reply report represent request require reserve reset resolve respect respond restart restore restrict retain rethrow
-retry return reuse revert review revise revoke rewrite roll rotate round route run sanitise sanitize save say scale scan
-schedule scope search secure seek select send separate serialise serialize serve set share ship show sign simplify
-simulate skip sort specify spell split squash stage standardise standardize start state stay stick stop store stream
-strip strive structure stub submit subscribe suffix suggest summarise summarize supply support suppress surface surround
-switch sync synchronize tag take target tell terminate test think throttle throw touch trace track transform translate
-treat trigger trim truncate trust try tune turn type understand update upgrade upload use utilise utilize validate
-verify version wait warn watch wrap write
+The patterns are matched against text in lower case. They are compiled on first use, since most
+commands that import this module need none of them.
 """
 
+import re
 
-class _Patterns(NamedTuple):
-    verbs: frozenset[str]
-    modal: re.Pattern[str]
-    opener: re.Pattern[str]
-    adverbs: re.Pattern[str]
-    subject: re.Pattern[str]
-    clause: re.Pattern[str]
-    limit: re.Pattern[str]
-    decision: re.Pattern[str]
-    directive_heading: re.Pattern[str]
-    topic_heading: re.Pattern[str]
+from akinator.formats.markdown.verbs import VERBS
 
+_MODAL = (
+    r"\b(?:(?:must|should|shall)(?:n't)?|may (?:not|only|never)|ought to|(?:has|have|needs?) to be"
+    r"|(?:is|are) (?:\w+ly |not |never |always )?(?:required|mandatory|forbidden|prohibited"
+    r"|banned|disallowed|allowed|permitted|preferred|recommended|discouraged|encouraged)"
+    r"|always|never|we (?:use|prefer|require|avoid|follow|do not|don't|only))\b"
+)
+# Words that open nothing but an order.
+_OPENER = (
+    r"(?:do not|don't|dont|never|always|avoid|prefer|no(?! longer| one| matter)|only use|use) \S"
+)
+# Words that may stand before an order's verb.
+_ADVERBS = r"(?>(?:(?:please|only|also|then|first|next|just|instead|you(?: will)?|\w{3,}ly),? )*)"
+# What follows a word that looks like a verb, and shows it to be a noun: "Test files are in tests/".
+_AFTER_A_NOUN = (
+    r":|of\b|(?:(?!(?:that|which|what|when|where|if|how|why|whether|the|an?|all|to|sure|you|they"
+    r"|it|there)\b)[\w`./-]+ ){0,2}"
+    r"(?:is|are|was|were|has|can|will|allows|provides|helps|contains|lives?)\b"
+)
+_CONDITION = (
+    r"(?:if|when|whenever|for|in|on|before|after|unless|where|while|once|to|as|with|during)\b"
+)
+_LIMIT = (
+    r"(?:[≤≥<]|<=|\b(?:(?:less|fewer|no more) than|at (?:most|least)"
+    r"|m(?:ax|in)(?:imum)?\b[a-z :]{0,24})) ?\d"
+)
+_DECISION = r"^we\b|\b(?:will|won't|we'll|decided?|agreed|chose|chosen|we are \w+ing)\b"
 
-@cache
-def _patterns() -> _Patterns:
-    return _Patterns(
-        frozenset(_VERBS.split()),
-        modal=re.compile(
-            r"\b(?:(?:must|should|shall)(?:n't)?|may (?:not|only|never)|ought to|(?:has|have|needs?) to be"
-            r"|(?:is|are) (?:\w+ly |not |never |always )?(?:required|mandatory|forbidden|prohibited|banned|disallowed"
-            r"|allowed|permitted|preferred|recommended|discouraged|encouraged)|always|never"
-            r"|we (?:use|prefer|require|avoid|follow|do not|don't|only))\b"
-        ),
-        opener=re.compile(
-            r"(?:do not|don't|dont|never|always|avoid|prefer|no(?! longer| one| matter)|only use|use) \S"
-        ),
-        adverbs=re.compile(
-            r"(?>(?:(?:please|only|also|then|first|next|just|instead|you(?: will)?|\w{3,}ly),? )*)"
-        ),
-        subject=re.compile(
-            r"(?::|of\b|(?:(?!(?:that|which|what|when|where|if|how|why|whether|the|an?|all|to|sure|you|they|it|there)\b)"
-            r"[\w`./-]+ ){0,2}(?:is|are|was|were|has|can|will|allows|provides|helps|contains|lives?)\b)"
-        ),
-        clause=re.compile(
-            r"(?:if|when|whenever|for|in|on|before|after|unless|where|while|once|to|as|with|during)\b"
-        ),
-        limit=re.compile(
-            r"(?:[≤≥<]|<=|\b(?:(?:less|fewer|no more) than|at (?:most|least)|m(?:ax|in)(?:imum)?\b[a-z :]{0,24})) ?\d"
-        ),
-        decision=re.compile(
-            r"^we\b|\b(?:will|won't|we'll|decided?|agreed|chose|chosen|we are \w+ing)\b"
-        ),
-        directive_heading=re.compile(
-            r"\b(?:do not|don'?ts?|never|always|avoid|must|should|shall|forbidden|prohibited|banned|disallowed|required"
-            r"|mandatory|prefer|preferred|not allowed|not to do|anti-?patterns?)\b|^\W*do(?:'?s)?\W*$|[❌✅🚫⛔]"
-        ),
-        topic_heading=re.compile(
-            r"\b(?:rules?|conventions?|guidelines?|standards?|style|naming|formatting|practices|principles|constraints"
-            r"|requirements|polic(?:y|ies)|restrictions)\b"
-        ),
-    )
+_COMMANDING_HEADING = (
+    r"\b(?:do not|don'?ts?|never|always|avoid|must|should|shall|forbidden|prohibited|banned"
+    r"|disallowed|required|mandatory|prefer|preferred|not allowed|not to do|anti-?patterns?)\b"
+    r"|^\W*do(?:'?s)?\W*$|[❌✅🚫⛔]"
+)
+_CONVENTIONS_HEADING = (
+    r"\b(?:rules?|conventions?|guidelines?|standards?|style|naming|formatting|practices|principles"
+    r"|constraints|requirements|polic(?:y|ies)|restrictions)\b"
+)
+_PROHIBITION = r"\W*(?:do not|don'?ts?|never|avoid|forbidden|prohibited|banned)\W*"
 
-
-def _plain(text: str) -> str:
-    return text.lower().replace("\u2019", "'")
+_DO_OR_DO_NOT_SIGNS = ("❌", "✅", "🚫", "⛔")
+_AFTER_LABEL = r"[:;] | [-\u2013\u2014] "
+_AFTER_CONDITION = rf", |{_AFTER_LABEL}"
+# An order further into a sentence is rare, and an endless sentence must not cost without bound.
+_CLAUSES_TRIED = 4
+# "Use cases" and "No changes" are only names.
+_SHORTEST_FIRM_WORDS = 3
 
 
 def is_imperative(text: str) -> bool:
-    """Whether the text opens with a verb that gives an order. "Test files are in tests/" opens with a noun."""
-    patterns = _patterns()
-    plain = re.sub(r"^[^\w`]+", "", _plain(text))
-    if patterns.opener.match(plain) and not plain.startswith(("use case", "use of")):
+    """Return whether the text opens with a verb that gives an order."""
+    plain = re.sub(r"^[^\w`]+", "", _lower(text))
+    if re.match(_OPENER, plain) and not plain.startswith(("use case", "use of")):
         return True
-    adverbs = patterns.adverbs.match(plain)
-    for start in {0, adverbs.end() if adverbs else 0}:
-        verb, _, rest = plain[start:].partition(" ")
-        if rest and verb.rstrip(",") in patterns.verbs and not patterns.subject.match(rest):
-            return True
-    return False
+    # A word such as "apply" ends like an adverb, so the text is tried with and without them.
+    return _opens_with_verb(plain) or _opens_with_verb(re.sub(_ADVERBS, "", plain, count=1))
+
+
+def _opens_with_verb(plain: str) -> bool:
+    word, _, rest = plain.partition(" ")
+    return bool(rest) and word.rstrip(",") in VERBS and not re.match(_AFTER_A_NOUN, rest)
 
 
 def is_firm(text: str) -> bool:
-    """Whether the text orders in so many words: enough to count even in a heading or a table."""
-    plain = re.sub(r"^\W+", "", _plain(text))
-    return plain.count(" ") >= 2 and bool(_patterns().opener.match(plain)) and is_imperative(text)
+    """Return whether the text orders so plainly that it counts even in a heading or a table."""
+    plain = re.sub(r"^\W+", "", _lower(text))
+    if plain.count(" ") + 1 < _SHORTEST_FIRM_WORDS:
+        return False
+    return bool(re.match(_OPENER, plain)) and is_imperative(text)
 
 
 def has_modal(text: str) -> bool:
-    return bool(_patterns().modal.search(re.sub(r"`[^`]*`", "`x`", _plain(text))))
+    """Return whether the text says "must", "should" or the like, outside code."""
+    return bool(re.search(_MODAL, re.sub(r"`[^`]*`", "`x`", _lower(text))))
 
 
 def is_directive(sentence: str) -> bool:
-    """An order, a "must" or "should", or either after a label or a condition."""
+    """Return whether a sentence is an order or a "must", also after a label or a condition."""
     if sentence.endswith("?") or " " not in sentence:
         return False
-    if sentence[0] in "❌✅🚫⛔" or is_imperative(sentence) or has_modal(sentence):
+    if sentence.startswith(_DO_OR_DO_NOT_SIGNS) or is_imperative(sentence) or has_modal(sentence):
         return True
-    conditional = _patterns().clause.match(_plain(sentence))
-    clauses = re.split(
-        r"[:;,] | [-\u2013\u2014] " if conditional else r"[:;] | [-\u2013\u2014] ",
-        sentence,
-        maxsplit=4,
-    )
+    separator = _AFTER_CONDITION if re.match(_CONDITION, _lower(sentence)) else _AFTER_LABEL
+    clauses = re.split(separator, sentence, maxsplit=_CLAUSES_TRIED)
     return any(map(is_imperative, clauses[1:]))
 
 
 def states_limit(text: str) -> bool:
-    """Whether a terse list item sets a bound, as "Max line length: 100" does."""
-    return bool(_patterns().limit.search(_plain(text)))
+    """Return whether a terse list item sets a bound, as "Max line length: 100" does."""
+    return bool(re.search(_LIMIT, _lower(text)))
 
 
 def is_decision(sentence: str) -> bool:
-    """How a decision record states its choice: "We will…", "Chosen option: …"."""
-    return bool(_patterns().decision.search(_plain(sentence)))
+    """Return whether a sentence states a choice as decision records do: "We will use RDS"."""
+    return bool(re.search(_DECISION, _lower(sentence)))
 
 
 def commands_its_items(heading: str) -> bool:
-    """Whether a heading such as "Do NOT" makes a directive of each item under it."""
-    return bool(_patterns().directive_heading.search(_plain(heading)))
+    """Return whether a heading such as "Do NOT" makes a directive of each item under it."""
+    return bool(re.search(_COMMANDING_HEADING, _lower(heading)))
 
 
 def lists_conventions(heading: str) -> bool:
-    """Whether a heading such as "Naming" makes a directive of a terse item like "camelCase for variables"."""
-    return bool(_patterns().topic_heading.search(_plain(heading)))
+    """Return whether a heading such as "Naming" makes a directive of "camelCase for variables"."""
+    return bool(re.search(_CONVENTIONS_HEADING, _lower(heading)))
 
 
 def is_prohibition(heading: str) -> bool:
-    """Whether a heading says nothing but "do not"."""
-    return bool(
-        re.fullmatch(
-            r"\W*(?:do not|don'?ts?|never|avoid|forbidden|prohibited|banned)\W*", _plain(heading)
-        )
-    )
+    """Return whether a heading says nothing but "do not"."""
+    return bool(re.fullmatch(_PROHIBITION, _lower(heading)))
+
+
+def _lower(text: str) -> str:
+    """Return the text in lower case, with plain apostrophes."""
+    return text.lower().replace("\u2019", "'")

@@ -8,46 +8,50 @@ from msgspec import Struct
 from akinator.model import limits
 from akinator.model.errors import Refusal
 
-STRAY = ""  # the name under which a line that belongs to no field is kept
+# The name under which a line that belongs to no field is kept.
+STRAY = ""
+BYTE_ORDER_MARK = "\ufeff"
+LINE_END = r"(?:\r\n?|\n)"
 
-_OPENING = re.compile(r"\ufeff?\s*?(?<![^\r\n\ufeff])---[ \t]*(?:\r\n?|\n)")
-_CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
+# Empty lines may stand above the opening line, as they do in files that were pasted.
+_OPENING = re.compile(rf"\ufeff?\s*?(?<![^\r\n\ufeff])---[ \t]*{LINE_END}")
+_CLOSING = re.compile(rf"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:{LINE_END}|\Z)")
+_KEY_AFTER_COMMENTS = r"(?>(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*)[\w-]+:"
+_KIBIBYTE = 1024
 
 
-class Node(Struct, gc=False):
-    """A value and its line. `typed` is its text, which for a list or mapping is the YAML as written."""
+class YamlNode(Struct, gc=False):
+    """A value and its line. `typed` is its text: for a list or mapping, the YAML as written."""
 
-    value: "str | list[Node] | dict[str, Node]"
+    value: "str | list[YamlNode] | dict[str, YamlNode]"
     line: int
     typed: str
     null: bool = False
 
     def plain(self) -> Any:
+        """Return the value as texts, lists and dictionaries."""
         if isinstance(self.value, list):
             return [item.plain() for item in self.value]
         if isinstance(self.value, dict):
             return {key: item.plain() for key, item in self.value.items()}
         return self.value
 
-    def items(self) -> "list[Node]":
-        """A list's items, or a lone value as a list of one. Nulls are left out."""
-        return [
-            item
-            for item in (self.value if isinstance(self.value, list) else [self])
-            if not item.null
-        ]
+    def items(self) -> "list[YamlNode]":
+        """Return a list's items, or a lone value as a list of one. Nulls are left out."""
+        items = self.value if isinstance(self.value, list) else [self]
+        return [item for item in items if not item.null]
 
 
 class Field(Struct, gc=False):
-    """A top-level field and the line of its key. `fault` says why it cannot be trusted, if so."""
+    """A top-level field and the line of its key. `flaw` says why it cannot be trusted, if so."""
 
     line: int
-    node: Node
-    fault: str = ""
+    node: YamlNode
+    flaw: str = ""
 
 
-class Block(NamedTuple):
-    """Offsets in a file: the opening `---`, the YAML, the closing `---` and the body."""
+class Bounds(NamedTuple):
+    """Offsets in a file: of the opening `---`, the YAML, the closing `---` and the body."""
 
     opening: int
     start: int
@@ -55,52 +59,71 @@ class Block(NamedTuple):
     body: int
 
 
+class TooLarge(Refusal):
+    """Frontmatter past a limit of size, depth or repetition."""
+
+
 def canonical(key: str) -> str:
-    """`Superseded-By` and `superseded_by` are one field."""
+    """Return the one spelling of a field's name: `Superseded-By` is `superseded_by`."""
     return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def unix(text: str) -> str:
-    """The text without a byte order mark and with `\\n` line ends. Line numbers stay as they were."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """Return the text without a byte order mark and with `\\n` line ends. No line moves."""
+    return text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def locate(text: str) -> Block | None:
+def line_end_of(text: str) -> str:
+    """Return the line end that a text uses first, which new lines in it should use too."""
+    first = re.search(LINE_END, text)
+    return first[0] if first else "\n"
+
+
+def locate(text: str) -> Bounds | None:
+    """Return where the frontmatter lies, if the file has any that is closed."""
     opening = _OPENING.match(text)
-    closing = opening and _CLOSING.search(text, opening.end())
-    if not opening or not closing:
+    if not opening:
         return None
-    return Block(text.index("-"), opening.end(), closing.start(), closing.end())
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        return None
+    return Bounds(text.index("-"), opening.end(), closing.start(), closing.end())
 
 
 def body(text: str) -> str:
-    """The text after the frontmatter."""
-    block = locate(text)
-    return text[block.body :] if block else text.removeprefix("\ufeff")
+    """Return the text after the frontmatter."""
+    bounds = locate(text)
+    if bounds is None:
+        return text.removeprefix(BYTE_ORDER_MARK)
+    return text[bounds.body :]
 
 
 def read(text: str) -> dict[str, Field]:
-    """The fields by canonical name. A block that is unclosed or past a limit is refused whole."""
-    block = locate(text)
-    if block is None:
-        opening = _OPENING.match(text)
-        top = text[opening.end() :][: limits.FRONTMATTER_BYTES] if opening else ""
-        if top and re.match(r"(?>(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*)[\w-]+:", top):
-            raise Refusal(
-                "the frontmatter is never closed", "End it with a line that holds only ---.", line=1
-            )
+    """Return the fields by canonical name. Raise Refusal if they are unclosed or past a limit."""
+    bounds = locate(text)
+    if bounds is None:
+        _refuse_unclosed(text)
         return {}
-    source = text[block.start : block.end]
+    source = text[bounds.start : bounds.end]
     if len(source.encode(errors="replace")) > limits.FRONTMATTER_BYTES:
         raise TooLarge(
-            f"the frontmatter is over the limit of {limits.FRONTMATTER_BYTES // 1024} KiB",
+            f"the frontmatter is over the limit of {limits.FRONTMATTER_BYTES // _KIBIBYTE} KiB",
             "Move long text into the body.",
             line=1,
         )
+    # Many files have no frontmatter, and need not pay for importing a YAML parser.
     from akinator.formats.yaml.reading import load
 
-    return load(unix(source), first_line=unix(text[: block.start]).count("\n") + 1)
+    return load(unix(source), first_line=unix(text[: bounds.start]).count("\n") + 1)
 
 
-class TooLarge(Refusal):
-    """Frontmatter past a limit of size, depth or repetition."""
+def _refuse_unclosed(text: str) -> None:
+    """Raise Refusal if a `---` and a field open the file. A `---` above prose is only a rule."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return
+    top = text[opening.end() :][: limits.FRONTMATTER_BYTES]
+    if re.match(_KEY_AFTER_COMMENTS, top):
+        raise Refusal(
+            "the frontmatter is never closed", "End it with a line that holds only ---.", line=1
+        )

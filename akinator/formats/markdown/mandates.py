@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from akinator.formats.markdown import directives, tables
-from akinator.formats.markdown.blocks import Block, Line
+from akinator.formats.markdown.blocks import Block, TextLine
 from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.markdown.sections import Page, name_of
 from akinator.formats.markdown.sentences import sentences, statements, word_count
@@ -136,7 +136,7 @@ def _directive_sentences(entry: PlacedBlock, in_decision: bool) -> Iterator[Mand
             surroundings = surroundings.within(label)
 
 
-def _is_only_label(group: list[Line]) -> bool:
+def _is_only_label(group: list[TextLine]) -> bool:
     """Return whether a lead-in, like "You must never:", says nothing without its list."""
     text = group[0].text
     if len(group) > 1 or word_count(text) > _LABEL or text.lower().startswith("chosen option"):

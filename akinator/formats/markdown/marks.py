@@ -12,7 +12,7 @@ GENERATED = "<!-- akinator:generated"
 _MARK_ALONE_ON_LINE = rf"(?<![^\r\n])\ufeff?[ \t]*({BLOCK_BEGIN}|{BLOCK_END})[ \t]*(?![^\r\n])"
 
 
-class Mark(NamedTuple):
+class BlockMark(NamedTuple):
     """`BLOCK_BEGIN` or `BLOCK_END`, with its line and its offsets in the file."""
 
     text: str
@@ -34,7 +34,7 @@ def is_generated(body: str) -> bool:
     return body.lstrip().startswith(GENERATED)
 
 
-def find(text: str) -> list[Mark]:
+def find(text: str) -> list[BlockMark]:
     """Return the marks of the generated block. One inside code is an example, not a mark."""
     if BLOCK_BEGIN not in text and BLOCK_END not in text:
         return []
@@ -46,7 +46,7 @@ def find(text: str) -> list[Mark]:
         line += frontmatter.unix(text[counted_to : match.start()]).count("\n")
         counted_to = match.start()
         if line not in examples:
-            found.append(Mark(match[1], line, match.start(1), match.end(1)))
+            found.append(BlockMark(match[1], line, match.start(1), match.end(1)))
     return found
 
 

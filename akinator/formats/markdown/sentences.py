@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from akinator.formats.markdown import directives
-from akinator.formats.markdown.blocks import Line
+from akinator.formats.markdown.blocks import TextLine
 
 # A line of fewer characters was not ended by wrapping.
 _FULL_LINE = 60
@@ -41,9 +41,9 @@ def word_count(text: str) -> int:
     return text.count(" ") + 1
 
 
-def statements(lines: list[Line]) -> list[list[Line]]:
+def statements(lines: list[TextLine]) -> list[list[TextLine]]:
     """Return the lines in groups: a wrapped sentence whole, and unpunctuated one-liners apart."""
-    groups: list[list[Line]] = []
+    groups: list[list[TextLine]] = []
     for line in lines:
         text = line.text
         is_bullet = False
@@ -57,7 +57,7 @@ def statements(lines: list[Line]) -> list[list[Line]]:
             continue
         if not groups or is_bullet or _starts_anew(groups[-1][-1].text, text):
             groups.append([])
-        groups[-1].append(Line(line.number, text, line.flush))
+        groups[-1].append(TextLine(line.number, text, line.flush))
     return groups
 
 
@@ -79,7 +79,7 @@ def is_label(text: str) -> bool:
     return word_count(text) <= _LONGEST_LABEL_WORDS and text[-1:] not in ".!?;,"
 
 
-def sentences(lines: list[Line]) -> Iterator[Sentence]:
+def sentences(lines: list[TextLine]) -> Iterator[Sentence]:
     """Yield the sentences of a statement."""
     text = " ".join([line.text for line in lines])
     line_ends = list(accumulate(len(line.text) + 1 for line in lines))

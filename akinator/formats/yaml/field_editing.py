@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from akinator.formats.markdown.frontmatter import Node
+from akinator.formats.markdown.frontmatter import YamlNode
 from akinator.formats.yaml import lenient
 from akinator.formats.yaml import writing as yaml_writing
 from akinator.formats.yaml.writing import scalar
@@ -35,7 +35,7 @@ def first_dash(lines: Sequence[str]) -> str:
     return ""
 
 
-def rewrite(field: str, name: str, old: Node, value: Any, dash: str) -> str:
+def rewrite(field: str, name: str, old: YamlNode, value: Any, dash: str) -> str:
     """A field's text, from its key to its last `\\n`, with a new value. `dash` is the file's block list style."""
     colon = field.index(":") + 1
     margin = field[: len(field) - len(field.lstrip())]
@@ -164,7 +164,9 @@ def _block_list(rows: list[str], old: list[str], items: Sequence[str]) -> list[s
     return _rearranged(old, entries, new, items)
 
 
-def _block_mapping(rows: list[str], old: dict[str, Node], value: Mapping[str, Any]) -> list[str]:
+def _block_mapping(
+    rows: list[str], old: dict[str, YamlNode], value: Mapping[str, Any]
+) -> list[str]:
     margins = [
         (index, row[: -len(row.lstrip())]) for index, row in enumerate(rows) if not is_filler(row)
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from akinator.formats.markdown.frontmatter import Node
+from akinator.formats.markdown.frontmatter import YamlNode
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
@@ -60,7 +60,7 @@ def is_list(text: str) -> bool:
     return depth == 0
 
 
-def read(lines: list[str], line: int) -> Node | None:
+def read(lines: list[str], line: int) -> YamlNode | None:
     """A field's value from its lines, the first without its key. None when there is no one way to read it."""
     rows = [(number, text[: value_end(text)].strip()) for number, text in enumerate(lines, line)]
     rows = [(number, text) for number, text in rows if text]
@@ -70,21 +70,21 @@ def read(lines: list[str], line: int) -> Node | None:
             items = [(number, text[1:].strip()) for number, text in rows]
             if any(_is_left_open(text) for _, text in items):
                 return None
-            return Node([_scalar(text, number) for number, text in items], line, typed)
+            return YamlNode([_scalar(text, number) for number, text in items], line, typed)
         if re.match(r"-\s|[\w-]+:(?:\s|$)", typed):
             return None
     if is_list(typed):
         items = [(line, typed[1:-1][start:end]) for start, end in spans(typed[1:-1])]
         if any(_is_left_open(text) for _, text in items):
             return None
-        return Node([_scalar(text, number) for number, text in items], line, typed)
+        return YamlNode([_scalar(text, number) for number, text in items], line, typed)
     if _is_left_open(typed) or any(re.match(r"[\w-]+:\s|-\s", text) for _, text in rows[1:]):
         return None
     return _scalar(typed, line)
 
 
-def _scalar(text: str, line: int) -> Node:
-    return Node(unquote(text), line, unquote(text), null=text in NULLS)
+def _scalar(text: str, line: int) -> YamlNode:
+    return YamlNode(unquote(text), line, unquote(text), null=text in NULLS)
 
 
 def _is_left_open(text: str) -> bool:

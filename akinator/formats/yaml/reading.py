@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import yaml
 
-from akinator.formats.markdown.frontmatter import STRAY, Field, Node, TooLarge, canonical
+from akinator.formats.markdown.frontmatter import STRAY, Field, YamlNode, TooLarge, canonical
 from akinator.formats.yaml import lenient
 from akinator.model import limits
 
@@ -30,7 +30,7 @@ def load(source: str, first_line: int) -> dict[str, Field]:
     for key, field in _strict(source, first_line) or _one_by_one(source, first_line):
         first = fields.setdefault(canonical(key), field)
         if first is not field:
-            first.fault = first.fault or f"`{key}` is given again on line {field.line}"
+            first.flaw = first.flaw or f"`{key}` is given again on line {field.line}"
     return fields
 
 
@@ -50,7 +50,9 @@ def _one_by_one(source: str, first_line: int) -> Iterator[tuple[str, Field]]:
             yield (
                 STRAY,
                 Field(
-                    line, Node("", line, ""), "this line of the frontmatter is not `name: value`"
+                    line,
+                    YamlNode("", line, ""),
+                    "this line of the frontmatter is not `name: value`",
                 ),
             )
         elif fields := _strict("\n".join([f"{key}: {lines[0]}", *lines[1:], ""]), line):
@@ -63,7 +65,7 @@ def _one_by_one(source: str, first_line: int) -> Iterator[tuple[str, Field]]:
             hides_field = any(re.match(_DECISIVE, text) for text in lines[1:])
             yield (
                 STRAY if hides_field else key,
-                Field(line, Node("", line, "", null=True), f"`{key}` is not valid YAML"),
+                Field(line, YamlNode("", line, "", null=True), f"`{key}` is not valid YAML"),
             )
 
 
@@ -90,7 +92,7 @@ class _Composer:
         self.source = source
         self.first_line = first_line
         self.next: Any = yaml.CBaseLoader(source).get_event
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.anchors: dict[str, tuple[YamlNode, int, int]] = {}
         self.size = 0  # of all that was read so far, with aliases written out
         self.deepest = 0
         self.end = 0  # of the last text that was read
@@ -106,11 +108,11 @@ class _Composer:
         self.next()
         return pairs if isinstance(self.next(), yaml.StreamEndEvent) else None
 
-    def _pairs(self, depth: int) -> Iterator[tuple[Node, Node]]:
+    def _pairs(self, depth: int) -> Iterator[tuple[YamlNode, YamlNode]]:
         while key := self._node(depth + 1):
-            yield key, cast("Node", self._node(depth + 1))
+            yield key, cast("YamlNode", self._node(depth + 1))
 
-    def _node(self, depth: int) -> Node | None:
+    def _node(self, depth: int) -> YamlNode | None:
         """The next value, or None at the end of a list or mapping."""
         event = self.next()
         start, end = event.start_mark.index, event.end_mark.index
@@ -130,21 +132,21 @@ class _Composer:
         before = self.size
         self._spend(1 + end - start, depth, line)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(
+            node = YamlNode(
                 event.value,
                 line,
                 event.value,
                 null=not event.style and event.value in lenient.NULLS,
             )
         elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node(
+            node = YamlNode(
                 list(iter(lambda: self._node(depth + 1), None)),
                 line,
                 self.source[start : self.end].strip(),
             )
         else:
             pairs = {key.typed: value for key, value in self._pairs(depth)}
-            node = Node(pairs, line, self.source[start : self.end].strip())
+            node = YamlNode(pairs, line, self.source[start : self.end].strip())
         if event.anchor:
             self.anchors[event.anchor] = (node, self.size - before, self.deepest - depth)
         return node

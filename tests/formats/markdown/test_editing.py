@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from akinator.formats.markdown import frontmatter
-from akinator.formats.markdown.editing import compose, get_list, set_field
+from akinator.formats.markdown.editing import CommaSeparated, compose, get_list, set_field
 from akinator.model.errors import Refusal
 
 quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)
@@ -65,11 +65,11 @@ def test_a_new_list_follows_the_style_of_the_others():
 
 def test_other_tools_keep_their_comma_separated_scopes():
     assert (
-        set_field("---\nglobs:\n---\n", "globs", ["**/*.ts", "a/**"])
+        set_field("---\nglobs:\n---\n", "globs", CommaSeparated(["**/*.ts", "a/**"]))
         == "---\nglobs: **/*.ts,a/**\n---\n"
     )
     assert (
-        set_field("---\napplyTo: '**'\n---\n", "applyTo", ["*.a", "*.b"])
+        set_field("---\napplyTo: '**'\n---\n", "applyTo", CommaSeparated(["*.a", "*.b"]))
         == "---\napplyTo: '*.a,*.b'\n---\n"
     )
 
@@ -110,10 +110,7 @@ def test_compose():
     assert compose(fields, "# T") == (
         '---\nid: "07"\nscope: [src/**, "*.py"]\nn: 0\np:\n  "on":\n    - a: 1.5\n---\n\n# T\n'
     )
-    assert (
-        compose({"globs": "**/*.ts", "alwaysApply": False}, "")
-        == "---\nglobs: **/*.ts\nalwaysApply: false\n---\n"
-    )
+    assert compose({"on": False, "time": "1:30"}, "") == '---\n"on": false\ntime: "1:30"\n---\n'
     assert compose({}, "# T\n") == "# T\n"
 
 

@@ -209,6 +209,6 @@ def test_any_text_is_read_with_lines_inside_the_file(kind, opening, text):
     document, findings = parse(kind, "a/b.md", (opening + text).encode())
     found = getattr(document, "mandates", ())
     assert all(
-        1 <= it.line <= max(1, len((opening + text).splitlines())) for it in [*found, *findings]
+        1 <= part.line <= max(1, len((opening + text).splitlines())) for part in [*found, *findings]
     )
     assert all(mandate.text and "\n" not in mandate.text for mandate in found)

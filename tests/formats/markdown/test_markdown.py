@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from akinator.formats.markdown.sections import inert, intro, section, sections
+from akinator.formats.markdown.escaping import inert
+from akinator.formats.markdown.sections import intro, section, sections
 
 PAGE = """---
 # comment: not a heading
