@@ -11,7 +11,7 @@ from akinator.model.documents import ENDED_STATUSES, Knowledge, Rule
 from akinator.model.entries import Entry
 from akinator.model.results import clipped, command, counted
 from akinator.store.context import Context
-from akinator.store.queries.growth import Growth, Mark
+from akinator.store.queries.growth import Growth, LogMark
 from akinator.store.queries.starts import Starts
 
 LISTED = 500
@@ -42,7 +42,7 @@ class _Resting(Struct, array_like=True, gc=False):
 class _Basis(Struct):
     """What all decisions rest on, as far as the log had come at `mark`."""
 
-    mark: Mark = Mark()
+    mark: LogMark = LogMark()
     resting: list[_Resting] = []
 
 
@@ -123,7 +123,7 @@ def _basis(ctx: Context) -> _Basis:
     growth = Growth(ctx.log)
     saved = ctx.index.recall("basis", _Basis)
     if saved is None or not growth.only_grew(saved.mark):
-        basis = _Basis(growth.mark, _resting_since(growth, Mark()))
+        basis = _Basis(growth.mark, _resting_since(growth, LogMark()))
         ctx.index.remember("basis", basis)
         return basis
     basis = _Basis(growth.mark, saved.resting + _resting_since(growth, saved.mark))
@@ -132,7 +132,7 @@ def _basis(ctx: Context) -> _Basis:
     return basis
 
 
-def _resting_since(growth: Growth, mark: Mark) -> list[_Resting]:
+def _resting_since(growth: Growth, mark: LogMark) -> list[_Resting]:
     by_wording: defaultdict[_CitedWording, list[_Decision]] = defaultdict(list)
     for entry in growth.gained_decisions(mark):
         decision = _Decision(entry.at, entry.id)

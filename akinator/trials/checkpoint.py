@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from akinator.model.entries import Entry
 from akinator.store.context import Context
-from akinator.store.queries.growth import Growth, Mark
+from akinator.store.queries.growth import Growth, LogMark
 from akinator.store.queries.starts import Starts
 from akinator.trials.tally import Tally
 from akinator.trials.tasks import Task, lapse, task_key, task_result, tasks
@@ -19,7 +19,7 @@ _ROWS_A_TASK = 10  # the log may grow by this many rows for each open task befor
 class _Checkpoint(Struct):
     """The tally of the settled tasks, and what it takes to tell that none of them has changed."""
 
-    mark: Mark = Mark()
+    mark: LogMark = LogMark()
     tally: Tally = msgspec.field(default_factory=Tally)
     task_hashes: list[int] = []
     last_began: str = ""  # when the last of the settled tasks began
@@ -38,7 +38,7 @@ class _Checkpoint(Struct):
 class _DrawsSeen(Struct):
     """Whether the log held a draw, up to a mark."""
 
-    mark: Mark = Mark()
+    mark: LogMark = LogMark()
     is_found: bool = False
 
 
@@ -83,7 +83,11 @@ def tally(ctx: Context) -> Tally:
 
 
 def _save(
-    ctx: Context, checkpoint: _Checkpoint, mark: Mark, settled: list[Task], open_tasks: list[Task]
+    ctx: Context,
+    checkpoint: _Checkpoint,
+    mark: LogMark,
+    settled: list[Task],
+    open_tasks: list[Task],
 ) -> list[Task]:
     """Store a checkpoint whose tally has taken in `settled`. Return the tasks that stay open."""
     still_open = open_tasks[len(settled) :]

@@ -16,7 +16,7 @@ _MOST_ROWS_TO_CATCH_UP = 50_000
 _NEW_RECORDS = "entries WHERE n > ? AND +live"
 
 
-class Mark(msgspec.Struct, frozen=True):
+class LogMark(msgspec.Struct, frozen=True):
     """How far the log had been read: its last row, and how many files the rows came from."""
 
     row: int = 0
@@ -29,27 +29,27 @@ class Growth:
     def __init__(self, log: Log) -> None:
         self._log = log
         [(last_row,)] = log.query("SELECT ifnull(max(n), 0) FROM entries")
-        self.mark = Mark(last_row, self._files_begun_by(last_row))
+        self.mark = LogMark(last_row, self._files_begun_by(last_row))
 
-    def only_grew(self, since: Mark) -> bool:
+    def only_grew(self, since: LogMark) -> bool:
         """Whether every line that was there still is, and not too many came since."""
         if not 0 <= self.mark.row - since.row <= _MOST_ROWS_TO_CATCH_UP:
             return False
         # A file that did more than grow is read anew under new numbers, so it leaves this count.
         return self._files_begun_by(since.row) == since.files
 
-    def gained(self, since: Mark, *kinds: str) -> list[Entry]:
+    def gained(self, since: LogMark, *kinds: str) -> list[Entry]:
         """Return the records of these kinds that are new or have changed."""
         sql = f"SELECT data FROM {_NEW_RECORDS} AND +kind IN (SELECT value FROM json_each(?))"
         return [decode_entry(data) for (data,) in self._log.query(sql, since.row, as_json(kinds))]
 
-    def gained_draws(self, since: Mark) -> bool:
+    def gained_draws(self, since: LogMark) -> bool:
         """Whether a start that was drawn for may be among the new records."""
         sql = f"""SELECT 1 FROM {_NEW_RECORDS}
                   AND +kind = 'start' AND instr(data, '"trial"') LIMIT 1"""
         return bool(self._log.query(sql, since.row))
 
-    def gained_decisions(self, since: Mark) -> Iterator[Entry]:
+    def gained_decisions(self, since: LogMark) -> Iterator[Entry]:
         """Yield the new or changed decisions that rest on something."""
         sql = f"""SELECT data FROM {_NEW_RECORDS}
                   AND +type = 'decision' AND instr(data, '"knowledge"')"""
