@@ -5,7 +5,6 @@ loses a record, while counting one as two is easily seen, so a doubtful number s
 """
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -109,8 +108,6 @@ _INCIDENTALS = (
 _WORD = r"(?:(?<![^\s(=])-(?=\d))?\w+[+#]*|[!<>=]=| [<>] "
 _MARKS = ("temp", "hash", "time", "address", "localhost", "duration")
 _FINGERPRINT_BYTES = 6
-# Each new title is compared with every known one, twice over.
-_CACHED_TEXTS = 4096
 
 
 def fingerprint(text: str) -> str:
@@ -127,18 +124,16 @@ def fingerprint(text: str) -> str:
 
 def are_alike(first: str, second: str) -> bool:
     """Tell whether two texts differ in nothing but numbers and incidental details."""
-    return _outline(first) == _outline(second)
+    return outline(first) == outline(second)
 
 
-@lru_cache(maxsize=_CACHED_TEXTS)
-def _outline(text: str) -> list[str]:
+def outline(text: str) -> str:
     """Return the words of a text that have no digit and stand for no detail."""
     words = _telling_words(text)
     plain = [word for word in words if word not in _MARKS and not re.search(r"\d", word)]
-    return plain or words
+    return " ".join(plain or words)
 
 
-@lru_cache(maxsize=_CACHED_TEXTS)
 def _telling_words(text: str) -> list[str]:
     """Return the words of a text, with a mark for each incidental detail."""
     plain = re.sub(r"\x1b\[[0-9;]*m", "", text).casefold().replace("\\", "/")

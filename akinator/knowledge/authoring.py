@@ -9,7 +9,7 @@ from akinator.formats.markdown import editing, sections
 from akinator.formats.order import read_order
 from akinator.knowledge import environment
 from akinator.knowledge.environment import Env
-from akinator.knowledge.evidence import find_evidence, lost_steps
+from akinator.knowledge.evidence import lost_steps
 from akinator.knowledge.origins import EvidenceTrail
 from akinator.model import ids, limits
 from akinator.model.documents import KNOWLEDGE_KINDS, Knowledge
@@ -20,6 +20,7 @@ from akinator.model.times import parse_time, stamp
 from akinator.rules import scope_slips
 from akinator.search.likeness import near_duplicate
 from akinator.store.context import Context
+from akinator.store.queries.keys import last_created_before
 from akinator.store.worktree import file_digest
 
 _SLUG_LENGTH = 40
@@ -42,11 +43,10 @@ def add(
     order: Sequence[str] = (),
     grants: str = "",
     accept: bool = False,
-    staged: Sequence[Entry] = (),
 ) -> Recorded:
     """Add knowledge, as a candidate unless it is accepted at once.
 
-    `Ledger.add_knowledge` describes the parameters. `staged` is evidence that this change writes.
+    `Ledger.add_knowledge` describes the parameters.
     """
     if accept:
         ctx.require_supervisor("accept knowledge")
@@ -55,11 +55,10 @@ def add(
     kind = new_text.choice(kind, KNOWLEDGE_KINDS, "kind")
     scope = new_text.scope(scope)
     record_id = ids.new_id("knowledge")
-    known = ctx.docs.knowledge()
-    cited = find_evidence(ctx, evidence, staged)
+    cited = ctx.records.find_all(evidence)
     cited_ids = [record.id for record in cited]
     replaced_ids = ctx.records.find_ids(supersedes, "knowledge")
-    notes = _duplicate_notes(ctx, statement, known, replaced_ids)
+    notes = _duplicate_notes(ctx, statement, replaced_ids)
 
     if lost := lost_steps(ctx, f"{statement} {how}", cited):
         how = f"{how}\n\n{lost}".strip()
@@ -69,7 +68,7 @@ def add(
         )
 
     here = environment.current(ctx)
-    learned_in = EvidenceTrail(ctx, cited_ids, staged).environments(cited_ids)
+    learned_in = EvidenceTrail(ctx, cited_ids).environments(cited_ids)
     only_in = environment.checked(env)
     if kind == "fact" and not only_in:
         only_in = environment.shared(learned_in or [here])
@@ -81,7 +80,7 @@ def add(
         "id": record_id,
         "kind": kind,
         "status": "accepted" if accept else "candidate",
-        "created": _created(ctx, known),
+        "created": _created(ctx),
         "scope": scope,
         "category": " ".join(new_text.exact_text(category, "the category").split()),
         "env": only_in,
@@ -112,16 +111,13 @@ def add(
     return Recorded(record_id, notes)
 
 
-def _duplicate_notes(
-    ctx: Context, statement: str, known: Sequence[Knowledge], replaced_ids: Sequence[str]
-) -> list[str]:
+def _duplicate_notes(ctx: Context, statement: str, replaced_ids: Sequence[str]) -> list[str]:
     """Return a note if knowledge that stays in use already says nearly the same."""
-    in_use = [
-        record
-        for record in known
-        if record.status in ("accepted", "candidate") and record.id not in replaced_ids
-    ]
-    nearest = near_duplicate(ctx.index, statement, in_use)
+
+    def stays_in_use(record: Knowledge) -> bool:
+        return record.status in ("accepted", "candidate") and record.id not in replaced_ids
+
+    nearest = near_duplicate(ctx, statement, stays_in_use)
     if nearest is None:
         return []
     return [
@@ -130,11 +126,11 @@ def _duplicate_notes(
     ]
 
 
-def _created(ctx: Context, known: Sequence[Knowledge]) -> str:
+def _created(ctx: Context) -> str:
     """Return now, or just after the last record of this second, so "newest first" has no tie."""
     now = ctx.now()
     horizon = stamp(now + timedelta(seconds=1))
-    latest = max((record.created for record in known if record.created < horizon), default="")
+    latest = last_created_before(ctx.index, horizon)
     if latest < stamp(now):
         return stamp(now)
     return stamp(parse_time(latest) + timedelta(milliseconds=1))

@@ -1,28 +1,14 @@
-"""The evidence of new knowledge, and the steps in it that the knowledge leaves out."""
+"""The steps in the evidence of new knowledge that the knowledge leaves out."""
 
 from collections.abc import Sequence
 
 from akinator.formats import new_text
 from akinator.knowledge.steps import dropped
-from akinator.model import limits
 from akinator.model.documents import Failure, Knowledge
 from akinator.model.entries import Entry, is_ruling
-from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.queries.starts import Starts
 from akinator.store.records import Record
-
-
-def find_evidence(ctx: Context, typed: Sequence[str], staged: Sequence[Entry]) -> list[Record]:
-    """Return the records that typed ids name, followed by the new ones among `staged`."""
-    unwritten = {entry.id: entry for entry in staged if entry.op == "new"}
-    written = ctx.records.find_all(name for name in typed if name not in unwritten)
-    cited = [*written, *unwritten.values()]
-    if len(cited) > limits.CITATIONS:
-        raise Refusal(
-            f"a list may cite at most {limits.CITATIONS} ids", "Keep those that matter most."
-        )
-    return cited
 
 
 def lost_steps(ctx: Context, lesson: str, cited: Sequence[Record]) -> str:

@@ -14,8 +14,8 @@ _STEPS_TO_A_START = 3  # a problem, its outcome, that outcome's start
 class EvidenceTrail:
     """The log records that evidence leads to, fetched a level at a time."""
 
-    def __init__(self, ctx: Context, evidence: Iterable[str], staged: Iterable[Entry] = ()) -> None:
-        self._entries = {entry.id: entry for entry in staged}
+    def __init__(self, ctx: Context, evidence: Iterable[str]) -> None:
+        self._entries: dict[str, Entry] = {}
         wanted = set(evidence)
         for _ in range(_STEPS_TO_A_START):
             if missing := wanted - self._entries.keys():

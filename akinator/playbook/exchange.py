@@ -88,7 +88,6 @@ def import_file(ctx: Context, path: str | Path) -> Exchanged:
         changed += [rule] if rule else []
         notes.append(note)
     ctx.write.append(*_ruling(ctx, f"Import {Path(path).name}", text, playbook.rules))
-    ctx.write.flush()
     book = Book(ctx)
     notes += progress.advance(book, History(book))
     return Exchanged(changed, notes)

@@ -52,7 +52,6 @@ def advance(book: Book, history: History) -> list[str]:
             why = f"{seen.agreeing} situations agreed with it in shadow"
             activate(book, rule, why, objections(book, history, rule))
             notes.append(f"{rule.id} is now active: {why}.")
-    ctx.write.flush()
     return notes
 
 

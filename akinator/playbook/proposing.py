@@ -85,7 +85,6 @@ def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
             f"{rule.id} waits for approval." for rule in book.rules if rule.status == "proposed"
         ]
         notes += why_unverified(history.cases)
-    ctx.write.flush()
     book = Book(ctx)
     return Proposals(
         [rule_status(book, history, rule) for rule in book.rules if rule.id in made],

@@ -59,7 +59,6 @@ def record(ctx: Context, lines: Sequence[Line], file: str = "cases") -> Recorded
                 sequels[case.id].append(entry)
             stored[entry.id] = entry
             ctx.write.append(entry)
-    ctx.write.flush()
     history = History(book)
     case_ids = dict.fromkeys(case.id for case in sent)
     judged = [case for case in history.cases if case.id in case_ids]

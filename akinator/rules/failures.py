@@ -3,6 +3,8 @@
 `orient` and the dashboard only count failures, so what writing one needs is imported on use.
 """
 
+from typing import cast
+
 from msgspec import Struct
 
 from akinator.formats import new_text
@@ -11,6 +13,7 @@ from akinator.model.documents import Failure
 from akinator.model.entries import Entry
 from akinator.model.results import Recorded, clipped, command
 from akinator.store.context import Context
+from akinator.store.queries.keys import KeyName, failures_with
 from akinator.store.queries.sightings import failure_sightings
 
 _DETAIL_CHARACTERS = 2000
@@ -71,42 +74,43 @@ def add(
     problems: tuple[str, ...] = ()
     if problem:
         problems = ctx.records.find_ids([problem], "problem")
-    known = ctx.docs.failures()
-    if same := _same_failure(account.title, known):
+    if same := _same_failure(ctx, account.title):
         recorded = _add_occurrence(ctx, same, account, problems)
     else:
-        recorded = _add_file(ctx, account, problems, known)
+        recorded = _add_file(ctx, account, problems)
     if caused_by:
         return Recorded(recorded.id, [*recorded.notes, _blame(ctx, caused_by, recorded.id)])
     return recorded
 
 
-def _same_failure(title: str, known: list[Failure]) -> Failure | None:
+def _same_failure(ctx: Context, title: str) -> Failure | None:
     """Return the known failure of which this title tells a further occurrence."""
     from akinator.formats.fingerprint import are_alike, fingerprint
 
     mark = fingerprint(title)
-    for failure in known:
-        if fingerprint(failure.title) == mark:
-            return failure
+    if same := _with_key(ctx, "title-fingerprint", mark):
+        return same[0]
     # The stored fingerprint remembers a title that was since reworded. Where the title is still
     # alike, it has the last word, because older versions set more details aside.
-    for failure in known:
-        if failure.fingerprint == mark and not are_alike(failure.title, title):
+    for failure in _with_key(ctx, "fingerprint", mark):
+        if not are_alike(failure.title, title):
             return failure
     return None
 
 
-def _add_file(
-    ctx: Context, account: _Account, problems: tuple[str, ...], known: list[Failure]
-) -> Recorded:
+def _with_key(ctx: Context, name: KeyName, value: str) -> list[Failure]:
+    return cast(list[Failure], ctx.docs.with_ids("failure", failures_with(ctx.index, name, value)))
+
+
+def _add_file(ctx: Context, account: _Account, problems: tuple[str, ...]) -> Recorded:
     """Write a new failure's file, and log that it was seen."""
     from akinator.formats.fingerprint import fingerprint
     from akinator.formats.markdown.escaping import inert
     from akinator.rules.record_text import file_text
 
     mark = fingerprint(account.title)
-    name = _new_name(ctx, account.title, mark, known)
+    name = _new_name(ctx, account.title, mark)
+    alike_notes = _alike_notes(ctx, account.title)
     failure_id = f"failure/{name}"
     file = f"{ctx.config.folders.failures}/{name}.md"
     fields = {"id": name, "fingerprint": mark, "problem": next(iter(problems), "")}
@@ -117,14 +121,14 @@ def _add_file(
     ctx.write.append(
         ctx.entry("observation", kind="failure", key=failure_id, detail=detail, refs=problems)
     )
-    return Recorded(failure_id, [f"Wrote {file}.", *_alike_notes(account.title, known)])
+    return Recorded(failure_id, [f"Wrote {file}.", *alike_notes])
 
 
-def _alike_notes(title: str, known: list[Failure]) -> list[str]:
+def _alike_notes(ctx: Context, title: str) -> list[str]:
     """Name the failures whose titles differ from this one only in their numbers."""
-    from akinator.formats.fingerprint import are_alike
+    from akinator.formats.fingerprint import outline
 
-    alike = [failure.id for failure in known if are_alike(failure.title, title)]
+    alike = failures_with(ctx.index, "title-outline", outline(title))
     if not alike:
         return []
     named = ", ".join(alike[:_MOST_ALIKE])
@@ -134,14 +138,15 @@ def _alike_notes(title: str, known: list[Failure]) -> list[str]:
     return [f"It is alike to {named}, and was kept apart. A repeat is recorded with: {repeat}"]
 
 
-def _new_name(ctx: Context, title: str, mark: str, known: list[Failure]) -> str:
+def _new_name(ctx: Context, title: str, mark: str) -> str:
     """Return the title's slug, with the fingerprint if another title could have that slug too."""
     slug = ids.slug(title)
-    taken = {ids.short(failure.id) for failure in known}
-    taken |= {name.removesuffix(".md") for name in ctx.write.names_in(ctx.config.folders.failures)}
+    is_taken = ctx.write.exists(f"{ctx.config.folders.failures}/{slug}.md") or bool(
+        ctx.docs.with_ids("failure", [f"failure/{slug}"])
+    )
     # Another clone cannot be asked, so a slug that lost part of its title is never used alone.
     is_whole = title.isascii() and slug == ids.slug(title, len(title)) and "-" in slug
-    if is_whole and slug not in taken:
+    if is_whole and not is_taken:
         return slug
     return f"{slug or 'failure'}-{mark[:_FINGERPRINT_DIGITS_IN_NAME]}"
 

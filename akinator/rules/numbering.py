@@ -10,6 +10,7 @@ from akinator.store.context import Context
 _DATE = r"\d{4}[-_.]\d\d?[-_.]\d\d?(?!\d)|(?:19|20)\d{6}"
 _NUMBERED = re.compile(rf"(?!{_DATE})([0-9]{{1,9}})(?:[-_. ]|$)")
 _FEWEST_DIGITS = 2
+_HIGHEST = "highest rule number"
 
 
 class RuleFile(NamedTuple):
@@ -21,6 +22,18 @@ class RuleFile(NamedTuple):
 
 def new_rule_file(ctx: Context, title: str) -> RuleFile:
     """Name a new rule, one above every number in use here or on any known branch."""
+    # Within one batch the highest number is looked up once, and then counted on from.
+    highest = ctx.write.memo.get(_HIGHEST) or _highest_number(ctx)
+    number = _after(highest)
+    while ctx.docs.matching("rule", number):
+        highest = number
+        number = _after(highest)
+    ctx.write.memo[_HIGHEST] = highest
+    file = f"{ctx.config.folders.rules}/{number}-{ids.slug(title) or 'rule'}.md"
+    return RuleFile(f"rule/{number}", file)
+
+
+def _highest_number(ctx: Context) -> str:
     folder = ctx.config.folders.rules
     names = {
         *map(ids.short, ctx.docs.ids("rule")),
@@ -28,7 +41,9 @@ def new_rule_file(ctx: Context, title: str) -> RuleFile:
         *ctx.git.names_on_branches(folder),
     }
     used = [match[1] for match in map(_NUMBERED.match, names) if match]
-    highest = max(used, key=int, default="0")
+    return max(used, key=int, default="0")
+
+
+def _after(number: str) -> str:
     # A ledger that writes `0007` goes on with `0008`.
-    number = str(int(highest) + 1).zfill(max(_FEWEST_DIGITS, len(highest)))
-    return RuleFile(f"rule/{number}", f"{folder}/{number}-{ids.slug(title) or 'rule'}.md")
+    return str(int(number) + 1).zfill(max(_FEWEST_DIGITS, len(number)))

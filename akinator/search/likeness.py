@@ -4,14 +4,14 @@ Sharing words is not enough: "run the backup before the upgrade" shares them all
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from akinator.model.documents import Knowledge
 from akinator.search.ranking import rank
 from akinator.search.words import DECISIVE, FILLER, PIVOTS, query_words
-from akinator.store.index import Index
+from akinator.store.context import Context
 
 # Shares of words that two statements have in common.
 _RELATED = 0.5
@@ -38,11 +38,19 @@ class _Gist(NamedTuple):
     tail: frozenset[str]  # the stems after a word such as "before", where order is meaning
 
 
-def near_duplicate(index: Index, statement: str, known: Sequence[Knowledge]) -> Knowledge | None:
+def near_duplicate(
+    ctx: Context, statement: str, is_candidate: Callable[[Knowledge], bool]
+) -> Knowledge | None:
     """Return the record whose statement is most like this one, if it is worth pointing out."""
-    ranked = rank(index, query_words(statement), ["knowledge"], {record.id for record in known})
-    leading_ids = {match.id for match in ranked[:_MOST_COMPARED]}
-    leading = [record for record in known if record.id in leading_ids]
+    ranked = rank(ctx.index, query_words(statement), ["knowledge"])
+    leading: list[Knowledge] = []
+    # Records are read a few at a time, since most of a large ledger ranks too low to matter.
+    for start in range(0, len(ranked), _MOST_COMPARED):
+        record_ids = [match.id for match in ranked[start : start + _MOST_COMPARED]]
+        records = cast(list[Knowledge], ctx.docs.with_ids("knowledge", record_ids))
+        leading += filter(is_candidate, records)
+        if len(leading) >= _MOST_COMPARED:
+            break
     if not leading:
         return None
     nearest = max(leading, key=lambda record: likeness(statement, record.statement))

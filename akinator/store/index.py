@@ -308,5 +308,4 @@ def index_fault(error: Exception) -> Fault:
 
 
 def _cache_key(key: str) -> str:
-    # Any package may derive a cached value, so the signature is that of all the code.
-    return f"{schema.code_signature('')} {key}"
+    return f"{schema.features_signature()} {key}"

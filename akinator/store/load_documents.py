@@ -14,6 +14,7 @@ from akinator.model.documents import Document, Failure, Rule
 from akinator.model.findings import Finding
 from akinator.sources import documents
 from akinator.sources.registry import source_of
+from akinator.store.queries.keys import keys_of
 from akinator.store.tokens import separate
 
 
@@ -25,7 +26,7 @@ class DocumentLoader:
 
     def forget(self, file: int) -> None:
         """Remove all that was loaded from a file."""
-        for table in ("docs", "aliases", "links", "scopes"):
+        for table in ("docs", "aliases", "doc_keys", "links", "scopes"):
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self._db.execute("DELETE FROM doc_words WHERE rowid = ?", (file,))
 
@@ -68,6 +69,9 @@ class DocumentLoader:
         )
         self._db.executemany(
             "INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)]
+        )
+        self._db.executemany(
+            "INSERT INTO doc_keys VALUES (?, ?, ?)", [(file, *key) for key in keys_of(document)]
         )
         self._db.executemany(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",

@@ -1,4 +1,4 @@
-"""Log lines into the index, and their folding into records."""
+"""Loading log lines into the index, and folding them into records."""
 
 import io
 import sqlite3
@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
-from typing import Any
+from operator import itemgetter
 
 import msgspec
 
@@ -16,136 +16,166 @@ from akinator.model.findings import Finding, Severity
 from akinator.store import schema
 from akinator.store.documents import as_json
 
-_INSERT = "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+# The file and line of a row that was folded from several lines.
+_FOLDED = 0
 _BULK_FROM_LINES = 20_000
+
+_INSERT = """INSERT INTO entries(file, line, live, id, type, kind, key, at, by, text, data)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_AMONG_ROWS = "n IN (SELECT value FROM json_each(?1))"
+_AMONG_IDS = "id IN (SELECT value FROM json_each(?1))"
+
 # Text of as many bytes as characters is ASCII, and is indexed without a call into Python.
 _INDEXED_TEXT = "iif(length(text) = length(CAST(text AS BLOB)), text, separate(text))"
+
+# What the rows that match a condition cite. `instr` spares most rows the parsing of their JSON.
 _CITATIONS = """
-    SELECT value, 'refs', n FROM entries, json_each(data, '$.refs') WHERE {0} AND instr(data, '"refs"')
+    SELECT value, 'refs', n FROM entries, json_each(data, '$.refs')
+        WHERE {rows} AND instr(data, '"refs"')
     UNION ALL SELECT value, 'knowledge', n FROM entries, json_each(data, '$.knowledge')
-        WHERE {0} AND instr(data, '"knowledge"')
+        WHERE {rows} AND instr(data, '"knowledge"')
     UNION ALL SELECT value, 'decision', n FROM entries, json_each(data, '$.decision')
-        WHERE {0} AND entries.type = 'act' AND value != ''
+        WHERE {rows} AND entries.type = 'act' AND value != ''
     UNION ALL SELECT value, 'approved_by', n FROM entries, json_each(data, '$.approved_by')
-        WHERE {0} AND instr(data, '"approved_by"') AND value != ''
+        WHERE {rows} AND instr(data, '"approved_by"') AND value != ''
 """
 
 
 class LogLoader:
+    """Keeps the index's tables of log records through one update.
+
+    `load` only inserts lines. The last steps then fold them, and add the citations and words of all
+    new records at once.
+    """
+
     def __init__(self, db: sqlite3.Connection, is_bulk: bool) -> None:
         self._db = db
-        self._is_bulk = is_bulk
-        self._newest_before: int = db.execute("SELECT ifnull(max(n), 0) FROM entries").fetchone()[0]
-        self._forgotten: list[int] = []
-        self._to_fold: set[str] = set()
-        self._lines = 0
+        self._may_drop_indexes = is_bulk
+        self._last_old_row: int = db.execute("SELECT ifnull(max(n), 0) FROM entries").fetchone()[0]
+        self._forgotten_rows: list[int] = []
+        self._ids_to_fold: set[str] = set()
+        self._lines_loaded = 0
 
     def forget(self, file: int) -> None:
-        self._forgotten += [
-            n for (n,) in self._db.execute("SELECT n FROM entries WHERE file = ?", (file,))
-        ]
+        """Mark a file's lines for removal."""
+        rows = self._db.execute("SELECT n FROM entries WHERE file = ?", (file,))
+        self._forgotten_rows += [row for (row,) in rows]
 
     def load(
         self, file: int, path: str, kind: str, content: bytes, first_line: int
     ) -> list[Finding]:
+        """Insert a file's lines, and return what is wrong with them."""
+        self._lines_loaded += content.count(b"\n")
+        if self._may_drop_indexes and self._lines_loaded > _BULK_FROM_LINES:
+            self._may_drop_indexes = False
+            # `forget` still needs the index by file.
+            for name in schema.ENTRY_INDEXES.keys() - {"entries_by_file"}:
+                self._db.execute(f"DROP INDEX {name}")
         findings: list[Finding] = []
-        number = first_line
+        self._db.executemany(_INSERT, self._rows(file, path, content, first_line, findings))
+        return findings
+
+    def _rows(
+        self, file: int, path: str, content: bytes, first_line: int, findings: list[Finding]
+    ) -> Iterator[tuple[object, ...]]:
+        """Yield a row for each readable line, and add to the findings for the others."""
 
         def report(code: str, severity: Severity, message: str) -> None:
             findings.append(Finding(code, severity, path, number, message))
 
-        def rows() -> Iterator[tuple[Any, ...]]:
-            nonlocal number
-            for number, line in enumerate(io.BytesIO(content.removeprefix(BOM_UTF8)), first_line):
-                if (line := line.strip()) and (read := loglines.decode(line, report)):
-                    if read[0].op == "set":
-                        self._to_fold.add(read[0].id)
-                    yield _row(file, number, *read)
-
-        self._lines += content.count(b"\n")
-        if self._is_bulk and self._lines > _BULK_FROM_LINES:
-            self._is_bulk = False
-            for name in schema.ENTRY_INDEXES.keys() - {"entries_by_file"}:
-                self._db.execute(f"DROP INDEX {name}")
-        self._db.executemany(_INSERT, rows())
-        return findings
+        for number, raw in enumerate(io.BytesIO(content.removeprefix(BOM_UTF8)), first_line):
+            line = raw.strip()
+            if not line:
+                continue
+            decoded = loglines.decode(line, report)
+            if decoded is None:
+                continue
+            entry, data = decoded
+            if entry.op == "set":
+                self._ids_to_fold.add(entry.id)
+            yield _row(file, number, entry, data)
 
     def last_steps(self) -> list[Callable[[], object]]:
-        db, new = self._db, f"n > {self._newest_before} AND +live"
-        cites = f"INSERT OR IGNORE INTO cites {_CITATIONS.format(new)} ORDER BY 1, 2, 3"
-        words = f"""INSERT INTO entry_words(rowid, text)
-                    SELECT n, {_INDEXED_TEXT} FROM entries WHERE {new} ORDER BY n"""
+        """Return the work that is left once every file is loaded."""
+        new_records = f"n > {self._last_old_row} AND +live"
+        citations = _CITATIONS.format(rows=new_records)
+        add_citations = f"INSERT OR IGNORE INTO cites {citations} ORDER BY 1, 2, 3"
+        add_words = f"""INSERT INTO entry_words(rowid, text)
+                        SELECT n, {_INDEXED_TEXT} FROM entries WHERE {new_records} ORDER BY n"""
         return [
-            partial(schema.create_entry_indexes, db),
+            partial(schema.create_entry_indexes, self._db),
             self._settle_records,
-            partial(db.execute, cites),
-            partial(db.execute, words),
+            partial(self._db.execute, add_citations),
+            partial(self._db.execute, add_words),
         ]
 
     def _settle_records(self) -> None:
         """Fold each id that lost a line, or has more than one."""
-        self._to_fold.update(
-            self._ids("n IN (SELECT value FROM json_each(?))", as_json(self._forgotten))
-        )
-        self._delete(self._forgotten)
-        repeated = "n > ? AND EXISTS (SELECT 1 FROM entries other WHERE other.id = entries.id AND other.n != entries.n)"
-        self._to_fold.update(self._ids(repeated, self._newest_before))
-        self._fold(as_json(sorted(self._to_fold)))
+        self._note_ids(_AMONG_ROWS, as_json(self._forgotten_rows))
+        self._delete(self._forgotten_rows)
+        has_another_line = """n > ? AND EXISTS (
+            SELECT 1 FROM entries other WHERE other.id = entries.id AND other.n != entries.n)"""
+        self._note_ids(has_another_line, self._last_old_row)
+        record_ids = as_json(sorted(self._ids_to_fold))
+        self._unmake_records(record_ids)
+        self._fold(record_ids)
 
-    def _ids(self, condition: str, parameter: object) -> Iterator[str]:
-        return (
-            row[0]
-            for row in self._db.execute(f"SELECT id FROM entries WHERE {condition}", (parameter,))
-        )
+    def _note_ids(self, condition: str, parameter: object) -> None:
+        rows = self._db.execute(f"SELECT id FROM entries WHERE {condition}", (parameter,))
+        self._ids_to_fold.update(record_id for (record_id,) in rows)
+
+    def _unmake_records(self, record_ids: str) -> None:
+        """Leave these ids with their lines only, none of which counts as the record."""
+        sql = f"SELECT n, file FROM entries WHERE {_AMONG_IDS} AND +live"
+        records = self._db.execute(sql, (record_ids,)).fetchall()
+        self._delete([row for row, file in records if file == _FOLDED])
+        self._withdraw([row for row, file in records if file != _FOLDED])
+        self._db.execute(f"UPDATE entries SET live = 0 WHERE {_AMONG_IDS}", (record_ids,))
 
     def _fold(self, record_ids: str) -> None:
-        db = self._db
-        chosen = "id IN (SELECT value FROM json_each(?))"
-        records = db.execute(
-            f"SELECT n, file FROM entries WHERE {chosen} AND +live", (record_ids,)
-        ).fetchall()
-        self._delete([n for n, file in records if not file])
-        self._withdraw([n for n, file in records if file])
-        db.execute(f"UPDATE entries SET live = 0 WHERE {chosen}", (record_ids,))
-        lines = db.execute(
-            f"SELECT id, CAST(data AS BLOB) FROM entries WHERE {chosen} ORDER BY id", (record_ids,)
-        )
-        rows = []
-        for _, group in groupby(lines, key=lambda row: row[0]):
-            if record := fold((line, msgspec.json.decode(line)) for _, line in group):
-                rows.append(_row(0, 0, msgspec.convert(record, Entry), msgspec.json.encode(record)))
-        db.executemany(_INSERT, rows)
+        """Insert one folded row for each of these ids."""
+        sql = f"SELECT id, CAST(data AS BLOB) FROM entries WHERE {_AMONG_IDS} ORDER BY id"
+        folded = []
+        for _, lines in groupby(self._db.execute(sql, (record_ids,)), key=itemgetter(0)):
+            record = fold((line, msgspec.json.decode(line)) for _, line in lines)
+            if record:
+                entry = msgspec.convert(record, Entry)
+                folded.append(_row(_FOLDED, _FOLDED, entry, msgspec.json.encode(record)))
+        self._db.executemany(_INSERT, folded)
 
     def _withdraw(self, rows: list[int]) -> None:
         """Take back the citations and words of rows that are no longer records."""
-        if not (rows := [n for n in rows if n <= self._newest_before]):
+        # The rows of this update have neither yet.
+        old_rows = [row for row in rows if row <= self._last_old_row]
+        if not old_rows:
             return
-        chosen = "n IN (SELECT value FROM json_each(?1)) AND +live"
-        cited = self._db.execute(_CITATIONS.format(chosen), (as_json(rows),)).fetchall()
-        self._db.executemany(
-            "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?", cited
-        )
-        words = f"SELECT 'delete', n, {_INDEXED_TEXT} FROM entries WHERE {chosen} ORDER BY n"
-        self._db.execute(
-            f"INSERT INTO entry_words(entry_words, rowid, text) {words}", (as_json(rows),)
-        )
+        records = f"{_AMONG_ROWS} AND +live"
+        parameters = (as_json(old_rows),)
+        citations = self._db.execute(_CITATIONS.format(rows=records), parameters).fetchall()
+        delete_citation = "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?"
+        self._db.executemany(delete_citation, citations)
+        # A full-text table that keeps no content must be told the very text that it was given.
+        delete_words = f"""INSERT INTO entry_words(entry_words, rowid, text)
+            SELECT 'delete', n, {_INDEXED_TEXT} FROM entries WHERE {records} ORDER BY n"""
+        self._db.execute(delete_words, parameters)
 
     def _delete(self, rows: list[int]) -> None:
         self._withdraw(rows)
-        self._db.execute(
-            "DELETE FROM entries WHERE n IN (SELECT value FROM json_each(?))", (as_json(rows),)
-        )
+        self._db.execute(f"DELETE FROM entries WHERE {_AMONG_ROWS}", (as_json(rows),))
 
 
-def _row(file: int, line: int, entry: Entry, data: bytes) -> tuple[Any, ...]:
-    kind = entry.status or "open" if entry.type == "problem" else entry.cls or entry.kind
+def _row(file: int, line: int, entry: Entry, data: bytes) -> tuple[object, ...]:
+    """Return the values for `_INSERT`, in its order."""
+    kind = entry.cls or entry.kind
+    if entry.type == "problem":
+        kind = entry.status or "open"
     key = entry.what if kind == "start" else entry.key
     text = " ".join((entry.title, entry.what, entry.why, entry.detail, entry.key, *entry.keys))
-    live = entry.op == "new"
+    is_record = entry.op == "new"
     return (
         file,
         line,
-        live,
+        is_record,
         entry.id,
         entry.type,
         kind,

@@ -1,7 +1,12 @@
-"""Reading the log from the index: this tree's lines and the outbox's, folded into records."""
+"""Reading the log from the index: this tree's lines and the outbox's, folded into records.
 
+In the SQL here, a `+` before a column keeps SQLite from choosing that column's index, and
+`CROSS JOIN` fixes which table is read first.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -12,31 +17,53 @@ from akinator.store.index import LOG, Index
 CitingField = Literal["refs", "knowledge", "decision", "approved_by"]
 decode_entry = msgspec.json.Decoder(Entry).decode
 
+_ALL = -1  # as SQLite's LIMIT
+
+
+class Resting(NamedTuple):
+    """The latest decisions that rest on a record, and how many there are in all."""
+
+    latest: list[Entry]
+    total: int
+
+
+class _Filter(NamedTuple):
+    """A condition in SQL, and the values of its parameters."""
+
+    where: str
+    parameters: list[str]
+
 
 class Log:
-    """Lists of records come oldest first. `kind` is a class, an observation's kind, or a problem's status."""
+    """Lists of records come oldest first. With `last`, they hold only that many of the latest.
+
+    A `kind` is a class, an observation's kind, or a problem's status.
+    """
 
     def __init__(self, index: Index) -> None:
         self._index = index
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
-        """For other modules of the store."""
+        """Return the rows of a statement on the log's tables, for other modules of the store."""
         self._index.need(*LOG)
         return self._index.query(sql, *parameters)
 
-    def _entries(self, source: str, *parameters: object, last: int = -1) -> list[Entry]:
-        rows = self.query(
-            f"SELECT data FROM {source} ORDER BY at DESC, id DESC LIMIT {last:d}", *parameters
-        )
-        return [decode_entry(row[0]) for row in reversed(rows)]
+    def _entries(self, source: str, *parameters: object, last: int = _ALL) -> list[Entry]:
+        sql = f"SELECT data FROM {source} ORDER BY at DESC, id DESC LIMIT {last:d}"
+        return [decode_entry(data) for (data,) in reversed(self.query(sql, *parameters))]
+
+    def _number(self, sql: str, *parameters: object) -> int:
+        [(number,)] = self.query(sql, *parameters)
+        return int(number)
 
     def get(self, record_id: str) -> Entry | None:
+        """Return the record with this id, if there is one."""
         return next(iter(self.with_ids([record_id])), None)
 
     def with_ids(self, record_ids: Iterable[str]) -> list[Entry]:
-        return self._entries(
-            "entries WHERE id IN (SELECT value FROM json_each(?)) AND +live", as_json(record_ids)
-        )
+        """Return those of these records that exist."""
+        source = "entries WHERE id IN (SELECT value FROM json_each(?)) AND +live"
+        return self._entries(source, as_json(record_ids))
 
     def select(
         self,
@@ -45,106 +72,114 @@ class Log:
         *,
         key: str | None = None,
         since: str | None = None,
-        last: int = -1,
+        last: int = _ALL,
     ) -> list[Entry]:
-        """Records, or the `last` few of them. `key` is an observation's key or a start's work."""
-        where, parameters = _where(record_type, kind, key, since)
+        """Return the records that match. `key` is an observation's key or a start's work."""
+        where, parameters = _filter(record_type, kind, key, since)
         return self._entries(f"entries WHERE {where}", *parameters, last=last)
 
     def count(
         self, record_type: str | None = None, kind: str | None = None, *, key: str | None = None
     ) -> int:
-        where, parameters = _where(record_type, kind, key, None)
-        return int(self.query(f"SELECT count(*) FROM entries WHERE {where}", *parameters)[0][0])
+        """Return how many records `select` would."""
+        where, parameters = _filter(record_type, kind, key)
+        return self._number(f"SELECT count(*) FROM entries WHERE {where}", *parameters)
 
     def stream(self, record_type: str | None, record_id: str | None) -> Iterator[str]:
-        """Records as JSON text, with the fields that this version does not know, one at a time."""
+        """Return records one at a time as JSON, with any fields that this version does not know."""
         self._index.need(*LOG)
-        where, parameters = _where(record_type, None, None, None)
+        where, parameters = _filter(record_type)
         if record_id:
-            where, parameters = f"id = ? AND +({where})", [record_id, *parameters]
-        rows = self._index.db.execute(
-            f"SELECT data FROM entries WHERE {where} ORDER BY at, id", parameters
-        )
-        return (row[0] for row in rows)
+            where = f"id = ? AND +({where})"
+            parameters = [record_id, *parameters]
+        sql = f"SELECT data FROM entries WHERE {where} ORDER BY at, id"
+        return (data for (data,) in self._index.db.execute(sql, parameters))
 
     def citing(
-        self, target: str, field: CitingField = "refs", *, kind: str | None = None, last: int = -1
+        self, target: str, field: CitingField = "refs", *, kind: str | None = None, last: int = _ALL
     ) -> list[Entry]:
-        source = "cites CROSS JOIN entries ON n = entry WHERE target = ? AND field = ? AND kind = ifnull(?, kind)"
+        """Return the records that name a target in a field."""
+        source = """cites CROSS JOIN entries ON n = entry
+                    WHERE target = ? AND field = ? AND kind = ifnull(?, kind)"""
         return self._entries(source, target, field, kind, last=last)
 
     def about(self, targets: Iterable[str], kind: str) -> list[Entry]:
-        """The records of a kind whose refs name any of these."""
-        citing = "SELECT entry FROM cites WHERE target IN (SELECT value FROM json_each(?)) AND field = 'refs'"
+        """Return the records of a kind whose refs name any of these."""
+        citing = """SELECT entry FROM cites
+                    WHERE target IN (SELECT value FROM json_each(?)) AND field = 'refs'"""
         return self._entries(f"entries WHERE n IN ({citing}) AND +kind = ?", as_json(targets), kind)
 
     def count_citing(self, target: str, field: CitingField) -> int:
-        return int(
-            self.query("SELECT count(*) FROM cites WHERE target = ? AND field = ?", target, field)[
-                0
-            ][0]
-        )
+        """Return how many records name a target in a field."""
+        sql = "SELECT count(*) FROM cites WHERE target = ? AND field = ?"
+        return self._number(sql, target, field)
 
-    def resting_on(self, target: str, last: int) -> tuple[list[Entry], int]:
-        """The latest live decisions that rest on a record, and how many there are in all."""
+    def resting_on(self, target: str, last: int) -> Resting:
+        """Return the decisions that rest on a record, except those that were withdrawn."""
         source = """cites CROSS JOIN entries ON n = entry WHERE target = ? AND field = 'knowledge'
                     AND type = 'decision' AND id NOT IN (SELECT value FROM json_each(?))"""
-        parameters = target, as_json(self.withdrawn())
-        [(total,)] = self.query(f"SELECT count(*) FROM {source}", *parameters)
-        return self._entries(source, *parameters, last=last), total
+        withdrawn = as_json(self.withdrawn())
+        total = self._number(f"SELECT count(*) FROM {source}", target, withdrawn)
+        return Resting(self._entries(source, target, withdrawn, last=last), total)
 
     def withdrawn(self) -> set[str]:
-        """The records that a correction names, unless that correction was itself corrected."""
+        """Return the ids that a correction names, unless that correction was itself corrected."""
         corrections = self.select("decision", "correction")
-        named_by: dict[str, set[str]] = {}
+        corrected_by = defaultdict(set)
         for correction in corrections:
             for target in correction.refs:
-                named_by.setdefault(target, set()).add(correction.id)
+                corrected_by[target].add(correction.id)
+
+        # Each round settles one more level of corrected corrections. The bound ends a cycle.
         withdrawn: set[str] = set()
-        for _ in range(
-            len(corrections) + 1
-        ):  # each round settles one more level of corrected corrections
-            if (
-                now := {target for target, ids in named_by.items() if ids - withdrawn}
-            ) == withdrawn:
+        for _ in range(len(corrections) + 1):
+            settled = {target for target, by in corrected_by.items() if not by <= withdrawn}
+            if settled == withdrawn:
                 break
-            withdrawn = now
+            withdrawn = settled
         return withdrawn
 
     def live(self, entries: list[Entry]) -> list[Entry]:
-        """Those that no correction has withdrawn."""
-        sql = """SELECT 1 FROM cites CROSS JOIN entries ON n = entry
-                 WHERE target IN (SELECT value FROM json_each(?)) AND field = 'refs' AND kind = 'correction' LIMIT 1"""
-        withdrawn = (
-            self.withdrawn()
-            if entries and self.query(sql, as_json(it.id for it in entries))
-            else set()
-        )
+        """Return those of these records that no correction has withdrawn."""
+        any_correction = """SELECT 1 FROM cites CROSS JOIN entries ON n = entry
+                            WHERE target IN (SELECT value FROM json_each(?))
+                            AND field = 'refs' AND kind = 'correction' LIMIT 1"""
+        # Few records are ever corrected, so the corrections are seldom read.
+        if not entries or not self.query(any_correction, as_json(entry.id for entry in entries)):
+            return list(entries)
+        withdrawn = self.withdrawn()
         return [entry for entry in entries if entry.id not in withdrawn]
 
     def rulings(self, decision_class: str, target: str | None = None) -> list[Entry]:
-        """The live decisions of a class, or those that name a target."""
-        found = (
-            self.citing(target, kind=decision_class)
-            if target
-            else self.select("decision", decision_class)
-        )
-        return self.live([entry for entry in found if entry.type == "decision"])
+        """Return the live decisions of a class, or only those that name a target."""
+        if not target:
+            return self.live(self.select("decision", decision_class))
+        citing = self.citing(target, kind=decision_class)
+        return self.live([entry for entry in citing if entry.type == "decision"])
 
     def verdict(self, target: str) -> Entry | None:
-        """The outcome that counts for a record."""
+        """Return the outcome that counts for a record."""
         return verdict(self.live(self.citing(target, kind="outcome")))
 
     def next_seq(self, record_id: str) -> int:
+        """Return the number that puts a new change of a record after all that are known."""
         sql = "SELECT ifnull(max(json_extract(data, '$.seq')), 0) + 1 FROM entries WHERE id = ?"
-        return int(self.query(sql, record_id)[0][0])
+        return self._number(sql, record_id)
 
 
-def _where(
-    record_type: str | None, kind: str | None, key: str | None, since: str | None
-) -> tuple[str, list[str]]:
-    tests = {"type = ?": record_type, "+kind = ?" if key else "kind = ?": kind, "at >= ?": since}
-    tests["key != '' AND key = ?"] = key
-    given = {test: value for test, value in tests.items() if value is not None}
-    return " AND ".join(["live", *given]), list(given.values())
+def _filter(
+    record_type: str | None,
+    kind: str | None = None,
+    key: str | None = None,
+    since: str | None = None,
+) -> _Filter:
+    # A key narrows far more than a kind. Its index is partial, and needs the `!= ''` to be used.
+    kind_test = "+kind = ?" if key else "kind = ?"
+    values = {
+        "type = ?": record_type,
+        kind_test: kind,
+        "at >= ?": since,
+        "key != '' AND key = ?": key,
+    }
+    given = {test: value for test, value in values.items() if value is not None}
+    return _Filter(" AND ".join(["live", *given]), list(given.values()))

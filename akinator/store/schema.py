@@ -12,6 +12,8 @@ from akinator.store.tokens import TOKENIZER, separate
 
 _SOURCE = Path(__file__).parent.parent
 _PACKAGES_THAT_FILL_IT = ("model", "formats", "sources", "store")
+# These derive nothing that the index keeps.
+_FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pycache__")
 
 # The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
 _PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
@@ -36,6 +38,9 @@ CREATE INDEX docs_by_type ON docs(type, sort);
 CREATE TABLE aliases(file INT, name TEXT);
 CREATE INDEX aliases_by_name ON aliases(name);
 CREATE INDEX aliases_by_file ON aliases(file);
+CREATE TABLE doc_keys(file INT, name TEXT, value TEXT);
+CREATE INDEX doc_keys_by_value ON doc_keys(name, value);
+CREATE INDEX doc_keys_by_file ON doc_keys(file);
 CREATE TABLE links(file INT, source TEXT, type TEXT, field TEXT, ref TEXT, line INT);
 CREATE INDEX links_by_field ON links(field, type);
 CREATE INDEX links_by_file ON links(file);
@@ -136,6 +141,16 @@ def create_entry_indexes(db: sqlite3.Connection) -> None:
     """Build those of the log's indexes that are missing."""
     for name, definition in ENTRY_INDEXES.items():
         db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
+
+
+@cache
+def features_signature() -> int:
+    """Return the signature of the code that caches values in the index.
+
+    The code that fills the index is left out, since a change there empties the cache too.
+    """
+    packages = {entry.name for entry in os.scandir(_SOURCE) if entry.is_dir()}
+    return code_signature(*sorted(packages.difference(_PACKAGES_THAT_FILL_IT, _FRONT_ENDS)))
 
 
 @cache

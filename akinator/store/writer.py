@@ -67,6 +67,8 @@ class Writer:
         self.is_batch = False
         self._after_landing: list[Callable[[Workspace], None]] = []
         self.landings = 0
+        # What a feature worked out once for the open change. It goes when any write is dropped.
+        self.memo: dict[str, str] = {}
 
     @property
     def is_open(self) -> bool:
@@ -107,6 +109,8 @@ class Writer:
         try:
             yield
         except BaseException:
+            if len(self._staging.writes) > writes_before:
+                self.memo.clear()
             self._staging.keep_first(writes_before)
             self._index.hide_staged_after(writes_before)
             del self._after_landing[tasks_before:]
@@ -161,8 +165,7 @@ class Writer:
     def create(self, file: str, text: str) -> None:
         """Stage a new record's file. Of a worker's, the clone also keeps a copy."""
         with self.change():
-            path = self._place.inside(file)
-            if os.path.lexists(self._place.root / file) or path in self._staging.files:
+            if self.exists(file):
                 remedy = "Choose another name, or edit it."
                 raise Refusal("this file already exists", remedy, file=file)
             refuse_ignored(self._place, self._git, file)
@@ -223,8 +226,11 @@ class Writer:
         """Create a folder inside the root, at once."""
         self._place.inside(folder).mkdir(parents=True, exist_ok=True)
 
-    def is_staged(self, document: Document) -> bool:
-        return self._place.inside(document.file) in self._staging.files
+    def exists(self, file: str) -> bool:
+        """Return whether a name is taken, on disk or by a staged file."""
+        if os.path.lexists(self._place.root / file):
+            return True
+        return self._place.inside(file) in self._staging.files
 
     def names_in(self, folder: str) -> set[str]:
         """Return the names that are taken in a folder, by files on disk or staged."""
@@ -306,6 +312,7 @@ class Writer:
         self._index.hide_staged()
         self._staging = Staging()
         self._after_landing = []
+        self.memo.clear()
 
 
 def _within_limit(file: str, text: str) -> str:

@@ -46,7 +46,7 @@ def _by_missing_id(ctx: Context) -> dict[str, Finding]:
     return findings
 
 
-def _finding(target: str, citations: list[audit.Citation]) -> Finding:
+def _finding(target: str, citations: list[audit.UnansweredCitation]) -> Finding:
     """Return an error only where `correct` can settle it, since a log line cannot be edited."""
     decisions = [citation for citation in citations if citation.type == "decision"]
     # Another tool's rule has its path as its id, and that tool's users may move it at will.
