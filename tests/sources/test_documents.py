@@ -128,7 +128,8 @@ def test_the_digest_follows_the_words_of_the_mandates():
 
 def test_playbook_claims_and_order():
     rule = clean(
-        'playbook: {n: 010}\nclaims: [a b, {max: 1}]\norder: [a after b, {item: c, before: [d, "e*"]}]'
+        'playbook: {n: 010}\nclaims: [a b, {max: 1}]\n'
+        'order: [a after b, {item: c, before: [d, "e*"]}]'
     )
     assert rule.playbook == {"n": "010"}
     assert rule.claims == ({"text": "a b"}, {"max": "1"})
@@ -212,7 +213,10 @@ def test_failure():
 
 
 def test_knowledge():
-    fields = "id: k-1\nkind: Ban\nevidence: [p-1]\nenv: {py: 3.10}\nanchors: [a.py]\nexpires: 5 March 2027"
+    fields = (
+        "id: k-1\nkind: Ban\nevidence: [p-1]\nenv: {py: 3.10}\n"
+        "anchors: [a.py]\nexpires: 5 March 2027"
+    )
     lesson = clean(
         fields, "# Title\n\nMatch *.py and\n*.js\n\nMore.\n## How\n\n    run\n", "knowledge"
     )

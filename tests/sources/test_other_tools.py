@@ -11,7 +11,10 @@ from tests.ledgers import errors, failure, ids, rule, statuses
 NYGARD = (
     "# 1. Use RDS\n\nDate: 2017-07-04\n\n## Status\n\nAccepted\n\n## Decision\n\nWe will use RDS.\n"
 )
-MADR_2 = "# Use RDS\n\n* Status: accepted\n\n## Decision Outcome\n\nChosen option: RDS, because it is run for us."
+MADR_2 = (
+    "# Use RDS\n\n* Status: accepted\n\n"
+    "## Decision Outcome\n\nChosen option: RDS, because it is run for us."
+)
 ADR = "docs/adr/0001-use-rds.md"
 
 
@@ -63,8 +66,10 @@ def test_the_comment_still_counts_when_prose_or_frontmatter_is_added_later(repo)
     assert repo.read(ADR) == f"---\ndate: 2027\n---\n{NYGARD}\nA note.\n"
 
 
-def test_a_comment_in_a_code_block_is_only_an_example(repo):
-    repo.write(ADR, f"{NYGARD}\n```\n<!-- akinator:fields\nstatus: retired\n-->\n```\n")
+@pytest.mark.parametrize("example", ["```\n{}\n```\n", "````md\n```\n{}\n```\n````\n"])
+def test_a_comment_in_a_code_block_is_only_an_example(repo, example):
+    comment = "<!-- akinator:fields\nstatus: retired\n-->"
+    repo.write(ADR, f"{NYGARD}\n{example.format(comment)}")
     assert statuses(repo) == {f"rule/{ADR}": "active"}
 
 

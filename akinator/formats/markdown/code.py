@@ -1,6 +1,10 @@
 """Code spans and code blocks: writing them, and telling what lies inside one."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from akinator.formats.markdown.frontmatter import unix
 
 # A run of backticks, up to the next run of the same length.
 SPAN = r"(?<!`)(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)"
@@ -38,6 +42,25 @@ def replace_outside_spans(pattern: str, replacement: str, text: str) -> str:
         return match.expand(replacement)
 
     return re.sub(f"{SPAN}|{pattern}", replace, text)
+
+
+class MatchAtLine(NamedTuple):
+    """A match, and the line on which it starts."""
+
+    match: re.Match[str]
+    line: int
+
+
+def outside_code(text: str, matches: Iterable[re.Match[str]]) -> Iterator[MatchAtLine]:
+    """Yield those of a text's matches, given in order, whose line does not begin inside code."""
+    in_code = lines_in_code(unix(text))
+    line = 1
+    counted_to = 0
+    for match in matches:
+        line += unix(text[counted_to : match.start()]).count("\n")
+        counted_to = match.start()
+        if line not in in_code:
+            yield MatchAtLine(match, line)
 
 
 def lines_in_code(text: str) -> set[int]:

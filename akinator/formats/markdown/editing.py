@@ -49,9 +49,8 @@ def compose(fields: Mapping[str, Any], body: str) -> str:
         name: value for name, value in fields.items() if value or isinstance(value, int | float)
     }
     prose = body.strip("\n").rstrip()
-    # A body that opens with `---` needs frontmatter above it, or it would be read as that.
-    if not filled and not prose.lstrip().startswith("---"):
-        return f"{prose}\n".lstrip("\n")
+    if not filled:
+        return _without_fields(prose)
     # Only commands that write a new file pay for importing the two libraries.
     from akinator.formats.markdown.new_file import with_frontmatter
 
@@ -64,6 +63,13 @@ def compose(fields: Mapping[str, Any], body: str) -> str:
                 "Give it as valid Unicode text, with shorter keys.",
             )
     return text
+
+
+def _without_fields(prose: str) -> str:
+    if prose.lstrip().startswith("---"):
+        # Without empty frontmatter above it, the prose would be read as frontmatter.
+        return f"---\n---\n\n{prose}\n"
+    return f"{prose}\n".lstrip("\n")
 
 
 def _holds(field: Field | None, value: object) -> bool:

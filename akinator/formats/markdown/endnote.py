@@ -6,14 +6,13 @@ The comment's lines are frontmatter in all but their place, so one reader and on
 import re
 from collections.abc import Callable
 
-from akinator.formats.markdown import frontmatter
+from akinator.formats.markdown import code, frontmatter
 from akinator.formats.markdown.frontmatter import LINE_END, Field
 from akinator.model.errors import Refusal
 
 OPENING = "<!-- akinator:fields"
 
 _NOTE = rf"(?s)(?<![^\r\n]){OPENING}[ \t]*{LINE_END}(?P<fields>(?:(?!<!--).)*?)-->"
-_FENCE = r"(?<![^\r\n]) {0,3}(?:```|~~~)"
 
 
 def read(text: str) -> dict[str, Field]:
@@ -82,17 +81,12 @@ def _locate(text: str) -> re.Match[str] | None:
     """Return the last such comment. Prose may follow it, but one in a code block is an example."""
     if OPENING not in text:
         return None
-    found = None
-    fences_above = 0
-    counted_to = 0
-    text_end = len(text.rstrip())
-    for note in re.finditer(_NOTE, text):
-        fences_above += len(re.findall(_FENCE, text[counted_to : note.start()]))
-        counted_to = note.end()
-        # A comment that ends the file counts even where the author left a fence open above it.
-        if fences_above % 2 == 0 or note.end() == text_end:
-            found = note
-    return found
+    notes = list(re.finditer(_NOTE, text))
+    # A comment that ends the file counts even where the author left a fence open above it.
+    if notes and notes[-1].end() == len(text.rstrip()):
+        return notes[-1]
+    real = list(code.outside_code(text, notes))
+    return real[-1].match if real else None
 
 
 def _as_frontmatter(note: re.Match[str]) -> str:

@@ -38,16 +38,11 @@ def find(text: str) -> list[BlockMark]:
     """Return the marks of the generated block. One inside code is an example, not a mark."""
     if BLOCK_BEGIN not in text and BLOCK_END not in text:
         return []
-    examples = code.lines_in_code(frontmatter.unix(text))
-    found = []
-    line = 1
-    counted_to = 0
-    for match in re.finditer(_MARK_ALONE_ON_LINE, text):
-        line += frontmatter.unix(text[counted_to : match.start()]).count("\n")
-        counted_to = match.start()
-        if line not in examples:
-            found.append(BlockMark(match[1], line, match.start(1), match.end(1)))
-    return found
+    matches = re.finditer(_MARK_ALONE_ON_LINE, text)
+    return [
+        BlockMark(match[1], line, match.start(1), match.end(1))
+        for match, line in code.outside_code(text, matches)
+    ]
 
 
 def without_blocks(text: str) -> Authored:

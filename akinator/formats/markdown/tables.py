@@ -15,6 +15,7 @@ _REPLACES = r"(?i).*\binstead\W*$"
 _SHOWS_MISTAKE = (
     r"(?i)[❌🚫⛔]|\W*(?:bad|wrong|incorrect|anti-?patterns?|(?:common )?mistakes?)\W*$"
 )
+_LEFT_EMPTY = r"[-\u2013\u2014]*"
 _SERIAL_NUMBER = r"\d+\.?"
 
 
@@ -49,9 +50,11 @@ def _labelled_cells(row: Sequence[Block]) -> Iterator[str]:
     for cell in row:
         if re.fullmatch(_SERIAL_NUMBER, cell.text) and cell is row[0]:
             continue
+        if re.fullmatch(_LEFT_EMPTY, cell.text):
+            continue
         if _needs_title(cell):
             yield f"{cell.column_title.rstrip(': ')}: {cell.text}"
-        elif cell.text:
+        else:
             yield bare_title(cell.text)
 
 

@@ -112,6 +112,7 @@ def test_compose():
     )
     assert compose({"on": False, "time": "1:30"}, "") == '---\n"on": false\ntime: "1:30"\n---\n'
     assert compose({}, "# T\n") == "# T\n"
+    assert compose({}, "---\na") == "---\n---\n\n---\na\n"
 
 
 PIECES = [*"ab07 \t\n\r:#-,[]{}'\"\\*&!|>?~é😀\x1b\x85\u2028\ufeff", "---", "null", ": ", " #"]

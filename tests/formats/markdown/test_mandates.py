@@ -109,7 +109,10 @@ def test_terse_items_carry_what_stands_above_them(above, heading):
 
 
 def test_a_lead_in_ends_with_its_list():
-    text = "## Misc\nNever:\n- Use any\n\nAlways:\n- Use types\n\nUse tabs.\n\n- Avoid:\n  - eval\n- Use exec"
+    text = (
+        "## Misc\nNever:\n- Use any\n\nAlways:\n- Use types\n\n"
+        "Use tabs.\n\n- Avoid:\n  - eval\n- Use exec"
+    )
     assert [found[::2] for found in mandates(text)] == [
         ("Use any", "Never:"),
         ("Use types", "Always:"),
@@ -124,7 +127,10 @@ def test_a_title_is_the_mandate_of_a_rule_that_has_no_other():
 
 
 def test_only_the_decision_of_an_adr_binds():
-    text = "## Context\nWe must choose.\n## Decision\nIt was hard. We will use RDS.\n### Consequences\nWe will pay."
+    text = (
+        "## Context\nWe must choose.\n## Decision\nIt was hard. We will use RDS.\n"
+        "### Consequences\nWe will pay."
+    )
     assert mandates(text, "adr") == [("We will use RDS.", 4, "Decision")]
     assert (
         mandates('## Decision Outcome\nChosen option: "A", because\n\n* it is fast', "adr")[0][1]

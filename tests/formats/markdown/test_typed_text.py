@@ -87,7 +87,7 @@ def test_unescaped_undoes_inert(pieces):
             ["Never call the API. Do instead: `client.get()`"],
         ),
         (
-            "| Area | Gap | Rule |\n|-|-|-|\n| Python | | Use ruff to lint |",
+            "| Area | Gap | Rule | CWE |\n|-|-|-|-|\n| Python | | Use ruff to lint | — |",
             ["Area: Python. Use ruff to lint"],
         ),
         ("| Bad | Good |\n|-|-|\n| Use a global | A field |", ["Bad: Use a global. Good: A field"]),
