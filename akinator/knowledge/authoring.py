@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from akinator.formats import new_text
-from akinator.formats.markdown import editing, sections
+from akinator.formats.markdown import editing, escaping
 from akinator.formats.order import read_order
 from akinator.knowledge import environment
 from akinator.knowledge.environment import Env
@@ -158,9 +158,9 @@ def _checked_order(typed: str) -> str:
 
 def _file_text(fields: dict[str, Any], statement: str, how: str) -> str:
     """Return the new file's text, or raise Refusal if it could not be read back."""
-    body = sections.inert(statement)
+    body = escaping.inert(statement)
     if how:
-        body += f"\n\n## How\n\n{sections.inert(how)}"
+        body += f"\n\n## How\n\n{escaping.inert(how)}"
     text = editing.compose(fields, body)
     frontmatter = text.partition("\n---\n")[0]
     if len(frontmatter.encode()) > limits.FRONTMATTER_BYTES:

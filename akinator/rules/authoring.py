@@ -13,6 +13,7 @@ from akinator.rules import record_text, scope_slips
 from akinator.rules.listing import where
 from akinator.rules.numbering import RuleFile, new_rule_file
 from akinator.rules.status import AWAITING_ACCEPTANCE, change_status
+from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -71,7 +72,8 @@ def create(
     title = new_text.one_line(title)
     sections = {heading: new_text.free_text(text) for heading, text in sections.items()}
     new = new_rule_file(ctx, title)
-    ctx.write.create(new.file, record_text.file_text("ledger", new.file, title, fields, sections))
+    text = record_text.file_text(OwnRules.name, new.file, title, fields, sections)
+    ctx.write.create(new.file, text)
     return new
 
 

@@ -16,9 +16,10 @@ from akinator.model.errors import Fault, Refusal
 from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
-from akinator.store.listing import TOOL_FOLDERS, Area, Lister, Listing, guide_kind
+from akinator.store.listing import TOOL_FOLDERS, Area, Lister, guide_kind
 from akinator.store.location import Place
 from akinator.store.merge_base import MergeBase, TreeEntry
+from akinator.store.scanning import Listing
 from akinator.store.settings import read_config
 
 # What a copy holds. Paths are bytes here, since a file's name need not be UTF-8.

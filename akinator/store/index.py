@@ -12,9 +12,10 @@ import msgspec
 
 from akinator.model.errors import Fault
 from akinator.store import schema
-from akinator.store.listing import Area, Lister, Listing
+from akinator.store.listing import Area, Lister
 from akinator.store.location import INDEX_FILE, Place
 from akinator.store.refresh import Progress, new_version, refresh, store_state
+from akinator.store.scanning import Listing
 
 if TYPE_CHECKING:
     from akinator.store.staging import StagedWrite

@@ -12,19 +12,7 @@ from akinator.sources.protocol import RuleFolder
 from akinator.sources.registry import BY_NAME, SOURCES
 from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Place
-from akinator.store.scanning import ESCAPES, Listing, Scan, Stamp, is_record_name
-
-__all__ = [
-    "ESCAPES",
-    "TOOL_FOLDERS",
-    "Area",
-    "Lister",
-    "Listing",
-    "Stamp",
-    "area_of",
-    "guide_home",
-    "guide_kind",
-]
+from akinator.store.scanning import Listing, Scan, is_record_name
 
 # The parts of the ledger that are listed and indexed apart. "guides" are the rule files that may
 # lie anywhere: `AGENTS.md` and its like, and nested folders such as `web/.cursor/rules`. Finding

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from akinator.store.listing import Area, Listing
+from akinator.store.listing import Area
+from akinator.store.scanning import Listing
 
 
 class StagedFile(NamedTuple):

@@ -13,6 +13,7 @@ from akinator.model.config import Config
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
+from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store import copies, disk, landing, outbox, proposals
 from akinator.store.appender import Appender, as_content, refuse_ignored
@@ -201,7 +202,7 @@ class Writer:
         content = None if text is None else text.encode()
         folders = self._config().folders
         homes: tuple[tuple[str, Area, str], ...] = (
-            (folders.rules, "rules", "ledger"),
+            (folders.rules, "rules", OwnRules.name),
             (folders.failures, "failures", "failure"),
             (folders.knowledge, "knowledge", "knowledge"),
         )

@@ -128,7 +128,7 @@ def test_the_digest_follows_the_words_of_the_mandates():
 
 def test_playbook_claims_and_order():
     rule = clean(
-        'playbook: {n: 010}\nclaims: [a b, {max: 1}]\n'
+        "playbook: {n: 010}\nclaims: [a b, {max: 1}]\n"
         'order: [a after b, {item: c, before: [d, "e*"]}]'
     )
     assert rule.playbook == {"n": "010"}

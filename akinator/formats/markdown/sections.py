@@ -5,19 +5,6 @@ from typing import NamedTuple
 
 from akinator.formats.markdown import blocks, endnote, frontmatter
 from akinator.formats.markdown.blocks import Block
-from akinator.formats.markdown.escaping import inert, unescaped
-
-__all__ = [
-    "Page",
-    "first_of",
-    "inert",
-    "intro",
-    "name_of",
-    "outline",
-    "section",
-    "sections",
-    "unescaped",
-]
 
 
 class Passage(NamedTuple):
