@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any, TypeVar
 
+from akinator.formats.strict_json import RepeatedKey, loads_without_repeats
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 
@@ -64,7 +65,11 @@ class JsonSettings:
     def _parse(self) -> dict[str, Any]:
         text = self._before.removeprefix(_BYTE_ORDER_MARK).rstrip() or "{}"
         try:
-            values = json.loads(text, object_pairs_hook=self._without_repeats)
+            values = loads_without_repeats(text)
+        except RepeatedKey as error:
+            # Writing the file again would lose all but the key's last value.
+            cause = f"the key {error.key!r} stands twice in one object"
+            raise Refusal(cause, "Join the two.", file=self._file) from None
         except json.JSONDecodeError as error:
             cause = f"this is not JSON: {error.msg}"
             remedy = "Mend it, then run this again. JSON allows no comments and no trailing commas."
@@ -72,16 +77,6 @@ class JsonSettings:
         if not isinstance(values, dict):
             cause = "the settings are not a JSON object"
             raise Refusal(cause, "Put them between { and }.", file=self._file)
-        return values
-
-    def _without_repeats(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        """Refuse a repeated key: writing the file again would lose all but its last value."""
-        values: dict[str, Any] = {}
-        for name, value in pairs:
-            if name in values:
-                cause = f"the key {name!r} stands twice in one object"
-                raise Refusal(cause, "Join the two.", file=self._file)
-            values[name] = value
         return values
 
 

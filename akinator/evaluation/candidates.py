@@ -11,12 +11,12 @@ import msgspec
 from akinator.evaluation import processes as children
 from akinator.evaluation import scratch
 from akinator.evaluation.cases import Shape
-from akinator.evaluation.dataset import read_json
 from akinator.evaluation.protocol import Call, Request, Trouble, read_reply
+from akinator.formats.complaints import complaint
 from akinator.formats.secrets import redact
+from akinator.formats.strict_json import read_json
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped
-from akinator.playbook.shapes import complaint
 from akinator.store import named_files
 
 _NOT_FOUND = 127

@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from akinator.evaluation.cases import Case, Dataset, Event, Oracle
+from akinator.formats.complaints import complaint
+from akinator.formats.strict_json import read_json
 from akinator.model.errors import Refusal
 from akinator.model.times import parse_time, stamp
-from akinator.playbook.shapes import complaint
 
 MAX_BYTES = 16 * 2**20
 _REMEDY = "The format is in docs/evaluation.md."
@@ -23,30 +23,6 @@ _EVENT_FIELDS = {
     "grant": ("target", "until"),
     "revoke": ("target",),
 }
-
-
-def read_json(text: str, file: str) -> Any:
-    """Strict JSON: a repeated key would silently replace a check."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(fields := dict(pairs)) < len(pairs):
-            raise ValueError(
-                f"the key {Counter(name for name, _ in pairs).most_common(1)[0][0]!r} is repeated"
-            )
-        return fields
-
-    try:
-        msgspec.json.decode(
-            text
-        )  # refuses what `json` lets through: NaN, 1e999, half a surrogate pair
-        return json.loads(text, object_pairs_hook=unique)
-    except (ValueError, RecursionError) as error:
-        byte = re.search(r"\(byte (\d+)\)", str(error))
-        line = text.encode()[: int(byte[1])].count(b"\n") + 1 if byte else 0
-        cause = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
-        raise Refusal(
-            f"this is not valid JSON: {cause}", "Correct it.", file=file, line=line
-        ) from None
 
 
 def read_dataset(text: str, file: str) -> Dataset:

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from akinator.evaluation.cases import Name, Shape, Value
+from akinator.formats.complaints import complaint
 from akinator.model.errors import Refusal
-from akinator.playbook.shapes import complaint
 
 Request = dict[str, Any]
 Trouble = Literal["crash", "timeout", "invalid output", "oversized output"]

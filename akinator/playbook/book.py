@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from akinator.formats.complaints import complaint
 from akinator.formats.yaml.lenient import NULLS
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Rule
@@ -16,7 +17,6 @@ from akinator.playbook.conditions import require_cel
 from akinator.playbook.definition import Definition
 from akinator.playbook.entries import Ruled, data_of
 from akinator.playbook.settings import read_settings
-from akinator.playbook.shapes import complaint
 from akinator.playbook.validation import rule_faults
 from akinator.store.context import Context
 

@@ -10,13 +10,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from akinator.formats.complaints import complaint
 from akinator.formats.new_text import exact_text
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.playbook.conditions import require_cel
 from akinator.playbook.definition import DIGEST_PATTERN
-from akinator.playbook.shapes import complaint
 from akinator.playbook.spec import Spec, read_spec
 from akinator.store import named_files
 from akinator.store.context import Context

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from akinator.formats.yaml.typed import read_yaml
 from akinator.model.errors import Refusal
-from akinator.playbook.shapes import read_yaml
 
 HOUR = 3_600_000
 _UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": HOUR, "d": 24 * HOUR}

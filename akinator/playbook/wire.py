@@ -6,9 +6,9 @@ from typing import Literal
 
 import msgspec
 
+from akinator.formats.yaml.typed import read_yaml
 from akinator.model.errors import Refusal
 from akinator.playbook.definition import Definition, Label, Shape
-from akinator.playbook.shapes import read_yaml
 from akinator.playbook.spec import Spec
 from akinator.playbook.validation import rule_faults
 
