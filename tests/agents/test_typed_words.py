@@ -13,7 +13,7 @@ from tests.repo import Repo
 # Words that Markdown would take for markup.
 WORDS = [
     *("src/**/tests/**", "__init__.py", "/var/cache/*/*.tmp", "**/*.py", "*args", "**kwargs"),
-    *("a*b*c", "~/.cache", "List<T>", "x[0](y)", "a|b"),
+    *("a*b*c", "~/.cache", "List<T>", "x[0](y)", "a|b", "_private_", "&amp;", "C:\\tmp\\*.log"),
     *("`a_b*`", "$HOME", "#1", "日本語"),
 ]
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join)
