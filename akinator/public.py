@@ -47,15 +47,15 @@ from akinator.model.results import Recorded
 from akinator.orient.incidents import Incident
 from akinator.orient.orient import Orientation
 from akinator.orient.signals import Signal
-from akinator.playbook.cases import Case, Sequel
-from akinator.playbook.definition import Answer
-from akinator.playbook.exchange import Exchanged
-from akinator.playbook.proposing import Proposals, Withheld
+from akinator.playbook.cases import CaseSequel, PlaybookCase
+from akinator.playbook.definition import PlaybookAnswer
+from akinator.playbook.exchange import PlaybookExchange
+from akinator.playbook.proposing import PlaybookProposals, WithheldProposal
 from akinator.playbook.recording import RecordedCases
-from akinator.playbook.replay import Disagreement, Replay
+from akinator.playbook.replay import ReplayDisagreement, RuleReplay
 from akinator.playbook.router import Router
 from akinator.playbook.situations import Situation
-from akinator.playbook.status import RuleStatus, Status
+from akinator.playbook.status import PlaybookRuleStatus, PlaybookStatus
 from akinator.review.review import Citing, Decision, Governing, Review
 from akinator.review.rule_changes import RuleChange, Version
 from akinator.review.trust import Widening
@@ -71,7 +71,6 @@ from akinator.trials.recurrence import Recurrence
 
 __all__ = [
     "Action",
-    "Answer",
     "Arm",
     "ArmComparison",
     "Association",
@@ -80,7 +79,7 @@ __all__ = [
     "Briefing",
     "Budget",
     "Card",
-    "Case",
+    "CaseSequel",
     "Change",
     "Citation",
     "Cited",
@@ -91,14 +90,12 @@ __all__ = [
     "Dashboard",
     "Debt",
     "Decision",
-    "Disagreement",
     "Drift",
     "Edge",
     "Effect",
     "Entry",
     "EntryType",
     "EvaluationContext",
-    "Exchanged",
     "Export",
     "FailureRow",
     "Fate",
@@ -129,8 +126,13 @@ __all__ = [
     "OutcomeResult",
     "PartialViewWarning",
     "PlantEffect",
+    "PlaybookAnswer",
+    "PlaybookCase",
+    "PlaybookExchange",
+    "PlaybookProposals",
+    "PlaybookRuleStatus",
+    "PlaybookStatus",
     "ProblemStatus",
-    "Proposals",
     "Receipt",
     "Recorded",
     "RecordedCases",
@@ -138,7 +140,7 @@ __all__ = [
     "Refusal",
     "Remedy",
     "Repeated",
-    "Replay",
+    "ReplayDisagreement",
     "Report",
     "ResultGroup",
     "Review",
@@ -147,16 +149,14 @@ __all__ = [
     "Router",
     "Row",
     "RuleChange",
+    "RuleReplay",
     "RuleRow",
-    "RuleStatus",
     "Run",
     "Section",
-    "Sequel",
     "Shown",
     "Side",
     "Signal",
     "Situation",
-    "Status",
     "Step",
     "Synced",
     "Told",
@@ -165,6 +165,6 @@ __all__ = [
     "Verdict",
     "Version",
     "Widening",
-    "Withheld",
+    "WithheldProposal",
     "Writes",
 ]

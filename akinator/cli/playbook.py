@@ -17,7 +17,7 @@ from akinator.model.results import command, counted
 from akinator.store import named_files
 
 if TYPE_CHECKING:
-    from akinator.playbook.status import RuleStatus
+    from akinator.playbook.status import PlaybookRuleStatus
 
 RuleId = Annotated[str, id_argument("A playbook rule.", "rule", metavar="RULE")]
 _CASES_BYTES = 64 * 2**20
@@ -254,7 +254,7 @@ def _arrivals(stream: BufferedIOBase) -> Iterator[list[bytes]]:
         yield [rest]
 
 
-def _described(rule: "RuleStatus") -> list[str]:
+def _described(rule: "PlaybookRuleStatus") -> list[str]:
     return [
         f"{paint(rule.id, 'bold')}  {status_word(rule.status)}{f' ({rule.note})' if rule.note else ''}",
         f"  answer  {rule.diagnosis}: {rule.intent} ({rule.preset})",

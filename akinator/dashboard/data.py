@@ -24,7 +24,7 @@ from akinator.model.findings import Finding
 from akinator.model.times import stamp
 from akinator.orient.orient import Orientation, orient
 from akinator.playbook.entries import CASE, FIRE
-from akinator.playbook.status import Status, status
+from akinator.playbook.status import PlaybookStatus, status
 from akinator.rules.failures import FailureRow, failures
 from akinator.store.audit import noted
 from akinator.store.context import Context
@@ -68,7 +68,7 @@ class Dashboard(Struct, frozen=True, kw_only=True):
     decisions: list[str]
     problems: list[str]
     starts: list[str]
-    playbook: Status | None
+    playbook: PlaybookStatus | None
     records: dict[str, Card]
     totals: dict[str, int]
     left_out: list[LeftOut]
@@ -234,7 +234,7 @@ def _shared_ids(documents: list[Document]) -> Iterator[str]:
             )
 
 
-def _playbook(ctx: Context, warnings: list[str]) -> Status | None:
+def _playbook(ctx: Context, warnings: list[str]) -> PlaybookStatus | None:
     """Return the playbook's status. One that does not load only adds to the warnings."""
     if not ctx.config.playbook:
         return None
@@ -259,7 +259,7 @@ def _named_in_debt(debt: Orientation) -> Iterator[str]:
         yield item.id
 
 
-def _named_in_playbook(ctx: Context, playbook: Status | None) -> Iterator[str]:
+def _named_in_playbook(ctx: Context, playbook: PlaybookStatus | None) -> Iterator[str]:
     """Yield the cases that its rules disagree with, and those that their files name."""
     if playbook is None:
         return

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from akinator.knowledge.listing import KnowledgeRow
 from akinator.model.documents import Rule
 from akinator.playbook.book import CLOSED
-from akinator.playbook.status import RuleStatus, Status
+from akinator.playbook.status import PlaybookRuleStatus, PlaybookStatus
 from akinator.store.context import Context
 from akinator.trials.effect import Effect
 
 
 def standings(
-    rules: Sequence[Rule], lessons: Sequence[KnowledgeRow], playbook: Status | None
+    rules: Sequence[Rule], lessons: Sequence[KnowledgeRow], playbook: PlaybookStatus | None
 ) -> dict[str, str]:
     """Return a word for each record whose status alone would mislead."""
     words: dict[str, str] = {}
@@ -30,7 +30,7 @@ def standings(
     return words
 
 
-def _playbook_standing(rule: RuleStatus) -> str:
+def _playbook_standing(rule: PlaybookRuleStatus) -> str:
     if rule.status in CLOSED:
         return ""
     if rule.status == "broken":
@@ -68,7 +68,7 @@ def count_open_problems(ctx: Context, unresolved: int) -> int:
     return unresolved - corrected
 
 
-def count_promoted(playbook: Status | None) -> int:
+def count_promoted(playbook: PlaybookStatus | None) -> int:
     """Count the playbook's rules that were neither turned down nor ended."""
     if playbook is None:
         return 0

@@ -8,8 +8,8 @@ from akinator.decisions.decisions import correct
 from akinator.evaluation.cases import Event
 from akinator.evaluation.sabotage import crash
 from akinator.evaluation.site import HOT, RULE, SPEC, Site
-from akinator.playbook.book import Rulings
 from akinator.playbook.entries import APPROVAL
+from akinator.playbook.rulings import Rulings
 
 TARGETS = ("fan", "vent", "burner")  # the last two wait for the first to be confirmed
 _REPORTS = tuple(

@@ -9,7 +9,7 @@ from importlib.resources import files
 from akinator.evaluation.candidates import Command, Manifest
 from akinator.evaluation.protocol import Call
 from akinator.evaluation.scratch import Scratch
-from akinator.playbook import exchange, settings
+from akinator.playbook import importing, settings
 from akinator.playbook.router import Router
 from akinator.playbook.routing import Route
 from akinator.store.context import Context
@@ -63,7 +63,7 @@ class Site:
         )
         self.ctx.write.put("playbook.yaml", text)
         with self.ctx.write.change():
-            exchange.import_file(self.ctx, self.place.root / "playbook.yaml")
+            importing.import_file(self.ctx, self.place.root / "playbook.yaml")
         self.ctx.reload()
 
     def route(self, minute: int, temperature: float) -> Route:

@@ -55,7 +55,9 @@ class PlaybookMethods(LedgerBase):
 
         return self._write(recording.record, as_list(lines), file)
 
-    def playbook_propose(self, *, when: str = "", diagnosis: str = "") -> akinator.Proposals:
+    def playbook_propose(
+        self, *, when: str = "", diagnosis: str = ""
+    ) -> akinator.PlaybookProposals:
         """Write a proposed rule for each answer that has earned one.
 
         :param when: Your own condition in CEL, in place of a drafted one.
@@ -71,9 +73,9 @@ class PlaybookMethods(LedgerBase):
         :param typed: The playbook rule.
         :param why: The reason, for the log.
         """
-        from akinator.playbook import rulings
+        from akinator.playbook import supervision
 
-        return self._write(rulings.approve, typed, why)
+        return self._write(supervision.approve, typed, why)
 
     def playbook_reject(self, typed: str, why: str = "") -> Recorded:
         """Turn a proposal down, until more of its cases are verified.
@@ -81,9 +83,9 @@ class PlaybookMethods(LedgerBase):
         :param typed: The playbook rule.
         :param why: The reason, for the log.
         """
-        from akinator.playbook import rulings
+        from akinator.playbook import supervision
 
-        return self._write(rulings.reject, typed, why)
+        return self._write(supervision.reject, typed, why)
 
     def playbook_suspend(self, typed: str, why: str = "") -> Recorded:
         """Stop a rule at once. This needs neither the spec nor a readable rule file.
@@ -91,9 +93,9 @@ class PlaybookMethods(LedgerBase):
         :param typed: The playbook rule.
         :param why: The reason, for the log.
         """
-        from akinator.playbook import rulings
+        from akinator.playbook import supervision
 
-        return self._write(rulings.suspend, typed, why)
+        return self._write(supervision.suspend, typed, why)
 
     def playbook_resume(self, typed: str, why: str = "") -> Recorded:
         """Lift a suspension. What was known against the rule so far does not suspend it again.
@@ -101,11 +103,11 @@ class PlaybookMethods(LedgerBase):
         :param typed: The playbook rule.
         :param why: The reason, for the log.
         """
-        from akinator.playbook import rulings
+        from akinator.playbook import supervision
 
-        return self._write(rulings.resume, typed, why)
+        return self._write(supervision.resume, typed, why)
 
-    def playbook_export(self, path: str | Path) -> akinator.Exchanged:
+    def playbook_export(self, path: str | Path) -> akinator.PlaybookExchange:
         """Write the approved rules as Playbook v1, unless that would lose what the runtime wrote.
 
         :param path: The file to write.
@@ -114,22 +116,22 @@ class PlaybookMethods(LedgerBase):
 
         return self._write(exchange.export, path)
 
-    def playbook_import(self, path: str | Path) -> akinator.Exchanged:
+    def playbook_import(self, path: str | Path) -> akinator.PlaybookExchange:
         """Merge the runtime's playbook into the ledger. Its approvals stand as approvals here.
 
         :param path: A Playbook v1 file.
         """
-        from akinator.playbook import exchange
+        from akinator.playbook import importing
 
-        return self._write(exchange.import_file, path)
+        return self._write(importing.import_file, path)
 
-    def playbook_status(self) -> akinator.Status:
+    def playbook_status(self) -> akinator.PlaybookStatus:
         """Return where each rule and case stands, and whether an export is due."""
         from akinator.playbook import status
 
         return self._read(status.status)
 
-    def playbook_replay(self, typed: str) -> akinator.RuleStatus:
+    def playbook_replay(self, typed: str) -> akinator.PlaybookRuleStatus:
         """Run one rule over all the recorded cases.
 
         :param typed: The playbook rule.
@@ -138,7 +140,7 @@ class PlaybookMethods(LedgerBase):
 
         return self._read(status.replay_of, typed)
 
-    def playbook_cases(self) -> list[akinator.Case]:
+    def playbook_cases(self) -> list[akinator.PlaybookCase]:
         """List every case with its standing, in event order."""
         from akinator.playbook import status
 

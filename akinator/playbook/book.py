@@ -1,6 +1,5 @@
 """The promoted rules of a ledger, each with the rulings that say whether it may act."""
 
-from collections import defaultdict
 from typing import Any
 
 import msgspec
@@ -10,12 +9,12 @@ from akinator.formats.complaints import complaint
 from akinator.formats.yaml.lenient import NULLS
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Rule
-from akinator.model.entries import Entry, Role
+from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
 from akinator.playbook import entries
 from akinator.playbook.conditions import require_cel
 from akinator.playbook.definition import Definition
-from akinator.playbook.entries import Ruled, data_of
+from akinator.playbook.rulings import Rulings, ruled
 from akinator.playbook.settings import read_settings
 from akinator.playbook.validation import rule_faults
 from akinator.store.context import Context
@@ -23,53 +22,6 @@ from akinator.store.context import Context
 OPEN = ("proposed", "shadow", "active")
 CLOSED = ("rejected", "superseded", *ENDED_STATUSES)
 FIRST_KIND_ID = ids.derived_id("decision", entries.FIRST_KIND)
-_CLASSES = (
-    entries.APPROVAL,
-    entries.REJECTION,
-    entries.ACTIVATION,
-    entries.SUSPENSION,
-    entries.RESUME,
-)
-
-
-class Rulings:
-    """Read from the log alone, so that a broken rule file or spec never hides a suspension."""
-
-    def __init__(self, ctx: Context) -> None:
-        made = sorted(
-            (it for cls in _CLASSES for it in ctx.log.select("decision", cls)),
-            key=lambda it: (it.at, it.id),
-        )
-        self._live = {entry.id for entry in ctx.log.live(made)}
-        self._by_rule: dict[str, list[Entry]] = defaultdict(list)
-        for entry in made:
-            if entry.refs and entry.role != Role.WORKER:
-                self._by_rule[entry.refs[0]].append(entry)
-
-    def ever(self, rule: str) -> list[Entry]:
-        """Oldest first, withdrawn ones too."""
-        return self._by_rule.get(rule, [])
-
-    def live(self, rule: str, *classes: str) -> list[Entry]:
-        return [
-            entry for entry in self.ever(rule) if entry.cls in classes and entry.id in self._live
-        ]
-
-    def suspensions(self, rule: str) -> list[Entry]:
-        """A resume names what it lifts, so it cannot lift a suspension that its author never saw."""
-        lifted = {ref for resume in self.live(rule, entries.RESUME) for ref in resume.refs}
-        return [entry for entry in self.live(rule, entries.SUSPENSION) if entry.id not in lifted]
-
-    def suspended(self) -> dict[str, str]:
-        return {
-            rule: found[0].why or "no reason given"
-            for rule in self._by_rule
-            if (found := self.suspensions(rule))
-        }
-
-
-def ruled(entry: Entry) -> Ruled:
-    return data_of(entry, Ruled) or Ruled()
 
 
 class Promoted(Struct, kw_only=True):

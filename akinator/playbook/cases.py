@@ -6,14 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from akinator.playbook.definition import Answer
+from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.situations import Situation, spelled
 from akinator.playbook.spec import Spec
 
 Standing = Literal["verified", "failed", "pending", "unknown", "no action"]
 
 
-class Sequel(Struct, frozen=True, omit_defaults=True):
+class CaseSequel(Struct, frozen=True, omit_defaults=True):
     """What is known to have followed an answer."""
 
     acknowledged: bool = False
@@ -21,9 +21,9 @@ class Sequel(Struct, frozen=True, omit_defaults=True):
     closing: dict[str, float | bool] = {}
     reopened_at: int | None = None
 
-    def updated(self, later: "Sequel") -> "Sequel":
+    def updated(self, later: "CaseSequel") -> "Sequel":
         """Knowledge only grows: sending an early version of a case again takes nothing back."""
-        return Sequel(
+        return CaseSequel(
             self.acknowledged or later.acknowledged,
             self.closed_at if later.closed_at is None else later.closed_at,
             self.closing | later.closing,
@@ -31,11 +31,11 @@ class Sequel(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Case(Struct, kw_only=True):
+class PlaybookCase(Struct, kw_only=True):
     id: str
     situation: Situation
-    answer: Answer
-    sequel: Sequel = Sequel()
+    answer: PlaybookAnswer
+    sequel: CaseSequel = CaseSequel()
     watched: tuple[
         str, ...
     ] = ()  # the approvals, in force when it was recorded, of the rules that matched it
@@ -45,7 +45,7 @@ class Case(Struct, kw_only=True):
     standing: Standing = "pending"
     reason: str = ""
     occasion: str = ""  # the same for every answer to one situation
-    needed: Answer | None = (
+    needed: PlaybookAnswer | None = (
         None  # the other answer that mended this situation later, or that this one waits on
     )
     shifted: tuple[str, ...] = ()  # context features that the action moved, which can hide a fault
@@ -55,7 +55,7 @@ class Case(Struct, kw_only=True):
         return f"{self.id} ({self.situation.entity}, {self.answer}, {self.standing})"
 
 
-def judge(cases: Iterable[Case], spec: Spec, now: int) -> list[Case]:
+def judge(cases: Iterable[PlaybookCase], spec: Spec, now: int) -> list[PlaybookCase]:
     """Give each case its standing. Returns them in event order."""
     ordered = sorted(cases, key=lambda it: (it.situation.entity, it.situation.at, it.id))
     for _, of_entity in groupby(ordered, key=lambda it: it.situation.entity):
@@ -64,12 +64,12 @@ def judge(cases: Iterable[Case], spec: Spec, now: int) -> list[Case]:
     return sorted(ordered, key=lambda it: (it.situation.at, it.id))
 
 
-def distinct(cases: Iterable[Case]) -> int:
+def distinct(cases: Iterable[PlaybookCase]) -> int:
     """One situation reasoned twice counts once."""
     return len({case.occasion for case in cases})
 
 
-def why_unverified(cases: Sequence[Case]) -> Iterator[str]:
+def why_unverified(cases: Sequence[PlaybookCase]) -> Iterator[str]:
     """A line for each standing that keeps actions from counting towards a rule, with its latest example."""
     for standing in ("pending", "unknown", "failed"):
         if found := [case for case in cases if case.standing == standing]:
@@ -77,9 +77,9 @@ def why_unverified(cases: Sequence[Case]) -> Iterator[str]:
             yield f"{len(found):,} {standing}, such as {last.id} on {last.situation.entity}: {last.reason}."
 
 
-def _occasions(cases: list[Case], spec: Spec) -> Iterable[list[Case]]:
+def _occasions(cases: list[PlaybookCase], spec: Spec) -> Iterable[list[PlaybookCase]]:
     """Without situation ids, an answer belongs with the one before it while that is not known to have closed."""
-    groups: dict[str, list[Case]] = {}
+    groups: dict[str, list[PlaybookCase]] = {}
     longest = max(spec.settle.values(), default=0)
     for before, case in zip([None, *cases], cases, strict=False):
         case.occasion = f"{case.situation.entity} {case.situation.id or case.id}"
@@ -93,8 +93,8 @@ def _occasions(cases: list[Case], spec: Spec) -> Iterable[list[Case]]:
     return groups.values()
 
 
-def _judge_occasion(answers: list[Case], spec: Spec, now: int) -> None:
-    following: dict[Answer, Case] = {}  # the next action of each kind
+def _judge_occasion(answers: list[PlaybookCase], spec: Spec, now: int) -> None:
+    following: dict[PlaybookAnswer, PlaybookCase] = {}  # the next action of each kind
     for case in reversed(answers):
         case.standing, case.reason = _standing(case, spec, now)
         case.needed = None
@@ -126,7 +126,7 @@ def _judge_occasion(answers: list[Case], spec: Spec, now: int) -> None:
             case.needed = mended.answer if is_soon else None
 
 
-def _still_open(case: Case, later: Case) -> bool:
+def _still_open(case: PlaybookCase, later: PlaybookCase) -> bool:
     if later.situation.at == case.situation.at:
         return False
     if case.sequel.closed_at is not None:
@@ -134,7 +134,7 @@ def _still_open(case: Case, later: Case) -> bool:
     return bool(case.situation.id) and case.situation.id == later.situation.id
 
 
-def _standing(case: Case, spec: Spec, now: int) -> tuple[Standing, str]:
+def _standing(case: PlaybookCase, spec: Spec, now: int) -> tuple[Standing, str]:
     sequel, diagnosis = case.sequel, case.answer.diagnosis
     if not case.answer.intent:
         return "no action", ""
@@ -174,7 +174,7 @@ def _standing(case: Case, spec: Spec, now: int) -> tuple[Standing, str]:
     return "verified", "the situation closed and stayed closed"
 
 
-def _shifted(case: Case, spec: Spec) -> tuple[str, ...]:
+def _shifted(case: PlaybookCase, spec: Spec) -> tuple[str, ...]:
     """Context features that were normal at the decision and closed elsewhere: the recovery was measured off duty."""
     before, after = case.situation.features, case.sequel.closing
     check = spec.recovery.get(case.answer.diagnosis)

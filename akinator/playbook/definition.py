@@ -16,7 +16,7 @@ _Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,62}\Z")]
 _Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
-class Answer(NamedTuple):
+class PlaybookAnswer(NamedTuple):
     """What a reasoner or a rule says. No intent means no action."""
 
     diagnosis: str
@@ -78,8 +78,8 @@ class Definition(Shape, frozen=True, kw_only=True):
     reads: list[Any] | None = None
 
     @property
-    def answer(self) -> Answer:
-        return Answer(self.diagnosis_code, self.recommend.intent, self.recommend.preset)
+    def answer(self) -> PlaybookAnswer:
+        return PlaybookAnswer(self.diagnosis_code, self.recommend.intent, self.recommend.preset)
 
     @property
     def digest(self) -> str:

@@ -8,8 +8,8 @@ from akinator.model.entries import Entry, Role, verdict
 from akinator.model.errors import Refusal
 from akinator.playbook import entries
 from akinator.playbook.book import Book, Promoted
-from akinator.playbook.cases import Case, Sequel, judge
-from akinator.playbook.definition import Answer
+from akinator.playbook.cases import CaseSequel, PlaybookCase, judge
+from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.entries import Seen, after, data_of
 from akinator.playbook.situations import Situation, readings_of, time_of
 from akinator.playbook.spec import Spec
@@ -26,7 +26,7 @@ def act_id(case_id: str) -> str:
     return ids.derived_id("act", entries.CASE, case_id)
 
 
-def sequel_of(fields: dict[str, object], spec: Spec) -> Sequel:
+def sequel_of(fields: dict[str, object], spec: Spec) -> CaseSequel:
     """From a line of input, or from the data of a logged sequel, which is spelled the same."""
     closed, reopened, closing = (
         fields.get("closed_at"),
@@ -35,7 +35,7 @@ def sequel_of(fields: dict[str, object], spec: Spec) -> Sequel:
     )
     if not isinstance(acknowledged := fields.get("acknowledged") or False, bool):
         raise Refusal("`acknowledged` is not true, false or null", "Correct the line.")
-    return Sequel(
+    return CaseSequel(
         acknowledged,
         time_of(closed, "closed_at") if closed else None,
         readings_of(closing, spec, "closing") if closing else {},
@@ -68,7 +68,7 @@ class History:
                 found.append(self._case(decision, acts.get(decision.id)))
         self.cases = judge(found, book.spec, time_of(book.ctx.now(), "--now"))
 
-    def of_kind(self, rule: Promoted) -> list[Case]:
+    def of_kind(self, rule: Promoted) -> list[PlaybookCase]:
         """Readings taken with other probes say nothing about a rule."""
         return [case for case in self.cases if case.situation.kind_digest == rule.kind_digest]
 
@@ -100,7 +100,7 @@ class History:
         withdrawn = {entry.id for entry in ctx.log.with_ids(entry.id for entry in due)}
         return [entry for entry in due if entry.id not in withdrawn]
 
-    def _fires_that_agree(self, case: Case) -> list[str]:
+    def _fires_that_agree(self, case: PlaybookCase) -> list[str]:
         rules = self._book.rules if case.fires else ()
         return [
             case.fires[it.id]
@@ -108,13 +108,13 @@ class History:
             if it.id in case.fires and it.definition.answer == case.answer
         ]
 
-    def _case(self, decision: Entry, act: Entry | None) -> Case:
+    def _case(self, decision: Entry, act: Entry | None) -> PlaybookCase:
         spec = self._book.spec
         if (seen := data_of(decision, Seen)) is None:
             raise Refusal("not a case")
         action = act.data if act else {}
         about = self.about.get(decision.id, []) + self.about.get(act_id(decision.id), [])
-        sequel = Sequel()
+        sequel = CaseSequel()
         for entry in about:
             if entry.kind == entries.SEQUEL:
                 sequel = sequel.updated(sequel_of(entry.data, spec))
@@ -122,7 +122,7 @@ class History:
         counts = said and (
             said.result == "failed" or (said.result == "confirmed" and said.role != Role.WORKER)
         )
-        return Case(
+        return PlaybookCase(
             id=decision.id,
             situation=Situation(
                 seen.entity,
@@ -131,7 +131,7 @@ class History:
                 seen.situation_id,
                 kind_digest=seen.kind_digest or self._book.first_kind,
             ),
-            answer=Answer(
+            answer=PlaybookAnswer(
                 seen.diagnosis, str(action.get("intent", "")), str(action.get("preset", ""))
             ),
             sequel=sequel,

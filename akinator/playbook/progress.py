@@ -6,12 +6,13 @@ from typing import NamedTuple
 from akinator.model import ids
 from akinator.model.results import command
 from akinator.playbook import entries
-from akinator.playbook.book import FIRST_KIND_ID, OPEN, Book, Promoted, ruled
-from akinator.playbook.cases import Case, distinct
+from akinator.playbook.book import FIRST_KIND_ID, OPEN, Book, Promoted
+from akinator.playbook.cases import PlaybookCase, distinct
 from akinator.playbook.definition import ShadowExit
 from akinator.playbook.entries import Ruled, as_data
 from akinator.playbook.history import History
 from akinator.playbook.replay import stance, stances
+from akinator.playbook.rulings import ruled
 from akinator.playbook.suspension import suspend_automatically
 
 _MAX_CASES = 3000  # as many ids as fit a log line
@@ -70,7 +71,7 @@ def shadow(book: Book, history: History, rule: Promoted) -> Shadow:
     return Shadow(distinct(agreeing), distinct(found["disagree"]), exit)
 
 
-def activate(book: Book, rule: Promoted, why: str, tolerated: Sequence[Case] = ()) -> None:
+def activate(book: Book, rule: Promoted, why: str, tolerated: Sequence[PlaybookCase] = ()) -> None:
     ctx = book.ctx
     ctx.write.set_field(rule.document, "status", "active")
     for old in book.rules:
@@ -100,7 +101,7 @@ def retire_for(book: Book, old: Promoted, successor: str) -> None:
 
 def cause_to_suspend(
     book: Book, history: History, rule: Promoted
-) -> tuple[str, str, list[Case]] | None:
+) -> tuple[str, str, list[PlaybookCase]] | None:
     if book.has_other_kind(rule):
         return "changed kind digest", f"akinator.toml now has {book.settings.kind_digest}", []
     if rule.status == "active" and (cases := objections(book, history, rule)):
@@ -119,7 +120,7 @@ def cause_to_suspend(
     return None
 
 
-def objections(book: Book, history: History, rule: Promoted) -> list[Case]:
+def objections(book: Book, history: History, rule: Promoted) -> list[PlaybookCase]:
     """Cases against the rule, where it answered or would have, that no ruling has dealt with yet."""
     dealt_with = {case for ruling in book.rulings.ever(rule.id) for case in ruled(ruling).cases}
     rivals = {
@@ -130,7 +131,7 @@ def objections(book: Book, history: History, rule: Promoted) -> list[Case]:
     rivals.discard(rule.approval.id if rule.approval else "")
     answer = rule.definition.answer
 
-    def objects(case: Case) -> bool:
+    def objects(case: PlaybookCase) -> bool:
         if rule.id in case.fires:
             return case.answer != answer or case.standing == "failed"
         would_fire = not rule.definition.outside(case.situation.features) and rivals.isdisjoint(
@@ -141,15 +142,15 @@ def objections(book: Book, history: History, rule: Promoted) -> list[Case]:
     return [case for case in _watched(history, rule) if case.id not in dealt_with and objects(case)]
 
 
-def case_ids(cases: Sequence[Case]) -> tuple[str, ...]:
+def case_ids(cases: Sequence[PlaybookCase]) -> tuple[str, ...]:
     return tuple(case.id for case in cases[:_MAX_CASES])
 
 
-def named(cases: Sequence[Case], most: int = 5) -> str:
+def named(cases: Sequence[PlaybookCase], most: int = 5) -> str:
     return ", ".join(case.label for case in cases[:most]) + (
         f" and {len(cases) - most} more" * (len(cases) > most)
     )
 
 
-def _watched(history: History, rule: Promoted) -> list[Case]:
+def _watched(history: History, rule: Promoted) -> list[PlaybookCase]:
     return [case for case in history.cases if rule.approval and rule.approval.id in case.watched]

@@ -9,14 +9,14 @@ from msgspec import Struct
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.playbook import entries, progress, rule_files
-from akinator.playbook.book import OPEN, Book, Promoted, ruled
-from akinator.playbook.cases import Case, distinct, why_unverified
+from akinator.playbook.book import OPEN, Book, Promoted
+from akinator.playbook.cases import PlaybookCase, distinct, why_unverified
 from akinator.playbook.conditions import condition
 from akinator.playbook.definition import (
     MAX_SOURCES,
-    Answer,
     Definition,
     Kind,
+    PlaybookAnswer,
     Provenance,
     Range,
     Recommend,
@@ -27,7 +27,8 @@ from akinator.playbook.definition import (
 from akinator.playbook.drafting import draft
 from akinator.playbook.history import History
 from akinator.playbook.replay import cautions, replay, stances
-from akinator.playbook.status import RuleStatus, rule_status
+from akinator.playbook.rulings import ruled
+from akinator.playbook.status import PlaybookRuleStatus, rule_status
 from akinator.playbook.validation import answer_faults, rule_faults
 from akinator.store.context import Context
 
@@ -35,7 +36,7 @@ ENOUGH = 3
 _RATE_CAP = 6
 
 
-class Withheld(Struct, frozen=True):
+class WithheldProposal(Struct, frozen=True):
     """An answer that has verified cases and got no proposal, and why."""
 
     answer: str
@@ -43,24 +44,24 @@ class Withheld(Struct, frozen=True):
     contradicting: tuple[str, ...] = ()
 
 
-class Proposals(Struct, frozen=True):
-    proposed: list[RuleStatus]
-    withheld: list[Withheld]
+class PlaybookProposals(Struct, frozen=True):
+    proposed: list[PlaybookRuleStatus]
+    withheld: list[WithheldProposal]
     notes: list[str]
 
 
 class _Key(NamedTuple):
-    answer: Answer
+    answer: PlaybookAnswer
     kind_digest: str
-    cases: list[Case]  # all of that kind
-    verified: list[Case]
+    cases: list[PlaybookCase]  # all of that kind
+    verified: list[PlaybookCase]
     misread: list[
-        Case
+        PlaybookCase
     ]  # earlier looks at the verified situations, which the model took for something else
     rules: list[Promoted]
 
 
-def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
+def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> PlaybookProposals:
     """Write a rule file for each answer that has earned one. `when` is an author's condition in place of a draft."""
     book = Book(ctx)
     book.require_whole()
@@ -75,7 +76,7 @@ def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
     made, withheld, taken = [], [], set[str]()
     for key in keys:
         outcome = _consider(book, key, when.strip(), taken)
-        if isinstance(outcome, Withheld):
+        if isinstance(outcome, WithheldProposal):
             withheld.append(outcome)
         elif outcome:
             made.append(outcome)
@@ -86,7 +87,7 @@ def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> Proposals:
         ]
         notes += why_unverified(history.cases)
     book = Book(ctx)
-    return Proposals(
+    return PlaybookProposals(
         [rule_status(book, history, rule) for rule in book.rules if rule.id in made],
         withheld,
         notes,
@@ -107,7 +108,11 @@ def _keys(book: Book, history: History) -> list[_Key]:
 
 
 def _key(
-    book: Book, answer: Answer, kind_digest: str, cases: list[Case], verified: list[Case]
+    book: Book,
+    answer: PlaybookAnswer,
+    kind_digest: str,
+    cases: list[PlaybookCase],
+    verified: list[PlaybookCase],
 ) -> _Key:
     """A case that lacks the fault's own reading is no source, or the draft would have to do without that reading."""
     misread = [
@@ -140,7 +145,7 @@ def _narrowed(book: Book, keys: list[_Key], when: str) -> list[_Key]:
     return found
 
 
-def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | Withheld | None:
+def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | WithheldProposal | None:
     """The id of a new proposal, or why there is none, or None where a rule already stands."""
     current = _current(key)
     reason = (
@@ -153,9 +158,9 @@ def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | Withhe
     if current and not reason:
         return None
     if obstacle := _obstacle(book, key):
-        return Withheld(str(key.answer), obstacle)
+        return WithheldProposal(str(key.answer), obstacle)
     drafted = (when, key.verified) if when else _draft(book, key, current)
-    if isinstance(drafted, Withheld):
+    if isinstance(drafted, WithheldProposal):
         return drafted
     when, sources = drafted
     definition = _definition(book, key, when, sources, current)
@@ -165,7 +170,7 @@ def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | Withhe
     ):
         return None
     if faults := list(rule_faults(definition, book.spec)):
-        return Withheld(str(key.answer), "; ".join(faults))
+        return WithheldProposal(str(key.answer), "; ".join(faults))
     diagnosis, intent, preset = key.answer
     stem = rule_files.free_stem(
         book, diagnosis if preset == diagnosis else f"{diagnosis} {intent}", taken
@@ -196,7 +201,7 @@ def _why_replace(book: Book, key: _Key, current: Promoted) -> str:
     sources = set(definition.provenance.source_episodes)
     drafted_at = max((case.situation.at for case in key.cases if case.id in sources), default=0)
 
-    def is_left_out(case: Case) -> bool:
+    def is_left_out(case: PlaybookCase) -> bool:
         features = case.situation.features
         return (
             bool(definition.outside(features))
@@ -239,14 +244,16 @@ def _obstacle(book: Book, key: _Key) -> str:
     return ""
 
 
-def _contradicts(case: Case) -> bool:
+def _contradicts(case: PlaybookCase) -> bool:
     """Of a case that disagrees: whether that is evidence, and not an answer whose outcome is still unknown."""
     return (
         case.standing in ("verified", "failed", "no action") and case.answer.diagnosis != "unknown"
     )
 
 
-def _draft(book: Book, key: _Key, current: Promoted | None) -> tuple[str, list[Case]] | Withheld:
+def _draft(
+    book: Book, key: _Key, current: Promoted | None
+) -> tuple[str, list[PlaybookCase]] | WithheldProposal:
     """The best draft takes in the misread looks and shuts out every other answer. A lesser one may have to do."""
     both = sorted(key.verified + key.misread, key=lambda it: (it.situation.at, it.id))
     if current:
@@ -267,17 +274,17 @@ def _draft(book: Book, key: _Key, current: Promoted | None) -> tuple[str, list[C
         if when:
             return when, wanted
     if not stuck:
-        return Withheld(
+        return WithheldProposal(
             str(key.answer),
             "its verified cases have no feature in common; give a condition with --when",
         )
     cases = [contradicting[at] for at in stuck]
     reason = f"no condition separates its verified cases from {progress.named(cases)}"
-    return Withheld(str(key.answer), reason, tuple(case.id for case in cases))
+    return WithheldProposal(str(key.answer), reason, tuple(case.id for case in cases))
 
 
 def _definition(
-    book: Book, key: _Key, when: str, sources: list[Case], current: Promoted | None
+    book: Book, key: _Key, when: str, sources: list[PlaybookCase], current: Promoted | None
 ) -> Definition:
     spec, settings = book.spec, book.settings
     checked = condition(when, spec.features)

@@ -12,16 +12,24 @@ from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
 from akinator.playbook import entries, progress
 from akinator.playbook.book import Book
-from akinator.playbook.cases import Sequel, why_unverified
+from akinator.playbook.cases import CaseSequel, why_unverified
 from akinator.playbook.conditions import condition
-from akinator.playbook.definition import Answer
+from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.history import History, act_id, sequel_of
 from akinator.playbook.situations import Line, Situation, fields_of, name_of, situation_of, spelled
 from akinator.playbook.spec import Spec
 from akinator.store.context import Context
 
-_KNOWN = {"entity", "at", "features", "situation_id", "kind_digest", "snapshot", *Answer._fields}
-_KNOWN |= {*Sequel.__struct_fields__, "route", "rule", "audit"}
+_KNOWN = {
+    "entity",
+    "at",
+    "features",
+    "situation_id",
+    "kind_digest",
+    "snapshot",
+    *PlaybookAnswer._fields,
+}
+_KNOWN |= {*CaseSequel.__struct_fields__, "route", "rule", "audit"}
 
 
 class RecordedCases(Struct, frozen=True):
@@ -37,8 +45,8 @@ class _Sent(NamedTuple):
     line: int
     id: str
     situation: Situation
-    answer: Answer
-    sequel: Sequel
+    answer: PlaybookAnswer
+    sequel: CaseSequel
 
 
 def record(ctx: Context, lines: Sequence[Line], file: str = "cases") -> RecordedCases:
@@ -119,7 +127,7 @@ def _completed(book: Book, fields: Mapping[str, Any], earlier: Container[str]) -
     return {**fields, "diagnosis": known[0]} if len(known) == 1 else fields
 
 
-def _answer(fields: Mapping[str, Any], spec: Spec) -> Answer:
+def _answer(fields: Mapping[str, Any], spec: Spec) -> PlaybookAnswer:
     def declared(field: str, known: Iterable[str]) -> str:
         typed, names = name_of(fields.get(field), field), list(known)
         found = [name for name in names if name == typed] or [
@@ -132,12 +140,12 @@ def _answer(fields: Mapping[str, Any], spec: Spec) -> Answer:
 
     diagnosis = declared("diagnosis", dict.fromkeys((*spec.diagnoses, "unknown")))
     intent = declared("intent", spec.intents)
-    return Answer(
+    return PlaybookAnswer(
         diagnosis, intent, declared("preset", spec.intents[intent].presets) if intent else ""
     )
 
 
-def _check(fields: Mapping[str, Any], situation: Situation, sequel: Sequel, spec: Spec) -> None:
+def _check(fields: Mapping[str, Any], situation: Situation, sequel: CaseSequel, spec: Spec) -> None:
     for part, kept in (("features", situation.features), ("closing", sequel.closing)):
         for name, value in (fields.get(part) or {}).items():
             if (
@@ -201,7 +209,7 @@ def _entries(book: Book, case: _Sent, stored: dict[str, Entry], file: str) -> It
         yield ctx.entry(
             "act", id=act_id(case.id), cls=entries.CASE, what=what, decision=case.id, data=action
         )
-    if sequel != Sequel() and _sequel_id(case) not in stored:
+    if sequel != CaseSequel() and _sequel_id(case) not in stored:
         times = {
             name: spelled(at)
             for name in ("closed_at", "reopened_at")

@@ -5,15 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from akinator.playbook.cases import Case, distinct
+from akinator.playbook.cases import PlaybookCase, distinct
 from akinator.playbook.conditions import condition
-from akinator.playbook.definition import Answer, Definition
+from akinator.playbook.definition import Definition, PlaybookAnswer
 from akinator.playbook.spec import Spec
 
 Stance = Literal["agree", "disagree", "overruled"]
 
 
-class Disagreement(Struct, frozen=True):
+class ReplayDisagreement(Struct, frozen=True):
     case: str
     entity: str
     answer: str
@@ -21,7 +21,7 @@ class Disagreement(Struct, frozen=True):
     reason: str
 
 
-class Replay(Struct, frozen=True, kw_only=True):
+class RuleReplay(Struct, frozen=True, kw_only=True):
     """Counts of cases. Each one that the condition holds on agrees, disagrees or is overruled."""
 
     cases: int = 0
@@ -32,7 +32,7 @@ class Replay(Struct, frozen=True, kw_only=True):
     verified: int = 0  # of those that agree
     outside_cap: int = 0
     missed: int = 0  # verified with the rule's answer, but the condition does not hold
-    disagreements: tuple[Disagreement, ...] = ()
+    disagreements: tuple[ReplayDisagreement, ...] = ()
     cautions: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -47,26 +47,28 @@ class Replay(Struct, frozen=True, kw_only=True):
         )
 
 
-def stance(case: Case, answer: Answer) -> Stance:
+def stance(case: PlaybookCase, answer: PlaybookAnswer) -> Stance:
     """What a case says about giving `answer` there."""
     if case.answer == answer:
         return "disagree" if case.standing == "failed" else "agree"
     return "overruled" if case.standing == "failed" or case.needed == answer else "disagree"
 
 
-def stances(cases: Iterable[Case], answer: Answer) -> dict[Stance, list[Case]]:
-    found: dict[Stance, list[Case]] = {"agree": [], "disagree": [], "overruled": []}
+def stances(
+    cases: Iterable[PlaybookCase], answer: PlaybookAnswer
+) -> dict[Stance, list[PlaybookCase]]:
+    found: dict[Stance, list[PlaybookCase]] = {"agree": [], "disagree": [], "overruled": []}
     for case in cases:
         found[stance(case, answer)].append(case)
     return found
 
 
-def replay(rule: Definition, cases: list[Case], spec: Spec) -> Replay:
+def replay(rule: Definition, cases: list[PlaybookCase], spec: Spec) -> RuleReplay:
     when = condition(rule.when, spec.features)
     matched = {case.id: case for case in cases if when.holds(case.situation.features)}
     everything = stances(cases, rule.answer)
     found = {name: [it for it in group if it.id in matched] for name, group in everything.items()}
-    return Replay(
+    return RuleReplay(
         cases=len(cases),
         matched=len(matched),
         agree=len(found["agree"]),
@@ -78,14 +80,14 @@ def replay(rule: Definition, cases: list[Case], spec: Spec) -> Replay:
             it.standing == "verified" and it.id not in matched for it in everything["agree"]
         ),
         disagreements=tuple(
-            Disagreement(it.id, it.situation.entity, str(it.answer), it.standing, it.reason)
+            ReplayDisagreement(it.id, it.situation.entity, str(it.answer), it.standing, it.reason)
             for it in found["disagree"]
         ),
         cautions=tuple(cautions(found["agree"])),
     )
 
 
-def cautions(cases: list[Case]) -> Iterable[str]:
+def cautions(cases: list[PlaybookCase]) -> Iterable[str]:
     """Signs that an action hides a fault and does not mend it."""
     for name in sorted({name for case in cases for name in case.shifted}):
         if 2 * distinct(case for case in cases if name in case.shifted) > distinct(cases):

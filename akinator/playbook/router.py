@@ -9,9 +9,10 @@ from typing import Any
 
 from akinator.model.errors import LedgerError, Refusal
 from akinator.playbook import fires
-from akinator.playbook.book import Book, Rulings
+from akinator.playbook.book import Book
 from akinator.playbook.router_store import Watch
 from akinator.playbook.routing import Breach, Event, Fire, Memory, Route, Serving, Table, to_model
+from akinator.playbook.rulings import Rulings
 from akinator.playbook.situations import Line, fields_of, situation_of
 from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically

@@ -11,8 +11,8 @@ from akinator.model.entries import Entry
 from akinator.store.appender import LogFile, refuse_ignored
 from akinator.store.context import Context
 from akinator.store.disk import FileStamp, stamp
-from akinator.store.scanning import ESCAPES, Listing
 from akinator.store.location import LAST_LOG
+from akinator.store.scanning import ESCAPES, Listing
 
 _LOOK_EVERYWHERE_SECONDS = 1.0
 _IN_PLACE = os.O_WRONLY | os.O_CREAT  # truncating a file makes some file systems wait for the disk

@@ -8,7 +8,7 @@ from akinator.formats.markdown.editing import compose
 from akinator.formats.new_text import exact_text
 from akinator.model import ids
 from akinator.playbook.book import Book
-from akinator.playbook.cases import Case
+from akinator.playbook.cases import PlaybookCase
 from akinator.playbook.definition import Definition
 from akinator.playbook.entries import as_data
 from akinator.playbook.situations import spelled
@@ -38,7 +38,7 @@ def create(
     status: str,
     supersedes: Sequence[str],
     remarks: Sequence[str],
-    sources: Sequence[Case] = (),
+    sources: Sequence[PlaybookCase] = (),
 ) -> str:
     """Stage the file, and give the rule's id."""
     exact_text(definition.when, "`when`")
@@ -63,7 +63,7 @@ def create(
     return ids.qualified("rule", stem)
 
 
-def _table(sources: Sequence[Case], features: list[str]) -> str:
+def _table(sources: Sequence[PlaybookCase], features: list[str]) -> str:
     rows = [["Case", "Entity", "At", "Outcome", *features], ["---"] * (4 + len(features))]
     for case in sources:
         situation = case.situation

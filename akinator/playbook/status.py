@@ -8,13 +8,14 @@ from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
 from akinator.playbook import exchange, progress
 from akinator.playbook.book import OPEN, Book, Promoted
-from akinator.playbook.cases import Case
+from akinator.playbook.cases import PlaybookCase
+from akinator.playbook.entries import FIRE
 from akinator.playbook.history import History
-from akinator.playbook.replay import Replay, replay
+from akinator.playbook.replay import RuleReplay, replay
 from akinator.store.context import Context
 
 
-class RuleStatus(Struct, frozen=True, kw_only=True):
+class PlaybookRuleStatus(Struct, frozen=True, kw_only=True):
     """`status` is what the file says. `acts` is whether a router would let the rule answer, and `note` says why not."""
 
     id: str
@@ -31,23 +32,23 @@ class RuleStatus(Struct, frozen=True, kw_only=True):
     shadow: dict[str, int] = {}
     fires: int = 0
     note: str = ""
-    replay: Replay = Replay()
+    replay: RuleReplay = RuleReplay()
 
 
-class Status(Struct, frozen=True):
-    rules: list[RuleStatus] = []
+class PlaybookStatus(Struct, frozen=True):
+    rules: list[PlaybookRuleStatus] = []
     cases: dict[str, int] = {}  # by standing
     export_due: bool = False
     advice: str = ""
 
 
-def status(ctx: Context) -> Status:
+def status(ctx: Context) -> PlaybookStatus:
     """Every promoted rule with its replay, the cases by standing, and whether an export is due."""
     book = Book(ctx)
     history = History(book)
     rules = [rule_status(book, history, rule) for rule in book.rules]
     rules += [
-        RuleStatus(id=it.id, status="broken", file=it.file, note=str(refusal))
+        PlaybookRuleStatus(id=it.id, status="broken", file=it.file, note=str(refusal))
         for it, refusal in book.broken
     ]
     due = exchange.is_export_due(book)
@@ -56,15 +57,17 @@ def status(ctx: Context) -> Status:
         if due
         else ""
     )
-    return Status(rules, dict(Counter(case.standing for case in history.cases)), due, advice)
+    return PlaybookStatus(
+        rules, dict(Counter(case.standing for case in history.cases)), due, advice
+    )
 
 
-def cases(ctx: Context) -> list[Case]:
+def cases(ctx: Context) -> list[PlaybookCase]:
     """Every case with its standing, in event order."""
     return History(Book(ctx)).cases
 
 
-def replay_of(ctx: Context, typed: str) -> RuleStatus:
+def replay_of(ctx: Context, typed: str) -> PlaybookRuleStatus:
     """One rule, run over all the recorded cases."""
     book = Book(ctx)
     return rule_status(book, History(book), book.find(typed))
@@ -84,7 +87,7 @@ def findings(ctx: Context) -> list[Finding]:
     return found
 
 
-def rule_status(book: Book, history: History, rule: Promoted) -> RuleStatus:
+def rule_status(book: Book, history: History, rule: Promoted) -> PlaybookRuleStatus:
     definition = rule.definition
     seen = (
         progress.shadow(book, history, rule)
@@ -106,7 +109,7 @@ def rule_status(book: Book, history: History, rule: Promoted) -> RuleStatus:
         note = "held in shadow by a disagreement"
     else:
         note = f"{seen.agreeing} of {seen.exit.agreeing} agreeing situations" if seen else ""
-    return RuleStatus(
+    return PlaybookRuleStatus(
         id=rule.id,
         status=rule.status,
         diagnosis=definition.diagnosis_code,
@@ -128,17 +131,17 @@ def rule_status(book: Book, history: History, rule: Promoted) -> RuleStatus:
         }
         if seen
         else {},
-        fires=book.ctx.log.count_citing(rule.id, "knowledge"),
+        fires=book.ctx.log.count_resting_on(rule.id, FIRE),
         note=note,
         replay=_replay(book, history, rule),
     )
 
 
-def _replay(book: Book, history: History, rule: Promoted) -> Replay:
+def _replay(book: Book, history: History, rule: Promoted) -> RuleReplay:
     try:
         return replay(rule.definition, history.of_kind(rule), book.spec)
     except Refusal:  # an ended rule may read a feature that the spec has since dropped
-        return Replay()
+        return RuleReplay()
 
 
 def _unapproved(rule: Promoted) -> str:

@@ -2,8 +2,8 @@
 
 from akinator.model import ids
 from akinator.playbook import entries
-from akinator.playbook.book import Rulings
 from akinator.playbook.entries import Ruled, after, as_data
+from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from akinator.model.errors import Refusal
 from akinator.playbook.conditions import condition
-from akinator.playbook.definition import Answer, Definition
+from akinator.playbook.definition import Definition, PlaybookAnswer
 from akinator.playbook.spec import Spec
 
 
-def answer_faults(answer: Answer, spec: Spec) -> Iterator[str]:
+def answer_faults(answer: PlaybookAnswer, spec: Spec) -> Iterator[str]:
     """Why no rule may give this answer."""
     diagnosis, name, preset = answer
     if diagnosis == "unknown":

@@ -114,6 +114,12 @@ class Log:
         sql = "SELECT count(*) FROM cites WHERE target = ? AND field = ?"
         return self._number(sql, target, field)
 
+    def count_resting_on(self, target: str, decision_class: str) -> int:
+        """Return how many decisions of one class rest on a record."""
+        sql = """SELECT count(*) FROM cites CROSS JOIN entries ON n = entry WHERE target = ?
+                 AND field = 'knowledge' AND type = 'decision' AND kind = ?"""
+        return self._number(sql, target, decision_class)
+
     def resting_on(self, target: str, last: int) -> Resting:
         """Return the decisions that rest on a record, except those that were withdrawn."""
         source = """cites CROSS JOIN entries ON n = entry WHERE target = ? AND field = 'knowledge'

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from akinator import Refusal
-from akinator.playbook import wire
+from akinator.playbook import runtime_file
 from akinator.playbook.spec import read_spec
 from tests.playbook.rooms import (
     DIGEST,
@@ -32,7 +32,7 @@ def action(intent, preset="all", **changes):
 
 
 def load(text):
-    wire.check_playbook(wire.read_playbook(text, "p.yaml"), ROOMS, "p.yaml", text)
+    runtime_file.check_playbook(runtime_file.read_playbook(text, "p.yaml"), ROOMS, "p.yaml", text)
 
 
 REFUSED = {

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from akinator import Router
+from akinator import Ledger, Router
 from tests.playbook.rooms import (
     DIGEST,
     FILE,
@@ -232,3 +232,13 @@ def test_each_line_is_answered_at_once_and_its_fire_outlives_a_kill(rooms):
         assert ask(2) == "rule"
         process.kill()
     assert rooms.rule()["fires"] == 2
+
+
+def test_only_a_routers_answers_count_as_fires(rooms):
+    rooms.serve(runtime_rule(rateCapPerHour=2))
+    rooms.ok("--now", at(0), "decide", "Defrost room 1 by hand", "--on", RULE)
+    rooms.ok("--now", at(0), "decide", "Buy a new coil", "--on", RULE)
+    assert rooms.rule()["fires"] == 0
+    assert rooms.routes(situation(0), situation(0.1)) == ["rule"] * 2
+    assert rooms.rule()["fires"] == rooms.json("playbook", "replay", RULE)["fires"] == 2
+    assert [rule.fires for rule in Ledger(rooms.path).dashboard_data().playbook.rules] == [2]
