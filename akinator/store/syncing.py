@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from akinator.store import copies, outbox, proposals, scrubbing
 from akinator.store.context import Context
+from akinator.store.log import decode_entry
 from akinator.store.moves import Moves
 from akinator.store.proposals import Proposal
 from akinator.store.workspace import Workspace
@@ -47,7 +48,8 @@ def sync(ctx: Context) -> Synced:
     restored = _lacking_proposals(ctx)
     released: set[bytes] = set()
     if ctx.write.can_write_outbox:
-        released = outbox.on_default_branch(ctx.log, ctx.git)
+        merged = _on_default_branch(ctx)
+        released = _releasable_lines(ctx, merged)
         # A line that was taken out stays until git or a correction accounts for it.
         taken_out = set(lacking).difference(wanted)
         scrubbed = {
@@ -56,7 +58,7 @@ def sync(ctx: Context) -> Synced:
             if removals.is_corrected(line) or removals.was_committed(line)
         }
         ctx.write.after_landing(partial(_release_lines, released))
-        ctx.write.after_landing(partial(_update_proposals, ctx, restored))
+        ctx.write.after_landing(partial(_update_proposals, restored, merged))
         if scrubbed or ctx.index.holds_removed_text():
             scrubbing.remove_copies(ctx, scrubbed)
 
@@ -87,19 +89,39 @@ def _release_lines(lines: Set[bytes], workspace: Workspace) -> None:
         copies.forget(workspace, lines)
 
 
-def _update_proposals(ctx: Context, restored: list[Proposal], workspace: Workspace) -> None:
-    """Note which proposals this tree now has, and drop those that the default branch holds."""
-    place = ctx.place
-    for proposal in restored:
-        work_trees = tuple({*proposal.work_trees, place.work_tree_key})
-        noted = structs.replace(proposal, work_trees=work_trees)
-        workspace.store(noted.path(place), noted.encoded())
-
-    waiting = list(proposals.kept(place))
-    branches = ctx.git.default_branches() if waiting else []
-    if not branches:
-        return
+def _on_default_branch(ctx: Context) -> list[Proposal]:
+    """Return the proposals whose file the default branch holds, both here and on `origin`."""
+    waiting = list(proposals.kept(ctx.place))
+    if not waiting:
+        return []
+    branches = ctx.git.default_branches()
+    merged = []
     for proposal in waiting:
         contents = ctx.git.contents([f"{branch}:./{proposal.file}" for branch in branches])
-        if None not in contents:
-            workspace.store(proposal.path(place), None)
+        if contents and None not in contents:
+            merged.append(proposal)
+    return merged
+
+
+def _releasable_lines(ctx: Context, merged: list[Proposal]) -> set[bytes]:
+    """Return the lines that the outbox need no longer keep."""
+    lines = outbox.on_default_branch(ctx.log, ctx.git)
+    waiting = set(proposals.kept(ctx.place)).difference(merged)
+    if any(proposal.kind == "failure" for proposal in waiting):
+        # Only its line says that a failure is a worker's. A tree that got the file without the line
+        # would pass it on as reviewed.
+        return {line for line in lines if decode_entry(line).kind != "failure"}
+    return lines
+
+
+def _update_proposals(
+    restored: list[Proposal], merged: list[Proposal], workspace: Workspace
+) -> None:
+    """Note which proposals this tree now has, and drop those that the default branch holds."""
+    place = workspace.place
+    for proposal in restored:
+        work_trees = tuple(sorted({*proposal.work_trees, place.work_tree_key}))
+        noted = structs.replace(proposal, work_trees=work_trees)
+        workspace.store(noted.path(place), noted.encoded())
+    for proposal in merged:
+        workspace.store(proposal.path(place), None)

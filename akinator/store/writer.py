@@ -5,7 +5,8 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING
 
 from akinator.formats import loglines
 from akinator.model import limits
@@ -16,7 +17,7 @@ from akinator.model.errors import Refusal
 from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store import copies, disk, landing, outbox, proposals
-from akinator.store.appender import Appender, as_content, refuse_ignored
+from akinator.store.appender import refuse_ignored
 from akinator.store.git import Git
 from akinator.store.index import Index
 from akinator.store.listing import Area
@@ -24,21 +25,12 @@ from akinator.store.location import Place
 from akinator.store.lock import clone_lock
 from akinator.store.log import Log
 from akinator.store.moves import Moves
+from akinator.store.planning import AppendPlanner
 from akinator.store.staging import StagedCitation, StagedFile, StagedLine, Staging
 from akinator.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from akinator.formats.markdown.editing import FieldValue
-
-_DOCUMENT_PREFIXES = ("rule/", "failure/", "k-")
-
-
-class _Plan(NamedTuple):
-    """The appends of a change, checked and ready to write."""
-
-    appends: list[landing.Append]
-    log_file: str
-    from_outbox: list[bytes]
 
 
 class Writer:
@@ -62,12 +54,12 @@ class Writer:
         self._index = index
         self._role = role
         self._config = config
-        self._now = now
+        self._planner = AppendPlanner(git, Log(index), config, now)
         self._staging = Staging()
         self._workspace: Workspace | None = None
-        self.is_batch = False
+        self.is_batch = False  # whether the open change is one
         self._after_landing: list[Callable[[Workspace], None]] = []
-        self.landings = 0
+        self.landings = 0  # how many changes have begun to write
         # What a feature worked out once for the open change. It goes when any write is dropped.
         self.memo: dict[str, str] = {}
 
@@ -105,6 +97,7 @@ class Writer:
 
     @contextmanager
     def _inner_change(self) -> Iterator[None]:
+        """Drop what the block staged if it raises, and keep what was staged before it."""
         writes_before = len(self._staging.writes)
         tasks_before = len(self._after_landing)
         try:
@@ -119,10 +112,12 @@ class Writer:
 
     @contextmanager
     def _outermost_change(self) -> Iterator[None]:
+        """Take the lock, settle what earlier commands left, and land the block's writes."""
         with clone_lock(self._place, patient=self._index.patient) as is_state_writable:
             workspace = self._workspace = Workspace(self._place, is_state_writable)
             try:
-                landing.recover(workspace, self._git, self._tree_appender)
+                tree_appender = partial(self._planner.tree_appender, workspace)
+                landing.recover(workspace, self._git, tree_appender)
                 moves = Moves(self._place, self._git, self._config().folders)
                 if is_state_writable and moves.is_first_write():
                     moves.adopt(workspace)
@@ -252,7 +247,7 @@ class Writer:
 
     def check(self) -> None:
         """Refuse now what landing would, ahead of an outside write that cannot be taken back."""
-        self._plan()
+        self._planner.plan(self.workspace, self._staging)
 
     def flush(self) -> None:
         """Land what is staged so far, whatever becomes of the rest. In a batch, do nothing."""
@@ -262,7 +257,8 @@ class Writer:
             self._index.show_staged(self._staging.writes)
 
     def _land(self) -> None:
-        plan = self._plan()
+        """Write what is staged, and then run the tasks that waited for it."""
+        plan = self._planner.plan(self.workspace, self._staging)
         files = {path: staged.content for path, staged in self._staging.files.items()}
         if self.can_write_outbox:
             for staged in self._staging.proposed():
@@ -275,39 +271,6 @@ class Writer:
             copies.remember(self._place, plan.log_file, plan.from_outbox)
         for task in self._after_landing:
             task(self.workspace)
-
-    def _plan(self) -> _Plan:
-        staged_lines = self._staging.lines("log")
-        brought = self._lines_to_bring()
-        tree_lines = [*brought, *(staged.line for staged in staged_lines)]
-        from_outbox = [*brought, *(staged.line for staged in staged_lines if staged.is_from_outbox)]
-        outbox_lines = [staged.line for staged in self._staging.lines("outbox")]
-
-        appends = []
-        log_file = ""
-        if tree_lines:
-            appender = self._tree_appender()
-            log_file = appender.target.file
-            appends.append(landing.Append(appender, as_content(tree_lines)))
-        # Other work trees read the outbox at once, so it comes last, when nothing is left to fail.
-        if outbox_lines:
-            appender = Appender.for_outbox(self.workspace, self._now())
-            appends.append(landing.Append(appender, as_content(outbox_lines)))
-        return _Plan(appends, log_file, from_outbox)
-
-    def _lines_to_bring(self) -> list[bytes]:
-        """Return the outbox's lines without which the staged writes could not be understood."""
-        cited = [name for name in self._staging.cited() if not name.startswith(_DOCUMENT_PREFIXES)]
-        if not cited or self._place.outbox is None:
-            return []
-        if not self._place.outbox.exists() and not self._staging.lines("outbox"):
-            return []
-        log = Log(self._index)
-        removals = copies.Removals(self._place, self._git, log, self._config().folders.log)
-        return removals.merely_lacking(outbox.lacking_behind(log, cited))
-
-    def _tree_appender(self) -> Appender:
-        return Appender.for_tree(self.workspace, self._git, self._config().folders.log, self._now())
 
     def _discard(self) -> None:
         self._index.hide_staged()

@@ -107,6 +107,6 @@ def test_a_link_into_gits_own_folder_is_neither_read_nor_written(repo):
     for link in ("rules/02-link.md", "AGENTS.md"):
         (repo.path / link).symlink_to(repo.path / ".git/config")
     assert ids(repo.json("rule", "list")) == ["rule/01"]
-    assert [it["code"] for it in repo.json("check")].count("outside-root") == 2
+    assert [finding["code"] for finding in repo.json("check")].count("outside-root") == 2
     assert "outside" in repo.refused("export", "--to", "agents")
     assert repo.read(".git/config") == settings

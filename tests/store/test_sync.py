@@ -180,3 +180,16 @@ def test_drafts_of_two_work_trees_get_different_numbers(repo):
         work_tree(repo, name).ok("--as", "worker", "rule", "add", name)
     repo.ok("sync")
     assert ids(repo.json("rule", "list", "--all")) == ["rule/01", "rule/02"]
+
+
+def test_a_proposed_failure_reaches_no_tree_without_the_line_that_names_its_worker(repo):
+    repo.commit()
+    behind = work_tree(repo, "behind")
+    repo.ok("--as", "worker", "failure", "add", "The queue broke", "--symptom", "Smoke")
+    repo.ok("sync")
+    repo.git("add", "log")
+    repo.git("commit", "-qm", "The log alone")
+    repo.ok("sync")
+    behind.ok("sync")
+    assert len(behind.json("failure", "list")) == 1
+    assert [row["role"] for row in behind.json("log")] == ["worker"]

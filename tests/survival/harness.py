@@ -57,7 +57,7 @@ def fresh_index(repo):
 
 
 def launch(repo, commands, **options):
-    """A process that is ready to run these commands one after another, and begins when its input is closed."""
+    """Start a process that runs these commands one after another, once its input is closed."""
     script = Path(__file__).with_name("runner.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     process = subprocess.Popen(

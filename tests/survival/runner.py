@@ -1,4 +1,4 @@
-"""Run a JSON list of command lines in one process, so that time goes to their work and not to starting Python."""
+"""Run a JSON list of command lines in one process, so that no time goes to starting Python."""
 
 import json
 import signal
@@ -7,9 +7,8 @@ import sys
 from akinator.cli.main import main
 
 if __name__ == "__main__":
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # a shell's background job inherits it as ignored
+    # A shell's background job inherits this signal as ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         for words in json.load(sys.stdin):
             if code := main(words):

@@ -1,4 +1,4 @@
-"""Random git histories over clones and work trees: the log never conflicts, and every clone folds it alike."""
+"""In random git histories the log never conflicts, and every clone folds it alike."""
 
 import json
 import random
@@ -55,7 +55,8 @@ class History:
 
     def problem(self, tree):
         here = ids(tree.json("problem", "list"))
-        if known := [it for it in self.problems if it in here]:
+        known = [problem for problem in self.problems if problem in here]
+        if known:
             status = self.chance.choice(["open", "verifying", "resolved"])
             self.record(tree, "problem", "set", self.chance.choice(known), "--status", status)
         else:
@@ -79,8 +80,11 @@ class History:
         tree.git("fetch", "-q", self.chance.choice([self.origin, *self.trees]).path, "HEAD")
 
     def combine(self, tree, verb, *arguments):
-        """No layout stops git from guessing that a file which both sides reverted was renamed on one. Nothing else
-        may conflict, and that must not once git stops guessing."""
+        """Run a merge, rebase, pick or revert that must not conflict.
+
+        No layout stops git from guessing that a file which both sides reverted was renamed on one.
+        That conflict is allowed, and must go once git stops guessing.
+        """
         self.combined += 1
         done = subprocess.run(
             ["git", verb, *arguments], cwd=tree.path, capture_output=True, text=True
@@ -147,12 +151,13 @@ def test_the_log_never_conflicts_and_all_clones_agree(repo, seed, record_propert
     history.settle()
     folded = repo.json("log")
     assert all(tree.json("log") == folded for tree in history.trees)
-    assert {it for it in history.written if it not in history.undone} <= set(ids(folded))
+    kept = {record_id for record_id in history.written if record_id not in history.undone}
+    assert kept <= set(ids(folded))
     record_property("combined, guesses", (history.combined, history.guesses))
 
 
 def test_a_backport_is_not_taken_for_a_renamed_folder(repo):
-    """Git takes similar files for renames, and with a folder a month it would take whole folders for renamed too."""
+    """With a folder a month, git would take a folder of similar files for a renamed one."""
     repo.commit()
     repo.git("branch", "release")
     for branch, day in (("release", "2027-01-01"), ("main", "2027-02-01"), ("main", "2027-02-02")):

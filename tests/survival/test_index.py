@@ -44,11 +44,8 @@ class Editor:
         )()
 
     def fields(self, *options):
-        return (
-            "---\n"
-            + "".join(f"{self.pick(it)}\n" for it in options if self.chance.random() < 0.6)
-            + "---\n"
-        )
+        lines = [f"{self.pick(option)}\n" for option in options if self.chance.random() < 0.6]
+        return f"---\n{''.join(lines)}---\n"
 
     def rule(self):
         fields = self.fields(
@@ -165,9 +162,8 @@ def test_a_warm_index_answers_as_a_fresh_one(repo, seed, monkeypatch):
     for step in range(size(12, 40)):
         for _ in range(chance.randint(1, 5)):
             editor.edit()
-        time.sleep(
-            chance.choice([0, 0.06])
-        )  # both within a clock tick of the last look, and after it
+        # Both within a clock tick of the last look, and after it.
+        time.sleep(chance.choice([0, 0.06]))
         asked = chance.sample(ASKED, 6)
         warm = answers(repo, asked)
         with fresh_index(repo):

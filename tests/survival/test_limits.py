@@ -48,7 +48,7 @@ def test_input_past_each_limit_is_reported_and_hides_nothing_else(repo):
     repo.write(
         "log/long.jsonl", line("o-1", detail="x" * 70_000) + "[" * 60_000 + "\n" + line("o-2")
     )
-    blamed = {it["file"] for it in capped(repo, "check") if it["severity"] == "error"}
+    blamed = {row["file"] for row in capped(repo, "check") if row["severity"] == "error"}
     assert blamed == {"log/long.jsonl", *(f"rules/{name}.md" for name in (*PAST_A_LIMIT, "huge"))}
     assert ids(repo.json("rule", "list")) == ["rule/01"]
     assert ids(repo.json("log")) == ["o-2"]
@@ -57,7 +57,7 @@ def test_input_past_each_limit_is_reported_and_hides_nothing_else(repo):
 @posix_only
 def test_a_log_line_larger_than_memory_is_reported(repo):
     os.truncate(repo.write("log/huge.jsonl", line("o-1")), size(1, 2) * MEMORY)
-    assert [(it["code"], it["line"]) for it in capped(repo, "check")] == [("too-large", 2)]
+    assert [(row["code"], row["line"]) for row in capped(repo, "check")] == [("too-large", 2)]
 
 
 @posix_only

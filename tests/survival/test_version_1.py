@@ -1,4 +1,4 @@
-"""`fixtures/v1` was written by version 1's own commands. Never change it: every later version must read it so."""
+"""Version 1's own commands wrote `fixtures/v1`. Never change it: every version must read it."""
 
 import json
 import shutil
@@ -28,7 +28,7 @@ def test_every_record_is_read_whole(repo):
     folded = {record["id"]: record for record in repo.json("log")}
     written = {line["id"]: line for line in lines(repo) if line["op"] == "new"}
     assert folded.keys() == written.keys()
-    [problem] = [it for it in folded if not written[it].items() <= folded[it].items()]
+    [problem] = [name for name in folded if not written[name].items() <= folded[name].items()]
     assert (folded[problem]["status"], folded[problem]["seq"]) == ("resolved", 2)
     assert statuses(repo) == {
         **dict.fromkeys(("rule/02", "rule/03", ADR, "rule/misalignment"), "active"),
@@ -39,12 +39,12 @@ def test_every_record_is_read_whole(repo):
         "rule/bearing-wear-reduce-load": "rejected",
     }
     assert [
-        (it["count"], it["caused_by"], it["introduced"]) for it in repo.json("failure", "list")
+        (row["count"], row["caused_by"], row["introduced"]) for row in repo.json("failure", "list")
     ] == [
         (2, ["rule/01", ADR], ["rule/02"]),
         (1, [], ["rule/01"]),
     ]
-    assert sorted(f"{it['status']} {it['kind']}" for it in repo.json("knowledge", "list")) == [
+    assert sorted(f"{row['status']} {row['kind']}" for row in repo.json("knowledge", "list")) == [
         *(
             "accepted constraint",
             "accepted constraint",
@@ -57,7 +57,7 @@ def test_every_record_is_read_whole(repo):
 
 
 def test_its_digests_fingerprints_and_rulings_still_hold(repo):
-    [old] = [it for it in lines(repo) if "approved_by" in it]
+    [old] = [line for line in lines(repo) if "approved_by" in line]
     again = (
         "decide",
         "Again",
@@ -76,7 +76,7 @@ def test_its_digests_fingerprints_and_rulings_still_hold(repo):
     assert "--batch 500" in repo.ok(
         "start", "backfill-c", "--category", "backfill", "--path", "src/quota/writer.txt"
     )
-    [promoted] = [it for it in repo.json("playbook", "status") if it["status"] == "active"]
+    [promoted] = [row for row in repo.json("playbook", "status") if row["status"] == "active"]
     assert (promoted["replay"]["agree"], promoted["replay"]["disagree"]) == (10, 0)
 
 

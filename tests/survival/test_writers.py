@@ -36,7 +36,7 @@ def test_many_processes_write_while_others_read_and_nothing_is_lost_torn_or_doub
     assert [(process.communicate()[1], process.returncode) for process in processes] == [
         ("", 0)
     ] * WRITERS
-    printed = sorted(it for path in tmp_path.glob("*.txt") for it in path.read_text().split())
+    printed = sorted(" ".join(path.read_text() for path in tmp_path.glob("*.txt")).split())
     repo.ok("sync")
     lines = [line for file in log_files(repo) for line in file.read_bytes().splitlines()]
     assert len(printed) == WRITERS * EACH
@@ -56,13 +56,13 @@ def test_racing_edits_of_one_file_and_racing_numbers_all_land(repo):
         for writer in range(size(3, 16))
     ]
     plans = [
-        [it for name in own for it in (["caused", "01", name], ["rule", "add", name])]
+        [words for name in own for words in (["caused", "01", name], ["rule", "add", name])]
         for own in names
     ]
     processes = [launch(repo, plan) for plan in plans]
     for process in processes:
         begin(process)
-    added = [it for process in processes for it in process.communicate()[0].split()]
+    added = [rule_id for process in processes for rule_id in process.communicate()[0].split()]
     every = sorted(name for own in names for name in own)
     assert sorted(repo.json("evolve", "01")["caused"]) == every
     assert len(set(added)) == len(every)
