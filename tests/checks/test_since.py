@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from akinator.checks.definition import Check, Code
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.history import at_ref
@@ -193,3 +194,18 @@ def test_the_kept_copy_of_one_commit_never_answers_for_another(repo, harm):
         assert repo.run("check", "--since", "HEAD").code == 0
     assert past("HEAD") == {"rules/a.md": "Two", "rules/b.md": "Flat", "rules/same.md": "Same"}
     assert past("HEAD~") == first
+
+
+def test_a_new_check_needs_nothing_to_tell_old_from_new(repo, monkeypatch):
+    todo = Code("todo", "warning", "A file has a TODO", "Do it.")
+
+    def find(inspection):
+        for file in inspection.files:
+            if "TODO" in inspection.read(file):
+                yield todo.finding(file, 1, "Do it.")
+
+    monkeypatch.setattr("akinator.checks.since.CHECKS", [Check(find, [todo])])
+    repo.write("src/old.py", "# TODO\n")
+    repo.commit()
+    repo.write("src/new.py", "# TODO\n")
+    assert [finding["file"] for finding in repo.json("check", *SINCE)] == ["src/new.py"]
