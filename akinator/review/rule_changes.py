@@ -57,7 +57,7 @@ def rule_changes(changes: Changes) -> list[RuleChange]:
     found = []
     for old, new in changes.records:
         rule = new or old
-        if not isinstance(rule, Rule):
+        if old == new or not isinstance(rule, Rule):
             continue
         before = _version(old)
         after = _version(new)

@@ -13,7 +13,6 @@ from akinator.sources.registry import SOURCES
 from akinator.store import audit
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS, LOG
-from akinator.store.outbox import cited_by
 
 _RULE_FILE_SUFFIXES = (".md", *(folder.suffix for source in SOURCES for folder in source.folders))
 
@@ -26,6 +25,9 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     )
     missing = set(by_missing_id)
     if changes := inspection.changes:
+        # This loads the code that writes, which a plain `check` has no other use for.
+        from akinator.store.outbox import cited_by
+
         # It is new if the change cites the id, or took its record away.
         touched = set(changes.former_ids)
         for added in changes.added:
