@@ -103,6 +103,7 @@ def standing(body, fields=""):
         ("Accepted\n\nRelated: ADR-2 (deprecated)", "active"),
         ("Accepted. May be superseded by ADR-9. Not superseded by ADR-8.", "active"),
         ("Accepted. The old queue was replaced by 3 workers.", "active"),
+        ("Accepted. See ADR 38, superseding ADR 32.", "active"),
         ("Accepted. Replaces 3 queues.", "active"),
         ("Accepted\n\nRejected alternatives are listed below.", "active"),
         ("Accepted\n\nDeprecated endpoints stay for a year.", "active"),
@@ -141,6 +142,9 @@ def test_only_what_a_record_says_of_itself_counts(text, expected):
         ("## Context\n\n| Option | Status |\n|-|-|\n| Kafka | Rejected |", "active"),
         ("Date: 2020-01-01 · Status: Proposed · Author: a", "proposed"),
         ("**Status**\n\nRejected", "rejected"),
+        ("**Status** - Rejected", "rejected"),
+        ("## Status\n\n### Rejected", "rejected"),
+        ("## Status\n\n### Current\n\nThe proposal was rejected.", "rejected"),
         ("State: Rejected", "rejected"),
         ("![Status](https://example.com/badge/status-rejected-red)", "rejected"),
         ("<!-- Status: rejected -->\nStatus: accepted", "active"),
@@ -164,6 +168,11 @@ def test_a_status_is_found_in_any_layout(body, expected):
         ("1. Proposed (2020-01-01)\n2. Accepted (2020-02-01)\n3. Deprecated", "deprecated"),
         ("- Accepted on 3 March 2021\n- Rejected on 1 May 2020", "active"),
         ("- Proposed: 2020-01-01\n- Accepted:\n- Deprecated: N/A", "proposed"),
+        ("proposed\naccepted", "active"),
+        ("- Proposed by Ann\n- Accepted by the board", "active"),
+        ("Rejected, then accepted", "active"),
+        ("Accepted (was rejected in 2019)", "active"),
+        ("Accepted\n\n### History\n\n- 2020-01-01 Proposed\n- 2021-01-01 Deprecated", "deprecated"),
         ("Draft → Proposed → Accepted", "active"),
         ("Proposed 2020-01-01, accepted 2020-02-01, superseded by ADR-7", "superseded >7"),
         ("Accepted (previously proposed)", "active"),
@@ -202,6 +211,9 @@ def test_a_history_may_have_its_own_section_or_be_a_list_in_the_frontmatter():
         "Superseded by ADR-5 (section 2 only)",
         "Superseded by ADR-5 for the storage layer",
         "Superseded by ADR-5; the rest still stands.",
+        "Superseded by ADR-5 as regards caching",
+        "Superseded in some respects by ADR-5",
+        "Partial supersession by ADR-5",
         "Section 3 superseded by ADR-5",
         "Accepted; §2 is superseded by ADR-5",
         "Implemented. Parts of this ADR were superseded by ADR-5.",
@@ -226,6 +238,8 @@ def test_a_partial_supersession_ends_nothing(text):
         "Superseded by ADR-5, which only keeps parts of this.",
         "Superseded by ADR-5 for performance reasons",
         "Superseded by ADR-5. Partly superseded by ADR-3 before that.",
+        "Superseded by ADR-5, where we moved on",
+        "Superseded by ADR-5 - for details, read on",
         "Superseded by ADR-5 (2020-01-01)",
     ],
 )
@@ -244,6 +258,7 @@ def test_a_whole_supersession_is_not_taken_for_a_partial_one(text):
         ("Статус: Отклонён", "rejected"),
         ("## 状态\n\n已废弃", "deprecated"),
         ("ステータス\uff1a承認済み", "active"),
+        ("## 状态\n\n已被 ADR-7 取代", "superseded >7"),
         ("## Situación\n\nRechazado", "rejected"),
     ],
 )
@@ -252,9 +267,9 @@ def test_other_languages(body, expected):
 
 
 def test_a_status_in_an_unknown_language_is_never_passed_over():
-    rule, findings = adr("## Tila\n\nHylätty")
+    rule, findings = adr("## Staða\n\nHafnað")
     assert (rule.status, findings) == ("active", [("unknown-status", 5)])
-    rule, findings = adr("## Status\n\nHylätty")
+    rule, findings = adr("## Tila\n\nHylätty")
     assert (rule.status, findings) == ("hylätty", [("unknown-status", 5)])
     assert adr("Author: José\n\n## Context\n\nSpeed")[1] == []
 

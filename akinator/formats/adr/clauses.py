@@ -32,12 +32,16 @@ _BEFORE_TARGET = (
 )
 _TARGET = rf"(?i){_BEFORE_TARGET}(?:{_LINKED}|{_FILE}|{_NAMED_NUMBER}|{_BARE_NUMBER})\]?"
 
+# Chinese and Japanese name the successor first.
+_SUCCESSOR_BEFORE_VERB = (
+    r"(?i)^(?:已?被 ?)?(⟦[^⟧]*⟧|adr\W?\d+) ?(?:取代|替代|に(?:より|よって)?置き?換え?)"
+)
 _SENTENCE_END = r"(?<=\S[.!])\s+|[;。→⟶➔➜]|[-=]>"
 _CLAUSE_START = r"^|[,(\u2013\u2014·|]|\s[-/]\s|\b(?=(?:and|but|then)\b)"
 _FILLER = (
     rf"{words.DATE}|and|but|then|later|now|since|subsequently|currently|originally|initially"
     r"|fully|completely|entirely|formally|conditionally|provisionally|note|update|warning|important"
-    r"|this(?: adr| decision| record| document| proposal)?|it|is|was|has|been|x"
+    r"|(?:this|the) (?:adr|decision|record|document|proposal)|this|it|is|was|has|been|current|x"
 )
 _KEYWORD = "|".join(
     f"(?P<{status}>{spellings})"
@@ -73,6 +77,7 @@ def plain(markdown: str) -> str:
     # The odd pieces are paths, whose underscores are no emphasis.
     pieces[::2] = [re.sub(r"[*`]", "", piece).replace("_", " ") for piece in pieces[::2]]
     text = " ".join("".join(pieces).split())
+    text = re.sub(_SUCCESSOR_BEFORE_VERB, r"superseded by \1", text)
     return re.sub(r"^\d+[.)] ", "", text)
 
 
@@ -115,7 +120,8 @@ def _is_about_another(sentence: str, start: re.Match[str], status: str, explaine
         return True
     if start[0].startswith("("):
         return bool(re.search(_REFERENCE, before))
-    if status == SUPERSEDES:
+    # "Amends ADR 1 and supersedes ADR 2" goes on about this record, unlike "ADR 1, superseding".
+    if status == SUPERSEDES and not start[status].endswith("ing"):
         return False
     return bool(re.search(_REFERENCE, before[explained_to:]))
 

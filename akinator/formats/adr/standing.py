@@ -24,13 +24,16 @@ _PIECE = rf"(?i){_PARTLY}|\b(?:{words.PIECE})\b|§"
 # After a target: "ADR-3's cache", "ADR-3 for the API", "ADR-3 (storage only)".
 _NARROWED = (
     r"(?i)^['\u2019]s\b|\bonly\W*$|^\W*only\b"
-    r"|^\W*(?:regarding|(?:with respect|as) to|insofar|(?:for|para|pour|für)\b(?!.*\breasons?\b))"
+    r"|^\W*(?:regarding|concerning|where it|as regards|(?:with (?:respect|regard)|as) to|insofar)\b"
+    r"|^\W*(?:for|para|pour|für)\b(?!.*\b(?:reasons?|details|more|good|simplicity|clarity)\b)"
 )
 _EXPLANATION = r"(?i)[,:\u2013\u2014]|\s-\s|\b(?:which|because|after|when|see)\b"
 _REST_STANDS = (
     r"(?i)\b(?:the rest|the remainder|everything else|otherwise)\b[^.;]{0,60}"
     r"\b(?:stands?|remains?|appl(?:y|ies)|holds?|valid|in (?:force|effect)|unchanged)\b"
 )
+_FORMERLY = r"(?i)^\W*(?:was|originally|initially)\b"
+_AFTERWARDS = r"(?i)\b(?:then|later|now|currently|subsequently)\b"
 _EMPTY = rf"(?i)\W*(?:(?:{words.BY})\W*(?:{words.NOTHING})?|(?:{words.NOTHING}))\W*"
 _DATED = rf"(?i)\W*(?:(?:on|in|as of|since|at) )?(?:{words.DATE}|\d{{4}}\b)"
 _ENDED_WITH_REASON = (
@@ -72,10 +75,12 @@ def changes(statements: Sequence[Statement], *, is_labelled: bool = True) -> lis
             is_first = is_labelled and not found
             if not is_first and not _stands_alone(clause):
                 continue
-            if not _is_partial(clause, text):
-                found.append(StatusChange(clause.status, _date(clause)))
-            elif is_first:
-                found.append(StatusChange("active"))
+            if _is_partial(clause, text):
+                found = found or [StatusChange("active")]
+                continue
+            if re.search(_AFTERWARDS, clause.lead):
+                found.clear()
+            found.append(StatusChange(clause.status, _date(clause)))
         if is_labelled and not found and _ends_a_piece(text):
             found.append(StatusChange("active"))
     return found
@@ -168,6 +173,9 @@ def _is_empty(clause: StatusClause) -> bool:
 
 def _stands_alone(clause: StatusClause) -> bool:
     """Return whether a word of status is followed by no more than its date or its cause."""
+    has_ended = clause.status in ("superseded", "deprecated")
+    if re.search(_FORMERLY, clause.lead) and not has_ended:
+        return False
     if re.fullmatch(r"\s*[:|]\W*", clause.rest):
         # A history's line that still waits for its date.
         return False
@@ -176,7 +184,10 @@ def _stands_alone(clause: StatusClause) -> bool:
     if re.search(f"(?i){words.DATE}", clause.lead):
         return True
     if clause.status in _STAGES:
-        return bool(re.match(rf"(?i) by .*(?:{words.DATE})", clause.rest))
+        # "Approved by Ann" may be one vote of several.
+        return bool(re.match(rf"(?i) by .*(?:{words.DATE})", clause.rest)) or (
+            clause.word.lower() == "accepted" and clause.rest.startswith(" by ")
+        )
     if clause.status == "superseded":
         # "Replaced with a queue" may be said of anything. "Superseded" is said of records.
         return bool(clauses.targets(clause.rest)) or clause.word.lower().startswith("super")
@@ -212,7 +223,7 @@ def _narrows(qualifier: str) -> bool:
 
 def _ends_a_piece(text: str) -> bool:
     """Return whether a statement is like "Section 2 is superseded by ADR 5"."""
-    verb = re.search(f"(?i){words.SUPERSEDED}|deprecated", text)
+    verb = re.search(f"(?i){words.SUPERSEDED}|super[sc]ession|deprecated", text)
     return bool(verb and re.search(_PIECE, text[: verb.start()]))
 
 

@@ -38,6 +38,8 @@ _COMMENT = r"(?sm)<!--(?:(?!<!--).)*?-->|^\[//\]: #[^\n]*"
 _TAG = r"</?(?:t[abdhr]\w*|b|i|p|em|strong|span|div|br)\b[^<>]*>"
 _STRUCK_OUT = r"~~[^~]*~~|<(?:s|del|strike)>[^<]*</\w+>"
 _ANY_STATUS = "|".join(words.STATUSES.values())
+_LABEL_WITHOUT_COLON = rf"(?i)[\W_]*+status[\W_]++(?=(?:{_ANY_STATUS})\b)"
+_PART_OF_STATUS = r"(?:(?:current|status|change) ?)?(?:current|status|history|log|updates?)"
 # A line that ends so is continued by the next.
 _UNFINISHED = rf"(?i)(?:[,(]|\b(?:(?:{words.BY})\W*|and|the|of|is|was|been|which|that))$"
 
@@ -139,7 +141,7 @@ def _is_title(page: Page, heading: Block) -> bool:
 def _labelled(lines: Sequence[Statement]) -> Iterator[Statement]:
     """Yield what follows each "Status:", on its line or on the lines below."""
     for index, (text, number) in enumerate(lines):
-        label = re.search(_LABELLED, text)
+        label = re.search(_LABELLED, text) or re.match(_LABEL_WITHOUT_COLON, text)
         if label and not text.startswith("|"):
             value = Statement(text[label.end() :], number)
             yield from _unwrapped([value, *lines[index + 1 :]])[:1]
@@ -159,19 +161,36 @@ def _values_below(lines: Sequence[Statement]) -> Iterator[Statement]:
 
 
 def _in_section(page: Page, names: str) -> list[Statement]:
-    """Return the statements of the first section with such a name, down to the next heading."""
-    for heading, following in zip(page.headings, [*page.headings[1:], None], strict=False):
+    """Return the statements of the first section with such a name."""
+    for index, heading in enumerate(page.headings):
         if not re.fullmatch(names, name_of(heading)):
             continue
-        # Some records write the status itself as a heading under this one.
-        if following and following.depth > heading.depth and _is_status(following.text):
-            return [Statement(following.text, following.line)]
-        last = following.line - 1 if following else len(page.lines)
+        last = _last_line(page, heading, page.headings[index + 1 :])
         body = _visible_lines(page, heading.last + 1, last)
-        prose = [line for line in body if not line.text.startswith("|")]
+        prose = [line for line in body if not _is_layout(line.text)]
         found = [*_in_tables(body), *map(_without_label, _unwrapped(prose))]
         return sorted(found, key=lambda statement: statement.line)
     return []
+
+
+def _last_line(page: Page, heading: Block, later_headings: Sequence[Block]) -> int:
+    """Return the last line of a Status section.
+
+    It takes in a subsection such as "History", or one whose heading is the status. It takes in no
+    other, because some records put all their sections under `# Status`.
+    """
+    for later in later_headings:
+        belongs = _is_status(later.text) or re.fullmatch(_PART_OF_STATUS, name_of(later))
+        if later.depth <= heading.depth or not belongs:
+            return later.line - 1
+    return len(page.lines)
+
+
+def _is_layout(text: str) -> bool:
+    """Return whether a line is a table's row, or a heading that is not itself a status."""
+    if re.match(r"#+ ", text):
+        return not _is_status(text)
+    return text.startswith("|")
 
 
 def _without_label(statement: Statement) -> Statement:
@@ -203,7 +222,7 @@ def _continues(previous: str, text: str) -> bool:
     opens_with_reference = re.match(r"(?i)(?:[-*+] )?(?:\[[^ x]|adr\b)", text)
     if re.search(_UNFINISHED, previous) or opens_with_reference:
         return True
-    return text[0].islower() or text[0] == "("
+    return text[0] == "(" or (text[0].islower() and not _is_status(text))
 
 
 def _in_tables(lines: Sequence[Statement]) -> Iterator[Statement]:

@@ -15,6 +15,8 @@ WORD_END = r"(?:(?![^\W\d_])|(?-i:(?<![\x00-\u052f])))"
 STATUS_LABEL = (
     r"(?:(?:adr|decision|current|document) )?status|estado|estatus|situação|statut|[ée]tat|stato"
     r"|статус|状态|狀態|ステータス|状態|상태"
+    # The words for the statuses are not known in these languages, so each gets a warning.
+    r"|durum|tila|stav|stare|állapot|státusz|стан|κατάσταση|trạng thái|สถานะ|الحالة|סטטוס"
 )
 HISTORY_LABEL = r"status (?:history|log|changes|updates?)"
 
@@ -70,7 +72,7 @@ STATUSES = {
 
 # "Partly", as an adverb.
 PARTLY = (
-    r"part(?:ial)?ly|partial|in[ -]parts?|mostly|largely"
+    r"part(?:ial)?ly|partial|in[ -]parts?|mostly|largely|in some (?:respects|ways|areas)"
     r"|parcial(?:mente)?|en parte?|em parte|partiellement|en partie|teilweise|in teilen"
     r"|parzialmente|gedeeltelijk|deels|delvis|częściowo|частично|部分|一部|부분|일부"
 )
