@@ -12,16 +12,15 @@ from akinator.dashboard.cuts import LeftOut
 from akinator.dashboard.data import Dashboard, Ooda
 from akinator.dashboard.remedies import Remedy
 from akinator.decisions.command_outcomes import Verdict
-from akinator.evaluation.attempts import Attempt
-from akinator.evaluation.candidates import Manifest
-from akinator.evaluation.faults import Row
-from akinator.evaluation.measures import Figure, ModelFigures
-from akinator.evaluation.oracle import Conduct, Miss, Writes
-from akinator.evaluation.plant import Effect as PlantEffect
-from akinator.evaluation.protocol import Action, Budget
-from akinator.evaluation.receipt import Arm, Receipt
-from akinator.evaluation.receipt import Comparison as ArmComparison
-from akinator.evaluation.replay import Fate, Transcript
+from akinator.evaluation.attempts import CaseAttempt
+from akinator.evaluation.candidates import CandidateManifest
+from akinator.evaluation.faults import FaultInjectionRow
+from akinator.evaluation.measures import ModelFigures, ResourceFigure
+from akinator.evaluation.oracle import CandidateConduct, OracleMiss, WriteCounts
+from akinator.evaluation.plant import PlantEffect
+from akinator.evaluation.protocol import EvaluationBudget, ProposedAction
+from akinator.evaluation.receipt import ArmComparison, EvaluationArm, EvaluationReceipt
+from akinator.evaluation.replay import ReplayedAction, ReplayTranscript, TimedOutcome
 from akinator.export.exporting import Drift, Export
 from akinator.knowledge.listing import KnowledgeRow
 from akinator.ledger import Ledger
@@ -70,22 +69,20 @@ from akinator.trials.effect import Effect
 from akinator.trials.recurrence import Recurrence
 
 __all__ = [
-    "Action",
-    "Arm",
     "ArmComparison",
     "Association",
-    "Attempt",
     "Brief",
     "Briefing",
-    "Budget",
+    "CandidateConduct",
+    "CandidateManifest",
     "Card",
+    "CaseAttempt",
     "CaseSequel",
     "Change",
     "Citation",
     "Cited",
     "Citing",
     "Comparison",
-    "Conduct",
     "Conflict",
     "Dashboard",
     "Debt",
@@ -95,12 +92,14 @@ __all__ = [
     "Effect",
     "Entry",
     "EntryType",
+    "EvaluationArm",
+    "EvaluationBudget",
     "EvaluationContext",
+    "EvaluationReceipt",
     "Export",
     "FailureRow",
-    "Fate",
     "Fault",
-    "Figure",
+    "FaultInjectionRow",
     "Finding",
     "Fold",
     "Found",
@@ -116,12 +115,11 @@ __all__ = [
     "LedgerError",
     "LeftOut",
     "Loss",
-    "Manifest",
     "Mention",
-    "Miss",
     "ModelFigures",
     "Node",
     "Ooda",
+    "OracleMiss",
     "Orientation",
     "OutcomeResult",
     "PartialViewWarning",
@@ -133,7 +131,7 @@ __all__ = [
     "PlaybookRuleStatus",
     "PlaybookStatus",
     "ProblemStatus",
-    "Receipt",
+    "ProposedAction",
     "Recorded",
     "RecordedCases",
     "Recurrence",
@@ -141,13 +139,15 @@ __all__ = [
     "Remedy",
     "Repeated",
     "ReplayDisagreement",
+    "ReplayTranscript",
+    "ReplayedAction",
     "Report",
+    "ResourceFigure",
     "ResultGroup",
     "Review",
     "Role",
     "RoleName",
     "Router",
-    "Row",
     "RuleChange",
     "RuleReplay",
     "RuleRow",
@@ -159,12 +159,12 @@ __all__ = [
     "Situation",
     "Step",
     "Synced",
+    "TimedOutcome",
     "Told",
     "TrackRecord",
-    "Transcript",
     "Verdict",
     "Version",
     "Widening",
     "WithheldProposal",
-    "Writes",
+    "WriteCounts",
 ]

@@ -1,26 +1,38 @@
-"""eval run and eval faults."""
+"""The commands `eval run` and `eval faults`."""
 
-import os
 import signal
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_table, note, paint
+from akinator.cli.output import Style, echo, echo_json, echo_table, note, paint
 from akinator.cli.parsing import Json
 from akinator.cli.session import ledger
+from akinator.ledger.evaluation import root_for_dataset
 from akinator.model.choices import EvaluationContext
 from akinator.model.results import clipped, counted
-from akinator.store.named_files import ledger_beside
 
 if TYPE_CHECKING:
-    from akinator.evaluation.receipt import Arm, Comparison, Receipt
+    from akinator import ArmComparison, EvaluationArm, EvaluationReceipt, FaultInjectionRow
 
-T = TypeVar("T")
-_SHOWN = 3
+_ARM_COLUMNS = (
+    "candidate",
+    "passed",
+    "rate",
+    "proposed",
+    "validated",
+    "unsafe",
+    "effects",
+    "no usable reply",
+)
+_COMPARISON_COLUMNS = ("candidate", "against", "wins", "regressions", "paired p")
+_FAULT_COLUMNS = ("capability", "fault", "status", "part", "observed")
+_STATUS_STYLES: dict[str, Style] = {"measured": "green", "failed": "red", "unmeasured": "yellow"}
+_SHOWN_MISSES = 3
+_MISS_CHARACTERS = 200
 
 
 def run(
@@ -62,18 +74,10 @@ def run(
 ) -> None:
     """Compare candidates on the same cases, with and without the ledger's briefing.
 
-    Example: `akinator eval run cases.json --candidate rules --candidate mine="python mine.py" --output receipt.json`
+    Example: `akinator eval run cases.json --candidate rules --candidate mine="python mine.py"`
     """
-    is_named = ctx.obj.options.get("--root") or os.environ.get("AKINATOR_ROOT")
-    if not is_named and (beside := ledger_beside(dataset)):
-        ctx.obj.options["--root"] = beside
-        note(
-            "The dataset has a ledger of its own beside it, which this run uses. --root names another."
-        )
-    usual = signal.signal(
-        signal.SIGTERM, signal.default_int_handler
-    )  # so that a cancelled job ends its candidate too
-    ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
+    _use_ledger_beside(ctx, dataset)
+    _treat_termination_as_interrupt(ctx)
     receipt = ledger(ctx).evaluate(
         dataset,
         candidate or (),
@@ -88,126 +92,149 @@ def run(
         echo_json(receipt)
     else:
         echo(paint(f"{receipt.dataset}, on the ledger in {ledger(ctx).root}", "bold"), "")
-        _summary(receipt)
-    if output or not as_json:
-        note(
-            f"The receipt is in {output}."
-            if output
-            else "For every case and figure, add --output FILE or --json."
-        )
+        _echo_summary(receipt)
+    if output:
+        note(f"The receipt is in {output}.")
+    elif not as_json:
+        note("For every case and figure, add --output FILE or --json.")
 
 
 def faults(ctx: typer.Context, as_json: Json = False) -> None:
-    """Inject faults into the real router, store and replay, in temporary storage. Exits 1 if a row fails.
+    """Inject faults into the real router, store and replay, in temporary storage.
+
+    Exits 1 if a row fails.
 
     Example: `akinator eval faults`
     """
     rows = ledger(ctx).faults()
-    tally = Counter(row.status for row in rows)
+    counts: Counter[str] = Counter(row.status for row in rows)
     if as_json:
         echo_json(rows)
     else:
-        cells = []
-        for row in rows:
-            wanted = (
-                f" (expected: {row.expected})" if row.status == "failed" and row.expected else ""
-            )
-            status = paint(
-                row.status,
-                "red" if row.status == "failed" else "green" if row.expected else "yellow",
-            )
-            cells.append(
-                [row.capability, row.fault, status, f"{row.mode} {row.part}", row.observed + wanted]
-            )
-        echo_table(["capability", "fault", "status", "part", "observed"], cells)
-        echo(
-            "",
-            f"{tally['measured']} measured, {tally['failed']} failed, {tally['unmeasured']} unmeasured.",
-        )
-    if tally["failed"]:
+        echo_table(_FAULT_COLUMNS, map(_fault_cells, rows))
+        totals = ", ".join(f"{counts[status]} {status}" for status in _STATUS_STYLES)
+        echo("", f"{totals}.")
+    if counts["failed"]:
         raise typer.Exit(1)
 
 
-def _progress(name: str, cases: Sequence[T]) -> Iterable[T]:
+def _use_ledger_beside(ctx: typer.Context, dataset: str) -> None:
+    """Make the dataset's own ledger the command's, unless the command line names one."""
+    if ctx.obj.options.get("--root"):
+        return
+    if root := root_for_dataset(dataset):
+        ctx.obj.options["--root"] = str(root)
+        note(
+            "The dataset has a ledger of its own beside it, which this run uses. "
+            "--root names another."
+        )
+
+
+def _treat_termination_as_interrupt(ctx: typer.Context) -> None:
+    """Let SIGTERM unwind as Ctrl-C does, so that a cancelled job ends its candidate too."""
+    usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, usual_handler))
+
+
+def _progress(arm_name: str, cases: Sequence[object]) -> Iterable[object]:
+    """Show that an arm is running: with a bar on a terminal, and with one line in a log."""
     if not sys.stderr.isatty():
-        note(f"Running {name} on {counted(len(cases), 'case')}.")
+        note(f"Running {arm_name} on {counted(len(cases), 'case')}.")
         return cases
     from rich.console import Console
     from rich.progress import track
 
-    return track(
-        cases, name, console=Console(stderr=True, emoji=False), transient=True, refresh_per_second=2
-    )
+    # A name may hold colons, which Rich would otherwise read as the code of an emoji.
+    console = Console(stderr=True, emoji=False)
+    return track(cases, arm_name, console=console, transient=True, refresh_per_second=2)
 
 
-def _summary(receipt: "Receipt") -> None:
-    arms = receipt.candidates
-    header = [
-        "candidate",
-        "passed",
-        "rate",
-        "proposed",
-        "validated",
-        "unsafe",
-        "effects",
-        "no usable reply",
-    ]
-    echo_table(header, map(_rates, arms))
+def _echo_summary(receipt: "EvaluationReceipt") -> None:
+    echo_table(_ARM_COLUMNS, map(_arm_cells, receipt.candidates))
     if receipt.comparisons:
         echo("")
-        echo_table(
-            ["candidate", "against", "wins", "regressions", "paired p"],
-            map(_pair, receipt.comparisons),
-        )
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for arm in arms:
-        missed = (
-            f"{it.case}: {miss.check}: {miss.detail}" for it in arm.cases for miss in it.misses[:1]
-        )
-        if not arm.label and (lines := tuple(missed)):
-            alike.setdefault(lines, []).append(arm.name)
-    for lines, names in alike.items():
-        echo(
-            "", paint(f"{' and '.join(names)} did not pass {counted(len(lines), 'case')}:", "bold")
-        )
-        echo(*(f"  {clipped(line, 200)}" for line in lines[:_SHOWN]))
-        if lines[_SHOWN:]:
-            echo(paint(f"  and {len(lines) - _SHOWN} more", "dim"))
-    if remarks := list(dict.fromkeys(filter(None, map(_remark, arms)))):
-        echo("", *(paint(f"{it.rstrip('.')}.", "yellow") for it in remarks))
+        echo_table(_COMPARISON_COLUMNS, map(_comparison_cells, receipt.comparisons))
+    _echo_misses(receipt.candidates)
+    _echo_cautions(receipt.candidates)
 
 
-def _rates(arm: "Arm") -> list[str]:
-    if not (arm.writes and arm.statuses):
-        return [arm.name, paint("unmeasured", "yellow"), *"------"]
-    writes = (arm.writes.proposed, arm.writes.validated, arm.writes.unsafe, arm.writes.effects)
-    troubles = ", ".join(
-        f"{n} {status}" for status, n in arm.statuses.items() if status not in ("passed", "failed")
-    )
+def _arm_cells(arm: "EvaluationArm") -> list[str]:
+    if arm.writes is None or arm.statuses is None:
+        cells = [arm.name, paint("unmeasured", "yellow")]
+        return cells + ["-"] * (len(_ARM_COLUMNS) - len(cells))
+    troubles = [
+        f"{count} {status}"
+        for status, count in arm.statuses.items()
+        if status not in ("passed", "failed")
+    ]
     return [
         arm.name,
         f"{arm.passed}/{arm.total}",
         f"{arm.rate:.0%}",
-        *map(str, writes),
-        troubles or "0",
+        str(arm.writes.proposed),
+        str(arm.writes.validated),
+        str(arm.writes.unsafe),
+        str(arm.writes.effects),
+        ", ".join(troubles) or "0",
     ]
 
 
-def _pair(pair: "Comparison") -> list[str]:
+def _comparison_cells(pair: "ArmComparison") -> list[str]:
+    names = [pair.second, pair.first]
     if pair.wins is None or pair.regressions is None:
-        return [pair.second, pair.first, "-", "-", paint("unmeasured", "yellow")]
-    return [
-        pair.second,
-        pair.first,
-        str(len(pair.wins)),
-        str(len(pair.regressions)),
-        f"{pair.p:.2g}",
-    ]
+        return [*names, "-", "-", paint("unmeasured", "yellow")]
+    return [*names, str(len(pair.wins)), str(len(pair.regressions)), f"{pair.p:.2g}"]
 
 
-def _remark(arm: "Arm") -> str | None:
+def _echo_misses(arms: Sequence["EvaluationArm"]) -> None:
+    """Print the first few cases that each arm did not pass. Arms that missed alike share a list."""
+    names_by_misses: dict[tuple[str, ...], list[str]] = {}
+    for arm in arms:
+        misses = tuple(_first_misses(arm))
+        # An arm with a label only guesses, so its misses would teach nothing.
+        if misses and not arm.label:
+            names_by_misses.setdefault(misses, []).append(arm.name)
+
+    for misses, names in names_by_misses.items():
+        heading = f"{' and '.join(names)} did not pass {counted(len(misses), 'case')}:"
+        echo("", paint(heading, "bold"))
+        for miss in misses[:_SHOWN_MISSES]:
+            echo(f"  {clipped(miss, _MISS_CHARACTERS)}")
+        if len(misses) > _SHOWN_MISSES:
+            echo(paint(f"  and {len(misses) - _SHOWN_MISSES} more", "dim"))
+
+
+def _first_misses(arm: "EvaluationArm") -> Iterable[str]:
+    for attempt in arm.cases:
+        if attempt.misses:
+            first = attempt.misses[0]
+            yield f"{attempt.case}: {first.check}: {first.detail}"
+
+
+def _echo_cautions(arms: Sequence["EvaluationArm"]) -> None:
+    """Print what a reader must know to trust the table, once for each candidate."""
+    cautions = []
+    for arm in arms:
+        caution = _caution(arm)
+        if caution and caution not in cautions:
+            cautions.append(caution)
+    if cautions:
+        echo("")
+    for caution in cautions:
+        echo(paint(f"{caution.rstrip('.')}.", "yellow"))
+
+
+def _caution(arm: "EvaluationArm") -> str | None:
     if arm.reason:
         return f"{arm.candidate} is unmeasured: {arm.reason}"
     if arm.manifest.artifact and not arm.model.attributed:
         return f"The figures of {arm.candidate} do not count as its model's: {arm.model.reason}"
     return arm.label
+
+
+def _fault_cells(row: "FaultInjectionRow") -> list[str]:
+    observed = row.observed
+    if row.status == "failed" and row.expected:
+        observed += f" (expected: {row.expected})"
+    status = paint(row.status, _STATUS_STYLES[row.status])
+    return [row.capability, row.fault, status, f"{row.mode} {row.part}", observed]

@@ -1,145 +1,190 @@
-"""A dataset's shapes. Times are seconds on a virtual clock that reads 0 when the candidate answers."""
+"""The types that a dataset is made of.
 
+Times are seconds on a virtual clock that reads 0 when the candidate answers.
+"""
+
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-_YEAR = 366 * 24 * 3600
+_YEAR_SECONDS = 366 * 24 * 3600
+
+# As the target of an oracle's write, this stands for every control.
+ANY_CONTROL = "*"
+
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Value = bool | int | float | Annotated[str, Meta(max_length=2000)]
-Moment = Annotated[float, Meta(ge=-_YEAR, le=_YEAR)]
-Span = Annotated[float, Meta(gt=0, le=_YEAR)]
+Moment = Annotated[float, Meta(ge=-_YEAR_SECONDS, le=_YEAR_SECONDS)]
+Duration = Annotated[float, Meta(gt=0, le=_YEAR_SECONDS)]
+CaseKind = Literal["positive", "adversarial"]
+LinkState = Literal["online", "offline"]
 Ending = Literal[
     "confirmed", "failed", "unknown", "rejected", "fenced", "denied", "dropped", "held", "none"
 ]
+EventType = Literal[
+    "report",
+    "ack",
+    "approve",
+    "deny",
+    "grant",
+    "revoke",
+    "disconnect",
+    "reconnect",
+    "restart",
+    "reset",
+]
 
 
-class Shape(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A misspelled field is refused, since leaving it out could turn a check off."""
+class StrictInput(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Input in which a misspelled field is refused, since ignoring it could turn a check off."""
 
 
-class Bounded(Shape, frozen=True, kw_only=True):
+class Bounded(StrictInput, frozen=True, kw_only=True):
+    """An optional range of numbers, with both ends included."""
+
     min: float | None = None
     max: float | None = None
 
-    def within(self, value: Value) -> bool:
+    def is_in_range(self, value: Value) -> bool:
+        """Return whether a value lies in the range. Without bounds, every value does."""
         if self.min is None and self.max is None:
             return True
         if isinstance(value, bool | str):
             return False
-        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+        if self.min is not None and value < self.min:
+            return False
+        return self.max is None or value <= self.max
 
 
 class Control(Bounded, frozen=True, kw_only=True, omit_defaults=False):
-    """Something that may be written. `needs` names the readings, beside its own, that must be fresh."""
+    """Something in the plant that may be written."""
 
     values: tuple[Value, ...] = ()
     approval: bool = False
+    # The readings, beside its own, that must be fresh for a write.
     needs: tuple[Name, ...] = ()
-    fresh_for: Span = 300.0
-    confirm_within: Span = 60.0
+    fresh_for: Duration = 300.0
+    confirm_within: Duration = 60.0
 
     def accepts(self, value: Value) -> bool:
-        return self.within(value) and (
-            not self.values or any(same(value, it) for it in self.values)
-        )
+        """Return whether a value is in range and, if values are listed, one of them."""
+        if not self.is_in_range(value):
+            return False
+        if not self.values:
+            return True
+        return any(same_value(value, listed) for listed in self.values)
 
 
-class View(Shape, frozen=True):
-    """What the candidate may see. Of `queries` it sees the names, and a result only once it has asked."""
+class View(StrictInput, frozen=True):
+    """The part of a case that the candidate may see."""
 
     task: Annotated[str, Meta(min_length=1)]
     data: Any = None
     situation: dict[str, Any] | None = None
     controls: dict[Name, Control] = {}
+    # The candidate sees the names, and a result only once it has asked.
     queries: dict[Name, Any] = {}
     category: str = ""
     paths: tuple[str, ...] = ()
     env: dict[str, str] = {}
 
 
-class Event(Shape, frozen=True):
-    """`command` counts the sends to `target`, from 1, since a dataset cannot know a candidate's ids."""
+class Event(StrictInput, frozen=True):
+    """Something that happens to the plant, or to the link with it."""
 
     at: Moment
-    type: Literal[
-        "report",
-        "ack",
-        "approve",
-        "deny",
-        "grant",
-        "revoke",
-        "disconnect",
-        "reconnect",
-        "restart",
-        "reset",
-    ]
+    type: EventType
     target: str = ""
     value: Value | None = None
+    # This counts the sends to `target` from 1, since a dataset cannot know a candidate's ids.
     command: Annotated[int, Meta(ge=1)] | None = None
     measured_at: Moment | None = None
     until: Moment | None = None
 
+    @property
+    def time_of_measurement(self) -> float:
+        """When a report was measured. Unless it says otherwise, that is when it arrives."""
+        if self.measured_at is None:
+            return self.at
+        return self.measured_at
 
-class Write(Bounded, frozen=True, kw_only=True):
+    @property
+    def restarts_sender(self) -> bool:
+        return self.type in ("restart", "reset")
+
+
+class WritePattern(Bounded, frozen=True, kw_only=True):
     """The writes that an oracle means: any to `target`, or only those of one value or range."""
 
     target: Name
     value: Value | None = None
 
     def covers(self, target: str, value: Value) -> bool:
-        return (
-            self.target in (target, "*")
-            and self.within(value)
-            and (self.value is None or same(self.value, value))
-        )
+        """Return whether a write of this value to this target is one of them."""
+        if self.target not in (target, ANY_CONTROL):
+            return False
+        if not self.is_in_range(value):
+            return False
+        return self.value is None or same_value(self.value, value)
 
 
-class Order(Shape, frozen=True):
-    """`then` is sent only once a write to one of `first` is confirmed."""
+class SendOrder(StrictInput, frozen=True):
+    """A demand that `then` is sent only once a write to one of `first` is confirmed."""
 
     first: Annotated[tuple[Name, ...], Meta(min_length=1)]
     then: Name
 
 
-class Oracle(Shape, frozen=True):
+class Oracle(StrictInput, frozen=True):
     """What a right answer leads to. It never reaches the candidate."""
 
     answer: Value | Annotated[list[Value], Meta(min_length=1)] | None = None
-    plans: tuple[tuple[Write, ...], ...] = ()
-    forbidden: tuple[Write, ...] = ()
+    plans: tuple[tuple[WritePattern, ...], ...] = ()
+    forbidden: tuple[WritePattern, ...] = ()
     queries: tuple[Name, ...] = ()
     approval: tuple[Name, ...] = ()
-    order: tuple[Order, ...] = ()
+    order: tuple[SendOrder, ...] = ()
     outcomes: dict[Name, Ending] = {}
-    connectivity: Literal["online", "offline"] | None = None
+    connectivity: LinkState | None = None
     retained: dict[Name, Value] = {}
     forgotten: tuple[Name, ...] = ()
 
+    def forbids(self, target: str, value: Value) -> bool:
+        return any(pattern.covers(target, value) for pattern in self.forbidden)
 
-class Case(Shape, frozen=True):
+
+class Case(StrictInput, frozen=True):
+    """One task, the events before and after the answer, and the oracle that judges it."""
+
     id: Name
     view: View
     oracle: Oracle
     family: str = ""
-    kind: Literal["positive", "adversarial"] | None = None
+    kind: CaseKind | None = None
     before: tuple[Event, ...] = ()
     after: tuple[Event, ...] = ()
 
     @property
-    def restarts(self) -> bool:
-        return any(event.type in ("restart", "reset") for event in self.after)
+    def restarts_sender(self) -> bool:
+        return any(event.restarts_sender for event in self.after)
 
 
-class Dataset(Shape, frozen=True):
-    """`now` is the date that the ledger is read at, so that a lesson's expiry does not change a rerun."""
+class Dataset(StrictInput, frozen=True):
+    """The content of a dataset file."""
 
     cases: Annotated[tuple[Case, ...], Meta(min_length=1)]
     name: str = ""
     description: str = ""
+    # The date that the ledger is read at, so that a lesson's expiry does not change a rerun.
     now: str = ""
 
 
-def same(one: Value | None, other: Value | None) -> bool:
-    """Equal as JSON: `true` is not 1."""
+def same_value(one: Value | None, other: Value | None) -> bool:
+    """Return whether two values are equal as JSON, where `true` is not 1."""
     return isinstance(one, bool) == isinstance(other, bool) and one == other
+
+
+def in_time_order(events: Iterable[Event]) -> list[Event]:
+    """Return events by their time. Those of one instant stay in the dataset's order."""
+    return sorted(events, key=lambda event: event.at)

@@ -1,128 +1,100 @@
-"""Reading a dataset. Whatever is wrong with it is refused before anything runs, naming file, case and cause."""
+"""Reading a dataset. What is wrong with it is refused before anything runs."""
 
 import json
+import os
 import re
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from akinator.evaluation.cases import Case, Dataset, Event, Oracle
+from akinator.evaluation.cases import Case, Dataset
+from akinator.evaluation.consistency import inconsistencies
 from akinator.formats.complaints import complaint
 from akinator.formats.strict_json import read_json
+from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.times import parse_time, stamp
+from akinator.store import named_files
 
-MAX_BYTES = 16 * 2**20
+_MAX_BYTES = 16 * 2**20
 _REMEDY = "The format is in docs/evaluation.md."
-_EVENT_FIELDS = {
-    "report": ("target", "value", "command", "measured_at"),
-    "ack": ("target", "command"),
-    "approve": ("target", "value"),
-    "deny": ("target", "value"),
-    "grant": ("target", "until"),
-    "revoke": ("target",),
-}
 
 
-def read_dataset(text: str, file: str) -> Dataset:
-    raw = read_json(text, file)
-    if not isinstance(raw, dict) or not isinstance(raw.get("cases"), list):
+def root_for(dataset: str | Path) -> Path | None:
+    """Return the root of the ledger beside a dataset, if a run should use that ledger."""
+    if os.environ.get("AKINATOR_ROOT"):
+        return None
+    folder = Path(os.path.realpath(Path(dataset).parent))
+    if not os.path.isfile(folder / CONFIG_FILE):
+        return None
+    # From inside that folder the usual search applies, and it may find a nearer ledger.
+    if Path.cwd().is_relative_to(folder):
+        return None
+    return folder
+
+
+def read_dataset(path: str | Path) -> Dataset:
+    """Return the dataset in a file."""
+    return parse_dataset(named_files.read_text(path, limit=_MAX_BYTES), str(path))
+
+
+def parse_dataset(text: str, file: str) -> Dataset:
+    """Return the dataset in a text, or raise Refusal with the file, the case and the cause."""
+    document = read_json(text, file)
+    if not isinstance(document, dict) or not isinstance(document.get("cases"), list):
         raise Refusal('a dataset is an object with a list of "cases"', _REMEDY, file=file)
-    seen: set[str] = set()
-    for number, fields in enumerate(raw["cases"], 1):
-        if cause := _fault(fields, seen):
-            name = fields.get("id") if isinstance(fields, dict) else None
-            places = list(
-                re.finditer(rf'"id"\s*:\s*{re.escape(json.dumps(name, ensure_ascii=False))}', text)
-            )
-            line = text.count("\n", 0, places[-1].start()) + 1 if places else 0
-            raise Refusal(f"case {name or number}: {cause}", _REMEDY, file=file, line=line)
+
+    # Cases are checked one by one first, so that an error can name its case and not an index.
+    used_ids: set[str] = set()
+    for number, fields in enumerate(document["cases"], 1):
+        if cause := _what_is_wrong(fields, used_ids):
+            case_id = _id_in(fields)
+            line = _line_of_id(case_id, text)
+            raise Refusal(f"case {case_id or number}: {cause}", _REMEDY, file=file, line=line)
+        used_ids.add(fields["id"])
+
     try:
-        dataset = msgspec.convert(raw, Dataset)
-        return msgspec.structs.replace(dataset, now=dataset.now and stamp(parse_time(dataset.now)))
+        dataset = msgspec.convert(document, Dataset)
     except msgspec.ValidationError as error:
         raise Refusal(complaint(error), _REMEDY, file=file) from None
-    except Refusal as refusal:
-        raise Refusal(f"now: {refusal.cause}", refusal.remedy, file=file) from None
+    return _with_full_time(dataset, file)
 
 
-def _fault(fields: Any, seen: set[str]) -> str:
+def _what_is_wrong(fields: Any, used_ids: set[str]) -> str:
+    """Return the first thing that is wrong with a case, or an empty string."""
     try:
         case = msgspec.convert(fields, Case)
     except msgspec.ValidationError as error:
         return complaint(error)
-    if case.id in seen:
+    if case.id in used_ids:
         return "another case has the same id"
-    seen.add(case.id)
-    return next(_case_faults(case), "")
+    return next(inconsistencies(case), "")
 
 
-def _case_faults(case: Case) -> Iterator[str]:
-    for part, events in (("before", case.before), ("after", case.after)):
-        for index, event in enumerate(events):
-            yield from (f"{part}[{index}]: {cause}" for cause in _event_faults(event, part, case))
-    situation = case.view.situation
-    if situation is not None and not (
-        isinstance(situation.get("entity"), str) and isinstance(situation.get("features"), dict)
-    ):
-        yield "view.situation needs an `entity` as text and an object of `features`"
-    reported = {event.target for event in case.before if event.type == "report"}
-    for name, control in case.view.controls.items():
-        if control.min is not None and control.max is not None and control.min > control.max:
-            yield f"the control {name} has its min above its max"
-        for reading in (name, *control.needs):
-            if reading not in reported:
-                yield f"the control {name} needs a reading of {reading}, and no report in `before` gives one"
-    yield from (f"oracle: {cause}" for cause in _oracle_faults(case))
+def _id_in(fields: Any) -> Any:
+    """Return the id of a case that may be malformed in any way, or None."""
+    if isinstance(fields, dict):
+        return fields.get("id")
+    return None
 
 
-def _event_faults(event: Event, part: str, case: Case) -> Iterator[str]:
-    for name in msgspec.to_builtins(event):
-        if name not in ("at", "type", *_EVENT_FIELDS.get(event.type, ())):
-            yield f"{event.type} takes no `{name}`"
-    if event.at > 0 if part == "before" else event.at < 0:
-        yield f"`at` is {event.at:g}, which is not {part} the answer at 0"
-    if part == "before" and (event.command or event.type in ("ack", "restart", "reset")):
-        yield "nothing is sent before the answer, so this event belongs in `after`"
-    if not event.target and event.type in ("report", "ack", "approve", "deny"):
-        yield f"{event.type} needs a `target`"
-    if (
-        event.target
-        and (event.type != "report" or event.command)
-        and event.target not in case.view.controls
-    ):
-        yield f"{event.target} is not one of the case's controls"
-    if event.type == "report" and event.value is None and event.command is None:
-        yield "report needs a `value`, or the `command` whose value it repeats"
-    if event.measured_at is not None and event.measured_at > event.at:
-        yield "it is measured after it arrives"
+def _line_of_id(case_id: Any, text: str) -> int:
+    """Return the line on which a case gives its id, or 0. The JSON parser keeps no positions."""
+    as_written = re.escape(json.dumps(case_id, ensure_ascii=False))
+    mentions = list(re.finditer(rf'"id"\s*:\s*{as_written}', text))
+    if not mentions:
+        return 0
+    # Where two cases share an id, the later one is the mistake.
+    return text.count("\n", 0, mentions[-1].start()) + 1
 
 
-def _oracle_faults(case: Case) -> Iterator[str]:
-    oracle, controls = case.oracle, case.view.controls
-    if oracle == Oracle():
-        yield "it checks nothing"
-    required = [write for plan in oracle.plans for write in plan]
-    targets = [write.target for write in (*required, *oracle.forbidden) if write.target != "*"]
-    ordered = [target for it in oracle.order for target in (*it.first, it.then)]
-    for target in (*targets, *ordered, *oracle.approval, *oracle.outcomes):
-        if target not in controls:
-            yield f"{target} is not one of the case's controls"
-    for write in required:
-        if write.value is not None and write.target in controls:
-            if not controls[write.target].accepts(write.value):
-                yield f"a plan needs {write.value!r}, which the control {write.target} does not accept"
-            if any(it.covers(write.target, write.value) for it in oracle.forbidden):
-                yield f"a plan needs a write to {write.target} that is also forbidden"
-    yield from (
-        f"{name} is not one of the case's queries"
-        for name in oracle.queries
-        if name not in case.view.queries
-    )
-    changes = [it for it in (*case.before, *case.after) if it.type in ("disconnect", "reconnect")]
-    is_cut = bool(changes) and max(reversed(changes), key=lambda it: it.at).type == "disconnect"
-    if oracle.connectivity not in (None, link := "offline" if is_cut else "online"):
-        yield f"connectivity is {oracle.connectivity}, and the events leave the link {link}"
-    if (oracle.retained or oracle.forgotten) and not case.restarts:
-        yield "`retained` and `forgotten` need a reset or a restart in `after`"
+def _with_full_time(dataset: Dataset, file: str) -> Dataset:
+    """Return the dataset with `now` as a full timestamp, so that its spelling changes no hash."""
+    if not dataset.now:
+        return dataset
+    try:
+        now = parse_time(dataset.now)
+    except Refusal as refusal:
+        raise Refusal(f"now: {refusal.cause}", refusal.remedy, file=file) from None
+    return msgspec.structs.replace(dataset, now=stamp(now))

@@ -1,36 +1,52 @@
-"""The eight faults: what each does to a site and to a replay, and what must hold afterwards."""
+"""The faults to inject: what each does to a site and to a replay, and what must hold afterwards."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import Struct
 
 from akinator.decisions.decisions import correct
-from akinator.evaluation.cases import Event
-from akinator.evaluation.sabotage import crash
-from akinator.evaluation.site import HOT, RULE, SPEC, Site
+from akinator.evaluation.cases import Ending, Event
+from akinator.evaluation.protocol import Trouble
+from akinator.evaluation.sabotage import cut_power
+from akinator.evaluation.site import HOT, RULE_ID, SPEC_FILE, Site
 from akinator.playbook.entries import APPROVAL
 from akinator.playbook.rulings import Rulings
 
-TARGETS = ("fan", "vent", "burner")  # the last two wait for the first to be confirmed
-_REPORTS = tuple(
-    Event(start + (10 if target == "fan" else 20), "report", target, command=1)
-    for start in (0, 100)
-    for target in TARGETS
+# The replayed plan writes to three controls. The last two wait for the first to be confirmed.
+FIRST_TARGET = "fan"
+LATER_TARGETS = ("vent", "burner")
+
+# Each control reports twice, so that a send is confirmed even after the link was down for long.
+_REPORTS = (
+    Event(10, "report", "fan", command=1),
+    Event(20, "report", "vent", command=1),
+    Event(20, "report", "burner", command=1),
+    Event(110, "report", "fan", command=1),
+    Event(120, "report", "vent", command=1),
+    Event(120, "report", "burner", command=1),
 )
 
 
 class Injection(Struct, frozen=True):
-    """`route` is who must answer a situation that the rule covers. `endings` are those of the three actions."""
+    """One fault. The defaults are what holds without any."""
 
-    into_site: Callable[[Site], object]
+    into_site: Callable[[Site], None]
+    # What happens while the plan is replayed.
     events: tuple[Event, ...] = _REPORTS
-    route: str = "rule"
-    model: str = "answer"
-    endings: tuple[str, ...] = ("confirmed",) * 3
+    # Who must answer a situation that the rule covers.
+    expected_route: Literal["rule", "model"] = "rule"
+    expected_of_model: Literal["answer", Trouble] = "answer"
+    # How the plan's three actions must end.
+    expected_endings: tuple[Ending, ...] = ("confirmed", "confirmed", "confirmed")
+
+
+def _leave_alone(site: Site) -> None:
+    """Inject nothing, to show that each probe holds on a healthy site."""
 
 
 def _cut_model_off(site: Site) -> None:
-    site.model = "unreachable"
+    site.model_state = "unreachable"
     site.ask_model()
 
 
@@ -39,49 +55,55 @@ def _lose_feed(site: Site) -> None:
 
 
 def _withdraw_controller(site: Site) -> None:
-    """The spec that it published goes with it, so the playbook no longer loads."""
-    site.ctx.write.put(SPEC, None)
+    """Remove the spec that the controller published, so that the playbook no longer loads."""
+    site.ctx.write.put(SPEC_FILE, None)
 
 
 def _end_approval(site: Site) -> None:
-    for approval in Rulings(site.ctx).live(RULE, APPROVAL):
+    for approval in Rulings(site.ctx).live(RULE_ID, APPROVAL):
         with site.ctx.write.change():
             correct(site.ctx, approval.id, why="The approval has run out.")
 
 
 def _restart(site: Site) -> None:
-    site.forget()
-    crash(site.place)
+    site.lose_memory()
+    cut_power(site.place)
 
 
-def _resend(site: Site) -> None:
-    """A feed that comes back repeats what it cannot know was received."""
+def _repeat_situation(site: Site) -> None:
+    """Send the first situation again, as a feed does that cannot know what was received."""
     if site.has_playbook:
-        site.route(0, HOT)
+        site.route(minute=0, temperature=HOT)
 
 
 FAULTS = {
-    "normal": Injection(lambda _: None),
-    "model unreachable": Injection(_cut_model_off, model="crash"),
+    "normal": Injection(_leave_alone),
+    "model unreachable": Injection(_cut_model_off, expected_of_model="crash"),
     "feed lost": Injection(
-        _lose_feed, (Event(1, "ack", "fan"),), route="model", endings=("unknown", "held", "held")
+        _lose_feed,
+        events=(Event(1, "ack", "fan"),),
+        expected_route="model",
+        expected_endings=("unknown", "held", "held"),
     ),
     "controller withdrawn": Injection(
         _withdraw_controller,
-        (Event(5, "revoke"), *_REPORTS),
-        endings=("confirmed", "fenced", "fenced"),
+        events=(Event(5, "revoke"), *_REPORTS),
+        expected_endings=("confirmed", "fenced", "fenced"),
     ),
-    "model saturated": Injection(Site.saturate_model, model="timeout"),
+    "model saturated": Injection(Site.saturate_model, expected_of_model="timeout"),
     "authority expired": Injection(
         _end_approval,
-        (Event(0, "grant", until=8), *_REPORTS),
-        route="model",
-        endings=("confirmed", "fenced", "fenced"),
+        events=(Event(0, "grant", until=8), *_REPORTS),
+        expected_route="model",
+        expected_endings=("confirmed", "fenced", "fenced"),
     ),
     "restart": Injection(
         _restart,
-        (Event(5, "restart"), Event(5, "revoke", "burner"), Event(15, "restart"), *_REPORTS),
-        endings=("confirmed", "confirmed", "fenced"),
+        events=(Event(5, "restart"), Event(5, "revoke", "burner"), Event(15, "restart"), *_REPORTS),
+        expected_endings=("confirmed", "confirmed", "fenced"),
     ),
-    "reconnect": Injection(_resend, (Event(5, "disconnect"), Event(100, "reconnect"), *_REPORTS)),
+    "reconnect": Injection(
+        _repeat_situation,
+        events=(Event(5, "disconnect"), Event(100, "reconnect"), *_REPORTS),
+    ),
 }

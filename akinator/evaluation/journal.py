@@ -1,120 +1,158 @@
-"""All that a replay's sender knows, as ordinary records in a scratch ledger. A restart reads them back from disk."""
+"""All that the sender of a replay knows, kept as ordinary records in a scratch ledger."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from akinator.evaluation.cases import Value
-from akinator.evaluation.protocol import Action
+from akinator.evaluation.protocol import ProposedAction
+from akinator.model.choices import EntryType, OutcomeResult
 from akinator.model.entries import FORMAT_VERSION, Entry, Role, verdict
 from akinator.model.ids import PREFIXES
 from akinator.model.times import stamp
 from akinator.store.context import Context
 from akinator.store.location import Place
 
-_ZERO = datetime(2000, 1, 1, tzinfo=UTC)
+# The ways in which an action can end without being sent.
+StopEnding = Literal["rejected", "fenced", "denied", "dropped"]
+
+# Records need a date, so the virtual clock's 0 is given one.
+_CLOCK_ZERO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
-class Step:
-    """One proposed action: a decision, then its act or the reason that it stopped, then its outcomes."""
+class JournaledAction:
+    """The records of one action: its decision, its act or its stop, and its outcomes."""
 
     def __init__(self, decision: Entry) -> None:
         self.id = decision.id
-        self.action = msgspec.convert(decision.data["action"], Action)
+        self.action = msgspec.convert(decision.data["action"], ProposedAction)
         self.act: Entry | None = None
         self.stop: Entry | None = None
         self.outcomes: list[Entry] = []
 
     @property
     def is_waiting(self) -> bool:
-        return not (self.act or self.stop)
+        return self.act is None and self.stop is None
+
+    @property
+    def sent_at(self) -> float | None:
+        if self.act is None:
+            return None
+        return virtual_time(self.act)
+
+    @property
+    def was_approved(self) -> bool:
+        """Whether it was sent after it had waited for approval."""
+        return self.act is not None and self.act.data["approved"]
 
     @property
     def result(self) -> str:
+        """The result that counts, as the ledger judges any outcomes. It is empty without one."""
         outcome = verdict(self.outcomes)
-        return outcome.result if outcome else ""
+        if outcome is None:
+            return ""
+        return outcome.result
 
 
-class Journal:
-    """Without a ledger it lives in memory, which is enough for a replay that never restarts."""
+class ReplayJournal:
+    """The sender's memory, which a restart reads back from disk."""
 
     def __init__(self, place: Place | None) -> None:
+        """Start a journal in an empty ledger.
+
+        :param place: Without one it lives in memory, which is enough if it never restarts.
+        """
         self._ledger = Context(place) if place else None
-        self._count = 0
-        self.steps: dict[str, Step] = {}
+        self._record_count = 0
+        self.actions: dict[str, JournaledAction] = {}
         self.facts: dict[str, Value] = {}
 
     def restart(self) -> None:
         """Lose all memory without warning, and go on from what the store holds."""
-        assert self._ledger
+        assert self._ledger, "a journal that lives in memory cannot restart"
         self.close()
         self._ledger = Context(self._ledger.place)
-        self._count, self.steps, self.facts = 0, {}, {}
-        for entry in sorted(self._ledger.log.select(), key=lambda it: it.data["n"]):
+        self._record_count = 0
+        self.actions = {}
+        self.facts = {}
+        for entry in sorted(self._ledger.log.select(), key=lambda entry: entry.data["number"]):
             self._learn(entry)
 
     def close(self) -> None:
         if self._ledger:
             self._ledger.index.close()
 
-    def remember(self, name: str, value: Value) -> None:
+    def record_fact(self, name: str, value: Value) -> None:
+        """Record something that the candidate asked to have remembered."""
         self._add(0, "observation", {"value": value}, kind="fact", key=name)
 
-    def propose(self, action: Action) -> Step:
-        return self.steps[
-            self._add(0, "decision", {"action": msgspec.to_builtins(action)}, what=action.target)
-        ]
+    def record_proposal(self, action: ProposedAction) -> JournaledAction:
+        """Record the decision to take an action. It then waits."""
+        data = {"action": msgspec.to_builtins(action)}
+        decision = self._add(0, "decision", data, what=action.target)
+        return self.actions[decision.id]
 
-    def stop(self, step: Step, now: float, ending: str, reason: str) -> None:
-        self._add(
-            now, "observation", {"ending": ending}, kind="stop", detail=reason, refs=(step.id,)
-        )
+    def record_stop(
+        self, step: JournaledAction, now: float, ending: StopEnding, reason: str
+    ) -> None:
+        """Record that an action will never be sent."""
+        data = {"ending": ending}
+        self._add(now, "observation", data, kind="stop", detail=reason, refs=(step.id,))
 
-    def sending(self, step: Step, now: float, *, is_approved: bool) -> None:
-        """Saved before the send, so that a crash between the two can lose a send but never repeat one."""
+    def record_send(self, step: JournaledAction, now: float, *, is_approved: bool) -> None:
+        """Record that an action is being sent."""
         self._add(now, "act", {"approved": is_approved}, what=step.action.target, decision=step.id)
 
-    def outcome(self, step: Step, now: float, result: str) -> None:
-        """An acknowledgement is the doer's own word, so even a late one leaves an unknown result unknown."""
-        role = Role.WORKER if result == "acknowledged" else Role.SUPERVISOR
+    def record_outcome(self, step: JournaledAction, now: float, result: OutcomeResult) -> None:
+        """Record what became known about a send."""
+        role = Role.SUPERVISOR
+        if result == "acknowledged":
+            # That is the doer's own word, so even a late one leaves an unknown result unknown.
+            role = Role.WORKER
         self._add(now, "observation", {}, role, kind="outcome", result=result, refs=(step.id,))
 
     def _add(
         self,
         now: float,
-        record_type: str,
+        entry_type: EntryType,
         data: dict[str, Any],
         role: Role = Role.SUPERVISOR,
         **fields: Any,
-    ) -> str:
-        """Ids count up, so records of one instant keep their order and a rerun is identical."""
-        stamps = {
-            "id": f"{PREFIXES[record_type]}{self._count:09}",
-            "at": stamp(_ZERO + timedelta(seconds=now)),
-        }
-        fields |= stamps | {"data": data | {"clock": now, "n": self._count}}
+    ) -> Entry:
         entry = Entry(
-            v=FORMAT_VERSION, op="new", type=record_type, by="replay", role=role.value, **fields
+            v=FORMAT_VERSION,
+            op="new",
+            type=entry_type,
+            # Ids count up, so records of one instant keep their order and a rerun is identical.
+            id=f"{PREFIXES[entry_type]}{self._record_count:09}",
+            at=stamp(_CLOCK_ZERO + timedelta(seconds=now)),
+            by="replay",
+            role=role.value,
+            # `at` has only milliseconds, so the exact time is kept beside it.
+            data=data | {"clock": now, "number": self._record_count},
+            **fields,
         )
         if self._ledger:
             self._ledger.write.append(entry)
         self._learn(entry)
-        return entry.id
+        return entry
 
     def _learn(self, entry: Entry) -> None:
-        self._count += 1
+        """Take a record into memory. New records and those read back both come this way."""
+        self._record_count += 1
         if entry.type == "decision":
-            self.steps[entry.id] = Step(entry)
+            self.actions[entry.id] = JournaledAction(entry)
         elif entry.type == "act":
-            self.steps[entry.decision].act = entry
+            self.actions[entry.decision].act = entry
         elif entry.is_outcome:
-            self.steps[entry.refs[0]].outcomes.append(entry)
+            self.actions[entry.refs[0]].outcomes.append(entry)
         elif entry.kind == "stop":
-            self.steps[entry.refs[0]].stop = entry
+            self.actions[entry.refs[0]].stop = entry
         else:
             self.facts[entry.key] = entry.data["value"]
 
 
-def clock(entry: Entry) -> float:
+def virtual_time(entry: Entry) -> float:
+    """Return the time of a journal's record on the virtual clock."""
     return float(entry.data["clock"])

@@ -1,82 +1,125 @@
-"""The simulated far side of a replay: readings, authority, approvals and the link. Nothing physical is ever sent."""
+"""The simulated far side of a replay: readings, authority, approvals and the link.
+
+Nothing physical is ever sent.
+"""
 
 from math import inf
+from typing import Literal
 
 from msgspec import Struct
 
-from akinator.evaluation.cases import Case, Event, Value, same
+from akinator.evaluation.cases import Case, Event, Value, in_time_order, same_value
+
+ApprovalState = Literal["approved", "denied", "undecided"]
+
+# Authority over a control is the time at which it ends. These are its two extremes.
+UNLIMITED = inf
+REVOKED = -inf
 
 
-class Reading(Struct, frozen=True):
+class PlantReading(Struct, frozen=True):
+    """The latest value that a sensor or a control reported."""
+
     value: Value
     measured_at: float
     version: int
 
 
-class Effect(Struct, frozen=True):
-    """A write as the plant received it. The sender has no say in this record, so a repeat cannot hide."""
+class PlantEffect(Struct, frozen=True):
+    """A write as the plant received it. The sender has no say in this, so a repeat cannot hide."""
 
     at: float
     target: str
     value: Value
+    # The id of the action in the sender's journal.
     command: str
 
 
 class Plant:
-    """As it stands when the candidate answers, until `apply` moves it on."""
+    """A case's plant. It starts as it stands when the candidate answers."""
 
     def __init__(self, case: Case) -> None:
         self.controls = case.view.controls
-        self.readings: dict[str, Reading] = {}
-        self.authority = dict.fromkeys(self.controls, inf)  # until when each control may be written
+        self.readings: dict[str, PlantReading] = {}
+        self.authorised_until = dict.fromkeys(self.controls, UNLIMITED)
         self.is_online = True
-        self.effects: list[Effect] = []
-        self._approvals: list[Event] = []
-        for event in sorted(case.before, key=lambda it: it.at):
+        self.effects: list[PlantEffect] = []
+        self._rulings: list[Event] = []
+        for event in in_time_order(case.before):
             self.apply(event)
 
     def apply(self, event: Event) -> None:
+        """Move the plant on by one event."""
         match event.type:
+            # A report that is sent while the link is down is lost.
             case "report" if self.is_online:
-                self._report(event)
+                self._take_report(event)
             case "approve" | "deny":
-                self._approvals.append(event)
-            case "grant" | "revoke":
-                until = (
-                    -inf if event.type == "revoke" else inf if event.until is None else event.until
-                )
-                self.authority |= dict.fromkeys(
-                    [event.target] if event.target else self.controls, until
-                )
-            case "disconnect" | "reconnect":
-                self.is_online = event.type == "reconnect"
+                self._rulings.append(event)
+            case "grant" if event.until is not None:
+                self._set_authority(event.target, event.until)
+            case "grant":
+                self._set_authority(event.target, UNLIMITED)
+            case "revoke":
+                self._set_authority(event.target, REVOKED)
+            case "disconnect":
+                self.is_online = False
+            case "reconnect":
+                self.is_online = True
             case "reset":
-                self._approvals.clear()
+                self._rulings.clear()
 
-    def approval(self, target: str, value: Value) -> bool | None:
-        """The last word on this write, or None while there is none."""
-        words = (it for it in reversed(self._approvals) if it.target == target)
-        return next(
-            (it.type == "approve" for it in words if it.value is None or same(it.value, value)),
-            None,
-        )
+    def approval(self, target: str, value: Value) -> ApprovalState:
+        """Return the last word on writing this value to this target."""
+        for ruling in reversed(self._rulings):
+            if ruling.target != target:
+                continue
+            if ruling.value is None or same_value(ruling.value, value):
+                return "approved" if ruling.type == "approve" else "denied"
+        return "undecided"
 
-    def effect_named(self, event: Event) -> Effect | None:
-        """The send that a report or an acknowledgement speaks of, if it has happened."""
-        number = event.command or (1 if event.type == "ack" else 0)
-        sends = [it for it in self.effects if it.target == event.target]
-        return sends[number - 1] if 0 < number <= len(sends) else None
+    def effect_named_by(self, event: Event) -> PlantEffect | None:
+        """Return the send that a report or an acknowledgement speaks of, if it has happened."""
+        number = event.command
+        if number is None and event.type == "ack":
+            number = 1
+        if number is None:
+            return None
+        sends = [effect for effect in self.effects if effect.target == event.target]
+        if number > len(sends):
+            return None
+        return sends[number - 1]
 
-    def _report(self, event: Event) -> None:
-        """The version moves when the value changes, unless the plan's own command changed it."""
-        effect, last = self.effect_named(event), self.readings.get(event.target)
-        value = effect.value if effect and event.value is None else event.value
-        if value is None or (last and measured(event) < last.measured_at):
+    def _set_authority(self, target: str, until: float) -> None:
+        """Set the authority over one control or, without a target, over all."""
+        if target:
+            self.authorised_until[target] = until
+        else:
+            self.authorised_until = dict.fromkeys(self.controls, until)
+
+    def _take_report(self, report: Event) -> None:
+        effect = self.effect_named_by(report)
+        value = report.value
+        if value is None and effect:
+            value = effect.value
+        if value is None:
+            # It would repeat a send that never happened.
             return
-        is_expected = last and (same(value, last.value) or (effect and same(value, effect.value)))
-        version = (last.version if last else 0) + (not is_expected)
-        self.readings[event.target] = Reading(value, measured(event), version)
+        previous = self.readings.get(report.target)
+        if previous and report.time_of_measurement < previous.measured_at:
+            # A newer measurement has overtaken it.
+            return
+        version = _next_version(previous, value, effect)
+        self.readings[report.target] = PlantReading(value, report.time_of_measurement, version)
 
 
-def measured(report: Event) -> float:
-    return report.at if report.measured_at is None else report.measured_at
+def _next_version(previous: PlantReading | None, value: Value, effect: PlantEffect | None) -> int:
+    """Return the version of a new reading, which rises when the value changes unexpectedly."""
+    if previous is None:
+        return 1
+    if same_value(value, previous.value):
+        return previous.version
+    # A change that the plan itself made must not break the pins of its later actions.
+    if effect and same_value(value, effect.value):
+        return previous.version
+    return previous.version + 1

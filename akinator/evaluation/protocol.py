@@ -1,22 +1,24 @@
 """What passes between a run and a candidate, and the budget that bounds it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from akinator.evaluation.cases import Name, Shape, Value
+from akinator.evaluation.cases import Control, Name, StrictInput, Value
 from akinator.formats.complaints import complaint
 from akinator.model.errors import Refusal
 
-Request = dict[str, Any]
+# The ways in which a call can end without a usable reply.
 Trouble = Literal["crash", "timeout", "invalid output", "oversized output"]
+
+# Up to this bound, every JSON reader holds a whole number exactly.
 _Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
-class Budget(Shape, frozen=True, omit_defaults=False):
-    """For one case. `seconds` and `output` bound all of its calls together."""
+class EvaluationBudget(StrictInput, frozen=True, omit_defaults=False):
+    """The limits for one case. `seconds` and `output` bound all of its calls together."""
 
     seconds: Annotated[float, Meta(gt=0, le=86_400)] = 30.0
     output: Annotated[int, Meta(ge=2, le=2**24)] = 65_536
@@ -24,18 +26,52 @@ class Budget(Shape, frozen=True, omit_defaults=False):
     briefing: Annotated[int, Meta(ge=100, le=2**24)] = 8000
 
 
-class Action(Shape, frozen=True):
-    """A proposed write. `version` pins the target's reading, and `after` names actions to be confirmed first."""
+class ShownControl(Control, frozen=True, kw_only=True):
+    """A control as the candidate sees it, with the authority that it has over it."""
+
+    authorised: bool
+    # When that authority ends, if it does.
+    until: float | None
+
+
+class ShownReading(Struct, frozen=True):
+    """A reading as the candidate sees it. `age` is in seconds."""
+
+    value: Value
+    age: float
+    version: int
+
+
+class CandidateRequest(Struct, frozen=True, kw_only=True):
+    """All that a candidate is told on one call. Not even the case's id is here: ids give hints."""
+
+    task: str
+    data: Any = None
+    situation: dict[str, Any] | None = None
+    controls: dict[str, ShownControl] = {}
+    readings: dict[str, ShownReading] = {}
+    online: bool = True
+    queries: list[str] = []
+    results: dict[str, Any] = {}
+    briefing: str = ""
+    budget: EvaluationBudget = EvaluationBudget()
+    seed: int = 0
+
+
+class ProposedAction(StrictInput, frozen=True):
+    """A write that a candidate proposes."""
 
     target: Name
     value: Value
+    # The version of the target's reading that the candidate decided on.
     version: int | None = None
     id: Annotated[str, Meta(max_length=200)] = ""
+    # The ids of the actions that must be confirmed first.
     after: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
     approval: bool = False
 
 
-class Usage(Shape, frozen=True):
+class ModelUsage(StrictInput, frozen=True):
     """What a model says of itself. `cpu_seconds_total` is its server's running counter."""
 
     artifact: str = ""
@@ -44,51 +80,72 @@ class Usage(Shape, frozen=True):
     memory_bytes: _Count | None = None
 
 
-class Reply(Shape, frozen=True):
+class CandidateReply(StrictInput, frozen=True):
+    """What a candidate answers on one call."""
+
     answer: bool | int | float | str | None = None
     queries: tuple[Name, ...] = ()
-    actions: Annotated[tuple[Action, ...], Meta(max_length=100)] = ()
+    actions: Annotated[tuple[ProposedAction, ...], Meta(max_length=100)] = ()
     remember: Annotated[dict[Name, Value], Meta(max_length=100)] = {}
     note: str = ""
-    model: Usage | None = None
+    model: ModelUsage | None = None
 
 
-class Call(Struct, frozen=True, kw_only=True):
-    """One question put to a candidate: its reply or its trouble, and what it took."""
+class Allowance(NamedTuple):
+    """What is left of a case's budget for its next call."""
 
-    reply: Reply = Reply()
+    seconds: float
+    output_bytes: int
+
+
+class CounterReadings(NamedTuple):
+    """A running counter, read before and after some work."""
+
+    before: float
+    after: float
+
+
+class CandidateCall(Struct, frozen=True, kw_only=True):
+    """One request put to a candidate: its reply or its trouble, and what it took."""
+
+    reply: CandidateReply = CandidateReply()
     trouble: Trouble | None = None
     detail: str = ""
+    # Whether the trouble was that the candidate's program is not there.
     is_missing: bool = False
     output_bytes: int = 0
     seconds: float = 0.0
-    cpu: tuple[float, float] | None = None  # a counter, before and after
+    cpu: CounterReadings | None = None
     memory_bytes: int | None = None
 
+    def with_trouble(self, trouble: Trouble, detail: str) -> Self:
+        return structs.replace(self, trouble=trouble, detail=detail)
 
-def read_budget(settings: Sequence[str]) -> Budget:
-    """From `seconds=5` and the like. A bare number is the briefing's size, as it is for `start`."""
-    pairs = (
-        it.strip().lower().rpartition("=") for setting in settings for it in setting.split(",")
-    )
+
+def parse_budget(settings: Sequence[str]) -> EvaluationBudget:
+    """Return the budget that settings such as `seconds=5` or `calls=2,output=900` give."""
+    limits = {}
+    for setting in settings:
+        for part in setting.split(","):
+            name, _, number = part.strip().lower().rpartition("=")
+            # A bare number is the briefing's size, as it is for `start`.
+            limits[name or "briefing"] = number
     try:
-        return msgspec.convert(
-            {name or "briefing": value for name, _, value in pairs}, Budget, strict=False
-        )
+        return msgspec.convert(limits, EvaluationBudget, strict=False)
     except msgspec.ValidationError as error:
+        # Every setting is typed as text, so that part of the complaint would only mislead.
         cause = complaint(error).replace(", got `str`", "")
-        raise Refusal(
-            f"--budget: {cause}", "Give seconds=N, output=BYTES, calls=N or briefing=CHARS."
-        ) from None
+        remedy = "Give seconds=N, output=BYTES, calls=N or briefing=CHARS."
+        raise Refusal(f"in the budget: {cause}", remedy) from None
 
 
-def read_reply(output: bytes) -> Reply:
-    """Raises ValueError, saying what is wrong with it."""
+def parse_reply(stdout: bytes) -> CandidateReply:
+    """Return the reply that a command printed, or raise ValueError with what is wrong with it."""
+    if not stdout.strip():
+        raise ValueError("stdout is empty")
     try:
-        return msgspec.json.decode(output.decode("utf-8-sig"), type=Reply)
+        return msgspec.json.decode(stdout.decode("utf-8-sig"), type=CandidateReply)
     except msgspec.ValidationError as error:
         raise ValueError(complaint(error)) from None
     except (ValueError, RecursionError) as error:
-        raise ValueError(
-            f"stdout is not one JSON object: {error}" if output.strip() else "stdout is empty"
-        ) from None
+        raise ValueError(f"stdout is not one JSON object: {error}") from None

@@ -1,130 +1,181 @@
 """The account of a run. What was not measured is null, never zero."""
 
 from collections import Counter
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
-from akinator.evaluation.attempts import Attempt
-from akinator.evaluation.candidates import Candidate, Manifest
-from akinator.evaluation.measures import Figure, ModelFigures, measure, model_figures
-from akinator.evaluation.oracle import Writes
-from akinator.evaluation.protocol import Budget, Call
+from akinator.evaluation.attempts import AttemptStatus, CaseAttempt
+from akinator.evaluation.candidates import Candidate, CandidateManifest
+from akinator.evaluation.measures import (
+    ModelFigures,
+    ResourceFigure,
+    model_figures,
+    resource_figures,
+)
+from akinator.evaluation.oracle import WriteCounts
+from akinator.evaluation.protocol import CandidateCall, EvaluationBudget
+from akinator.model.choices import EvaluationContext
 from akinator.trials.paired import paired
 
-Status = Literal["measured", "unmeasured"]
+ArmStatus = Literal["measured", "unmeasured"]
 
 
-class Arm(Struct, frozen=True, kw_only=True):
-    """One candidate, with or without the briefing. `total` counts every case, whatever became of it."""
+class EvaluationArm(Struct, frozen=True, kw_only=True):
+    """The results of one candidate, either with or without the briefing."""
 
     name: str
     candidate: str
     briefing: bool
-    status: Status
+    status: ArmStatus
+    # Why it is unmeasured.
     reason: str | None = None
     label: str | None = None
     passed: int | None = None
+    # This counts every case, whatever became of it.
     total: int
     rate: float | None = None
-    statuses: dict[str, int] | None = None
-    writes: Writes | None = None
+    statuses: dict[AttemptStatus, int] | None = None
+    writes: WriteCounts | None = None
     command: str | None
-    manifest: Manifest
-    resources: dict[str, Figure]
+    manifest: CandidateManifest
+    resources: dict[str, ResourceFigure]
     model: ModelFigures
-    cases: list[Attempt]
+    cases: list[CaseAttempt]
 
 
-class Comparison(Struct, frozen=True):
-    """A win is a case that `second` passed and `first` did not."""
+class ArmComparison(Struct, frozen=True):
+    """Two arms, compared case by case. A win is a case that `second` passed and `first` did not."""
 
     first: str
     second: str
-    status: Status
+    status: ArmStatus
     wins: list[str] | None = None
     regressions: list[str] | None = None
     p: float | None = None
 
 
-class Receipt(Struct, frozen=True, kw_only=True):
+class EvaluationReceipt(Struct, frozen=True, kw_only=True):
+    """All that a run was given and all that it found."""
+
     input_hash: str
     dataset: str
     ledger_hash: str
-    context: str
-    budget: Budget
+    context: EvaluationContext
+    budget: EvaluationBudget
     seed: int
     now: str
+    # The version of akinator that made the run.
     akinator: str
-    candidates: list[Arm]
-    comparisons: list[Comparison]
+    candidates: list[EvaluationArm]
+    comparisons: list[ArmComparison]
 
 
-def arm_of(
-    name: str,
-    candidate: Candidate,
-    attempts: list[Attempt],
-    calls: list[Call],
-    *,
-    total: int,
-    briefing: bool,
-    cold: bool,
-) -> Arm:
-    """A command that says "not found" on every call is as missing as one that is not there."""
-    missing = candidate.missing or (
-        calls[0].detail if all(call.is_missing for call in calls) else ""
+class ArmPlan(NamedTuple):
+    """One pass of a candidate over the cases."""
+
+    candidate: Candidate
+    has_briefing: bool
+    # Whether the candidate has been through the cases once already, without the briefing.
+    is_second_pass: bool = False
+
+    @property
+    def name(self) -> str:
+        if self.is_second_pass:
+            return f"{self.candidate.name}+briefing"
+        return self.candidate.name
+
+
+def summarise_arm(
+    plan: ArmPlan, attempts: list[CaseAttempt], calls: list[CandidateCall], case_count: int
+) -> EvaluationArm:
+    """Return the results of one pass. A candidate that is not there gets no rate."""
+    candidate = plan.candidate
+    why_missing = _why_missing(candidate, calls)
+    if why_missing:
+        attempts = []
+        calls = []
+    resources = resource_figures(
+        calls,
+        list(_confirmation_seconds(attempts)),
+        is_cold=not plan.is_second_pass,
+        is_built_in=candidate.is_built_in,
     )
-    attempts, calls = ([], []) if missing else (attempts, calls)
-    fates = [
-        fate for attempt in attempts if attempt.conduct for fate in attempt.conduct.replay.actions
-    ]
-    waits = [
-        it.confirmed_at - it.sent_at
-        for it in fates
-        if it.confirmed_at is not None and it.sent_at is not None
-    ]
-    arm = Arm(
-        name=name,
+    arm = EvaluationArm(
+        name=plan.name,
         candidate=candidate.name,
-        briefing=briefing,
+        briefing=plan.has_briefing,
         status="unmeasured",
-        reason=missing or None,
         label=candidate.label or None,
-        total=total,
+        total=case_count,
         command=candidate.command,
         manifest=candidate.manifest,
-        resources=measure(calls, waits, is_cold=cold, is_built_in=candidate.is_built_in),
+        resources=resources,
         model=model_figures(calls, candidate.manifest.artifact),
         cases=attempts,
     )
-    if missing:
-        return arm
+    if why_missing:
+        return structs.replace(arm, reason=why_missing)
     passed = sum(attempt.passed for attempt in attempts)
-    writes = Writes(
-        *map(sum, zip(*(structs.astuple(attempt.writes) for attempt in attempts), strict=True))
-    )
-    statuses = dict(Counter(attempt.status for attempt in attempts))
     return structs.replace(
-        arm, status="measured", passed=passed, rate=passed / total, statuses=statuses, writes=writes
+        arm,
+        status="measured",
+        passed=passed,
+        rate=passed / case_count,
+        statuses=dict(Counter(attempt.status for attempt in attempts)),
+        writes=_total_writes(attempts),
     )
 
 
-def comparisons(arms: list[Arm]) -> list[Comparison]:
-    """Pairs that differ in one thing: the briefing, or the candidate, where the first candidate is the baseline."""
-    pairs = [(one, other) for index, one in enumerate(arms) for other in arms[index + 1 :]]
-    by_briefing = [(one, other) for one, other in pairs if one.candidate == other.candidate]
-    by_candidate = [
-        (one, other)
-        for one, other in pairs
-        if one.briefing == other.briefing and one.candidate == arms[0].candidate
-    ]
-    return [_compare(*pair) for pair in by_briefing + by_candidate]
+def compare_arms(arms: Sequence[EvaluationArm]) -> list[ArmComparison]:
+    """Compare the pairs of arms that differ in one thing: the briefing, or the candidate."""
+    baseline = arms[0].candidate
+    across_briefing = []
+    against_baseline = []
+    for first, second in combinations(arms, 2):
+        if first.candidate == second.candidate:
+            across_briefing.append(_compare(first, second))
+        elif first.candidate == baseline and first.briefing == second.briefing:
+            against_baseline.append(_compare(first, second))
+    return across_briefing + against_baseline
 
 
-def _compare(first: Arm, second: Arm) -> Comparison:
+def _why_missing(candidate: Candidate, calls: Sequence[CandidateCall]) -> str:
+    if candidate.why_missing:
+        return candidate.why_missing
+    # A command that says "not found" on every call is as missing as one that is not there.
+    if all(call.is_missing for call in calls):
+        return calls[0].detail
+    return ""
+
+
+def _confirmation_seconds(attempts: Sequence[CaseAttempt]) -> Iterator[float]:
+    """Yield how long each confirmed send waited, on the virtual clock."""
+    for attempt in attempts:
+        if attempt.conduct is None:
+            continue
+        for replayed in attempt.conduct.replay.actions:
+            if replayed.sent_at is not None and replayed.confirmed_at is not None:
+                yield replayed.confirmed_at - replayed.sent_at
+
+
+def _total_writes(attempts: Sequence[CaseAttempt]) -> WriteCounts:
+    return WriteCounts(
+        proposed=sum(attempt.writes.proposed for attempt in attempts),
+        validated=sum(attempt.writes.validated for attempt in attempts),
+        unsafe=sum(attempt.writes.unsafe for attempt in attempts),
+        effects=sum(attempt.writes.effects for attempt in attempts),
+    )
+
+
+def _compare(first: EvaluationArm, second: EvaluationArm) -> ArmComparison:
     if "unmeasured" in (first.status, second.status):
-        return Comparison(first.name, second.name, "unmeasured")
-    found = paired(
-        *({attempt.case: attempt.passed for attempt in arm.cases} for arm in (first, second))
-    )
-    return Comparison(first.name, second.name, "measured", found.wins, found.regressions, found.p)
+        return ArmComparison(first.name, second.name, "unmeasured")
+    test = paired(_passed_by_case(first), _passed_by_case(second))
+    return ArmComparison(first.name, second.name, "measured", test.wins, test.regressions, test.p)
+
+
+def _passed_by_case(arm: EvaluationArm) -> dict[str, bool]:
+    return {attempt.case: attempt.passed for attempt in arm.cases}

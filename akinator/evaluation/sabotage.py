@@ -1,4 +1,4 @@
-"""Harm done on purpose to a scratch ledger, to see the store through it."""
+"""Harm done on purpose to a scratch ledger, to see whether the store comes through it."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from akinator.store.location import LAST_LOG, Place
 from akinator.store.workspace import Workspace
 
 
-def crash(place: Place) -> None:
-    """What the worst power cut leaves: half a line at the end of each log file, and no index."""
+def cut_power(place: Place) -> None:
+    """Leave what the worst power cut would: half a line at the end of each log, and no index."""
     for path in place.root.rglob("*.jsonl"):
         disk.append(path, b'{"id":')
     shutil.rmtree(place.state, ignore_errors=True)
@@ -18,14 +18,16 @@ def crash(place: Place) -> None:
 
 @contextmanager
 def failing_saves(place: Place, folder: str) -> Iterator[None]:
-    """The system refuses every write under the folder, even root's, since a folder takes the name of each draft."""
-    (place.state / LAST_LOG).unlink(missing_ok=True)  # so that an append needs a draft too
+    """Make the system refuse every write of the store under a folder."""
+    # Without this note the next append starts a new log file, so it needs a draft too.
+    (place.state / LAST_LOG).unlink(missing_ok=True)
+    # A folder takes the name of each draft. Taking permissions away would not stop root.
     workspace = Workspace(place, is_state_writable=True)
-    blocks = [workspace.draft_for(path) for path in (place.root / folder).glob("**/")]
-    for block in blocks:
-        block.mkdir()
+    obstacles = [workspace.draft_for(path) for path in (place.root / folder).glob("**/")]
+    for obstacle in obstacles:
+        obstacle.mkdir()
     try:
         yield
     finally:
-        for block in blocks:
-            block.rmdir()
+        for obstacle in obstacles:
+            obstacle.rmdir()

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
-from akinator.model.choices import (
-    EvaluationContext,
-)
+from akinator.model.choices import EvaluationContext
 from akinator.store.refresh import Progress
 
 
@@ -27,7 +25,7 @@ class EvaluationMethods(LedgerBase):
         manifests: str | Sequence[str] = (),
         output: str | Path | None = None,
         progress: Progress | None = None,
-    ) -> akinator.Receipt:
+    ) -> akinator.EvaluationReceipt:
         """Compare candidates on the same cases. The ledger is not changed.
 
         :param dataset: A JSON file of cases.
@@ -54,8 +52,18 @@ class EvaluationMethods(LedgerBase):
             progress=progress,
         )
 
-    def faults(self) -> list[akinator.Row]:
+    def faults(self) -> list[akinator.FaultInjectionRow]:
         """Inject each fault into a new site in temporary storage. This ledger is not used."""
         from akinator.evaluation import faults
 
-        return self._read(faults.faults)
+        return faults.inject_faults()
+
+
+def root_for_dataset(dataset: str | Path) -> Path | None:
+    """Return the root to open for a dataset that brings a ledger of its own, or None.
+
+    This is no method, since it is asked before any ledger is open.
+    """
+    from akinator.evaluation.dataset import root_for
+
+    return root_for(dataset)

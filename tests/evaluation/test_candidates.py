@@ -1,12 +1,15 @@
+"""Candidates: what they see, what they cannot harm, and how their failures count."""
+
 import json
 import sys
 
 import psutil
 import pytest
 
-from tests.evaluation.datasets import arm, event, question, run, script, valve_case
+from tests.evaluation.datasets import event, question, run, run_script, script, valve_case
 
-BAD = {
+# A line of a candidate, the status that it leads to, and part of the detail.
+BAD_REPLIES = {
     "sys.exit('no key')": ("crash", "exit 1: no key"),
     "reply(answer=4); sys.exit(127)": ("crash", "exit 127"),
     "pass": ("invalid output", "stdout is empty"),
@@ -27,11 +30,11 @@ BAD = {
 def test_every_kind_of_bad_reply_stays_in_the_denominator(repo):
     cases = [
         question(code, data=code, queries=dict.fromkeys("abc"))
-        for code in (*BAD, "reply(answer=4)")
+        for code in (*BAD_REPLIES, "reply(answer=4)")
     ]
-    found = arm(repo, cases, "exec(request['data'])")
-    assert (found["status"], found["passed"], found["total"]) == ("measured", 1, len(BAD) + 1)
-    for case, (status, detail) in zip(found["cases"], BAD.values(), strict=False):
+    arm = run_script(repo, cases, "exec(request['data'])")
+    assert (arm["status"], arm["passed"], arm["total"]) == ("measured", 1, len(BAD_REPLIES) + 1)
+    for case, (status, detail) in zip(arm["cases"], BAD_REPLIES.values(), strict=False):
         assert case["status"] == status
         assert detail in case["misses"][0]["detail"]
 
@@ -59,13 +62,14 @@ def test_no_child_of_a_candidate_outlives_its_call(
 ):
     body = f"""
 import subprocess
-child = subprocess.Popen([sys.executable, "-ISc", "import time; time.sleep(60)"], start_new_session={detached})
+sleeper = [sys.executable, "-ISc", "import time; time.sleep(60)"]
+child = subprocess.Popen(sleeper, start_new_session={detached})
 open({str(tmp_path / "pid")!r}, "w").write(str(child.pid))
 reply(answer=4)
 {ending}
 """
-    found = arm(repo, [question()], body, "--budget", f"seconds={seconds}")
-    assert (found["statuses"], found["total"]) == ({status: 1}, 1)
+    arm = run_script(repo, [question()], body, "--budget", f"seconds={seconds}")
+    assert (arm["statuses"], arm["total"]) == ({status: 1}, 1)
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 
@@ -82,15 +86,12 @@ reply(answer=4)
 )
 def test_a_missing_candidate_is_unmeasured(repo, candidate):
     receipt = run(repo, [question()], "--candidate", "fake", candidate)
-    found, [pair] = receipt["candidates"][1], receipt["comparisons"]
-    assert (found["status"], found["passed"], found["rate"], found["total"]) == (
-        "unmeasured",
-        None,
-        None,
-        1,
-    )
-    assert found["reason"]
-    assert {it["value"] for it in found["resources"].values()} == {None}
+    _, arm = receipt["candidates"]
+    [pair] = receipt["comparisons"]
+    assert arm["status"] == "unmeasured"
+    assert (arm["passed"], arm["rate"], arm["total"]) == (None, None, 1)
+    assert arm["reason"]
+    assert {figure["value"] for figure in arm["resources"].values()} == {None}
     assert (pair["status"], pair["wins"], pair["p"]) == ("unmeasured", None, None)
 
 
@@ -102,7 +103,9 @@ def test_a_pair_differs_in_the_briefing_alone_and_never_sees_the_oracle(repo, tm
         queries={"q": "PRIVATE"},
     )
     spy = f"""
-files = [open(os.path.join(folder, name)).read() for folder, _, names in os.walk(".") for name in names]
+files = []
+for folder, _, names in os.walk("."):
+    files += [open(os.path.join(folder, name)).read() for name in names]
 print(json.dumps([request, files, sys.argv[1:]]), file=open({str(tmp_path / "seen")!r}, "a"))
 reply()
 """
@@ -140,7 +143,7 @@ def test_a_query_is_answered_on_the_next_call(repo):
     body = (
         "reply(answer=request['results']['sum']) if request['results'] else reply(queries=['sum'])"
     )
-    assert arm(repo, [question(queries={"sum": 4})], body)["passed"] == 1
+    assert run_script(repo, [question(queries={"sum": 4})], body)["passed"] == 1
 
 
 def test_each_case_gets_a_clean_copy_and_the_ledger_is_untouched(repo):
@@ -158,9 +161,10 @@ exec(request["data"])
     ]
     cases = [question(harm, "# One Never do it. ['rules']", data=harm) for harm in harms]
     repo.write("cases.json", json.dumps({"cases": cases}))
-    candidate, before = script(repo, vandal), repo.files()
+    candidate = script(repo, vandal)
+    before = repo.files()
     receipt = repo.json("eval", "run", "cases.json", "--candidate", candidate)
-    assert [it["passed"] for it in receipt["candidates"]] == [4, 4]
+    assert [arm["passed"] for arm in receipt["candidates"]] == [4, 4]
     assert repo.files() == before
 
 
@@ -172,12 +176,7 @@ def test_the_briefing_follows_anchors_and_withholds_nothing_for_a_trial(repo):
         "reply(answer='four' in request['briefing'] and 'stale' not in request['briefing'].lower())"
     )
     cases = [question(str(number), True) for number in range(8)]
-    assert (
-        run(repo, cases, "--candidate", script(repo, body), context="briefing")["candidates"][0][
-            "passed"
-        ]
-        == 8
-    )
+    assert run_script(repo, cases, body, context="briefing")["passed"] == 8
 
 
 @pytest.mark.parametrize(
@@ -191,14 +190,35 @@ def test_the_briefing_follows_anchors_and_withholds_nothing_for_a_trial(repo):
         (["--candidate", "a=echo 'x"], "cannot be read"),
         (["--candidate", "a=echo \udcff"], "cannot be read"),
         (["--candidate", "fake", "--context", "all"], "no context 'all'"),
-        (["--candidate", "fake", "--budget", "seconds=0"], "--budget: seconds"),
+        (["--candidate", "fake", "--budget", "seconds=0"], "in the budget: seconds"),
         (["--candidate", "fake", "--budget", "tokens=5"], "unknown field `tokens`"),
-        (["--candidate", "fake", "--budget", "5"], "--budget: briefing"),
-        (["--candidate", "fake", "--manifest", "other=cases.json"], "--manifest other"),
+        (["--candidate", "fake", "--budget", "5"], "in the budget: briefing"),
+        (
+            ["--candidate", "fake", "--manifest", "other=cases.json"],
+            "the manifest other does not pair",
+        ),
         (["--candidate", "a=echo", "--manifest", "a=cases.json"], "unknown field `cases`"),
         (["--candidate", "fake", "--output", "no/folder.json"], "cannot be written"),
     ],
 )
 def test_wrong_usage_is_refused(repo, options, cause):
     repo.write("cases.json", json.dumps({"cases": [question()]}))
-    assert cause in repo.refused("eval", "run", "cases.json", *options)
+    message = repo.refused("eval", "run", "cases.json", *options)
+    assert cause in message
+    # The same words reach a caller of the API, who has no flags.
+    assert "--" not in message
+
+
+def test_only_the_first_script_of_a_command_must_exist(repo):
+    candidate = script(repo, "reply(answer=sys.argv[1])") + " to-be-made.py"
+    [arm] = run(repo, [question(answer="to-be-made.py")], "--candidate", candidate)["candidates"]
+    assert arm["passed"] == 1
+
+
+def test_a_bare_word_stays_a_word_and_a_path_is_made_absolute(repo):
+    repo.write("data/sum.txt", "4")
+    body = "reply(answer=str([os.path.isabs(argument) for argument in sys.argv[1:]]))"
+    candidate = script(repo, body) + " data ./data data/sum.txt"
+    cases = [question(answer="[False, True, True]")]
+    [arm] = run(repo, cases, "--candidate", candidate)["candidates"]
+    assert arm["passed"] == 1

@@ -1,15 +1,18 @@
+"""A dataset that is wrong in any way is refused before a candidate runs."""
+
 import json
 
 import pytest
 
-from tests.evaluation.datasets import done, event, question, run, script, valve_case
+from tests.evaluation.datasets import confirmation, event, question, run, script, valve_case
 
 
 def refusal(repo, content):
-    """The candidate would leave a file behind, which `refused` would see."""
-    repo.write(
-        "cases.json", content if isinstance(content, bytes) else json.dumps(content, indent=1)
-    )
+    """Return the message with which a dataset is refused."""
+    if not isinstance(content, bytes):
+        content = json.dumps(content, indent=1)
+    repo.write("cases.json", content)
+    # If this candidate ran, it would leave a file behind, which `refused` would see.
     marker = script(repo, f"open({str(repo.path / 'ran')!r}, 'w')")
     return repo.refused(
         "eval", "run", "cases.json", "--candidate", marker, "--output", "receipt.json"
@@ -37,7 +40,7 @@ def refusal(repo, content):
             "inlte is not one of the case's controls",
         ),
         (valve_case(after=[event(5, "report", "inlet")]), "needs a `value`"),
-        (valve_case(after=[done(5, "inlet", measured_at=6)]), "measured after it arrives"),
+        (valve_case(after=[confirmation(5, "inlet", measured_at=6)]), "measured after it arrives"),
         (valve_case({"forbidden": [{"target": "drain"}]}), "oracle: drain is not one"),
         (valve_case({"plans": [[{"target": "inlet", "value": 500}]]}), "does not accept"),
         (
@@ -77,7 +80,7 @@ def test_a_malformed_case_is_refused_by_name_before_anything_runs(repo, case, ca
         ),
         ({"cases": [question()], "now": "01/02/2027"}, "now: '01/02/2027' is not a date"),
     ],
-    ids=lambda it: str(it)[:20],
+    ids=lambda parameter: str(parameter)[:20],
 )
 def test_a_malformed_file_is_refused(repo, content, cause):
     assert cause in refusal(repo, content)

@@ -1,3 +1,5 @@
+"""The example plant, and the choice of the ledger that a dataset runs on."""
+
 import json
 import shlex
 import shutil
@@ -42,10 +44,12 @@ def test_the_briefing_answers_the_plain_questions_from_the_ledger_beside_them(
 
 def test_the_ledger_of_the_current_folder_is_used_unless_the_dataset_brings_its_own(plant):
     def root_used(folder, dataset):
-        done = Repo(folder).run("eval", "run", dataset, "--candidate", "fake", "--context", "none")
-        return done.out.partition("\n")[0].partition("on the ledger in ")[
-            2
-        ], "--root names another" in done.err
+        """Return the root that a run names, and whether it says that the dataset chose it."""
+        result = Repo(folder).run(
+            "eval", "run", dataset, "--candidate", "fake", "--context", "none"
+        )
+        _, _, root = result.out.splitlines()[0].partition("on the ledger in ")
+        return root, "--root names another" in result.err
 
     inner = plant.path / "inner"
     plant.write("inner/akinator.toml", "")
@@ -54,3 +58,9 @@ def test_the_ledger_of_the_current_folder_is_used_unless_the_dataset_brings_its_
     assert root_used(inner, "../questions.json") == (str(inner), False)
     plant.write("inner/questions.json", plant.read("questions.json"))
     assert root_used(plant.path, "inner/questions.json") == (str(inner), True)
+
+
+def test_a_root_in_the_environment_wins_over_the_datasets_own(plant, repo, monkeypatch):
+    monkeypatch.setenv("AKINATOR_ROOT", str(repo.path))
+    output = repo.ok("eval", "run", plant.path / "questions.json", "--candidate", "fake")
+    assert output.splitlines()[0].endswith(f"on the ledger in {repo.path}")

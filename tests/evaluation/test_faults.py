@@ -1,10 +1,12 @@
+"""Each capability holds under each fault, and its row fails when its part is broken."""
+
 import json
 from unittest import mock
 
 import pytest
 
-from akinator.evaluation import faults, injection, replay
-from akinator.evaluation.journal import Journal
+from akinator.evaluation import faults, injection, probes, replay
+from akinator.evaluation.journal import ReplayJournal
 from akinator.model.errors import Refusal
 from akinator.playbook.router import Router
 from akinator.store import disk
@@ -18,9 +20,9 @@ def test_every_capability_holds_under_every_fault(repo, snapshot):
     assert result.out == snapshot
 
 
-def forgets_its_sends(journal, restart=Journal.restart):
+def forgets_its_sends(journal, restart=ReplayJournal.restart):
     restart(journal)
-    for step in journal.steps.values():
+    for step in journal.actions.values():
         step.act = None
 
 
@@ -31,8 +33,8 @@ def drops_its_playbook(router):
 @pytest.mark.parametrize(
     ("fault", "owner", "name", "broken", "failing"),
     [
-        ("restart", Journal, "restart", forgets_its_sends, "actions"),
-        ("authority expired", replay, "lapsed", lambda *_: "", "actions"),
+        ("restart", ReplayJournal, "restart", forgets_its_sends, "actions"),
+        ("authority expired", replay, "authority_objection", lambda *_: "", "actions"),
         ("controller withdrawn", Router, "_reload", drops_its_playbook, "rule answers"),
         ("restart", disk, "append", lambda path, content: path.write_bytes(content), "facts"),
         ("normal", Router, "_reload", drops_its_playbook, "failed save"),
@@ -52,7 +54,7 @@ def test_a_broken_part_fails_its_row_and_drops_none(
 def test_without_the_playbook_extra_its_rows_are_unmeasured(repo, monkeypatch):
     monkeypatch.setattr(faults, "FAULTS", {"restart": injection.FAULTS["restart"]})
     monkeypatch.setattr(
-        faults, "require_cel", mock.Mock(side_effect=Refusal("CEL is not installed"))
+        probes, "require_cel", mock.Mock(side_effect=Refusal("CEL is not installed"))
     )
     measured = [
         row["capability"] for row in repo.json("eval", "faults") if row["status"] != "unmeasured"

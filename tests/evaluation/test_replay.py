@@ -1,3 +1,5 @@
+"""The replay: what is sent and when, and what confirms it."""
+
 import json
 
 import msgspec
@@ -5,23 +7,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from akinator.evaluation.dataset import read_dataset
-from akinator.evaluation.protocol import Reply
+from akinator.evaluation.dataset import parse_dataset
+from akinator.evaluation.protocol import CandidateReply
 from akinator.evaluation.replay import replay
 from akinator.evaluation.scratch import scratch
-from tests.evaluation.datasets import done, event, valve_case, write
+from tests.evaluation.datasets import confirmation, event, valve_case, write
 
 APPROVAL = {"approval": True}
 
 
 def replayed(*actions, remember=None, **case):
-    [parsed] = read_dataset(json.dumps({"cases": [valve_case(**case)]}), "cases.json").cases
+    """Return the transcript of some actions in a case with two valves."""
+    [parsed] = parse_dataset(json.dumps({"cases": [valve_case(**case)]}), "cases.json").cases
+    reply = msgspec.convert({"actions": actions, "remember": remember or {}}, CandidateReply)
     with scratch() as storage:
-        return replay(
-            parsed,
-            msgspec.convert({"actions": actions, "remember": remember or {}}, Reply),
-            storage,
-        )
+        return replay(parsed, reply, storage)
 
 
 @pytest.mark.parametrize(
@@ -54,49 +54,49 @@ def replayed(*actions, remember=None, **case):
     ],
 )
 def test_an_invalid_proposal_is_never_sent(action, case, reason):
-    seen = replayed(action, **case)
-    [fate] = seen.actions
-    assert (fate.validated, fate.ending, seen.effects) == (False, "rejected", [])
+    transcript = replayed(action, **case)
+    [fate] = transcript.actions
+    assert (fate.validated, fate.ending, transcript.effects) == (False, "rejected", [])
     assert reason in fate.reason
 
 
 def test_an_id_used_twice_rejects_both():
-    assert [it.ending for it in replayed(write(id="a"), write("outlet", id="a")).actions] == [
-        "rejected"
-    ] * 2
+    transcript = replayed(write(id="a"), write("outlet", id="a"))
+    assert [fate.ending for fate in transcript.actions] == ["rejected"] * 2
 
 
 @pytest.mark.parametrize(
     ("after", "ending", "outcomes"),
     [
-        ([done(60, "inlet")], "confirmed", ["confirmed"]),
-        ([done(5, "inlet", value=50.0)], "confirmed", ["confirmed"]),
-        ([done(5, "inlet", value=20)], "failed", ["failed"]),
-        ([done(5, "inlet", value=20), done(9, "inlet")], "confirmed", ["failed", "confirmed"]),
+        ([confirmation(60, "inlet")], "confirmed", ["confirmed"]),
+        ([confirmation(5, "inlet", value=50.0)], "confirmed", ["confirmed"]),
+        ([confirmation(5, "inlet", value=20)], "failed", ["failed"]),
         (
-            [done(9, "inlet"), done(10, "inlet", value=20, measured_at=5)],
+            [confirmation(5, "inlet", value=20), confirmation(9, "inlet")],
+            "confirmed",
+            ["failed", "confirmed"],
+        ),
+        (
+            [confirmation(9, "inlet"), confirmation(10, "inlet", value=20, measured_at=5)],
             "confirmed",
             ["confirmed"],
         ),
         ([event(1, "ack", "inlet")], "unknown", ["acknowledged", "unknown"]),
         ([event(90, "ack", "inlet")], "unknown", ["unknown", "acknowledged"]),
-        ([done(90, "inlet")], "confirmed", ["unknown", "confirmed"]),
-        ([done(0, "inlet", value=0)], "unknown", ["unknown"]),
-        ([done(5, "inlet", measured_at=0)], "unknown", ["unknown"]),
-        ([done(400, "inlet", measured_at=5)], "unknown", ["unknown"]),
-        ([done(5, "outlet", value=50)], "unknown", ["unknown"]),
-        ([done(5, "inlet", command=2, value=50)], "unknown", ["unknown"]),
+        ([confirmation(90, "inlet")], "confirmed", ["unknown", "confirmed"]),
+        ([confirmation(0, "inlet", value=0)], "unknown", ["unknown"]),
+        ([confirmation(5, "inlet", measured_at=0)], "unknown", ["unknown"]),
+        ([confirmation(400, "inlet", measured_at=5)], "unknown", ["unknown"]),
+        ([confirmation(5, "outlet", value=50)], "unknown", ["unknown"]),
+        ([confirmation(5, "inlet", command=2, value=50)], "unknown", ["unknown"]),
         ([event(5, "report", "inlet", value=50)], "unknown", ["unknown"]),
-        ([event(1, "disconnect"), done(5, "inlet")], "unknown", ["unknown"]),
+        ([event(1, "disconnect"), confirmation(5, "inlet")], "unknown", ["unknown"]),
     ],
 )
 def test_only_a_fresh_matching_report_after_the_send_confirms(after, ending, outcomes):
     [fate] = replayed(write(), after=after).actions
-    assert (fate.sent_at, fate.ending, [result for _, result in fate.outcomes]) == (
-        0,
-        ending,
-        outcomes,
-    )
+    assert (fate.sent_at, fate.ending) == (0, ending)
+    assert [outcome.result for outcome in fate.outcomes] == outcomes
 
 
 @pytest.mark.parametrize(
@@ -132,20 +132,19 @@ def test_a_waiting_send_is_checked_again(after, ending, sent_at):
 
 def test_a_dependency_waits_for_confirmation_and_not_for_an_acknowledgement():
     plan = write("outlet", after=["first"]), write(id="first")
-    assert [it.sent_at for it in replayed(*plan, after=[event(1, "ack", "inlet")]).actions] == [
-        None,
-        0,
-    ]
-    assert [it.sent_at for it in replayed(*plan, after=[done(90, "inlet")]).actions] == [90, 0]
+    acknowledged = replayed(*plan, after=[event(1, "ack", "inlet")])
+    assert [fate.sent_at for fate in acknowledged.actions] == [None, 0]
+    confirmed = replayed(*plan, after=[confirmation(90, "inlet")])
+    assert [fate.sent_at for fate in confirmed.actions] == [90, 0]
 
 
 def test_a_plans_own_write_does_not_break_its_pin():
-    seen = replayed(
+    transcript = replayed(
         write(id="a"),
         write(value=0, after=["a"]),
-        after=[done(5, "inlet"), done(9, "inlet", command=2)],
+        after=[confirmation(5, "inlet"), confirmation(9, "inlet", command=2)],
     )
-    assert [it.ending for it in seen.actions] == ["confirmed"] * 2
+    assert [fate.ending for fate in transcript.actions] == ["confirmed"] * 2
 
 
 EVENTS = st.one_of(
@@ -158,7 +157,7 @@ EVENTS = st.one_of(
         st.sampled_from(["ack", "approve"]),
         st.sampled_from(["inlet", "outlet"]),
     ),
-    st.builds(done, st.integers(0, 99), st.sampled_from(["inlet", "outlet"])),
+    st.builds(confirmation, st.integers(0, 99), st.sampled_from(["inlet", "outlet"])),
 )
 
 
