@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint accuracy docs bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/cog --verbosity=0 --check docs/commands.md docs/api.md docs/checks.md
 	$(BIN)/akinator check
 	$(BIN)/akinator conflicts
+
+accuracy: .venv/installed-dev
+	$(BIN)/python benchmarks/conflicts/score.py
+	$(BIN)/python -m benchmarks.redaction
 
 docs: .venv/installed-dev
 	$(BIN)/cog --verbosity=0 -r docs/commands.md docs/api.md docs/checks.md
