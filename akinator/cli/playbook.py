@@ -2,27 +2,25 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BufferedIOBase
 from typing import TYPE_CHECKING, Annotated, cast
 
 import msgspec
 import typer
 
+from akinator.cli import output
 from akinator.cli.output import echo, echo_json, echo_recorded, echo_table, note, paint
-from akinator.cli.output import status as status_word
 from akinator.cli.parsing import Json, Why, id_argument
 from akinator.cli.session import ledger
 from akinator.model import ids
 from akinator.model.results import command, counted
-from akinator.store import named_files
 
 if TYPE_CHECKING:
-    from akinator.playbook.status import PlaybookRuleStatus
+    from akinator import PlaybookRuleStatus, PlaybookStatus, ReplayDisagreement
 
 RuleId = Annotated[str, id_argument("A playbook rule.", "rule", metavar="RULE")]
-_CASES_BYTES = 64 * 2**20
-_CHUNK_BYTES = 2**18
-_SHOWN = 20
+_MOST_DISAGREEMENTS_SHOWN = 20
 
 
 def init(
@@ -47,11 +45,10 @@ def init(
 
     Example: `akinator playbook init ovens.situation.yaml --name site-a`
     """
-    note(
-        *ledger(ctx).playbook_init(
-            spec, name=name, kind=kind, kind_digest=kind_digest, audit_every=audit_every
-        )
+    notes = ledger(ctx).playbook_init(
+        spec, name=name, kind=kind, kind_digest=kind_digest, audit_every=audit_every
     )
+    note(*notes)
 
 
 def record(
@@ -62,24 +59,22 @@ def record(
     ],
     as_json: Json = False,
 ) -> None:
-    """Store cases: what the reasoner answered, and what followed. Send one again when more is known.
+    """Store cases: what the reasoner answered, and what followed.
+
+    Send a case again when more is known.
 
     Example: `akinator playbook record cases.jsonl`
     """
     if file == "-":
-        file = "stdin"
-        text = named_files.as_text(sys.stdin.buffer.read(_CASES_BYTES + 1), file, _CASES_BYTES)
+        recorded = ledger(ctx).playbook_record_file(sys.stdin.buffer, name="stdin")
     else:
-        text = named_files.read_text(file, limit=_CASES_BYTES)
-    done = ledger(ctx).playbook_record(text.split("\n"), file)
+        recorded = ledger(ctx).playbook_record_file(file)
     if as_json:
-        echo_json(done)
-    elif done.cases:
-        echo(*done.cases)
-    note(
-        f"{counted(len(done.cases), 'case')}, {done.new:,} new{_by_standing(done.standings)}.",
-        *done.notes,
-    )
+        echo_json(recorded)
+    elif recorded.cases:
+        echo(*recorded.cases)
+    totals = f"{counted(len(recorded.cases), 'case')}, {recorded.new:,} new"
+    note(_with_standings(totals, recorded.standings), *recorded.notes)
 
 
 def propose(
@@ -96,17 +91,19 @@ def propose(
 
     Example: `akinator playbook propose`
     """
-    found = ledger(ctx).playbook_propose(when=when, diagnosis=diagnosis)
+    proposals = ledger(ctx).playbook_propose(when=when, diagnosis=diagnosis)
     if as_json:
-        echo_json(found.proposed)
-    for rule in found.proposed:
+        echo_json(proposals.proposed)
+    for rule in proposals.proposed:
         if not as_json:
             echo(rule.id)
         step = "replay" if rule.replay.disagree else "approve"
-        note(*_described(rule)[1:], f"  next    {command('playbook', step, ids.short(rule.id))}")
-    if not found.proposed and not found.withheld:
+        note(*_details(rule), f"  next    {command('playbook', step, ids.short(rule.id))}")
+    if not proposals.proposed and not proposals.withheld:
         note("Nothing new to propose.")
-    note(*(f"No proposal for {it.answer}: {it.reason}." for it in found.withheld), *found.notes)
+    for withheld in proposals.withheld:
+        note(f"No proposal for {withheld.answer}: {withheld.reason}.")
+    note(*proposals.notes)
 
 
 def replay(ctx: typer.Context, rule: RuleId, as_json: Json = False) -> None:
@@ -114,20 +111,15 @@ def replay(ctx: typer.Context, rule: RuleId, as_json: Json = False) -> None:
 
     Example: `akinator playbook replay overheating`
     """
-    found = ledger(ctx).playbook_replay(rule)
+    replayed = ledger(ctx).playbook_replay(rule)
     if as_json:
-        return echo_json(msgspec.to_builtins(found.replay) | msgspec.to_builtins(found))
-    echo(*_described(found))
-    if against := found.replay.disagreements:
+        # The counts stand at the top level as well as under `replay`.
+        echo_json(msgspec.to_builtins(replayed.replay) | msgspec.to_builtins(replayed))
+        return
+    echo(_headline(replayed), *_details(replayed))
+    if replayed.replay.disagreements:
         echo("")
-        rows = [
-            (it.case, it.entity, it.answer, f"{it.standing}: {it.reason}".strip(": "))
-            for it in against[:_SHOWN]
-        ]
-        echo_table(("disagrees with", "entity", "answer", "outcome"), rows)
-        if len(against) > _SHOWN:
-            echo(f"and {len(against) - _SHOWN:,} more; --json lists them all")
-    return None
+        _echo_disagreements(replayed.replay.disagreements)
 
 
 def approve(ctx: typer.Context, rule: RuleId, why: Why = "") -> None:
@@ -167,27 +159,14 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 
     Example: `akinator playbook status`
     """
-    found = ledger(ctx).playbook_status()
-    if as_json:
-        echo_json(
-            [msgspec.to_builtins(rule) | {"export_due": found.export_due} for rule in found.rules]
-        )
-        return note(*filter(None, [found.advice]))
-    rows = [
-        (
-            it.id,
-            status_word(it.status),
-            *map(str, (it.replay.agree, it.replay.disagree, it.fires)),
-            it.note,
-        )
-        for it in found.rules
-    ]
-    if rows:
-        echo_table(("rule", "status", "agree", "disagree", "fires", "note"), rows)
-    else:
-        echo("No rules yet. Record cases, then run `akinator playbook propose`.")
-    cases = f"{counted(sum(found.cases.values()), 'case')}{_by_standing(found.cases)}."
-    return echo("", cases, *filter(None, [found.advice]))
+    playbook = ledger(ctx).playbook_status()
+    if not as_json:
+        _echo_status(playbook)
+        return
+    whole_playbook = {"export_due": playbook.export_due}
+    echo_json([msgspec.to_builtins(rule) | whole_playbook for rule in playbook.rules])
+    if playbook.advice:
+        note(playbook.advice)
 
 
 def run(
@@ -198,22 +177,14 @@ def run(
 
     Example: `akinator playbook run < situations.jsonl`
     """
-    import logging
-
-    class Notes(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            note(record.getMessage())
-
-    log, handler = logging.getLogger("akinator.router"), Notes()
-    log.addHandler(handler)
-    try:
-        router, encoder = ledger(ctx).playbook_router(dry_run=dry_run), msgspec.json.Encoder()
-        for lines in _arrivals(cast(BufferedIOBase, sys.stdin.buffer)):
-            sys.stdout.buffer.write(encoder.encode_lines(router.route_all(lines)))
+    encoder = msgspec.json.Encoder()
+    with _router_warnings_as_notes():
+        router = ledger(ctx).playbook_router(dry_run=dry_run)
+        for answers in router.route_stream(cast(BufferedIOBase, sys.stdin.buffer)):
+            sys.stdout.buffer.write(encoder.encode_lines(answers))
+            # The caller may be waiting for this answer before it sends another line.
             sys.stdout.buffer.flush()
         router.close()
-    finally:
-        log.removeHandler(handler)
 
 
 def export(
@@ -234,38 +205,83 @@ def import_(
 
     Example: `akinator playbook import site-a.playbook.yaml`
     """
-    done = ledger(ctx).playbook_import(file)
-    if done.rules:
-        echo(*done.rules)
-    note(*done.notes)
+    imported = ledger(ctx).playbook_import(file)
+    if imported.rules:
+        echo(*imported.rules)
+    note(*imported.notes)
 
 
-def _arrivals(stream: BufferedIOBase) -> Iterator[list[bytes]]:
-    """The whole lines that have arrived, never waiting for more: one for an interactive caller, many from a file."""
-    from akinator.playbook.situations import MAX_LINE_BYTES
+@contextmanager
+def _router_warnings_as_notes() -> Iterator[None]:
+    """Print what a router logs, for as long as the block runs."""
+    # No other playbook command should pay for this import at start-up.
+    import logging
 
-    rest = b""
-    while chunk := stream.read1(_CHUNK_BYTES):
-        *lines, rest = (rest + chunk).split(b"\n")
-        rest = rest[: MAX_LINE_BYTES + 1]  # enough to be refused for its length
-        if lines := [line for line in lines if line.strip()]:
-            yield lines
-    if rest.strip():
-        yield [rest]
+    class NoteHandler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            note(record.getMessage())
+
+    logger = logging.getLogger("akinator.router")
+    handler = NoteHandler()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
-def _described(rule: "PlaybookRuleStatus") -> list[str]:
-    return [
-        f"{paint(rule.id, 'bold')}  {status_word(rule.status)}{f' ({rule.note})' if rule.note else ''}",
+def _echo_status(playbook: "PlaybookStatus") -> None:
+    if playbook.rules:
+        header = ("rule", "status", "agree", "disagree", "fires", "note")
+        echo_table(header, [_status_row(rule) for rule in playbook.rules])
+    else:
+        echo("No rules yet. Record cases, then run `akinator playbook propose`.")
+    total = counted(sum(playbook.cases.values()), "case")
+    echo("", _with_standings(total, playbook.cases))
+    if playbook.advice:
+        echo(playbook.advice)
+
+
+def _status_row(rule: "PlaybookRuleStatus") -> list[str]:
+    counts = (rule.replay.agree, rule.replay.disagree, rule.fires)
+    return [rule.id, output.status(rule.status), *map(str, counts), rule.note]
+
+
+def _echo_disagreements(disagreements: "tuple[ReplayDisagreement, ...]") -> None:
+    rows = []
+    for disagreement in disagreements[:_MOST_DISAGREEMENTS_SHOWN]:
+        outcome = disagreement.standing
+        if disagreement.reason:
+            outcome += f": {disagreement.reason}"
+        rows.append((disagreement.case, disagreement.entity, disagreement.answer, outcome))
+    echo_table(("disagrees with", "entity", "answer", "outcome"), rows)
+    if len(disagreements) > len(rows):
+        echo(f"and {len(disagreements) - len(rows):,} more; --json lists them all")
+
+
+def _headline(rule: "PlaybookRuleStatus") -> str:
+    headline = paint(rule.id, "bold") + "  " + output.status(rule.status)
+    if rule.note:
+        headline += f" ({rule.note})"
+    return headline
+
+
+def _details(rule: "PlaybookRuleStatus") -> list[str]:
+    """Return the indented lines that say what a rule does, and how it did in its replay."""
+    lines = [
         f"  answer  {rule.diagnosis}: {rule.intent} ({rule.preset})",
         f"  when    {' '.join(rule.when.split())}",
         f"  replay  {rule.replay}, of {counted(rule.replay.cases, 'case')}",
-        *(f"  {paint('caution', 'yellow')} {caution}" for caution in rule.replay.cautions),
     ]
+    for caution in rule.replay.cautions:
+        lines.append("  " + paint("caution", "yellow") + f" {caution}")
+    return lines
 
 
-def _by_standing(counts: dict[str, int]) -> str:
-    ordered = sorted(counts.items(), key=lambda it: (-it[1], it[0]))
-    return (
-        f": {', '.join(f'{count:,} {standing}' for standing, count in ordered)}" if counts else ""
-    )
+def _with_standings(totals: str, counts: dict[str, int]) -> str:
+    """Return a sentence of the totals and then the count of each standing, largest first."""
+    if not counts:
+        return f"{totals}."
+    standings = sorted(counts, key=lambda standing: (-counts[standing], standing))
+    listed = ", ".join(f"{counts[standing]:,} {standing}" for standing in standings)
+    return f"{totals}: {listed}."

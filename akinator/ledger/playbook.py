@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
@@ -54,6 +54,20 @@ class PlaybookMethods(LedgerBase):
         from akinator.playbook import recording
 
         return self._write(recording.record, as_list(lines), file)
+
+    def playbook_record_file(
+        self, source: str | Path | BinaryIO, *, name: str = ""
+    ) -> akinator.RecordedCases:
+        """Store the cases of a file, one a line: all of them or, if one is wrong, none.
+
+        :param source: The file's path, or a stream of its bytes. It may hold 64 MiB.
+        :param name: The name by which an error refers to it, if not its path.
+        """
+        from akinator.playbook import case_lines
+
+        # It is read before the lock is taken, so that a slow pipe keeps no other writer waiting.
+        name = name or case_lines.name_of_source(source)
+        return self.playbook_record(case_lines.lines_in(source, name), name)
 
     def playbook_propose(
         self, *, when: str = "", diagnosis: str = ""
@@ -112,9 +126,9 @@ class PlaybookMethods(LedgerBase):
 
         :param path: The file to write.
         """
-        from akinator.playbook import exchange
+        from akinator.playbook import exporting
 
-        return self._write(exchange.export, path)
+        return self._write(exporting.export, path)
 
     def playbook_import(self, path: str | Path) -> akinator.PlaybookExchange:
         """Merge the runtime's playbook into the ledger. Its approvals stand as approvals here.

@@ -1,1 +1,13 @@
-"""Rule promotion: verified cases become rules that answer in a model's place."""
+"""Rule promotion: verified cases become rules that answer in a model's place.
+
+A *situation* is an entity's features at one time. A *case* is a situation, the model's *answer*
+to it, and what followed. The modules follow a rule's life:
+
+1. `settings` and `spec` describe the domain.
+2. `recording` stores cases, `history` reads them back, and `judging` says which are verified.
+3. `proposing` writes a rule file, with a condition from `drafting`.
+4. `supervision` holds what people decide, and `progress` what new cases do to a rule.
+5. `router` answers situations, and `exporting` and `importing` talk to the stream runtime.
+
+`book` loads the promoted rules for all of these, and `status` reports on them.
+"""

@@ -1,79 +1,105 @@
-"""A rule as Playbook v1 spells it. The `playbook:` block of a rule file has the same shape, less `mode`."""
+"""A rule as Playbook v1 spells it, with the limits of the runtime's schema.
+
+The `playbook:` block of a rule file has the same shape, without `mode`.
+"""
 
 import hashlib
 import sys
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from akinator.playbook.conditions import Features, tokens
+from akinator.playbook.cel_text import tokens
+from akinator.playbook.conditions import Features
 
 MAX_SOURCES = 64
 DIGEST_PATTERN = r"^sha256:[0-9a-f]{64}\Z"
+# What a model answers when it makes no claim. Every spec has it, and no rule may give it.
+UNKNOWN_DIAGNOSIS = "unknown"
+
 Label = Annotated[str, Meta(min_length=1, max_length=128)]
-_Name = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,62}\Z")]
+AuditRate = Annotated[int, Meta(ge=0, le=1000)]
+RateCap = Annotated[int, Meta(ge=1, le=100_000)]
+_Code = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,62}\Z")]
+_Digest = Annotated[str, Meta(pattern=DIGEST_PATTERN)]
+_Episode = Annotated[str, Meta(min_length=1, max_length=256)]
 _Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
 class PlaybookAnswer(NamedTuple):
-    """What a reasoner or a rule says. No intent means no action."""
+    """What a model or a rule says about a situation. No intent means no action."""
 
     diagnosis: str
     intent: str = ""
     preset: str = ""
 
     def __str__(self) -> str:
-        action = f"{self.intent} ({self.preset})" if self.preset else self.intent
-        return f"{self.diagnosis}: {action or 'no action'}"
+        if self.preset:
+            return f"{self.diagnosis}: {self.intent} ({self.preset})"
+        return f"{self.diagnosis}: {self.intent or 'no action'}"
 
 
-class Shape(Struct, frozen=True, rename="camel", forbid_unknown_fields=True, omit_defaults=True):
-    """The runtime refuses unknown keys, and so does everything that it will read."""
+class RuntimeShape(
+    Struct, frozen=True, rename="camel", forbid_unknown_fields=True, omit_defaults=True
+):
+    """A part of Playbook v1. The runtime refuses unknown keys, so they are refused here too."""
 
 
-class Range(Shape, frozen=True):
+class Range(RuntimeShape, frozen=True):
+    """The values of a feature from `min` to `max`, both included."""
+
     min: _Finite
     max: _Finite
 
 
-class Recommend(Shape, frozen=True):
-    intent: _Name
+class Recommendation(RuntimeShape, frozen=True):
+    """The action that a rule takes."""
+
+    intent: _Code
     preset: Label
 
 
-class Kind(Shape, frozen=True):
+class PinnedKind(RuntimeShape, frozen=True):
+    """The kind of entity that a rule is for. The digest changes when its probes do."""
+
     name: Label
-    digest: Annotated[str, Meta(pattern=DIGEST_PATTERN)] | None = None
+    digest: _Digest | None = None
 
 
-class ShadowExit(Shape, frozen=True):
+class ShadowExit(RuntimeShape, frozen=True):
+    """A rule leaves shadow with at least `agreeing` situations, and at most `disagreeing`."""
+
     agreeing: Annotated[int, Meta(ge=1, le=10_000)]
     disagreeing: Annotated[int, Meta(ge=0, le=10_000)]
 
 
-class Provenance(Shape, frozen=True, omit_defaults=False):
-    source_episodes: Annotated[
-        tuple[Annotated[str, Meta(min_length=1, max_length=256)], ...], Meta(max_length=MAX_SOURCES)
-    ] = ()
-    approval_digest: Annotated[str, Meta(pattern=DIGEST_PATTERN)] | msgspec.UnsetType = (
-        msgspec.UNSET
-    )
+class Provenance(RuntimeShape, frozen=True, omit_defaults=False):
+    """The cases that a rule was learned from, and the digest that was approved."""
+
+    source_episodes: Annotated[tuple[_Episode, ...], Meta(max_length=MAX_SOURCES)] = ()
+    approval_digest: _Digest | UnsetType = UNSET
 
 
-class Definition(Shape, frozen=True, kw_only=True):
+class Definition(RuntimeShape, frozen=True, kw_only=True):
+    """One rule.
+
+    :ivar envelope: Each feature's range over the source cases.
+    :ivar cap: The wider ranges outside which the rule does not answer.
+    """
+
     id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_.-]{0,127}\Z")]
     version: Annotated[int, Meta(ge=1)]
-    diagnosis_code: _Name
+    diagnosis_code: _Code
     when: Annotated[str, Meta(min_length=1)]
-    recommend: Recommend
+    recommend: Recommendation
     envelope: Annotated[dict[str, Range], Meta(max_length=32)] = {}
     cap: Annotated[dict[str, Range], Meta(max_length=32)] = {}
-    pinned_kind: Kind
+    pinned_kind: PinnedKind
     mode: str = ""
     shadow_exit: ShadowExit | None = None
-    audit_every: Annotated[int, Meta(ge=0, le=1000)] | None = None
-    rate_cap_per_hour: Annotated[int, Meta(ge=1, le=100_000)]
+    audit_every: AuditRate | None = None
+    rate_cap_per_hour: RateCap
     provenance: Provenance
     reads: list[Any] | None = None
 
@@ -83,38 +109,16 @@ class Definition(Shape, frozen=True, kw_only=True):
 
     @property
     def digest(self) -> str:
-        """Of all that decides when the rule acts and what it does. An approval is bound to it."""
-        meaning = (
-            (self.id, self.answer, tokens(self.when), self.cap, self.pinned_kind),
-            (self.shadow_exit, self.audit_every or 0, self.rate_cap_per_hour),
-        )
-        return "sha256:" + hashlib.sha256(msgspec.json.encode(meaning, order="sorted")).hexdigest()
+        """A digest of all that decides when the rule acts and what it does."""
+        # Logged approvals hold this digest, so a change of this layout would void them all.
+        behaviour = (self.id, self.answer, tokens(self.when), self.cap, self.pinned_kind)
+        safeguards = (self.shadow_exit, self.audit_every or 0, self.rate_cap_per_hour)
+        encoded = msgspec.json.encode((behaviour, safeguards), order="sorted")
+        return f"sha256:{hashlib.sha256(encoded).hexdigest()}"
 
-    def outside(self, features: Features) -> str:
-        """The first capped feature that is missing or outside its cap."""
+    def feature_outside_cap(self, features: Features) -> str:
+        """Return the first capped feature that is missing or outside its cap, if there is one."""
         for name, limits in self.cap.items():
             if name not in features or not limits.min <= features[name] <= limits.max:
                 return name
         return ""
-
-
-def envelope_of(readings: list[Features], names: list[str]) -> dict[str, Range]:
-    """Each feature's range over the readings that have it."""
-    columns = {name: [it[name] for it in readings if name in it] for name in sorted(names)}
-    return {name: Range(min(values), max(values)) for name, values in columns.items() if values}
-
-
-def cap_of(envelope: dict[str, Range], margin: float) -> dict[str, Range]:
-    """Widened by a share of the values' size. A share of the range's width gives caps too tight ever to fire."""
-    room = {name: margin * max(abs(it.min), abs(it.max)) for name, it in envelope.items()}
-    return {
-        name: Range(
-            min(it.min, _tidy(it.min - room[name])), max(it.max, _tidy(it.max + room[name]))
-        )
-        for name, it in envelope.items()
-    }
-
-
-def _tidy(value: float) -> float:
-    """Without the noise of binary arithmetic: 2.484, not 2.4839999999999995."""
-    return float(f"{value:.14g}")

@@ -1,156 +1,277 @@
-"""Draft a condition that holds on some readings and not on others, with no model.
+"""Drafting a condition that holds on some readings and not on others, with no model.
 
-A conjunction of thresholds is a box around the wanted readings, so each unwanted one has to lie beyond one of its
-sides. The draft takes few sides, each far from what it shuts out, and puts each threshold in the middle of its gap.
+A conjunction of thresholds is a box around the wanted readings, so each unwanted reading has to
+lie beyond one of its sides. The draft takes few sides, each far from what it shuts out, and puts
+each threshold in the middle of its gap.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from akinator.playbook.conditions import Features
+from akinator.playbook.situations import LARGEST_READING
 from akinator.playbook.spec import Spec
 
-SHORT = 4  # thresholds in a condition that is still easy to read
-_NOISE = 0.01  # a gap under this share of the values' size is no gap
-_CLEAR = 0.4  # a side may shut out a reading if it does so at least this well, next to the best side for it,
-_PLAIN = 0.75  # or by a gap this wide, next to the spread of the wanted readings
+# A condition with more thresholds than this is hard to read.
+_SHORT = 4
+# A gap under this share of the values' size is noise.
+_NOISE = 0.01
+
+# A gap's clarity is its width next to its side's scale. A side shuts a reading out clearly if it
+# has this share of the best side's clarity, or else this clarity outright.
+_SHARE_OF_BEST = 0.4
+_AMPLE_CLARITY = 0.75
+
+# A scale is the spread of the wanted values. A few of them can lie close together by chance, so
+# these shares of their size, and of the spread of all values, are added.
+_SCALE_FROM_SIZE = 0.05
+_SCALE_FROM_ALL = 0.1
+
+# A scale is multiplied by its handicap. A ratio carries over to other entities, a level that has a
+# baseline less so, and a baseline only says which entity it was.
+_NO_HANDICAP = 1
+_LEVEL_HANDICAP = 3
+_BASELINE_HANDICAP = 8
+
+# A ratio this far from 1 is a symptom.
+_OFF_NORMAL = 0.05
+# The distance to a threshold where the values give no size to take a share of.
+_LEAST_ROOM = 0.1
+# To be a round number, a threshold may leave the middle of its gap by one part in this many.
+_GAP_PARTS = 5
+# No float has more decimal places.
+_MOST_PLACES = 330
+
+_ABOVE = 1
+_BELOW = -1
 
 
-class _Side(NamedTuple):
-    """The wanted readings all have `sign * value >= edge`, where the value is a feature or a ratio of two."""
+class Draft(NamedTuple):
+    """A condition or, where there is none, the positions of the unwanted readings in the way."""
+
+    when: str
+    stuck: tuple[int, ...] = ()
+
+
+class _Axis(NamedTuple):
+    """What a threshold can be put on: a feature, or its ratio to its baseline."""
 
     feature: str
     baseline: str
+    handicap: int
+
+    def value(self, reading: Features) -> float | None:
+        """Return where a reading lies on this axis, if it lies anywhere."""
+        if self.feature not in reading:
+            return None
+        value = float(reading[self.feature])
+        if self.baseline:
+            if not reading.get(self.baseline):
+                return None
+            value /= reading[self.baseline]
+        if abs(value) >= LARGEST_READING:
+            return None
+        return value
+
+    def values(self, readings: Iterable[Features]) -> list[float]:
+        return [value for value in map(self.value, readings) if value is not None]
+
+
+class _Side(NamedTuple):
+    """One side of the box: every wanted reading has `sign * value >= edge`.
+
+    :ivar size: The largest magnitude among the wanted values.
+    """
+
+    axis: _Axis
     sign: int
     edge: float
     size: float
     scale: float
 
     def gap(self, reading: Features) -> float:
-        value = _value(reading, self.feature, self.baseline)
-        gap = 0.0 if value is None else self.edge - self.sign * value
-        return gap if gap > _NOISE * self.size else 0.0
+        """Return how far beyond this side a reading lies, or 0 if it is not clearly beyond."""
+        value = self.axis.value(reading)
+        if value is None:
+            return 0.0
+        gap = self.edge - self.sign * value
+        if gap <= _NOISE * self.size:
+            return 0.0
+        return gap
 
 
-class Draft(NamedTuple):
-    """`stuck` holds the positions of the unwanted readings that nothing shuts out. Then there is no `when`."""
-
-    when: str
-    stuck: tuple[int, ...] = ()
+# The sides of a condition, each with the gap between it and the nearest reading that it shuts out.
+_Gaps = dict[_Side, float]
+# The sides that shut out one reading, each with how clearly.
+_Clarity = dict[_Side, float]
 
 
 def draft(
     wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec, diagnosis: str
 ) -> Draft:
+    """Return a condition that holds on all the wanted readings and none of the unwanted."""
     sides = list(_sides(wanted, unwanted, spec))
-    clarity = [
-        {side: gap / side.scale for side in sides if (gap := side.gap(it))} for it in unwanted
-    ]
-    symptom = _symptom(sides, spec, diagnosis)
-    for share in (_CLEAR, 0.0):
-        gaps = _cover(unwanted, clarity, share, symptom)
-        if len(gaps) <= SHORT:
-            break
-    if not gaps and sides:  # nothing stands out and nothing contradicts: ask for what the cases had
-        check = spec.recovery.get(diagnosis)
-        side = min(
-            sides,
-            key=lambda it: (not check or it.feature != check.reading, spec.features[it.feature]),
-        )
-        gaps = {side: 2 * (spec.margin * side.size or 0.1)}
-    reads = {name for side in gaps for name in (side.feature, side.baseline) if name}
-    stuck = tuple(at for at, it in enumerate(unwanted) if not clarity[at] and reads <= it.keys())
-    return Draft("", stuck) if stuck else Draft(_spell(gaps, wanted[0], spec))
+    clarities = [_clarity(reading, sides) for reading in unwanted]
+    troubled_feature = spec.recovery_reading(diagnosis)
+    symptom = _symptom(sides, troubled_feature)
+    gaps = _cover(unwanted, clarities, symptom, _SHARE_OF_BEST)
+    if len(gaps) > _SHORT:
+        # Letting any side do may need fewer of them.
+        gaps = _cover(unwanted, clarities, symptom, share_of_best=0.0)
+    if sides and not gaps:
+        gaps = _any_threshold(sides, troubled_feature, spec)
+
+    # A reading that lacks a feature of the condition never matches, and needs no side.
+    reads = {side.axis.feature for side in gaps}
+    reads |= {side.axis.baseline for side in gaps if side.axis.baseline}
+    stuck = tuple(
+        position
+        for position, reading in enumerate(unwanted)
+        if not clarities[position] and reads <= reading.keys()
+    )
+    if stuck:
+        return Draft("", stuck)
+    return Draft(_spell(gaps, wanted[0], spec))
 
 
-def _value(reading: Features, feature: str, baseline: str) -> float | None:
-    if feature not in reading or (baseline and not reading.get(baseline)):
-        return None
-    value = reading[feature] / reading[baseline] if baseline else float(reading[feature])
-    return value if abs(value) < 1e300 else None
+def _axes(spec: Spec) -> Iterator[_Axis]:
+    for feature, baseline in spec.baselines.items():
+        yield _Axis(feature, baseline, _NO_HANDICAP)
+    for feature in spec.features:
+        if feature in spec.baselines.values():
+            yield _Axis(feature, "", _BASELINE_HANDICAP)
+        elif feature in spec.baselines:
+            yield _Axis(feature, "", _LEVEL_HANDICAP)
+        else:
+            yield _Axis(feature, "", _NO_HANDICAP)
 
 
 def _sides(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec) -> Iterator[_Side]:
-    """A ratio carries over to other entities, a level less so, and a baseline only says which entity it was."""
-    axes = [(reading, baseline, 1) for reading, baseline in spec.baselines.items()]
-    axes += [
-        (name, "", 8 if name in spec.baselines.values() else 3 if name in spec.baselines else 1)
-        for name in spec.features
-    ]
-    for feature, baseline, handicap in axes:
-        values = [value for it in wanted if (value := _value(it, feature, baseline)) is not None]
-        if len(values) < len(wanted) or (baseline and len({it[baseline] > 0 for it in wanted}) > 1):
+    """Yield both sides of the box on each axis that all the wanted readings lie on."""
+    for axis in _axes(spec):
+        values = axis.values(wanted)
+        if len(values) < len(wanted):
             continue
-        seen = values + [
-            value for it in unwanted if (value := _value(it, feature, baseline)) is not None
-        ]
+        # A ratio is guarded by its baseline's sign, so that has to be the same in all.
+        if axis.baseline and len({reading[axis.baseline] > 0 for reading in wanted}) > 1:
+            continue
+        all_values = values + axis.values(unwanted)
         size = max(map(abs, values))
-        scale = (
-            handicap * (max(values) - min(values) + 0.05 * size + 0.1 * (max(seen) - min(seen)))
-            or 1.0
-        )
-        yield _Side(feature, baseline, 1, min(values), size, scale)
-        yield _Side(feature, baseline, -1, -max(values), size, scale)
+        spread = _spread(values) + _SCALE_FROM_SIZE * size + _SCALE_FROM_ALL * _spread(all_values)
+        scale = axis.handicap * spread or 1.0
+        yield _Side(axis, _ABOVE, min(values), size, scale)
+        yield _Side(axis, _BELOW, -max(values), size, scale)
 
 
-def _symptom(sides: list[_Side], spec: Spec, diagnosis: str) -> dict[_Side, float]:
-    """The side that shuts out an entity at its own normal. History seldom has one, since it opens no situation."""
-    check = spec.recovery.get(diagnosis)
-    away = {side: gap for side in sides if side.baseline and (gap := side.edge - side.sign) > 0.05}
-    best = max(
-        away, key=lambda it: (bool(check and it.feature == check.reading), away[it]), default=None
-    )
-    return {best: away[best]} if best else {}
+def _spread(values: list[float]) -> float:
+    return max(values) - min(values)
+
+
+def _clarity(reading: Features, sides: list[_Side]) -> _Clarity:
+    gaps = {side: side.gap(reading) for side in sides}
+    return {side: gap / side.scale for side, gap in gaps.items() if gap}
+
+
+def _symptom(sides: list[_Side], troubled_feature: str) -> _Gaps:
+    """Return the side that shuts out an entity at its own normal, if there is one.
+
+    The unwanted readings seldom ask for it, since a healthy entity opens no situation.
+    """
+    # At its normal every ratio is 1, and so `sign * value` is the sign.
+    gaps = {side: side.edge - side.sign for side in sides if side.axis.baseline}
+    symptoms = [side for side, gap in gaps.items() if gap > _OFF_NORMAL]
+    if not symptoms:
+        return {}
+    on_trouble = [side for side in symptoms if side.axis.feature == troubled_feature]
+    widest = max(on_trouble or symptoms, key=gaps.__getitem__)
+    return {widest: gaps[widest]}
+
+
+def _any_threshold(sides: list[_Side], troubled_feature: str, spec: Spec) -> _Gaps:
+    """Ask for what the wanted readings had, where nothing stands out and nothing contradicts."""
+    on_trouble = [side for side in sides if side.axis.feature == troubled_feature]
+    on_numbers = [side for side in sides if not spec.is_flag(side.axis.feature)]
+    side = [*on_trouble, *on_numbers, *sides][0]
+    room = spec.margin * side.size or _LEAST_ROOM
+    return {side: 2 * room}
 
 
 def _cover(
-    unwanted: Sequence[Features],
-    clarity: list[dict[_Side, float]],
-    share: float,
-    first: dict[_Side, float],
-) -> dict[_Side, float]:
-    """Choose sides, greedily, until every reading is shut out. Returns each side with its gap."""
-    able = {
-        at: {side: how for side, how in found.items() if how >= min(share * best, _PLAIN)}
-        for at, found in enumerate(clarity)
-        if (best := max(found.values(), default=0))
+    unwanted: Sequence[Features], clarities: list[_Clarity], symptom: _Gaps, share_of_best: float
+) -> _Gaps:
+    """Return the symptom, and few more sides that shut out every reading that can be."""
+    options_by_position = {
+        position: _clear_enough(clarity, share_of_best)
+        for position, clarity in enumerate(clarities)
+        if clarity
     }
-    chosen = list(first)
-    left = [sides for sides in able.values() if sides.keys().isdisjoint(chosen)]
-    while left:
-        worth: dict[_Side, list[float]] = {}
-        for sides in left:
-            for side, how in sides.items():
-                worth.setdefault(side, []).append(how)
-        chosen.append(max(worth, key=lambda it: (len(worth[it]), min(worth[it]))))
-        left = [sides for sides in left if chosen[-1] not in sides]
-    gaps = dict(first)
-    for at, sides in able.items():
-        side = max((it for it in chosen if it in sides), key=sides.__getitem__)
-        gaps[side] = min(gaps.get(side, math.inf), side.gap(unwanted[at]))
+    chosen = _choose_greedily(options_by_position.values(), list(symptom))
+
+    # Each reading is left to its clearest side, so that it narrows no other side's gap.
+    gaps = dict(symptom)
+    for position, options in options_by_position.items():
+        clearest = max((side for side in chosen if side in options), key=options.__getitem__)
+        gaps[clearest] = min(gaps.get(clearest, math.inf), clearest.gap(unwanted[position]))
     return {side: gaps[side] for side in chosen if side in gaps}
 
 
-def _spell(gaps: dict[_Side, float], sample: Features, spec: Spec) -> str:
-    guards, terms = [], []
+def _clear_enough(clarity: _Clarity, share_of_best: float) -> _Clarity:
+    least = min(share_of_best * max(clarity.values()), _AMPLE_CLARITY)
+    return {side: how_clear for side, how_clear in clarity.items() if how_clear >= least}
+
+
+def _choose_greedily(readings: Iterable[_Clarity], first: list[_Side]) -> list[_Side]:
+    """Return the first sides, and then more until each reading has one of its own."""
+    chosen = list(first)
+    left = [options for options in readings if options.keys().isdisjoint(chosen)]
+    while left:
+        best = _most_useful(left)
+        chosen.append(best)
+        left = [options for options in left if best not in options]
+    return chosen
+
+
+def _most_useful(readings: list[_Clarity]) -> _Side:
+    """Return the side that shuts out the most readings. Of equals, the one clearest at worst."""
+    by_side = defaultdict(list)
+    for options in readings:
+        for side, how_clear in options.items():
+            by_side[side].append(how_clear)
+    return max(by_side, key=lambda side: (len(by_side[side]), min(by_side[side])))
+
+
+def _spell(gaps: _Gaps, sample: Features, spec: Spec) -> str:
+    """Return the sides as CEL. `sample` is any wanted reading, for its flags and signs."""
+    guards = []
+    terms = []
     for side, gap in gaps.items():
-        name = f"features.{side.feature}"
-        if spec.features[side.feature]:
-            terms.append(f"{name} == {'true' if sample[side.feature] else 'false'}")
+        feature, baseline, _ = side.axis
+        quantity = f"features.{feature}"
+        if spec.is_flag(feature):
+            terms.append(f"{quantity} == {str(bool(sample[feature])).lower()}")
             continue
-        if side.baseline:
-            guards.append(
-                f"features.{side.baseline} {'>' if sample[side.baseline] > 0 else '<'} 0.0"
-            )
-            name += f" / features.{side.baseline}"
-        terms.append(
-            f"{name} {'>' if side.sign > 0 else '<'} {_round(side.sign * (side.edge - gap / 2), gap / 5)!r}"
-        )
+        if baseline:
+            # The runtime reads a missing number as 0.0, and would divide by it.
+            guards.append(_comparison(f"features.{baseline}", sample[baseline], 0.0))
+            quantity += f" / features.{baseline}"
+        middle = side.sign * (side.edge - gap / 2)
+        terms.append(_comparison(quantity, side.sign, _roundest(middle, gap / _GAP_PARTS)))
     return " && ".join([*dict.fromkeys(guards), *terms])
 
 
-def _round(middle: float, slack: float) -> float:
-    """The roundest number within `slack` of `middle`."""
-    rounded = (round(middle, places) for places in range(-math.ceil(math.log10(slack)) - 1, 330))
-    return next((it for it in rounded if abs(it - middle) <= slack), middle) + 0.0
+def _comparison(quantity: str, direction: float, threshold: float) -> str:
+    operator = ">" if direction > 0 else "<"
+    return f"{quantity} {operator} {threshold!r}"
+
+
+def _roundest(middle: float, slack: float) -> float:
+    """Return the roundest number within `slack` of `middle`."""
+    fewest_places = -math.ceil(math.log10(slack)) - 1
+    for places in range(fewest_places, _MOST_PLACES):
+        rounded = round(middle, places)
+        if abs(rounded - middle) <= slack:
+            # Adding zero turns -0.0 into 0.0.
+            return rounded + 0.0
+    return middle

@@ -10,73 +10,115 @@ from msgspec import Struct
 from akinator.model import ids
 from akinator.model.entries import Entry
 from akinator.model.times import parse_time, stamp
-from akinator.playbook.situations import Situation, spelled
+from akinator.playbook.situations import Situation, spell_time
 from akinator.store.context import Context
 
 T = TypeVar("T")
 
-CASE = "playbook-case"  # a decision for the diagnosis, and an act for the intent
-SEQUEL = "playbook-sequel"  # an observation of what followed a case
+# A case is a decision for its diagnosis, an act for its intent, and observations of what followed.
+CASE = "playbook-case"
+SEQUEL = "playbook-sequel"
+
+# A router logs a decision for each answer of a rule, and an observation for a match outside a cap.
 FIRE = "playbook-fire"
-STRAY = "playbook-stray"  # an observation of a match outside the cap
+STRAY = "playbook-stray"
+
+# Rulings on a rule, which is always the first of their refs.
 APPROVAL = "playbook-approval"
 REJECTION = "playbook-rejection"
 ACTIVATION = "playbook-activation"
 SUSPENSION = "playbook-suspension"
 RESUME = "playbook-resume"
-EXCHANGE = "playbook-exchange"  # an export or an import
+
+# What the runtime's file held at an export or an import.
+EXCHANGE = "playbook-exchange"
+
+# The first kind digest that the ledger learned. Records from before it are taken to be of it.
 FIRST_KIND = "playbook-kind"
+FIRST_KIND_ID = ids.derived_id("decision", FIRST_KIND)
 
 
-class Seen(Struct, frozen=True, omit_defaults=True, gc=False):
+class SituationData(Struct, frozen=True, omit_defaults=True, gc=False):
     """A situation as a case, a fire or a stray holds it."""
 
     entity: str
     at: str
     features: dict[str, float | bool] = {}
     situation_id: str = ""
+    # Only a case has these four. `PlaybookCase` describes the last two.
     kind_digest: str = ""
     diagnosis: str = ""
     watched: tuple[str, ...] = ()
     fires: dict[str, str] = {}
+    # Only a fire has this.
     audit: bool = False
+    # Only a stray has this.
     term: str = ""
 
 
-class Ruled(Struct, frozen=True, omit_defaults=True):
-    """What a ruling on a rule was about."""
+class RulingData(Struct, frozen=True, omit_defaults=True):
+    """What a ruling on a rule was about.
+
+    :ivar digest: The definition that an approval is bound to.
+    :ivar imported: Whether the approval is the runtime's.
+    :ivar verified: How many verified situations a rejected answer had.
+    :ivar cases: The objections that this ruling has dealt with.
+    """
 
     digest: str = ""
     version: int = 0
     imported: bool = False
-    verified: int = 0  # a rejected key's verified situations
-    cases: tuple[str, ...] = ()  # the objections that this ruling has dealt with
+    verified: int = 0
+    cases: tuple[str, ...] = ()
 
 
 def data_of(entry: Entry, shape: type[T]) -> T | None:
-    """None for a record whose data is not in this version's shape; readers go on without it."""
+    """Return a record's data, or None if it has another shape. Readers go on without it."""
     try:
         return msgspec.convert(entry.data, shape)
     except msgspec.ValidationError:
         return None
 
 
-def as_data(value: object) -> dict[str, Any]:
+def ruling_data(ruling: Entry) -> RulingData:
+    return data_of(ruling, RulingData) or RulingData()
+
+
+def as_data(value: Struct) -> dict[str, Any]:
     data: dict[str, Any] = msgspec.to_builtins(value)
     return data
+
+
+def situation_data(situation: Situation, **more: Any) -> dict[str, Any]:
+    """Return the `data` of a record about a situation, with more fields of `SituationData`."""
+    at = spell_time(situation.at)
+    return as_data(SituationData(situation.entity, at, situation.features, situation.id, **more))
+
+
+# These ids are derived, so that what comes twice, in any clone, is stored once.
+
+
+def case_id(situation: Situation, diagnosis: str) -> str:
+    """Return a case's id. It takes in the diagnosis, since an audit gives a second answer."""
+    return ids.derived_id("decision", CASE, situation.entity, str(situation.at), diagnosis)
+
+
+def act_id(case: str) -> str:
+    return ids.derived_id("act", CASE, case)
 
 
 def fire_id(rule: str, situation: Situation) -> str:
     return ids.derived_id("decision", FIRE, rule, situation.entity, str(situation.at))
 
 
-def seen(situation: Situation, **more: Any) -> dict[str, Any]:
-    where = Seen(situation.entity, spelled(situation.at), situation.features, situation.id, **more)
-    return as_data(where)
+def stray_id(term: str, situation: Situation) -> str:
+    return ids.derived_id("observation", STRAY, term, situation.entity, str(situation.at))
 
 
-def after(ctx: Context, earlier: Iterable[Entry]) -> str:
-    """Now, or just after these records, so that a fixed or slow clock cannot reorder them."""
+def time_after(ctx: Context, earlier: Iterable[Entry]) -> str:
+    """Return now, or just after these records, so that a fixed or slow clock keeps the order."""
     latest = max((entry.at for entry in earlier), default="")
     now = stamp(ctx.now())
-    return now if now > latest else stamp(parse_time(latest) + timedelta(milliseconds=1))
+    if now > latest:
+        return now
+    return stamp(parse_time(latest) + timedelta(milliseconds=1))

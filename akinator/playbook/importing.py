@@ -1,102 +1,137 @@
-"""Export to the stream runtime's file, and import from it."""
+"""Merging the stream runtime's file into the ledger, by id and version."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
-from akinator.playbook import entries, progress, rule_files, runtime_file
-from akinator.playbook.book import OPEN, Book, Promoted
-from akinator.playbook.definition import Definition, Kind
-from akinator.playbook.entries import Ruled, as_data
-from akinator.playbook.exchange import PlaybookExchange, _ruling
+from akinator.playbook import entries, exchange, progress, rule_files, runtime_file
+from akinator.playbook.book import OPEN, Book, PromotedRule
+from akinator.playbook.definition import Definition, PinnedKind
+from akinator.playbook.entries import RulingData, as_data
+from akinator.playbook.exchange import PlaybookExchange
 from akinator.playbook.history import History
-from akinator.playbook.rulings import ruled
+from akinator.playbook.runtime_file import PlaybookFile
 from akinator.playbook.settings import change_settings
 from akinator.store import named_files
 from akinator.store.context import Context
 
 
+class _Merged(NamedTuple):
+    """What became of one rule of the file, and the ledger's rule if one was created or changed."""
+
+    note: str
+    changed_rule: str = ""
+
+
 def import_file(ctx: Context, path: str | Path) -> PlaybookExchange:
-    """The runtime's approval of a rule stands as its approval here."""
+    """Merge a playbook. The runtime's approval of a rule stands as its approval here."""
     ctx.require_supervisor("import a playbook")
+    file = str(path)
     text = named_files.read_text(path)
-    playbook = runtime_file.read_playbook(text, str(path))
+    playbook = runtime_file.read_playbook(text, file)
     book = Book(ctx)
     book.require_whole()
-    runtime_file.check_playbook(playbook, book.spec, str(path), text)
-    changed, notes, taken = [], _fill_settings(book, playbook), set[str]()
+    runtime_file.check_playbook(playbook, book.spec, file, text)
+
+    notes = _fill_settings(book, playbook)
+    changed = []
     for definition in playbook.rules:
-        rule, note = _merge(book, definition, str(path), taken)
-        changed += [rule] if rule else []
-        notes.append(note)
-    ctx.write.append(*_ruling(ctx, f"Import {Path(path).name}", text, playbook.rules))
-    book = Book(ctx)
-    notes += progress.advance(book, History(book))
+        merged = _merge(book, definition, file)
+        notes.append(merged.note)
+        if merged.changed_rule:
+            changed.append(merged.changed_rule)
+    exchange.log_exchange(ctx, f"Import {Path(path).name}", text, playbook.rules)
+
+    merged_book = Book(ctx)
+    notes += progress.advance(merged_book, History(merged_book))
     return PlaybookExchange(changed, notes)
 
 
-def _merge(book: Book, definition: Definition, file: str, taken: set[str]) -> tuple[str, str]:
-    """The rule that was created or changed, if any, and a line that says what happened."""
-    name = f"{definition.id} version {definition.version}"
-    held = [rule for rule in book.rules if rule.definition.id == definition.id]
-    for rule in held:
-        approvals = [ruled(it) for it in book.rulings.ever(rule.id) if it.cls == entries.APPROVAL]
-        known = approvals or [Ruled(rule.definition.digest, rule.definition.version)]
-        if not (digests := {it.digest for it in known if it.version == definition.version}):
-            continue
-        unpinned = replace(definition, pinned_kind=Kind(definition.pinned_kind.name))
-        if digests.isdisjoint({definition.digest, unpinned.digest}):
-            remedy = "Raise its version in the file if the change is meant."
-            raise Refusal(
-                f"{name} differs from {rule.id}, which has that id and version", remedy, file=file
-            )
-        is_same = rule.in_service and rule.version == definition.version
-        if is_same and rule.status == "shadow" and definition.mode == "active":
-            progress.activate(book, rule, "the runtime took it out of shadow")
-            return rule.id, f"{rule.id} is now active: the runtime took it out of shadow."
-        return (
-            "",
-            f"{rule.id} already holds {name}, and stays {'suspended' if rule.suspended else rule.status}.",
-        )
-    if any(rule.version > definition.version for rule in held):
-        return "", f"Skipped {name}: the ledger has a later version."
-    return _adopt(book, definition, [rule for rule in held if rule.status in OPEN], taken)
+def _fill_settings(book: Book, playbook: PlaybookFile) -> list[str]:
+    """Take the name and kind digest from the file where the settings lack them. Return notes."""
+    learned: dict[str, str | int] = {}
+    if not book.settings.name:
+        learned["name"] = playbook.metadata.name
+    kinds = [rule.pinned_kind for rule in playbook.rules]
+    digests = {kind.digest for kind in kinds if kind.name == book.kind}
+    if not book.settings.kind_digest and len(digests) == 1:
+        learned["kind_digest"] = digests.pop() or ""
+    if not learned:
+        return []
+    change_settings(book.ctx, learned)
+    return [f"Set {' and '.join(learned)} in {CONFIG_FILE}."]
 
 
-def _adopt(
-    book: Book, definition: Definition, older: list[Promoted], taken: set[str]
-) -> tuple[str, str]:
-    ctx = book.ctx
-    wanted = f"{definition.id} v{definition.version}" if older else definition.id
-    stem = rule_files.free_stem(book, wanted, taken)
-    remarks = ["It was imported from the stream runtime's playbook."]
-    supersedes = [rule.id for rule in older]
+def _merge(book: Book, definition: Definition, file: str) -> _Merged:
+    """Bring one rule of the file into the ledger, or raise Refusal if the two contradict."""
+    namesakes = [rule for rule in book.rules if rule.definition.id == definition.id]
+    for rule in namesakes:
+        digests = _digests_of_version(book, rule, definition.version)
+        if digests:
+            _require_same_meaning(definition, rule, digests, file)
+            return _merge_known(book, definition, rule)
+    if any(rule.version > definition.version for rule in namesakes):
+        return _Merged(f"Skipped {_name(definition)}: the ledger has a later version.")
+    return _adopt(book, definition, older=[rule for rule in namesakes if rule.status in OPEN])
+
+
+def _digests_of_version(book: Book, rule: PromotedRule, version: int) -> set[str]:
+    """Return each meaning that a rule has had under this version."""
+    known = book.rulings.ever_approved(rule.id)
+    if not known:
+        known = [RulingData(rule.definition.digest, rule.definition.version)]
+    return {approved.digest for approved in known if approved.version == version}
+
+
+def _require_same_meaning(
+    definition: Definition, rule: PromotedRule, digests: set[str], file: str
+) -> None:
+    # A rule that was learned before the kind digest was known gains one only in its export.
+    unpinned = replace(definition, pinned_kind=PinnedKind(definition.pinned_kind.name))
+    if definition.digest not in digests and unpinned.digest not in digests:
+        cause = f"{_name(definition)} differs from {rule.id}, which has that id and version"
+        raise Refusal(cause, "Raise its version in the file if the change is meant.", file=file)
+
+
+def _merge_known(book: Book, definition: Definition, rule: PromotedRule) -> _Merged:
+    """Take over the one change that the runtime may make to a known rule: ending its shadow."""
+    is_current = rule.in_service and rule.version == definition.version
+    if is_current and rule.status == "shadow" and definition.mode == "active":
+        why = "the runtime took it out of shadow"
+        progress.activate(book, rule, why)
+        return _Merged(f"{rule.id} is now active: {why}.", rule.id)
+    state = "suspended" if rule.suspended else rule.status
+    return _Merged(f"{rule.id} already holds {_name(definition)}, and stays {state}.")
+
+
+def _adopt(book: Book, definition: Definition, older: list[PromotedRule]) -> _Merged:
+    """Write a new rule's file and its approval, in place of its older versions."""
+    wanted_name = definition.id
+    if older:
+        wanted_name += f" v{definition.version}"
     rule = rule_files.create(
-        book, stem, definition, status=definition.mode, supersedes=supersedes, remarks=remarks
+        book,
+        rule_files.free_stem(book, wanted_name),
+        definition,
+        status=definition.mode,
+        supersedes=[old.id for old in older],
+        remarks=["It was imported from the stream runtime's playbook."],
     )
     for old in older:
-        progress.retire_for(book, old, rule)
-    data = as_data(Ruled(definition.digest, definition.version, imported=True))
-    ctx.write.append(
-        ctx.ruling(
-            entries.APPROVAL, f"Approve {rule}", [rule], why="The runtime approved it.", data=data
-        )
+        progress.supersede(book, old, rule)
+    approval = book.ctx.ruling(
+        entries.APPROVAL,
+        f"Approve {rule}",
+        [rule],
+        why="The runtime approved it.",
+        data=as_data(RulingData(definition.digest, definition.version, imported=True)),
     )
-    return (
-        rule,
-        f"Imported {definition.id} version {definition.version} as {rule}, {definition.mode}.",
-    )
+    book.ctx.write.append(approval)
+    return _Merged(f"Imported {_name(definition)} as {rule}, {definition.mode}.", rule)
 
 
-def _fill_settings(book: Book, playbook: runtime_file.PlaybookFile) -> list[str]:
-    settings = book.settings
-    digests = {
-        rule.pinned_kind.digest for rule in playbook.rules if rule.pinned_kind.name == settings.kind
-    }
-    learned: dict[str, str | int] = {} if settings.name else {"name": playbook.metadata.name}
-    if not settings.kind_digest and len(digests) == 1:
-        learned["kind_digest"] = digests.pop() or ""
-    change_settings(book.ctx, learned)
-    return [f"Set {' and '.join(learned)} in {CONFIG_FILE}."] if learned else []
+def _name(definition: Definition) -> str:
+    return f"{definition.id} version {definition.version}"

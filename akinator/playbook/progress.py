@@ -1,4 +1,4 @@
-"""What new evidence does to approved rules, with no one asking: it ends their shadow, or it suspends them."""
+"""What new cases do to approved rules, with no one asking: end their shadow, or suspend them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,151 +6,170 @@ from typing import NamedTuple
 from akinator.model import ids
 from akinator.model.results import command
 from akinator.playbook import entries
-from akinator.playbook.book import FIRST_KIND_ID, OPEN, Book, Promoted
-from akinator.playbook.cases import PlaybookCase, distinct
+from akinator.playbook.book import OPEN, Book, PromotedRule
+from akinator.playbook.cases import PlaybookCase, count_situations
 from akinator.playbook.definition import ShadowExit
-from akinator.playbook.entries import Ruled, as_data
+from akinator.playbook.entries import RulingData, as_data, ruling_data
+from akinator.playbook.grounds import Grounds, changed_kind_in_settings
 from akinator.playbook.history import History
-from akinator.playbook.replay import stance, stances
-from akinator.playbook.rulings import ruled
+from akinator.playbook.replay import stance, with_stance
 from akinator.playbook.suspension import suspend_automatically
 
-_MAX_CASES = 3000  # as many ids as fit a log line
+# As many ids as fit in one log line.
+_MAX_CASES = 3000
 
 
-class Shadow(NamedTuple):
-    """Distinct situations since the approval, and what it takes to leave shadow."""
+class ShadowScore(NamedTuple):
+    """The distinct situations since a rule's approval, and what it takes to leave shadow."""
 
     agreeing: int
     disagreeing: int
     exit: ShadowExit
 
     @property
+    def is_held(self) -> bool:
+        """Whether disagreements keep the rule in shadow, however many more agree."""
+        return self.disagreeing > self.exit.disagreeing
+
+    @property
     def is_done(self) -> bool:
-        return self.agreeing >= self.exit.agreeing and self.disagreeing <= self.exit.disagreeing
+        return self.agreeing >= self.exit.agreeing and not self.is_held
 
 
 def advance(book: Book, history: History) -> list[str]:
-    """Log what has become true. The caller holds the lock. Gives a line for each rule that changed."""
-    ctx, notes = book.ctx, []
-    ctx.write.append(*history.outcomes_due())
-    if book.first_kind and not ctx.log.get(FIRST_KIND_ID):
-        what = f"Records with no kind digest are of {book.first_kind}"
-        data = {"digest": book.first_kind}
-        ctx.write.append(
-            ctx.entry("decision", id=FIRST_KIND_ID, cls=entries.FIRST_KIND, what=what, data=data)
-        )
+    """Log what has become true, and return a line for each rule that changed."""
+    book.ctx.write.append(*history.outcomes_due())
+    _log_first_kind(book)
+    notes = []
     for rule in book.rules:
         if not rule.in_service or rule.suspended:
             continue
-        if cause := cause_to_suspend(book, history, rule):
-            title, detail, cases = cause
-            failure = suspend_automatically(ctx, rule.id, title, detail, case_ids(cases))
-            notes.append(
-                f"Suspended {rule.id}: {title} ({detail}). See `{command('show', ids.short(failure))}`."
-            )
-        elif rule.status == "shadow" and (seen := shadow(book, history, rule)).is_done:
-            why = f"{seen.agreeing} situations agreed with it in shadow"
-            activate(book, rule, why, objections(book, history, rule))
-            notes.append(f"{rule.id} is now active: {why}.")
+        grounds = grounds_to_suspend(book, history, rule)
+        if grounds:
+            failure = suspend_automatically(book.ctx, rule.id, grounds)
+            see = command("show", ids.short(failure))
+            notes.append(f"Suspended {rule.id}: {grounds}. See `{see}`.")
+        elif rule.status == "shadow":
+            score = shadow_score(book, history, rule)
+            if score.is_done:
+                why = f"{score.agreeing} situations agreed with it in shadow"
+                activate(book, rule, why, tolerated=objections(book, history, rule))
+                notes.append(f"{rule.id} is now active: {why}.")
     return notes
 
 
-def shadow(book: Book, history: History, rule: Promoted) -> Shadow:
+def shadow_score(book: Book, history: History, rule: PromotedRule) -> ShadowScore:
+    """Return how a rule has done on the cases that were recorded since its approval."""
     definition = rule.definition
-    sources = {
-        case.occasion for case in history.cases if case.id in definition.provenance.source_episodes
-    }
-    found = stances(_watched(history, rule), definition.answer)
+    source_ids = set(definition.provenance.source_episodes)
+    sources = {case.occasion for case in history.cases if case.id in source_ids}
+    watched = history.watched_by(rule)
+
+    # A second look at a source is no new evidence, and outside its cap the rule would not answer.
     agreeing = [
-        it
-        for it in found["agree"]
-        if it.occasion not in sources and not definition.outside(it.situation.features)
+        case
+        for case in with_stance(watched, definition.answer, "agree")
+        if case.occasion not in sources
+        and not definition.feature_outside_cap(case.situation.features)
     ]
-    exit = definition.shadow_exit or ShadowExit(book.spec.shadow_agreeing, 0)
-    return Shadow(distinct(agreeing), distinct(found["disagree"]), exit)
+    return ShadowScore(
+        agreeing=count_situations(agreeing),
+        disagreeing=count_situations(with_stance(watched, definition.answer, "disagree")),
+        exit=definition.shadow_exit or ShadowExit(book.spec.shadow_agreeing, disagreeing=0),
+    )
 
 
-def activate(book: Book, rule: Promoted, why: str, tolerated: Sequence[PlaybookCase] = ()) -> None:
+def activate(
+    book: Book, rule: PromotedRule, why: str, tolerated: Sequence[PlaybookCase] = ()
+) -> None:
+    """Take a rule out of shadow, and end the rules that it supersedes.
+
+    :param tolerated: Objections that its shadow exit allowed, which must not suspend it now.
+    """
     ctx = book.ctx
     ctx.write.set_field(rule.document, "status", "active")
     for old in book.rules:
         if old.id in rule.document.refs("supersedes") and old.document.status in OPEN:
-            retire_for(book, old, rule.id)
-    at = entries.after(ctx, book.rulings.ever(rule.id))
-    data = as_data(Ruled(cases=case_ids(tolerated)))
-    what = f"Activate {rule.id}"
-    ctx.write.append(
-        ctx.entry(
-            "decision",
-            cls=entries.ACTIVATION,
-            what=what,
-            why=why,
-            refs=(rule.id,),
-            at=at,
-            data=data,
-        )
+            supersede(book, old, rule.id)
+    activation = ctx.entry(
+        "decision",
+        cls=entries.ACTIVATION,
+        what=f"Activate {rule.id}",
+        why=why,
+        refs=(rule.id,),
+        at=book.rulings.next_time(rule.id),
+        data=as_data(RulingData(cases=ids_to_log(tolerated))),
     )
+    ctx.write.append(activation)
 
 
-def retire_for(book: Book, old: Promoted, successor: str) -> None:
-    """Said in the old rule's own file, so that it does not come back if its successor returns to shadow."""
+def supersede(book: Book, old: PromotedRule, successor: str) -> None:
+    """End a rule in its own file, so that it stays ended if its successor returns to shadow."""
     book.ctx.write.set_field(old.document, "status", "superseded")
     book.ctx.write.set_field(old.document, "superseded_by", ids.short(successor))
 
 
-def cause_to_suspend(
-    book: Book, history: History, rule: Promoted
-) -> tuple[str, str, list[PlaybookCase]] | None:
+def grounds_to_suspend(book: Book, history: History, rule: PromotedRule) -> Grounds | None:
+    """Return why a rule in service must stop, if it must."""
     if book.has_other_kind(rule):
-        return "changed kind digest", f"akinator.toml now has {book.settings.kind_digest}", []
-    if rule.status == "active" and (cases := objections(book, history, rule)):
-        first = cases[0]
-        if first.answer == rule.definition.answer:
-            return (
-                "action without effect",
-                f"{first.id} on {first.situation.entity}: {first.reason}",
-                cases,
-            )
-        return (
-            "audit disagreement",
-            f"{first.id} on {first.situation.entity} was answered {first.answer}",
-            cases,
-        )
-    return None
+        return changed_kind_in_settings(book.settings.kind_digest)
+    if rule.status != "active":
+        return None
+    against = objections(book, history, rule)
+    if not against:
+        return None
+    first = against[0]
+    where = f"{first.id} on {first.situation.entity}"
+    case_ids = ids_to_log(against)
+    if first.answer == rule.definition.answer:
+        return Grounds("action without effect", f"{where}: {first.reason}", case_ids)
+    return Grounds("audit disagreement", f"{where} was answered {first.answer}", case_ids)
 
 
-def objections(book: Book, history: History, rule: Promoted) -> list[PlaybookCase]:
-    """Cases against the rule, where it answered or would have, that no ruling has dealt with yet."""
-    dealt_with = {case for ruling in book.rulings.ever(rule.id) for case in ruled(ruling).cases}
-    rivals = {
-        it.approval.id
-        for it in book.rules
-        if it.approval and it.status == "active" and not it.suspended
-    }
-    rivals.discard(rule.approval.id if rule.approval else "")
-    answer = rule.definition.answer
-
-    def objects(case: PlaybookCase) -> bool:
-        if rule.id in case.fires:
-            return case.answer != answer or case.standing == "failed"
-        would_fire = not rule.definition.outside(case.situation.features) and rivals.isdisjoint(
-            case.watched
-        )
-        return would_fire and stance(case, answer) == "disagree"
-
-    return [case for case in _watched(history, rule) if case.id not in dealt_with and objects(case)]
+def objections(book: Book, history: History, rule: PromotedRule) -> list[PlaybookCase]:
+    """Return the cases against a rule that no ruling has dealt with yet."""
+    dealt_with: set[str] = set()
+    for ruling in book.rulings.ever(rule.id):
+        dealt_with.update(ruling_data(ruling).cases)
+    rivals = _approvals_of_rivals(book, rule)
+    new_cases = [case for case in history.watched_by(rule) if case.id not in dealt_with]
+    return [case for case in new_cases if _objects(case, rule, rivals)]
 
 
-def case_ids(cases: Sequence[PlaybookCase]) -> tuple[str, ...]:
+def ids_to_log(cases: Sequence[PlaybookCase]) -> tuple[str, ...]:
+    """Return the ids of these cases, or of as many as a ruling can hold."""
     return tuple(case.id for case in cases[:_MAX_CASES])
 
 
-def named(cases: Sequence[PlaybookCase], most: int = 5) -> str:
-    return ", ".join(case.label for case in cases[:most]) + (
-        f" and {len(cases) - most} more" * (len(cases) > most)
+def _objects(case: PlaybookCase, rule: PromotedRule, rivals: set[str]) -> bool:
+    """Return whether a case speaks against a rule that answered there, or would have."""
+    answer = rule.definition.answer
+    if rule.id in case.fires:
+        return case.answer != answer or case.standing == "failed"
+    if rule.definition.feature_outside_cap(case.situation.features):
+        return False
+    # Where two rules match, neither answers.
+    if not rivals.isdisjoint(case.watched):
+        return False
+    return stance(case, answer) == "disagree"
+
+
+def _approvals_of_rivals(book: Book, rule: PromotedRule) -> set[str]:
+    """Return the approvals of the other rules that may answer."""
+    active = [other for other in book.rules if other.status == "active" and not other.suspended]
+    return {other.approval.id for other in active if other.approval and other.id != rule.id}
+
+
+def _log_first_kind(book: Book) -> None:
+    """Pin the records that name no kind digest, before the settings can come to name another."""
+    ctx = book.ctx
+    if not book.first_kind or ctx.log.get(entries.FIRST_KIND_ID):
+        return
+    pin = ctx.entry(
+        "decision",
+        id=entries.FIRST_KIND_ID,
+        cls=entries.FIRST_KIND,
+        what=f"Records with no kind digest are of {book.first_kind}",
+        data={"digest": book.first_kind},
     )
-
-
-def _watched(history: History, rule: Promoted) -> list[PlaybookCase]:
-    return [case for case in history.cases if rule.approval and rule.approval.id in case.watched]
+    ctx.write.append(pin)

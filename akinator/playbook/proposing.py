@@ -1,43 +1,40 @@
-"""From verified cases to proposed rules."""
+"""Writing a proposed rule for each answer that has earned one."""
 
-from collections import defaultdict
+from itertools import product
 from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
-from akinator.playbook import entries, progress, rule_files
-from akinator.playbook.book import OPEN, Book, Promoted
-from akinator.playbook.cases import PlaybookCase, distinct, why_unverified
-from akinator.playbook.conditions import condition
+from akinator.playbook import caps, progress, rule_files
+from akinator.playbook.book import Book, PromotedRule
+from akinator.playbook.cases import PlaybookCase, in_event_order, name_some, why_unverified
+from akinator.playbook.conditions import Features
 from akinator.playbook.definition import (
     MAX_SOURCES,
     Definition,
-    Kind,
-    PlaybookAnswer,
+    PinnedKind,
     Provenance,
-    Range,
-    Recommend,
+    Recommendation,
     ShadowExit,
-    cap_of,
-    envelope_of,
 )
 from akinator.playbook.drafting import draft
+from akinator.playbook.evidence import AnswerEvidence, gather, narrow_to, obstacle, why_replace
 from akinator.playbook.history import History
-from akinator.playbook.replay import cautions, replay, stances
-from akinator.playbook.rulings import ruled
+from akinator.playbook.replay import cautions, replay
 from akinator.playbook.status import PlaybookRuleStatus, rule_status
-from akinator.playbook.validation import answer_faults, rule_faults
+from akinator.playbook.validation import rule_errors
 from akinator.store.context import Context
 
-ENOUGH = 3
-_RATE_CAP = 6
+_DEFAULT_RATE_CAP = 6
 
 
 class WithheldProposal(Struct, frozen=True):
-    """An answer that has verified cases and got no proposal, and why."""
+    """An answer that has verified cases and got no proposal, and why.
+
+    :ivar contradicting: The cases that no condition could shut out.
+    """
 
     answer: str
     reason: str
@@ -45,273 +42,196 @@ class WithheldProposal(Struct, frozen=True):
 
 
 class PlaybookProposals(Struct, frozen=True):
+    """The rules that were just proposed, and the answers that got none."""
+
     proposed: list[PlaybookRuleStatus]
     withheld: list[WithheldProposal]
     notes: list[str]
 
 
-class _Key(NamedTuple):
-    answer: PlaybookAnswer
-    kind_digest: str
-    cases: list[PlaybookCase]  # all of that kind
-    verified: list[PlaybookCase]
-    misread: list[
-        PlaybookCase
-    ]  # earlier looks at the verified situations, which the model took for something else
-    rules: list[Promoted]
+class _Basis(NamedTuple):
+    """A new rule's condition, and the cases that it is learned from."""
+
+    when: str
+    sources: list[PlaybookCase]
 
 
 def propose(ctx: Context, *, when: str = "", diagnosis: str = "") -> PlaybookProposals:
-    """Write a rule file for each answer that has earned one. `when` is an author's condition in place of a draft."""
+    """Write a rule file for each answer that has earned one.
+
+    :param when: An author's condition, in place of a draft.
+    :param diagnosis: The only diagnosis to propose for.
+    """
     book = Book(ctx)
     book.require_whole()
-    if diagnosis and diagnosis not in book.spec.diagnoses:
-        raise Refusal(
-            f"the spec has no diagnosis {diagnosis!r}",
-            f"Use one of: {', '.join(book.spec.diagnoses)}.",
-        )
     history = History(book)
-    keys = [key for key in _keys(book, history) if diagnosis in ("", key.answer.diagnosis)]
-    keys = _narrowed(book, keys, when) if when else keys
-    made, withheld, taken = [], [], set[str]()
-    for key in keys:
-        outcome = _consider(book, key, when.strip(), taken)
+    new_ids = []
+    withheld = []
+    for evidence in _evidence_to_consider(book, history, when, diagnosis):
+        outcome = _consider(book, evidence, when.strip())
         if isinstance(outcome, WithheldProposal):
             withheld.append(outcome)
         elif outcome:
-            made.append(outcome)
-    notes = [] if ctx.role == Role.WORKER else progress.advance(book, history)
-    if not made:
-        notes += [
-            f"{rule.id} waits for approval." for rule in book.rules if rule.status == "proposed"
-        ]
+            new_ids.append(outcome)
+
+    notes = []
+    # A worker may propose, but may not start or stop a rule.
+    if ctx.role != Role.WORKER:
+        notes += progress.advance(book, history)
+    if not new_ids:
+        waiting = [rule for rule in book.rules if rule.status == "proposed"]
+        notes += [f"{rule.id} waits for approval." for rule in waiting]
         notes += why_unverified(history.cases)
+
     book = Book(ctx)
-    return PlaybookProposals(
-        [rule_status(book, history, rule) for rule in book.rules if rule.id in made],
-        withheld,
-        notes,
-    )
+    proposed = [rule_status(book, history, rule) for rule in book.rules if rule.id in new_ids]
+    return PlaybookProposals(proposed, withheld, notes)
 
 
-def _keys(book: Book, history: History) -> list[_Key]:
-    of_kind, verified = defaultdict(list), defaultdict(list)
-    for case in history.cases:
-        digest = case.situation.kind_digest
-        of_kind[digest].append(case)
-        if case.standing == "verified" and book.settings.kind_digest in ("", digest):
-            verified[case.answer, digest].append(case)
-    return [
-        _key(book, answer, kind, of_kind[kind], verified[answer, kind])
-        for answer, kind in sorted(verified)
-    ]
+def _evidence_to_consider(
+    book: Book, history: History, when: str, diagnosis: str
+) -> list[AnswerEvidence]:
+    gathered = gather(book, history)
+    if diagnosis:
+        if diagnosis not in book.spec.diagnoses:
+            remedy = f"Use one of: {', '.join(book.spec.diagnoses)}."
+            raise Refusal(f"the spec has no diagnosis {diagnosis!r}", remedy)
+        gathered = [evidence for evidence in gathered if evidence.answer.diagnosis == diagnosis]
+    if when:
+        return narrow_to(book, gathered, when)
+    return gathered
 
 
-def _key(
-    book: Book,
-    answer: PlaybookAnswer,
-    kind_digest: str,
-    cases: list[PlaybookCase],
-    verified: list[PlaybookCase],
-) -> _Key:
-    """A case that lacks the fault's own reading is no source, or the draft would have to do without that reading."""
-    misread = [
-        it
-        for it in cases
-        if it.needed == answer and it.answer.diagnosis not in (answer.diagnosis, "unknown")
-    ]
-    check = book.spec.recovery.get(answer.diagnosis)
-    if check and any(check.reading in it.situation.features for it in verified):
-        verified = [it for it in verified if check.reading in it.situation.features]
-        misread = [it for it in misread if check.reading in it.situation.features]
-    rules = [
-        it for it in book.rules if (it.definition.answer, it.kind_digest) == (answer, kind_digest)
-    ]
-    return _Key(answer, kind_digest, cases, verified, misread, rules)
-
-
-def _narrowed(book: Book, keys: list[_Key], when: str) -> list[_Key]:
-    """The keys that an author's condition is about, each with the verified cases that it holds on."""
-    holds = condition(when, book.spec.features).holds
-    narrowed = [
-        key._replace(verified=[it for it in key.verified if holds(it.situation.features)])
-        for key in keys
-    ]
-    if not (found := [key for key in narrowed if distinct(key.verified) >= ENOUGH]):
-        raise Refusal(
-            f"--when holds on fewer than {ENOUGH} verified cases of any one answer",
-            "Widen it, or record more.",
-        )
-    return found
-
-
-def _consider(book: Book, key: _Key, when: str, taken: set[str]) -> str | WithheldProposal | None:
-    """The id of a new proposal, or why there is none, or None where a rule already stands."""
-    current = _current(key)
-    reason = (
-        "It is an author's own condition."
-        if when
-        else _why_replace(book, key, current)
-        if current
-        else ""
-    )
-    if current and not reason:
-        return None
-    if obstacle := _obstacle(book, key):
-        return WithheldProposal(str(key.answer), obstacle)
-    drafted = (when, key.verified) if when else _draft(book, key, current)
-    if isinstance(drafted, WithheldProposal):
-        return drafted
-    when, sources = drafted
-    definition = _definition(book, key, when, sources, current)
-    if current and (definition.when, definition.cap) == (
-        current.definition.when,
-        current.definition.cap,
-    ):
-        return None
-    if faults := list(rule_faults(definition, book.spec)):
-        return WithheldProposal(str(key.answer), "; ".join(faults))
-    diagnosis, intent, preset = key.answer
-    stem = rule_files.free_stem(
-        book, diagnosis if preset == diagnosis else f"{diagnosis} {intent}", taken
-    )
-    remarks = [f"It replaces `{current.id}` once it is active. {reason}"] if current else []
-    remarks += [f"**Caution:** {caution}." for caution in cautions(key.verified)]
-    return rule_files.create(
-        book,
-        stem,
-        msgspec.structs.replace(definition, id=stem),
-        status="proposed",
-        supersedes=[rule.id for rule in key.rules if rule.status in OPEN],
-        remarks=remarks,
-        sources=sources[-MAX_SOURCES:],
-    )
-
-
-def _current(key: _Key) -> Promoted | None:
-    """The newest open rule of a key."""
-    rules = [rule for rule in key.rules if rule.status in OPEN]
-    older = {ref for rule in rules for ref in rule.document.refs("supersedes")}
-    return next((rule for rule in reversed(rules) if rule.id not in older), None)
-
-
-def _why_replace(book: Book, key: _Key, current: Promoted) -> str:
-    definition = current.definition
-    holds = condition(definition.when, book.spec.features).holds
-    sources = set(definition.provenance.source_episodes)
-    drafted_at = max((case.situation.at for case in key.cases if case.id in sources), default=0)
-
-    def is_left_out(case: PlaybookCase) -> bool:
-        features = case.situation.features
-        return (
-            bool(definition.outside(features))
-            if holds(features)
-            else case.situation.at > drafted_at
-        )
-
-    if distinct(filter(is_left_out, key.verified + key.misread)) >= ENOUGH:
-        return "Verified cases have gathered outside the cap or the condition of that rule."
-    against = stances(key.cases, key.answer)["disagree"]
-    if any(
-        _contradicts(it) and it.situation.at > drafted_at and holds(it.situation.features)
-        for it in against
-    ):
-        return "Later cases contradict that rule."
-    return ""
-
-
-def _obstacle(book: Book, key: _Key) -> str:
-    have = distinct(it for it in key.cases if it.answer == key.answer and it.standing == "verified")
-    if (usable := distinct(key.verified)) < ENOUGH:
-        lack = (
-            f", and {have - usable} more without the reading of its recovery check"
-            if have > usable
-            else ""
-        )
-        return f"it has {usable} of the {ENOUGH} verified situations that a rule needs{lack}"
-    if faults := list(answer_faults(key.answer, book.spec)):
-        return "; ".join(faults)
-    for rule in key.rules:
-        judged = [ruled(it).verified for it in book.rulings.live(rule.id, entries.REJECTION)]
-        if rule.status in ("rejected", "retired") and all(
-            it.cls != entries.REJECTION for it in book.rulings.ever(rule.id)
-        ):
-            judged = [
-                len(rule.definition.provenance.source_episodes)
-            ]  # ended in its file, with no count in the log
-        if have <= max(judged, default=0):
-            return f"{rule.id} was {rule.status}, and no further case has been verified since"
-    return ""
-
-
-def _contradicts(case: PlaybookCase) -> bool:
-    """Of a case that disagrees: whether that is evidence, and not an answer whose outcome is still unknown."""
-    return (
-        case.standing in ("verified", "failed", "no action") and case.answer.diagnosis != "unknown"
-    )
-
-
-def _draft(
-    book: Book, key: _Key, current: Promoted | None
-) -> tuple[str, list[PlaybookCase]] | WithheldProposal:
-    """The best draft takes in the misread looks and shuts out every other answer. A lesser one may have to do."""
-    both = sorted(key.verified + key.misread, key=lambda it: (it.situation.at, it.id))
+def _consider(book: Book, evidence: AnswerEvidence, own_when: str) -> str | WithheldProposal | None:
+    """Return the id of a new proposal, or why there is none, or None where a rule suffices."""
+    current = evidence.current_rule()
+    remarks = []
     if current:
-        found = replay(current.definition, key.cases, book.spec)
-        holds = condition(current.definition.when, book.spec.features).holds
-        if not found.disagree and all(holds(case.situation.features) for case in both):
-            return current.definition.when, both
-    against = stances(key.cases, key.answer)["disagree"]
-    contradicting = list(filter(_contradicts, against))
-    for wanted, unwanted in (
-        (both, against),
-        (both, contradicting),
-        (key.verified, against),
-        (key.verified, contradicting),
-    ):
-        readings = [[case.situation.features for case in cases] for cases in (wanted, unwanted)]
-        when, stuck = draft(readings[0], readings[1], book.spec, key.answer.diagnosis)
-        if when:
-            return when, wanted
+        reason = "It is an author's own condition."
+        if not own_when:
+            reason = why_replace(book, evidence, current)
+        if not reason:
+            return None
+        remarks.append(f"It replaces `{current.id}` once it is active. {reason}")
+
+    in_the_way = obstacle(book, evidence)
+    if in_the_way:
+        return WithheldProposal(str(evidence.answer), in_the_way)
+    basis = _basis(book, evidence, current, own_when)
+    if isinstance(basis, WithheldProposal):
+        return basis
+    definition = _definition(book, evidence, basis, current)
+    if current and _matches_alike(definition, current.definition):
+        return None
+    errors = list(rule_errors(definition, book.spec))
+    if errors:
+        return WithheldProposal(str(evidence.answer), "; ".join(errors))
+    return _write(book, evidence, definition, basis.sources, remarks)
+
+
+def _matches_alike(first: Definition, second: Definition) -> bool:
+    return first.when == second.when and first.cap == second.cap
+
+
+def _basis(
+    book: Book, evidence: AnswerEvidence, current: PromotedRule | None, own_when: str
+) -> _Basis | WithheldProposal:
+    """Return the author's condition, or the current one if it still fits, or else a draft."""
+    if own_when:
+        return _Basis(own_when, evidence.verified)
+    every_look = in_event_order(evidence.verified + evidence.misread)
+    # Then only the cap has to widen, and the reviewer has less to check.
+    if current and _still_fits(book, current.definition, evidence, every_look):
+        return _Basis(current.definition.when, every_look)
+    return _drafted_basis(book, evidence, every_look)
+
+
+def _still_fits(
+    book: Book, definition: Definition, evidence: AnswerEvidence, wanted: list[PlaybookCase]
+) -> bool:
+    if replay(definition, evidence.cases, book.spec).disagree:
+        return False
+    holds = book.condition(definition.when).holds
+    return all(map(holds, _readings(wanted)))
+
+
+def _drafted_basis(
+    book: Book, evidence: AnswerEvidence, every_look: list[PlaybookCase]
+) -> _Basis | WithheldProposal:
+    """Return the best draft that there is, or why there is none."""
+    answer = evidence.answer
+    contradicting = evidence.contradicting()
+    # The best takes in the misread looks and shuts out every other answer. A lesser one may do.
+    to_take_in = (every_look, evidence.verified)
+    to_shut_out = (evidence.disagreeing(), contradicting)
+    for wanted, unwanted in product(to_take_in, to_shut_out):
+        drafted = draft(_readings(wanted), _readings(unwanted), book.spec, answer.diagnosis)
+        if drafted.when:
+            return _Basis(drafted.when, wanted)
+
+    # The last attempt asked the least, so its obstacles are the ones to name.
+    stuck = [contradicting[position] for position in drafted.stuck]
     if not stuck:
-        return WithheldProposal(
-            str(key.answer),
-            "its verified cases have no feature in common; give a condition with --when",
-        )
-    cases = [contradicting[at] for at in stuck]
-    reason = f"no condition separates its verified cases from {progress.named(cases)}"
-    return WithheldProposal(str(key.answer), reason, tuple(case.id for case in cases))
+        reason = "its verified cases have no feature in common; give a condition of your own"
+        return WithheldProposal(str(answer), reason)
+    reason = f"no condition separates its verified cases from {name_some(stuck)}"
+    return WithheldProposal(str(answer), reason, tuple(case.id for case in stuck))
+
+
+def _readings(cases: list[PlaybookCase]) -> list[Features]:
+    return [case.situation.features for case in cases]
 
 
 def _definition(
-    book: Book, key: _Key, when: str, sources: list[PlaybookCase], current: Promoted | None
+    book: Book, evidence: AnswerEvidence, basis: _Basis, current: PromotedRule | None
 ) -> Definition:
-    spec, settings = book.spec, book.settings
-    checked = condition(when, spec.features)
-    numbers = [name for name in {*checked.reads, *spec.context} if not spec.features[name]]
-    envelope = envelope_of([case.situation.features for case in sources], numbers)
-    cap = cap_of(envelope, spec.margin)
-    for name, old in current.definition.cap.items() if current else ():
-        if name in cap:
-            cap[name] = Range(min(old.min, cap[name].min), max(old.max, cap[name].max))
-    # The runtime reads a missing number as 0.0, and only a guard or the cap keeps it from dividing by that.
-    for name in checked.divisors:
-        is_guarded = any(f"features.{name} {sign} 0.0" in when for sign in (">", "<", "!="))
-        if not is_guarded and (name not in cap or cap[name].min <= 0 <= cap[name].max):
-            when = f"features.{name} != 0.0 && ({when})"
+    """Return the new rule. It gets its id when it gets its file."""
+    spec = book.spec
+    answer = evidence.answer
+    checked = book.condition(basis.when)
+    numbers = [name for name in {*checked.reads, *spec.context} if not spec.is_flag(name)]
+    envelope = caps.envelope_of(_readings(basis.sources), numbers)
+    cap = caps.cap_of(envelope, spec.margin)
+    if current:
+        cap = caps.no_narrower_than(cap, current.definition.cap)
+    intent_limit = spec.intents[answer.intent].rate_limit_per_hour
     return Definition(
         id="draft",
         version=1,
-        diagnosis_code=key.answer.diagnosis,
-        when=when,
-        recommend=Recommend(key.answer.intent, key.answer.preset),
+        diagnosis_code=answer.diagnosis,
+        when=caps.with_guards(basis.when, checked, cap),
+        recommend=Recommendation(answer.intent, answer.preset),
         envelope=envelope,
         cap=cap,
-        pinned_kind=Kind(settings.kind, key.kind_digest or None),
-        shadow_exit=ShadowExit(spec.shadow_agreeing, 0),
-        audit_every=settings.audit_every,
-        rate_cap_per_hour=settings.rate_cap_per_hour
-        or spec.intents[key.answer.intent].rate_limit_per_hour
-        or _RATE_CAP,
-        provenance=Provenance(tuple(case.id for case in sources[-MAX_SOURCES:])),
+        pinned_kind=PinnedKind(book.kind, evidence.kind_digest or None),
+        shadow_exit=ShadowExit(spec.shadow_agreeing, disagreeing=0),
+        audit_every=book.settings.audit_every,
+        rate_cap_per_hour=book.settings.rate_cap_per_hour or intent_limit or _DEFAULT_RATE_CAP,
+        provenance=Provenance(tuple(case.id for case in basis.sources[-MAX_SOURCES:])),
+    )
+
+
+def _write(
+    book: Book,
+    evidence: AnswerEvidence,
+    definition: Definition,
+    sources: list[PlaybookCase],
+    remarks: list[str],
+) -> str:
+    """Stage the proposal's file, and return its id."""
+    answer = evidence.answer
+    wanted_name = answer.diagnosis
+    # A preset that is named after the diagnosis is its usual remedy, and needs no mention.
+    if answer.preset != answer.diagnosis:
+        wanted_name += f" {answer.intent}"
+    stem = rule_files.free_stem(book, wanted_name)
+    warnings = [f"**Caution:** {caution}." for caution in cautions(evidence.verified)]
+    return rule_files.create(
+        book,
+        stem,
+        structs.replace(definition, id=stem),
+        status="proposed",
+        supersedes=[rule.id for rule in evidence.open_rules()],
+        remarks=[*remarks, *warnings],
+        sources=sources[-MAX_SOURCES:],
     )

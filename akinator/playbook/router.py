@@ -1,37 +1,67 @@
-"""A playbook at work: the routing core, kept in step with a ledger."""
+"""A playbook at work: the routing table, kept in step with a ledger."""
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from akinator.model.choices import RoleName
+from akinator.model.entries import Role
 from akinator.model.errors import LedgerError, Refusal
 from akinator.playbook import fires
 from akinator.playbook.book import Book
-from akinator.playbook.router_store import Watch
-from akinator.playbook.routing import Breach, Event, Fire, Memory, Route, Serving, Table, to_model
+from akinator.playbook.grounds import changed_kind_in_settings
+from akinator.playbook.router_log import RouterLog
+from akinator.playbook.router_watch import RouterWatch
+from akinator.playbook.routing import (
+    Breach,
+    Fire,
+    Route,
+    RoutingEvent,
+    RoutingTable,
+    ServingRule,
+    to_model,
+)
+from akinator.playbook.routing_memory import RoutingMemory
 from akinator.playbook.rulings import Rulings
-from akinator.playbook.situations import Line, fields_of, situation_of
+from akinator.playbook.situations import Line, arriving_lines, fields_of, situation_of
 from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
 from akinator.store.location import Place
 
+# None of these may end a stream: the model can always answer instead.
 _TROUBLES = (LedgerError, OSError, *FAILURES)
-_log = logging.getLogger("akinator.router")
+_logger = logging.getLogger("akinator.router")
+
+
+class _PickledRouter(NamedTuple):
+    """What travels to another process. Open files, locks and compiled conditions cannot."""
+
+    root: str
+    role: str
+    now: datetime | None
+    dry_run: bool
+    rules: Sequence[ServingRule]
+    spec: Spec
+    memory: RoutingMemory
+    unlogged: dict[str, Breach]
 
 
 class Router:
-    """Answers situations from a ledger's active rules. It can be pickled, and shared between threads.
+    """Answers situations from a ledger's active rules. It can be pickled, and shared by threads.
 
     >>> router = Router("path/to/ledger")
     >>> router({"entity": "a", "at": "2027-01-02T07:00:00Z", "features": {"x": 2.8}})
     {'route': 'model', 'reason': 'no rule matches'}
 
-    With `dry_run` it writes nothing. `trouble` says why the ledger's playbook is not the one that is serving.
+    :ivar dry_run: Whether it writes nothing.
+    :ivar trouble: Why the ledger's playbook is not the one that is serving, if it is not.
     """
 
     def __init__(
@@ -39,174 +69,219 @@ class Router:
         root: str | Path | Place | None = None,
         *,
         dry_run: bool = False,
-        role: str | None = None,
+        role: RoleName | Role | None = None,
         now: str | datetime | None = None,
     ) -> None:
         self.dry_run = dry_run
-        self.trouble = ""
-        self._memory = Memory()
-        self._unlogged: dict[str, Breach] = {}  # these stop a rule although the log does not say so
-        self._open(root, role, now)
+        self._memory = RoutingMemory()
+        # The breaches that stop a rule here, although the log does not say so yet.
+        self._unlogged: dict[str, Breach] = {}
+        self._attach(Context(root, role=role, now=now))
         if not dry_run:
             self._ctx.require_supervisor(
-                "log a playbook's decisions, though it may route with --dry-run"
+                "log a playbook's decisions, though it may route in a dry run"
             )
-        self._table = self._ctx.retrying(lambda: self._load(is_first=True))
+        # With no last good playbook to fall back on, the rules that load serve.
+        self._table = self._ctx.retrying(lambda: self._compile(self._read_book()))
         self._refresh()
 
-    def _open(
-        self, root: str | Path | Place | None, role: str | None, now: str | datetime | None
-    ) -> None:
-        self._ctx = Context(root, role=role, now=now)
-        self._watch = Watch(self._ctx)
-        self._lock = threading.Lock()
-        self._is_blind = False
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The last good playbook travels along. The fires do only in a dry run: otherwise the log has them."""
-        return {
-            "open": (str(self._ctx.root), self._ctx.role.value, self._ctx.fixed_time),
-            "playbook": (self._table.rules, self._table.spec),
-            "kept": {"dry_run": self.dry_run, "_unlogged": self._unlogged, "trouble": ""},
-            "memory": self._memory if self.dry_run else Memory(),
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(
-            state["kept"], _memory=state["memory"], _table=Table(*state["playbook"])
+    def __getstate__(self) -> _PickledRouter:
+        return _PickledRouter(
+            root=str(self._ctx.root),
+            role=self._ctx.role.value,
+            now=self._ctx.fixed_time,
+            dry_run=self.dry_run,
+            # The last good playbook travels along, in case the ledger's no longer loads.
+            rules=self._table.rules,
+            spec=self._table.spec,
+            # The copy reads the fires from the log, unless they were never written there.
+            memory=self._memory if self.dry_run else RoutingMemory(),
+            unlogged=self._unlogged,
         )
-        self._open(*state["open"])
+
+    def __setstate__(self, state: _PickledRouter) -> None:
+        self.dry_run = state.dry_run
+        self._memory = state.memory
+        self._unlogged = state.unlogged
+        self._table = RoutingTable(state.rules, state.spec)
+        self._attach(Context(state.root, role=state.role, now=state.now))
 
     @property
     def spec(self) -> Spec:
+        """The spec of the playbook that is serving."""
         return self._table.spec
 
     def route(self, situation: Line) -> Route:
-        """The answer for one situation: a mapping, or a line of JSON. A bad one gets `{"route": "error"}`."""
+        """Answer one situation: a mapping, or a line of JSON. A bad one gets the route `error`."""
         return self.route_all([situation])[0]
 
     __call__ = route
 
     def route_all(self, situations: Iterable[Line]) -> list[Route]:
-        """Answers in order. Their fires are logged, in one write, before this returns."""
+        """Answer situations in order. Their fires are logged, in one write, before this returns."""
         with self._lock:
-            if self._is_blind or self._watch.is_stirred():
+            if self._is_blind or self._watch.may_have_changed():
                 self._refresh()
             if self._is_blind:
                 return [to_model(self.trouble) for _ in situations]
-            table, memory, answers, events = self._table, self._memory, [], list[Event]()
-            for line in situations:
-                try:
-                    answers.append(
-                        table.route(situation_of(fields_of(line), table.spec), memory, events)
-                    )
-                except Refusal as refusal:
-                    answers.append({"route": "error", "error": str(refusal)})
-            if events and (failure := self._keep(events)):
-                return [
-                    to_model(failure) if answer["route"] == "rule" else answer for answer in answers
-                ]
+            events: list[RoutingEvent] = []
+            answers = [self._answer(line, events) for line in situations]
+            if events and not self._log_events(events):
+                return self._without_rules(answers)
             return answers
+
+    def route_stream(self, stream: BufferedIOBase) -> Iterator[list[Route]]:
+        """Answer each line of a stream, and yield the answers without waiting for more lines."""
+        for lines in arriving_lines(stream):
+            yield self.route_all(lines)
 
     def close(self) -> None:
         """Flush the logged fires to the disk, and let go of the index."""
-        self._watch.log.flush()
+        self._log.flush()
         self._ctx.index.close()
 
-    def _keep(self, events: list[Event]) -> str:
-        """Log the events. A rule may not answer unless its fire is logged, so a failure is given back as a reason."""
-        breaches = [event for event in events if isinstance(event, Breach)]
-        self._unlogged |= {breach.rule.id: breach for breach in breaches}
-        if self.dry_run:
-            return ""
+    def _attach(self, ctx: Context) -> None:
+        self.trouble = ""
+        self._ctx = ctx
+        self._log = RouterLog(ctx)
+        self._watch = RouterWatch(ctx)
+        self._lock = threading.Lock()
+        # While the log cannot be read a suspension could go unseen, so no rule answers.
+        self._is_blind = False
+
+    def _answer(self, line: Line, events: list[RoutingEvent]) -> Route:
         try:
-            self._watch.append(fires.as_entries(self._ctx, events))
+            situation = situation_of(fields_of(line), self._table.spec)
+        except Refusal as refusal:
+            return {"route": "error", "error": str(refusal)}
+        return self._table.route(situation, self._memory, events)
+
+    def _without_rules(self, answers: list[Route]) -> list[Route]:
+        """Hand the rules' answers to the model: a rule may not answer unless that is logged."""
+        for position, answer in enumerate(answers):
+            if answer["route"] == "rule":
+                answers[position] = to_model(self.trouble)
+        return answers
+
+    def _log_events(self, events: list[RoutingEvent]) -> bool:
+        """Log what routing did. If the fires cannot be, set `trouble` and return False."""
+        for event in events:
+            if isinstance(event, Breach):
+                self._unlogged[event.rule.id] = event
+        if self.dry_run:
+            return True
+        try:
+            self._log.append(fires.as_entries(self._ctx, events))
         except _TROUBLES as error:
-            for event in events:
-                if isinstance(event, Fire):
-                    self._memory.fires_of(event.rule.id).remove(
-                        event.situation.entity, event.situation.at
-                    )
-            self._warn(f"a rule's answer could not be logged: {error}")
-            return f"a rule's answer could not be logged: {error}"
-        finally:
+            self._forget_fires(events)
             self._log_breaches()
-        return ""
+            self._warn(f"a rule's answer could not be logged: {error}")
+            return False
+        self._watch.note_own_append(self._log.last)
+        self._log_breaches()
+        return True
+
+    def _forget_fires(self, events: list[RoutingEvent]) -> None:
+        for event in events:
+            if isinstance(event, Fire):
+                self._memory.fires[event.rule.id].remove(event.situation.entity, event.situation.at)
 
     def _log_breaches(self) -> None:
-        for rule, breach in list(self._unlogged.items()) if not self.dry_run else ():
+        """Log the suspensions that are due. One that fails is tried again later."""
+        if self.dry_run:
+            return
+        for rule, breach in list(self._unlogged.items()):
             try:
-                self._ctx.retrying(lambda: self._suspend(breach))  # noqa: B023
-                del self._unlogged[rule]
-                _log.warning("Suspended %s: %s (%s).", rule, breach.cause, breach.detail)
+                self._ctx.retrying(partial(self._suspend, breach))
             except _TROUBLES as error:
                 self._warn(
                     f"{rule} is stopped here, but its suspension could not be logged: {error}"
                 )
+            else:
+                del self._unlogged[rule]
+                _logger.warning("Suspended %s: %s.", rule, breach.grounds)
 
     def _suspend(self, breach: Breach) -> None:
         with self._ctx.write.change():
+            # Another router may have seen the same breach first.
             if not Rulings(self._ctx).suspensions(breach.rule.id):
-                suspend_automatically(self._ctx, breach.rule.id, breach.cause, breach.detail)
+                suspend_automatically(self._ctx, breach.rule.id, breach.grounds)
 
     def _refresh(self) -> None:
-        """Suspensions are read apart from the playbook, so that they hold even when it fails to load."""
+        """Take in what others have logged or edited."""
         try:
             has_rulings = fires.remember(self._watch.new_lines(), self._memory)
             if self._watch.rules_changed() or has_rulings or self.trouble:
                 self._reload()
                 self._log_breaches()
-                self._ctx.index.expire()
-                logged = self._ctx.retrying(lambda: Rulings(self._ctx).suspended())
-                self._memory.suspended = {
-                    rule: it.cause for rule, it in self._unlogged.items()
-                } | logged
+                self._read_suspensions()
             self._is_blind = False
         except _TROUBLES as error:
             self._is_blind = True
             self._warn(f"the log cannot be read, so a suspension could go unseen: {error}")
 
+    def _read_suspensions(self) -> None:
+        """Read suspensions apart from the playbook, so that they hold when it fails to load."""
+        self._ctx.index.expire()
+        logged = self._ctx.retrying(lambda: Rulings(self._ctx).suspended())
+        unlogged = {rule: breach.grounds.cause for rule, breach in self._unlogged.items()}
+        self._memory.suspended = unlogged | logged
+
     def _reload(self) -> None:
+        """Serve the ledger's playbook if it loads whole, and otherwise the last one that did."""
+
+        def load_whole() -> RoutingTable:
+            book = self._read_book()
+            book.require_whole("proposed", "shadow")
+            return self._compile(book)
+
         try:
-            self._table, self.trouble = self._ctx.retrying(self._load), ""
+            self._table = self._ctx.retrying(load_whole)
+            self.trouble = ""
         except _TROUBLES as error:
             self._warn(
-                f"the playbook does not load whole, so the rules that last loaded are serving: {error}"
+                "the playbook does not load whole, "
+                f"so the rules that last loaded are serving: {error}"
             )
 
-    def _load(self, *, is_first: bool = False) -> Table:
-        """With no last good playbook to fall back on, the rules that load serve, so that a stream can start."""
+    def _read_book(self) -> Book:
+        """Load the playbook, and watch its files. A broken one is watched for its mending."""
         self._ctx.reload()
         book = Book(self._ctx)
-        documents = [rule.document for rule in book.rules] + [
-            document for document, _ in book.broken
-        ]
-        self._watch.follow([book.settings.spec, *(document.file for document in documents)])
-        if not is_first:
-            book.require_whole("proposed", "shadow")
+        files = [rule.document.file for rule in book.rules]
+        files += [broken.document.file for broken in book.broken]
+        self._watch.follow([book.settings.spec, *files])
+        return book
+
+    def _compile(self, book: Book) -> RoutingTable:
+        """Return the table of the active rules, and bring the unlogged breaches up to date."""
+        # A new approval or a resume ends a breach of the term before it.
         terms = {rule.id: rule.term for rule in book.rules}
         self._unlogged = {
-            rule: it for rule, it in self._unlogged.items() if it.rule.term == terms.get(rule)
+            rule: breach
+            for rule, breach in self._unlogged.items()
+            if breach.rule.term == terms.get(rule)
         }
-        serving = []
+        table_rules = []
         for rule in book.rules:
-            if rule.status == "active" and rule.approval:
-                serving.append(
-                    Serving(
-                        rule.id, rule.definition, rule.kind_digest, rule.term, rule.document.digest
-                    )
-                )
-                if book.has_other_kind(rule) and not rule.suspended:
-                    detail = f"akinator.toml now has {book.settings.kind_digest}"
-                    self._unlogged[rule.id] = Breach(serving[-1], "changed kind digest", detail)
-        return Table(serving, book.spec)
+            if rule.status != "active" or not rule.approval:
+                continue
+            serving = ServingRule(
+                rule.id, rule.definition, rule.kind_digest, rule.term, rule.document.digest
+            )
+            table_rules.append(serving)
+            if book.has_other_kind(rule) and not rule.suspended:
+                grounds = changed_kind_in_settings(book.settings.kind_digest)
+                self._unlogged[rule.id] = Breach(serving, grounds)
+        return RoutingTable(table_rules, book.spec)
 
     def _warn(self, trouble: str) -> None:
+        """Set `trouble`, and report it unless it is the same as before."""
         if trouble != self.trouble:
-            _log.warning("%s", trouble[0].upper() + trouble[1:])
+            _logger.warning("%s", trouble[0].upper() + trouble[1:])
         self.trouble = trouble
 
 
 def router_for(ctx: Context, *, dry_run: bool = False) -> Router:
-    """A router on this ledger, with its role and clock."""
+    """Return a router on this ledger, with its role and clock."""
     return Router(ctx.place, dry_run=dry_run, role=ctx.role, now=ctx.fixed_time)

@@ -1,5 +1,7 @@
 """A promoted rule as a Markdown file that a person can review."""
 
+import posixpath
+import re
 from collections.abc import Sequence
 
 import msgspec
@@ -11,22 +13,27 @@ from akinator.playbook.book import Book
 from akinator.playbook.cases import PlaybookCase
 from akinator.playbook.definition import Definition
 from akinator.playbook.entries import as_data
-from akinator.playbook.situations import spelled
+from akinator.playbook.situations import spell_time
+
+_MAX_STEM = 64
+# Files with these names are not read as rules.
+_RESERVED_STEMS = ("readme", "index")
+_MARKUP_IN_CELL = r"[\\`*\[\]<>|&]"
 
 
-def free_stem(book: Book, wanted: str, taken: set[str]) -> str:
-    """A name that is no rule's yet, in the ledger or in the runtime. It is added to `taken`."""
-    used = {"readme", "index", *taken, *(rule.definition.id for rule in book.rules)}
+def free_stem(book: Book, wanted: str) -> str:
+    """Return a name like the wanted one that is no rule's yet, in the ledger or in the runtime."""
+    taken = {*_RESERVED_STEMS, *(rule.definition.id for rule in book.rules)}
     for document in book.ctx.docs.rules():
-        used |= {
-            ids.short(document.id).lower(),
-            document.file.rpartition("/")[2].removesuffix(".md").lower(),
-        }
-    base = ids.slug(wanted, 64)
-    stem = next(
-        it for n in range(1, len(used) + 2) if (it := base if n == 1 else f"{base}-{n}") not in used
-    )
-    taken.add(stem)
+        taken.add(ids.short(document.id).lower())
+        taken.add(posixpath.basename(document.file).removesuffix(".md").lower())
+
+    base = ids.slug(wanted, _MAX_STEM)
+    stem = base
+    number = 1
+    while stem in taken:
+        number += 1
+        stem = f"{base}-{number}"
     return stem
 
 
@@ -40,44 +47,44 @@ def create(
     remarks: Sequence[str],
     sources: Sequence[PlaybookCase] = (),
 ) -> str:
-    """Stage the file, and give the rule's id."""
+    """Stage a rule's file, and return the rule's id.
+
+    :param remarks: Paragraphs for the reviewer.
+    :param sources: The cases to list in a table.
+    """
+    # Redacting a secret would change what the condition means, so it is refused instead.
     exact_text(definition.when, "`when`")
-    block = as_data(msgspec.structs.replace(definition, mode=""))
     fields = {
         "status": status,
-        "supersedes": [ids.short(it) for it in supersedes],
-        "playbook": block,
+        "supersedes": [ids.short(rule) for rule in supersedes],
+        # The file's `status` takes the place of `mode`.
+        "playbook": as_data(msgspec.structs.replace(definition, mode="")),
     }
     diagnosis, intent, preset = definition.answer
-    parts = [
+    paragraphs = [
         f"# Answer {diagnosis} with {intent}",
-        f"Where `playbook.when` holds and each feature is inside `playbook.cap`, this rule diagnoses `{diagnosis}` "
-        f"and recommends `{intent}` with the preset `{preset}`.",
+        "Where `playbook.when` holds and each feature is inside `playbook.cap`, this rule "
+        f"diagnoses `{diagnosis}` and recommends `{intent}` with the preset `{preset}`.",
         *remarks,
     ]
     if sources:
-        parts += ["## Source cases", _table(sources, list(definition.envelope))]
-    book.ctx.write.create(
-        f"{book.ctx.config.folders.rules}/{stem}.md", compose(fields, "\n\n".join(parts))
-    )
+        paragraphs += ["## Source cases", _table(sources, list(definition.envelope))]
+    file = f"{book.ctx.config.folders.rules}/{stem}.md"
+    book.ctx.write.create(file, compose(fields, "\n\n".join(paragraphs)))
     return ids.qualified("rule", stem)
 
 
 def _table(sources: Sequence[PlaybookCase], features: list[str]) -> str:
-    rows = [["Case", "Entity", "At", "Outcome", *features], ["---"] * (4 + len(features))]
-    for case in sources:
-        situation = case.situation
-        values = [
-            f"{situation.features[name]:.4g}" if name in situation.features else ""
-            for name in features
-        ]
-        outcome = (
-            "verified"
-            if case.standing == "verified"
-            else f"first taken for {case.answer.diagnosis}"
-        )
-        entity = "".join(f"\\{char}" if char in "\\`*[]<>|&" else char for char in situation.entity)
-        rows.append(
-            [case.id, entity, spelled(situation.at).replace(".000Z", "Z"), outcome, *values]
-        )
+    header = ["Case", "Entity", "At", "Outcome", *features]
+    rows = [header, ["---"] * len(header)]
+    rows += [_row(case, features) for case in sources]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _row(case: PlaybookCase, features: list[str]) -> list[str]:
+    situation = case.situation
+    entity = re.sub(_MARKUP_IN_CELL, r"\\\g<0>", situation.entity)
+    at = spell_time(situation.at).replace(".000Z", "Z")
+    outcome = "verified" if case.is_verified else f"first taken for {case.answer.diagnosis}"
+    values = {name: f"{value:.4g}" for name, value in situation.features.items()}
+    return [case.id, entity, at, outcome, *(values.get(name, "") for name in features)]

@@ -11,39 +11,55 @@ import msgspec
 from msgspec import Meta, Struct
 
 from akinator.formats.complaints import complaint
+from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK
 from akinator.formats.new_text import exact_text
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.playbook.conditions import require_cel
-from akinator.playbook.definition import DIGEST_PATTERN
-from akinator.playbook.spec import Spec, read_spec
+from akinator.playbook.definition import DIGEST_PATTERN, AuditRate, RateCap
+from akinator.playbook.spec import Spec
+from akinator.playbook.spec_file import read_spec
 from akinator.store import named_files
 from akinator.store.context import Context
 
+_DEFAULT_AUDIT_EVERY = 10
 _Name = Annotated[str, Meta(max_length=128)]
-_read_spec = lru_cache(maxsize=4)(read_spec)
+
+# The table ends at its last key, so that a comment above the next table stays with that table.
+_TABLE_HEADER = r"^\ufeff?[ \t]*\[ *playbook *\].*\n"
+_BLANK_OR_COMMENT_LINE = r"[ \t]*(?:#.*|\r?)\n"
+_KEY_LINE = r"[ \t]*[^\[\s#].*\n"
+_TABLE = rf"(?im){_TABLE_HEADER}(?:(?:{_BLANK_OR_COMMENT_LINE})*{_KEY_LINE})*"
+_VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|\w+"""
+
+# An operation may load the playbook twice, and a router loads it at each change.
+_cached_spec = lru_cache(maxsize=4)(read_spec)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The table. docs/playbooks.md says what each key means."""
+
     spec: str
     name: _Name = ""
     kind: _Name = ""
     kind_digest: Annotated[str, Meta(pattern=rf"^\Z|{DIGEST_PATTERN}")] = ""
-    audit_every: Annotated[int, Meta(ge=0, le=1000)] = 10
-    rate_cap_per_hour: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    audit_every: AuditRate = _DEFAULT_AUDIT_EVERY
+    rate_cap_per_hour: RateCap | None = None
 
 
-def read_settings(ctx: Context) -> tuple[Settings, Spec]:
+def read_settings(ctx: Context) -> Settings:
+    """Return the table, or raise Refusal if it is missing or wrong."""
     if not ctx.config.playbook:
-        raise Refusal(
-            "this ledger has no playbook", "Set one up with `akinator playbook init SPEC`."
-        )
-    settings = _checked(ctx.config.playbook)
-    spec = _read_spec(
-        named_files.read_text(ctx.place.inside(settings.spec), settings.spec), settings.spec
-    )
-    return msgspec.structs.replace(settings, kind=settings.kind or spec.kind or spec.name), spec
+        remedy = "Set one up with `akinator playbook init SPEC`."
+        raise Refusal("this ledger has no playbook", remedy)
+    return _as_settings(ctx.config.playbook)
+
+
+def read_spec_of(ctx: Context, settings: Settings) -> Spec:
+    """Return the spec that the settings name."""
+    text = named_files.read_text(ctx.place.inside(settings.spec), settings.spec)
+    return _cached_spec(text, settings.spec)
 
 
 def init(
@@ -55,79 +71,102 @@ def init(
     kind_digest: str = "",
     audit_every: int | None = None,
 ) -> list[str]:
-    """Point the ledger at a spec. One outside the root is copied in, so that every clone has it. Gives notes."""
+    """Point the ledger at a spec, and return notes for the user."""
     ctx.require_supervisor("set up a playbook")
     require_cel()
     text = named_files.read_text(spec_file)
     spec = read_spec(text, str(spec_file))
     path = Path(spec_file).resolve()
-    inside = path.is_relative_to(ctx.root)
-    file = path.relative_to(ctx.root).as_posix() if inside else path.name
-    if not inside and ctx.write.read(file) != text:
-        (ctx.write.put if ctx.config.playbook.get("spec") == file else ctx.write.create)(file, text)
-    defaults: dict[str, str | int] = {"kind": spec.kind or spec.name, "audit_every": 10}
-    missing = {key: value for key, value in defaults.items() if key not in ctx.config.playbook}
-    given = {"name": name, "kind": kind, "kind_digest": kind_digest, "audit_every": audit_every}
-    change_settings(
-        ctx,
-        {"spec": file}
-        | missing
-        | {key: it for key, it in given.items() if it is not None and it != ""},
-    )
-    promotable = [code for code in spec.diagnoses if code in spec.settle]
+    if path.is_relative_to(ctx.root):
+        file = path.relative_to(ctx.root).as_posix()
+        described = file
+    else:
+        file = path.name
+        described = f"{file}, a copy in the ledger"
+        _copy_in(ctx, file, text)
+
+    values: dict[str, str | int] = {"spec": file}
+    if "kind" not in ctx.config.playbook:
+        values["kind"] = spec.kind or spec.name
+    if "audit_every" not in ctx.config.playbook:
+        values["audit_every"] = _DEFAULT_AUDIT_EVERY
+    given = {"name": name, "kind": kind, "kind_digest": kind_digest}
+    values |= {key: value for key, value in given.items() if value}
+    if audit_every is not None:
+        values["audit_every"] = audit_every
+    change_settings(ctx, values)
+
+    promotable = ", ".join(code for code in spec.diagnoses if code in spec.settle)
     return [
-        f"The playbook reads {file}{'' if inside else ', a copy in the ledger'}: "
-        f"{counted(len(spec.features), 'feature')}, and rules can be learned for {', '.join(promotable) or 'nothing'}.",
+        f"The playbook reads {described}: {counted(len(spec.features), 'feature')}, "
+        f"and rules can be learned for {promotable or 'nothing'}.",
         "Next: `akinator playbook record FILE`, with one case a line.",
     ]
 
 
 def change_settings(ctx: Context, values: dict[str, str | int]) -> None:
     """Set keys of the table, and leave every other line of the file as it is."""
-    changed = {key: value for key, value in values.items() if ctx.config.playbook.get(key) != value}
-    wanted = ctx.config.playbook | changed
-    _checked(wanted)
+    before = ctx.config.playbook
+    changed = {key: value for key, value in values.items() if before.get(key) != value}
+    wanted = before | changed
+    _as_settings(wanted)
     if not changed:
         return
     text = ctx.write.read(CONFIG_FILE) or ""
     for key, value in changed.items():
-        text = _with_key(text, key, exact_text(json.dumps(value, ensure_ascii=False), key))
-    try:
-        written = {
-            key.lower(): table for key, table in tomllib.loads(text.removeprefix("\ufeff")).items()
-        }
-    except tomllib.TOMLDecodeError:
-        written = {}
-    if written.get("playbook") != wanted:
+        # JSON spells these strings and integers as TOML does.
+        spelled = exact_text(json.dumps(value, ensure_ascii=False), key)
+        text = _with_key(text, key, spelled)
+
+    # The edit knows only the plain form of a table, so its result is read back.
+    if _table_in(text) != wanted:
+        cause = "the playbook settings are in a form that cannot be edited safely"
         remedy = f"Write it as a [playbook] table, or set {', '.join(changed)} by hand."
-        raise Refusal(
-            "the playbook settings are in a form that cannot be edited safely",
-            remedy,
-            file=CONFIG_FILE,
-        )
+        raise Refusal(cause, remedy, file=CONFIG_FILE)
     ctx.write.put(CONFIG_FILE, text)
+    # The settings are read from the disk, where this change has not landed yet.
     ctx.config = msgspec.structs.replace(ctx.config, playbook=wanted)
 
 
+def _copy_in(ctx: Context, file: str, text: str) -> None:
+    """Copy a spec into the root, so that every clone has it. Only an older copy is replaced."""
+    if ctx.write.read(file) == text:
+        return
+    if ctx.config.playbook.get("spec") == file:
+        ctx.write.put(file, text)
+    else:
+        ctx.write.create(file, text)
+
+
 def _with_key(text: str, key: str, value: str) -> str:
+    """Return the file's text with one key of the table set, adding the table if need be."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    text += newline if text and not text.endswith("\n") else ""
-    table = re.search(
-        r"(?im)^\ufeff?[ \t]*\[ *playbook *\].*\n(?:(?:[ \t]*(?:#.*|\r?)\n)*[ \t]*[^\[\s#].*\n)*",
-        text,
-    )
+    new_line = f"{key} = {value}{newline}"
+    if not text:
+        return f"[playbook]{newline}{new_line}"
+    if not text.endswith("\n"):
+        text += newline
+    table = re.search(_TABLE, text)
     if not table:
-        return f"{text}{newline if text else ''}[playbook]{newline}{key} = {value}{newline}"
-    old = rf"""(?m)^([ \t]*{key}[ \t]*=[ \t]*)(?:"(?:\\.|[^"\\])*"|'[^']*'|\w+)"""
-    edited, found = re.subn(old, lambda match: match[1] + value, table[0])
-    return (
-        text[: table.start()]
-        + (edited if found else f"{edited}{key} = {value}{newline}")
-        + text[table.end() :]
-    )
+        return f"{text}{newline}[playbook]{newline}{new_line}"
+
+    assignment = rf"(?m)^([ \t]*{key}[ \t]*=[ \t]*)(?:{_VALUE})"
+    edited, replaced = re.subn(assignment, lambda match: match[1] + value, table[0])
+    if not replaced:
+        edited += new_line
+    return text[: table.start()] + edited + text[table.end() :]
 
 
-def _checked(table: dict[str, object]) -> Settings:
+def _table_in(text: str) -> object:
+    """Return the table as TOML reads it, or None if the text has none or is not TOML."""
+    try:
+        tables = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
+    except tomllib.TOMLDecodeError:
+        return None
+    return {name.lower(): table for name, table in tables.items()}.get("playbook")
+
+
+def _as_settings(table: dict[str, object]) -> Settings:
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:

@@ -6,17 +6,29 @@ from msgspec import Struct
 
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.playbook import exchange, progress
-from akinator.playbook.book import OPEN, Book, Promoted
+from akinator.playbook import entries, exporting, progress
+from akinator.playbook.book import OPEN, SERVING, Book, BrokenRule, PromotedRule
 from akinator.playbook.cases import PlaybookCase
-from akinator.playbook.entries import FIRE
 from akinator.playbook.history import History
+from akinator.playbook.progress import ShadowScore
 from akinator.playbook.replay import RuleReplay, replay
 from akinator.store.context import Context
 
+_EXPORT_ADVICE = (
+    "An export is due, and then a restart of the runtime: run `akinator playbook export FILE`."
+)
+
 
 class PlaybookRuleStatus(Struct, frozen=True, kw_only=True):
-    """`status` is what the file says. `acts` is whether a router would let the rule answer, and `note` says why not."""
+    """Where one promoted rule stands.
+
+    :ivar status: What its file says, or `broken` if that does not load.
+    :ivar acts: Whether a router would let it answer.
+    :ivar suspended: Why it is suspended, if it is.
+    :ivar shadow: In shadow, its `agreeing` and `disagreeing` situations and how many are `needed`.
+    :ivar fires: How many situations a router has let it answer.
+    :ivar note: What keeps it from acting.
+    """
 
     id: str
     status: str
@@ -36,79 +48,61 @@ class PlaybookRuleStatus(Struct, frozen=True, kw_only=True):
 
 
 class PlaybookStatus(Struct, frozen=True):
+    """Where the whole playbook stands. `cases` counts the cases by standing."""
+
     rules: list[PlaybookRuleStatus] = []
-    cases: dict[str, int] = {}  # by standing
+    cases: dict[str, int] = {}
     export_due: bool = False
     advice: str = ""
 
 
 def status(ctx: Context) -> PlaybookStatus:
-    """Every promoted rule with its replay, the cases by standing, and whether an export is due."""
+    """Return every promoted rule with its replay, the cases, and whether an export is due."""
     book = Book(ctx)
     history = History(book)
     rules = [rule_status(book, history, rule) for rule in book.rules]
-    rules += [
-        PlaybookRuleStatus(id=it.id, status="broken", file=it.file, note=str(refusal))
-        for it, refusal in book.broken
-    ]
-    due = exchange.is_export_due(book)
-    advice = (
-        "An export is due, and then a restart of the runtime: run `akinator playbook export FILE`."
-        if due
-        else ""
-    )
+    rules += map(_broken_status, book.broken)
+    is_export_due = exporting.is_export_due(book)
     return PlaybookStatus(
-        rules, dict(Counter(case.standing for case in history.cases)), due, advice
+        rules=rules,
+        cases=dict(Counter(case.standing for case in history.cases)),
+        export_due=is_export_due,
+        advice=_EXPORT_ADVICE if is_export_due else "",
     )
 
 
 def cases(ctx: Context) -> list[PlaybookCase]:
-    """Every case with its standing, in event order."""
+    """Return every case with its standing, in event order."""
     return History(Book(ctx)).cases
 
 
 def replay_of(ctx: Context, typed: str) -> PlaybookRuleStatus:
-    """One rule, run over all the recorded cases."""
+    """Return where one rule stands, with its run over all the recorded cases."""
     book = Book(ctx)
     return rule_status(book, History(book), book.find(typed))
 
 
 def findings(ctx: Context) -> list[Finding]:
-    """For `check`: rules that do not load, and rules that look in force but are not approved as they stand."""
+    """Return the rules that do not load, and those that look in force but are not approved."""
     book = Book(ctx)
-    found = [
-        Finding("playbook", "error", it.file, 1, f"{why.cause}. {why.remedy}")
-        for it, why in book.broken
-    ]
+    found = []
+    for document, refusal in book.broken:
+        message = f"{refusal.cause}. {refusal.remedy}"
+        found.append(Finding("playbook", "error", document.file, 1, message))
     for rule in book.rules:
-        if rule.status in ("shadow", "active") and not rule.approval:
-            message = f"This rule does not act: {_unapproved(rule)}. Run `akinator playbook approve` on it."
+        if rule.status in SERVING and not rule.approval:
+            why = _why_unapproved(rule)
+            message = f"This rule does not act: {why}. Run `akinator playbook approve` on it."
             found.append(Finding("playbook-unapproved", "warning", rule.document.file, 1, message))
     return found
 
 
-def rule_status(book: Book, history: History, rule: Promoted) -> PlaybookRuleStatus:
+def rule_status(book: Book, history: History, rule: PromotedRule) -> PlaybookRuleStatus:
+    """Return where a rule that loads stands."""
     definition = rule.definition
-    seen = (
-        progress.shadow(book, history, rule)
-        if rule.in_service and rule.status == "shadow"
-        else None
-    )
-    due = progress.cause_to_suspend(book, history, rule) if rule.in_service else None
-    if rule.status not in OPEN:
-        note = (
-            f"replaced by {', '.join(rule.document.successors)}" if rule.document.successors else ""
-        )
-    elif rule.suspended:
-        note = f"suspended: {rule.suspended}"
-    elif not rule.in_service:
-        note = "waits for approval" if rule.status == "proposed" else _unapproved(rule)
-    elif due:
-        note = f"due to be suspended: {due[0]} ({due[1]})"
-    elif seen and seen.disagreeing > seen.exit.disagreeing:
-        note = "held in shadow by a disagreement"
-    else:
-        note = f"{seen.agreeing} of {seen.exit.agreeing} agreeing situations" if seen else ""
+    score = None
+    if rule.in_service and rule.status == "shadow":
+        score = progress.shadow_score(book, history, rule)
     return PlaybookRuleStatus(
         id=rule.id,
         status=rule.status,
@@ -118,31 +112,68 @@ def rule_status(book: Book, history: History, rule: Promoted) -> PlaybookRuleSta
         when=definition.when.strip(),
         version=rule.version,
         file=rule.document.file,
-        acts=rule.in_service
-        and rule.status == "active"
-        and not rule.suspended
-        and not book.has_other_kind(rule),
+        acts=rule.status == "active" and book.may_serve(rule),
         suspended=rule.suspended,
         edited=rule.edited,
-        shadow={
-            "agreeing": seen.agreeing,
-            "disagreeing": seen.disagreeing,
-            "needed": seen.exit.agreeing,
-        }
-        if seen
-        else {},
-        fires=book.ctx.log.count_resting_on(rule.id, FIRE),
-        note=note,
+        shadow=_shadow_counts(score),
+        # People's decisions may rest on the rule too, and those are not fires.
+        fires=book.ctx.log.count_resting_on(rule.id, entries.FIRE),
+        note=_note(book, history, rule) or _shadow_note(score),
         replay=_replay(book, history, rule),
     )
 
 
-def _replay(book: Book, history: History, rule: Promoted) -> RuleReplay:
+def _broken_status(broken: BrokenRule) -> PlaybookRuleStatus:
+    document, refusal = broken
+    return PlaybookRuleStatus(
+        id=document.id, status="broken", file=document.file, note=str(refusal)
+    )
+
+
+def _note(book: Book, history: History, rule: PromotedRule) -> str:
+    """Return what keeps a rule from acting, other than its shadow."""
+    if rule.status not in OPEN:
+        successors = ", ".join(rule.document.successors)
+        return f"replaced by {successors}" if successors else ""
+    if rule.suspended:
+        return f"suspended: {rule.suspended}"
+    if rule.status == "proposed":
+        return "waits for approval"
+    if not rule.approval:
+        return _why_unapproved(rule)
+    grounds = progress.grounds_to_suspend(book, history, rule)
+    if grounds:
+        return f"due to be suspended: {grounds}"
+    return ""
+
+
+def _shadow_note(score: ShadowScore | None) -> str:
+    if score is None:
+        return ""
+    if score.is_held:
+        return "held in shadow by a disagreement"
+    return f"{score.agreeing} of {score.exit.agreeing} agreeing situations"
+
+
+def _shadow_counts(score: ShadowScore | None) -> dict[str, int]:
+    if score is None:
+        return {}
+    return {
+        "agreeing": score.agreeing,
+        "disagreeing": score.disagreeing,
+        "needed": score.exit.agreeing,
+    }
+
+
+def _replay(book: Book, history: History, rule: PromotedRule) -> RuleReplay:
     try:
         return replay(rule.definition, history.of_kind(rule), book.spec)
-    except Refusal:  # an ended rule may read a feature that the spec has since dropped
+    except Refusal:
+        # A closed rule may read a feature that the spec has since dropped.
         return RuleReplay()
 
 
-def _unapproved(rule: Promoted) -> str:
-    return "edited since it was approved" if rule.edited else "it has no approval"
+def _why_unapproved(rule: PromotedRule) -> str:
+    if rule.edited:
+        return "edited since it was approved"
+    return "it has no approval"

@@ -1,102 +1,86 @@
-"""What people decide about a promoted rule."""
+"""What people decide about a promoted rule: approve, reject, suspend and resume."""
 
-from akinator.model import ids
+from akinator.model import ids, limits
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command, counted
 from akinator.playbook import entries, progress
-from akinator.playbook.book import OPEN, Book, Promoted
-from akinator.playbook.cases import distinct
-from akinator.playbook.entries import Ruled, after, as_data
+from akinator.playbook.book import OPEN, Book, PromotedRule, find_document
+from akinator.playbook.cases import count_verified
+from akinator.playbook.entries import RulingData, as_data
 from akinator.playbook.history import History
-from akinator.playbook.replay import replay
-from akinator.playbook.rulings import Rulings, ruled
+from akinator.playbook.replay import RuleReplay, replay
+from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
+
+_VERBS = {
+    entries.APPROVAL: "Approve",
+    entries.REJECTION: "Reject",
+    entries.SUSPENSION: "Suspend",
+    entries.RESUME: "Resume",
+}
+# An approval cites the rule too.
+_MAX_CITED_SOURCES = limits.CITATIONS - 1
 
 
 def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     """Move a rule to shadow, as it now stands."""
     ctx.require_supervisor("approve a playbook rule")
     book = Book(ctx)
-    rule, history = book.find(typed), History(book)
+    rule = book.find(typed)
+    history = History(book)
     if rule.status not in OPEN:
-        raise Refusal(
-            f"{rule.id} is {rule.status}", "Run `akinator playbook propose` for a new proposal."
-        )
+        remedy = "Run `akinator playbook propose` for a new proposal."
+        raise Refusal(f"{rule.id} is {rule.status}", remedy)
+    # Approving a rule that is held in shadow starts its shadow afresh.
     if rule.approval and rule.in_service and not _is_held_in_shadow(book, history, rule):
         return Recorded(rule.approval.id, [f"{rule.id} is already approved, and is {rule.status}."])
     if book.has_other_kind(rule):
-        raise Refusal(
-            f"{rule.id} is pinned to another kind digest",
-            "Record cases of the new kind, then propose.",
-        )
-    found = replay(rule.definition, history.of_kind(rule), book.spec)
-    if found.disagree and not (ctx.role == Role.OWNER and why.strip()):
-        first = found.disagreements[0]
-        raise Refusal(
-            f"{rule.id} disagrees with {counted(found.disagree, 'recorded case')}, such as {first.case} "
-            f"({first.entity}, {first.answer}, {first.standing})",
-            f"See `{command('playbook', 'replay', ids.short(rule.id))}`. "
-            "The owner may approve it all the same, with --why.",
-        )
-    cases = {case.id for case in history.cases}
-    sources = [it for it in rule.definition.provenance.source_episodes if it in cases][-59:]
-    data = Ruled(rule.definition.digest, _version(book, rule))
+        remedy = "Record cases of the new kind, then propose."
+        raise Refusal(f"{rule.id} is pinned to another kind digest", remedy)
+    replayed = replay(rule.definition, history.of_kind(rule), book.spec)
+    may_overrule = ctx.role == Role.OWNER and bool(why.strip())
+    if replayed.disagree and not may_overrule:
+        raise _disagreement(rule, replayed)
+
     ctx.write.set_field(rule.document, "status", "shadow")
-    notes = [
-        f"{rule.id} is in shadow. Replay: {found}.",
-        *(f"Caution: {it}." for it in found.cautions),
-    ]
+    refs = [rule.id, *_recorded_sources(rule, history)]
+    data = RulingData(rule.definition.digest, _version_to_approve(book, rule))
+    approval = _log(ctx, book.rulings, entries.APPROVAL, refs, why, data)
+    notes = [f"{rule.id} is in shadow. Replay: {replayed}."]
+    notes += [f"Caution: {caution}." for caution in replayed.cautions]
     if rule.suspended:
         notes.append("It stays suspended until it is resumed.")
-    return Recorded(_rule(book, entries.APPROVAL, "Approve", [rule.id, *sources], why, data), notes)
+    return Recorded(approval, notes)
 
 
 def reject(ctx: Context, typed: str, why: str = "") -> Recorded:
-    """Turn a proposal down. Its key stays closed until it has more verified cases."""
+    """Turn a proposal down. Its answer gets no other until it has more verified cases."""
     ctx.require_supervisor("reject a playbook rule")
     book = Book(ctx)
     rule = book.find(typed)
     if rule.status not in ("proposed", "shadow"):
-        raise Refusal(
-            f"{rule.id} is {rule.status}",
-            "Reject a proposed or shadow rule; suspend or retire an active one.",
-        )
-    cases = History(book).of_kind(rule)
-    verified = distinct(
-        it for it in cases if it.answer == rule.definition.answer and it.standing == "verified"
-    )
+        remedy = "Reject a proposed or shadow rule; suspend or retire an active one."
+        raise Refusal(f"{rule.id} is {rule.status}", remedy)
+    verified = count_verified(History(book).of_kind(rule), rule.definition.answer)
     ctx.write.set_field(rule.document, "status", "rejected")
-    ruling = _rule(book, entries.REJECTION, "Reject", [rule.id], why, Ruled(verified=verified))
-    return Recorded(
-        ruling,
-        [f"{rule.id} is rejected. Its answer gets no proposal until another case is verified."],
-    )
+    data = RulingData(verified=verified)
+    rejection = _log(ctx, book.rulings, entries.REJECTION, [rule.id], why, data)
+    note = f"{rule.id} is rejected. Its answer gets no proposal until another case is verified."
+    return Recorded(rejection, [note])
 
 
 def suspend(ctx: Context, typed: str, why: str = "") -> Recorded:
-    """Stop a rule. This needs neither the spec nor a readable rule file."""
+    """Stop a rule. This loads no `Book`, so it works when the spec or the rule file is broken."""
     ctx.require_supervisor("suspend a playbook rule")
     rulings = Rulings(ctx)
-    named = [
-        it
-        for it in ctx.docs.rules()
-        if it.playbook and it.playbook.get("id") == typed and it.status in OPEN
-    ]
-    rule = named[0] if len(named) == 1 else ctx.records.rule(typed)
-    if rule.playbook is None and not rulings.ever(rule.id):
-        raise Refusal(
-            f"{rule.id} is not a playbook rule", "List them with `akinator playbook status`."
-        )
-    if standing := rulings.suspensions(rule.id):
-        return Recorded(standing[0].id, [f"{rule.id} is already suspended."])
-    at = after(ctx, rulings.ever(rule.id))
-    ruling = ctx.ruling(entries.SUSPENSION, f"Suspend {rule.id}", [rule.id], why=why, at=at)
-    ctx.write.append(ruling)
-    return Recorded(
-        ruling.id,
-        [f"{rule.id} is suspended. The stream runtime stops it after an export and a restart."],
-    )
+    rule = find_document(ctx, rulings, typed)
+    in_force = rulings.suspensions(rule.id)
+    if in_force:
+        return Recorded(in_force[0].id, [f"{rule.id} is already suspended."])
+    suspension = _log(ctx, rulings, entries.SUSPENSION, [rule.id], why, RulingData())
+    note = f"{rule.id} is suspended. The stream runtime stops it after an export and a restart."
+    return Recorded(suspension, [note])
 
 
 def resume(ctx: Context, typed: str, why: str = "") -> Recorded:
@@ -111,35 +95,56 @@ def resume(ctx: Context, typed: str, why: str = "") -> Recorded:
             f"{rule.id} is pinned to another kind digest than akinator.toml has",
             "Record cases of the new kind and propose again, or restore kind_digest.",
         )
-    lifted = [entry.id for entry in book.rulings.suspensions(rule.id)]
-    known = Ruled(cases=progress.case_ids(progress.objections(book, History(book), rule)))
-    return Recorded(
-        _rule(book, entries.RESUME, "Resume", [rule.id, *lifted], why, known),
-        [f"{rule.id} is resumed."],
-    )
+    lifted = [suspension.id for suspension in book.rulings.suspensions(rule.id)]
+    known = progress.objections(book, History(book), rule)
+    data = RulingData(cases=progress.ids_to_log(known))
+    resumption = _log(ctx, book.rulings, entries.RESUME, [rule.id, *lifted], why, data)
+    return Recorded(resumption, [f"{rule.id} is resumed."])
 
 
-def _rule(book: Book, cls: str, verb: str, refs: list[str], why: str, data: Ruled) -> str:
-    at = after(book.ctx, book.rulings.ever(refs[0]))
-    ruling = book.ctx.ruling(cls, f"{verb} {refs[0]}", refs, why=why, at=at, data=as_data(data))
-    book.ctx.write.append(ruling)
+def _log(
+    ctx: Context, rulings: Rulings, ruling_class: str, refs: list[str], why: str, data: RulingData
+) -> str:
+    """Log a ruling on the rule that `refs` begins with, and return its id."""
+    rule = refs[0]
+    what = f"{_VERBS[ruling_class]} {rule}"
+    at = rulings.next_time(rule)
+    ruling = ctx.ruling(ruling_class, what, refs, why=why, at=at, data=as_data(data))
+    ctx.write.append(ruling)
     return ruling.id
 
 
-def _is_held_in_shadow(book: Book, history: History, rule: Promoted) -> bool:
-    """By a disagreement. Approving it again starts its shadow afresh."""
-    seen = progress.shadow(book, history, rule)
-    return rule.status == "shadow" and seen.disagreeing > seen.exit.disagreeing
+def _is_held_in_shadow(book: Book, history: History, rule: PromotedRule) -> bool:
+    return rule.status == "shadow" and progress.shadow_score(book, history, rule).is_held
 
 
-def _version(book: Book, rule: Promoted) -> int:
-    """The runtime suspends by id and version, so only a change of meaning may raise the version."""
-    approvals = [ruled(it) for it in book.rulings.ever(rule.id) if it.cls == entries.APPROVAL]
-    if not approvals:
-        return rule.definition.version
-    last = approvals[-1]
-    return (
-        last.version
-        if last.digest == rule.definition.digest
-        else max(last.version + 1, rule.definition.version)
+def _disagreement(rule: PromotedRule, replayed: RuleReplay) -> Refusal:
+    first = replayed.disagreements[0]
+    example = f"{first.case} ({first.entity}, {first.answer}, {first.standing})"
+    cases = counted(replayed.disagree, "recorded case")
+    see = command("playbook", "replay", ids.short(rule.id))
+    return Refusal(
+        f"{rule.id} disagrees with {cases}, such as {example}",
+        f"See `{see}`. The owner may approve it all the same, by giving a reason.",
     )
+
+
+def _recorded_sources(rule: PromotedRule, history: History) -> list[str]:
+    """Return the latest source cases that this ledger has. An imported rule's are the runtime's."""
+    recorded = {case.id for case in history.cases}
+    sources = [name for name in rule.definition.provenance.source_episodes if name in recorded]
+    return sources[-_MAX_CITED_SOURCES:]
+
+
+def _version_to_approve(book: Book, rule: PromotedRule) -> int:
+    """Return the rule's version, raised only if its meaning has changed.
+
+    The runtime suspends by id and version, so a needless rise would lift a suspension there.
+    """
+    approved = book.rulings.ever_approved(rule.id)
+    if not approved:
+        return rule.definition.version
+    last = approved[-1]
+    if last.digest == rule.definition.digest:
+        return last.version
+    return max(last.version + 1, rule.definition.version)

@@ -1,35 +1,35 @@
-"""An automatic suspension: the ruling, and a failure that the rule caused, for `orient` and `evolve` to take up."""
+"""An automatic suspension: the ruling, and a failure for `orient` and `evolve` to take up."""
 
-from akinator.model import ids
+from akinator.model import ids, limits
 from akinator.playbook import entries
-from akinator.playbook.entries import Ruled, after, as_data
+from akinator.playbook.entries import RulingData, as_data
+from akinator.playbook.grounds import Grounds
 from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
 
 
-def suspend_automatically(
-    ctx: Context, rule: str, cause: str, detail: str, cases: tuple[str, ...] = ()
-) -> str:
-    """Gives the failure's id. The suspension is written first, since it must hold whatever happens to the rest."""
-    from akinator.rules import failures  # a router seldom needs it, and starts sooner without it
+def suspend_automatically(ctx: Context, rule: str, grounds: Grounds) -> str:
+    """Suspend a rule, record a failure that it caused, and return the failure's id."""
+    # A router seldom needs this, and starts sooner without it.
+    from akinator.rules import failures
 
     with ctx.write.change():
-        ctx.write.append(
-            ctx.entry(
-                "decision",
-                cls=entries.SUSPENSION,
-                what=f"Suspend {rule}",
-                why=f"{cause} ({detail})",
-                refs=(rule, *cases[:59]),
-                at=after(ctx, Rulings(ctx).ever(rule)),
-                data=as_data(Ruled(cases=cases)),
-            )
+        suspension = ctx.entry(
+            "decision",
+            cls=entries.SUSPENSION,
+            what=f"Suspend {rule}",
+            why=str(grounds),
+            refs=(rule, *grounds.cases)[: limits.CITATIONS],
+            at=Rulings(ctx).next_time(rule),
+            data=as_data(RulingData(cases=grounds.cases)),
         )
+        ctx.write.append(suspension)
+        # The suspension must hold even if the failure's file cannot be written.
         ctx.write.flush()
         failure = failures.add(
             ctx,
-            f"Playbook rule {ids.short(rule)} was suspended: {cause}",
-            symptom=f"{cause.capitalize()}: {detail}.",
+            f"Playbook rule {ids.short(rule)} was suspended: {grounds.cause}",
+            symptom=f"{grounds.cause.capitalize()}: {grounds.detail}.",
             trigger=f"{rule} was active, and answered in the model's place.",
             caused_by=rule,
         )

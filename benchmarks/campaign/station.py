@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from akinator.playbook.conditions import condition
-from akinator.playbook.spec import read_spec
+from akinator.playbook.spec_file import read_spec
 from benchmarks.campaign.plant import Pump
 from benchmarks.campaign.reasoner import SLOPE, Case
 

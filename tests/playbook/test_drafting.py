@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from akinator import Refusal
-from akinator.playbook.conditions import Panel, condition
+from akinator.playbook.conditions import ConditionPanel, condition
 from akinator.playbook.drafting import draft
-from akinator.playbook.routing import HOUR, Tally
-from akinator.playbook.spec import read_spec
+from akinator.playbook.routing_memory import SituationTimeline
+from akinator.playbook.spec import HOUR
+from akinator.playbook.spec_file import read_spec
 from tests.playbook.rooms import ICED, SPEC, WARM
 
 ROOMS = read_spec(SPEC.read_text(), SPEC.name)
@@ -61,7 +62,7 @@ def test_a_zero_denominator_or_a_missing_feature_decides_nothing(when):
     without = {name: value for name, value in ICED.items() if name != "stock"}
     for features, expected in ((ICED, True), (ICED | {"stock": 0.0}, None), (without, None)):
         assert (
-            Panel([checked, checked]).holds(features)
+            ConditionPanel([checked, checked]).holds(features)
             == [checked.holds(features)] * 2
             == [expected] * 2
         )
@@ -85,10 +86,10 @@ def test_conditions_that_the_runtime_would_refuse(when, complaint):
 @settings(max_examples=60)
 @given(st.lists(st.integers(0, 12), max_size=20), st.integers(1, 4))
 def test_no_hour_is_overfilled_in_whatever_order_situations_come(quarters, limit):
-    tally = Tally()
+    timeline = SituationTimeline()
     for entity, quarter in enumerate(quarters):
-        times = [*tally.times, moment := quarter * HOUR // 4]
+        times = [*timeline.times, moment := quarter * HOUR // 4]
         overfills = any(sum(start <= it < start + HOUR for it in times) > limit for start in times)
-        assert tally.is_full(moment, limit) == overfills
+        assert timeline.is_full(moment, limit) == overfills
         if not overfills:
-            tally.add(str(entity), moment)
+            timeline.add(str(entity), moment)

@@ -5,7 +5,7 @@ import yaml
 
 from akinator import Refusal
 from akinator.playbook import runtime_file
-from akinator.playbook.spec import read_spec
+from akinator.playbook.spec_file import read_spec
 from tests.playbook.rooms import (
     DIGEST,
     FILE,
