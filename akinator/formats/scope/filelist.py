@@ -4,77 +4,104 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from akinator.formats.scope.patterns import Pattern, plain_runs
 
+# So many files are tried one by one, without looking for a shorter list.
 _FEW_FILES = 64
-_SCANS_PER_INDEX = 8  # building the indexes costs about as much as this many passes over the files
+# Building the indexes costs about as much as this many passes over the files.
+_SCANS_PER_INDEX = 8
+_LAST_CHARACTER = "\U0010ffff"
+_WILDCARD_MARKS = frozenset("*?[")
+
+
+class _Shortlist(NamedTuple):
+    """Files among which every match lies. They are counted beforehand, and listed on demand."""
+
+    size: int
+    files: Iterable[str]
 
 
 class FileList:
-    """Sorted paths, with indexes that are built only once plain scanning has cost as much as they would."""
+    """Sorted paths, with indexes that are built once scanning has cost as much as they would."""
 
     def __init__(self, files: Sequence[str]) -> None:
         self._files = files
         self._scanned = 0
 
     def has_match(self, pattern: Pattern) -> bool:
+        """Return whether any file matches."""
         if pattern.bare:
-            return bool(_starting(self._files, pattern.head + "/")) or self._holds(pattern.head)
-        span = _starting(self._files, pattern.head)
-        if span and pattern.matches(self._files[span[0]]):
+            return self._has_folder(pattern.head) or self._has_file(pattern.head)
+        positions = _starting_with(self._files, pattern.head)
+        if not positions:
+            return False
+        # For `src/**` the first file settles it, which must not count as a scan of them all.
+        if pattern.matches(self._files[positions[0]]):
             return True
-        if len(span) > _FEW_FILES and self._scanned > _SCANS_PER_INDEX * len(self._files):
-            return any(map(pattern.matches, self._candidates(pattern, span)))
-        self._scanned += len(span)
-        return any(pattern.matches(self._files[at]) for at in span)
+        indexes_pay = self._scanned > _SCANS_PER_INDEX * len(self._files)
+        if indexes_pay and len(positions) > _FEW_FILES:
+            return any(map(pattern.matches, self._candidates(pattern, positions)))
+        self._scanned += len(positions)
+        return any(map(pattern.matches, self._at(positions)))
 
     def matching(self, pattern: Pattern) -> Iterator[str]:
-        return filter(
-            pattern.matches, (self._files[at] for at in _starting(self._files, pattern.head))
-        )
+        """Return the files that match, in order."""
+        return filter(pattern.matches, self._at(_starting_with(self._files, pattern.head)))
 
-    def _holds(self, path: str) -> bool:
-        at = bisect_left(self._files, path)
-        return at < len(self._files) and self._files[at] == path
+    def _at(self, positions: range) -> Iterator[str]:
+        return (self._files[position] for position in positions)
 
-    def _candidates(self, pattern: Pattern, span: range) -> Iterable[str]:
-        """The shortest list of files that an index offers: by start, by end, or by a name along the way."""
-        ending = _starting(self._backwards, pattern.tail[::-1])
-        names = [
-            name for name in pattern.glob.split("/") if not any(mark in name for mark in "*?[")
-        ]
-        options: list[tuple[int, Iterable[str]]] = [
-            (len(span), (self._files[at] for at in span)),
-            (len(ending), (self._backwards[at][::-1] for at in ending)),
-            *((len(held), held) for held in (self._by_name.get(name, []) for name in names)),
-        ]
-        count, files = min(options, key=lambda option: option[0])
-        pieces = [
-            piece
-            for run in plain_runs(pattern.glob)
-            for piece in run.split("/")
-            if piece not in names
-        ]
-        piece = max(pieces, key=len, default="")
-        return (
-            self._containing(piece)
-            if count > _FEW_FILES and len(piece) > len(pattern.tail)
-            else files
-        )
+    def _has_folder(self, path: str) -> bool:
+        return bool(_starting_with(self._files, path + "/"))
 
-    def _containing(self, piece: str) -> Iterator[str]:
-        text, end = self._names, 0
-        while (at := text.find(piece, end)) >= 0:
-            end = text.index("/", at)
-            yield from self._by_name[text[text.rfind("/", 0, at) + 1 : end]]
+    def _has_file(self, path: str) -> bool:
+        position = bisect_left(self._files, path)
+        return position < len(self._files) and self._files[position] == path
+
+    def _candidates(self, pattern: Pattern, with_head: range) -> Iterable[str]:
+        """Return the fewest files that an index offers: by start, by end, or by a name between."""
+        whole_names = _plain_names(pattern.glob)
+        shortlists = [
+            _Shortlist(len(with_head), self._at(with_head)),
+            self._ending_with(pattern.tail),
+            *map(self._with_name, whole_names),
+        ]
+        shortest = min(shortlists, key=lambda shortlist: shortlist.size)
+        # A glob like `**/*cache*` has no useful end and no whole name, only a part of one.
+        part = _longest_part_of_name(pattern.glob, whole_names)
+        if shortest.size > _FEW_FILES and len(part) > len(pattern.tail):
+            return self._with_part_of_name(part)
+        return shortest.files
+
+    def _ending_with(self, tail: str) -> _Shortlist:
+        positions = _starting_with(self._backwards, tail[::-1])
+        files = (self._backwards[position][::-1] for position in positions)
+        return _Shortlist(len(positions), files)
+
+    def _with_name(self, name: str) -> _Shortlist:
+        files = self._by_name.get(name, [])
+        return _Shortlist(len(files), files)
+
+    def _with_part_of_name(self, part: str) -> Iterator[str]:
+        """Yield the files that have this text in the name of a folder, or in their own."""
+        names = self._joined_names
+        found = names.find(part)
+        while found >= 0:
+            name_start = names.rfind("/", 0, found) + 1
+            name_end = names.index("/", found)
+            yield from self._by_name[names[name_start:name_end]]
+            found = names.find(part, name_end)
 
     @cached_property
     def _backwards(self) -> list[str]:
+        """Each path spelled backwards, sorted, so that paths which end alike lie together."""
         return sorted(path[::-1] for path in self._files)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
+        """The paths that hold each name of a folder or file."""
         index = defaultdict(list)
         for path in self._files:
             for name in path.split("/"):
@@ -82,10 +109,23 @@ class FileList:
         return index
 
     @cached_property
-    def _names(self) -> str:
+    def _joined_names(self) -> str:
+        """Every name with a slash after it, so that one `find` searches them all."""
         return "/".join(self._by_name) + "/"
 
 
-def _starting(texts: Sequence[str], start: str) -> range:
-    first = bisect_left(texts, start)
-    return range(first, bisect_left(texts, start + "\U0010ffff", first))
+def _starting_with(sorted_texts: Sequence[str], start: str) -> range:
+    """Return the positions of the texts that start so."""
+    first = bisect_left(sorted_texts, start)
+    return range(first, bisect_left(sorted_texts, start + _LAST_CHARACTER, first))
+
+
+def _plain_names(glob: str) -> list[str]:
+    return [name for name in glob.split("/") if _WILDCARD_MARKS.isdisjoint(name)]
+
+
+def _longest_part_of_name(glob: str, whole_names: list[str]) -> str:
+    """Return the longest plain text that shares a name with a wildcard."""
+    pieces = "/".join(plain_runs(glob)).split("/")
+    parts = [piece for piece in pieces if piece not in whole_names]
+    return max(parts, key=len, default="")

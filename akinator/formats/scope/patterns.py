@@ -1,20 +1,32 @@
-"""One brace-free glob, taken apart so that most paths are settled without compiling a regex."""
+"""One glob without braces, taken apart so that most paths are settled without a regex."""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+# A character class, such as `[a-c]`, `[!]x]` or `[[:digit:]]`. It never spans a slash.
 CLASS = r"\[[!^]?+\]?+(?>(?:\[:[a-z]+:\]|[^\]/])*)\]"
 STAR = "*"
+ANY_CHARACTER = "?"
 ANY_FOLDERS = ("**",)
+CACHED_GLOBS = 16384
+
+_TOKEN = rf"(?s){CLASS}|\*+|."
+_CLASS_OF_ONE_LENGTH = len("[*]")
 
 Segment = tuple[str, ...]
 """A file or folder name as tokens: `*`, `?`, a class such as `[a-c]`, or one plain character."""
 
 
 class Pattern(NamedTuple):
-    """Every path that matches starts with `head` and ends with `tail`. Without a wildcard, `head` is the whole name."""
+    """A glob, and the plain text at its ends.
+
+    :param head: What every match starts with.
+    :param tail: What every match ends with.
+    :param bare: It has no wildcard, so `head` names one file, or a folder and all under it.
+    :param ends_suffice: Every path with that head and tail matches, as for `src/**/*.py`.
+    """
 
     glob: str
     head: str
@@ -23,78 +35,96 @@ class Pattern(NamedTuple):
     ends_suffice: bool = False
 
     def matches(self, path: str) -> bool:
+        """Return whether the glob matches a path. The cheap tests come first."""
         if not (path.startswith(self.head) and path.endswith(self.tail)):
             return False
         if self.bare:
-            return path[len(self.head) : len(self.head) + 1] in ("", "/")
-        return self.ends_suffice or (
-            all(run in path for run in plain_runs(self.glob)) and matcher(self.glob)(path)
-        )
+            return path == self.head or path[len(self.head)] == "/"
+        if self.ends_suffice:
+            return True
+        for run in plain_runs(self.glob):
+            if run not in path:
+                return False
+        return matcher(self.glob)(path)
 
     @property
     def prefix(self) -> str:
         """The path that every match equals or lies under."""
-        return self.head if self.bare else self.head.rpartition("/")[0]
+        if self.bare:
+            return self.head
+        return self.head.rpartition("/")[0]
 
 
 def parse(glob: str) -> Pattern:
-    """Find the plain text at both ends of a glob."""
-    if "[" in glob or "?" in glob:
-        runs = plain_runs(glob)
-        return (
-            Pattern(glob, runs[0], "", bare=True)
-            if len(runs) == 1
-            else Pattern(glob, runs[0], runs[-1])
-        )
-    head, star, rest = glob.partition("*")
-    if not star:
-        return Pattern(glob, head, "", bare=True)
-    tail = rest.rpartition("*")[2]
-    if head[-1:] in ("", "/") and "/" not in tail and rest in ("*", f"*/*{tail}"):
+    """Return a glob that has no braces as a Pattern."""
+    if "[" not in glob and "?" not in glob:
+        return _parse_stars(glob)
+    runs = plain_runs(glob)
+    if len(runs) == 1:
+        return Pattern(glob, head=runs[0], tail="", bare=True)
+    return Pattern(glob, head=runs[0], tail=runs[-1])
+
+
+def _parse_stars(glob: str) -> Pattern:
+    """Return the Pattern of a glob whose only wildcards are stars, which needs no tokens."""
+    if STAR not in glob:
+        return Pattern(glob, head=glob, tail="", bare=True)
+    head = glob.partition(STAR)[0]
+    tail = glob.rpartition(STAR)[2]
+    starts_at_name = not head or head.endswith("/")
+    takes_any_depth = glob in (f"{head}**", f"{head}**/*{tail}")
+    if starts_at_name and takes_any_depth and "/" not in tail:
         return Pattern(glob, head, tail, ends_suffice=True)
+    # `**/x` also matches `x`, which has no slash.
     return Pattern(glob, head, tail.removeprefix("/"))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=CACHED_GLOBS)
 def segments(glob: str) -> tuple[Segment, ...]:
-    """The tokens of each name in a glob. A whole `**` is ANY_FOLDERS."""
-    return tuple(ANY_FOLDERS if name == "**" else _tokens(name) for name in glob.split("/"))
+    """Return the tokens of each name in a glob."""
+    return tuple(map(_tokens, glob.split("/")))
 
 
 def _tokens(name: str) -> Segment:
-    return tuple(
-        STAR if token[0] == STAR else token for token in re.findall(rf"(?s){CLASS}|\*+|.", name)
-    )
+    """Return the tokens of a name. Only a whole `**` crosses folders: other stars count as one."""
+    if name == "**":
+        return ANY_FOLDERS
+    return tuple(STAR if token[0] == STAR else token for token in re.findall(_TOKEN, name))
 
 
 def plain(token: str) -> str | None:
-    """The one character that a token stands for, if it is only one. `[*]` is how a star is written plainly."""
+    """Return the character that a token stands for, if only one. `[*]` is a plain star."""
+    if token in (STAR, ANY_CHARACTER):
+        return None
     if len(token) == 1:
-        return None if token in "*?" else token
-    return token[1] if len(token) == 3 else None
+        return token
+    if len(token) == _CLASS_OF_ONE_LENGTH:
+        return token[1]
+    return None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=CACHED_GLOBS)
 def plain_runs(glob: str) -> tuple[str, ...]:
-    """The stretches of plain text between wildcards. Every match holds each of them."""
+    """Return the stretches of plain text between wildcards. Every match holds each of them."""
     runs = [""]
     for segment in segments(glob):
         for token in segment:
-            if (character := plain(token)) is None:
+            character = plain(token)
+            if character is None:
                 runs.append("")
             else:
                 runs[-1] += character
-        if (
-            segment != ANY_FOLDERS
-        ):  # which may stand for no folder at all, and then takes its slash with it
+        # `**` may stand for no folder at all, and then takes its slash with it.
+        if segment != ANY_FOLDERS:
             runs[-1] += "/"
     runs[-1] = runs[-1].removesuffix("/")
     return tuple(runs)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=CACHED_GLOBS)
 def matcher(glob: str) -> Callable[[str], bool]:
-    """wcmatch's test for a glob, alike on every system."""
-    from wcmatch import glob as wc
+    """Return wcmatch's test for a glob, which is alike on every system."""
+    # The usual globs are settled by their ends, and need not pay for this import.
+    from wcmatch.glob import CASE, DOTGLOB, FORCEUNIX, GLOBSTAR, compile
 
-    return wc.compile(glob, flags=wc.GLOBSTAR | wc.DOTGLOB | wc.FORCEUNIX | wc.CASE).match
+    return compile(glob, flags=GLOBSTAR | DOTGLOB | FORCEUNIX | CASE).match

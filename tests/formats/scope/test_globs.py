@@ -68,7 +68,7 @@ def test_a_scope_is_read_as_people_type_it(typed, scope):
         ("{a," * 300, "more than 32"),
         ("a" * 1025, "1,024 characters"),
     ],
-    ids=lambda it: it[:12],
+    ids=lambda text: text[:12],
 )
 def test_refusals_name_the_cause(glob, cause):
     with pytest.raises(Refusal, match=cause):
@@ -93,7 +93,7 @@ def test_braces_expand_up_to_the_limit():
         ("*a" * 30 + "*b?", "a" * 40 + "bc", "b" + "a" * 200),
         ("**/a/" * 15 + "b?", "a/" * 20 + "bc", "b/" + "a/" * 100 + "b"),
     ],
-    ids=lambda it: it[:20],
+    ids=lambda text: text[:20],
 )
 def test_matching(glob, inside, outside):
     assert matches([glob], inside)
@@ -131,16 +131,13 @@ def test_an_escaped_path_means_itself(path):
 @quick
 @given(globs)
 def test_shortcuts_agree_with_wcmatch_and_prefixes_cover_every_match(glob):
-    readings = [
-        it
-        for one in expand(glob)
-        for it in ([one] if set(one) & set("*?[") else [one, f"{one}/**"])
-    ]
+    readings = expand(glob)
+    bare_names = [reading for reading in readings if not set(reading) & set("*?[")]
+    readings += [f"{name}/**" for name in bare_names]
     found = [path for path in PATHS if matches([glob], path)]
     assert found == wc.globfilter(PATHS, readings, flags=wc.GLOBSTAR | wc.DOTGLOB | wc.FORCEUNIX)
-    assert all(
-        any(not it or f"{path}/".startswith(f"{it}/") for it in prefixes([glob])) for path in found
-    )
+    for path in found:
+        assert any(not prefix or f"{path}/".startswith(f"{prefix}/") for prefix in prefixes([glob]))
 
 
 def test_unmatched_agrees_with_matching_before_and_after_it_builds_indexes():
@@ -184,7 +181,7 @@ def test_overlap(a, b, path):
 def test_overlap_agrees_with_matching_both_ways(a, b):
     path = example([a], [b])
     if path is None:
-        assert not any(matches([a], it) and matches([b], it) for it in PATHS)
+        assert not any(matches([a], other) and matches([b], other) for other in PATHS)
     else:
         assert matches([a], path)
         assert matches([b], path)
