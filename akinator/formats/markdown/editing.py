@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from akinator.formats.markdown import endnote, frontmatter
 from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, LINE_END, Field, canonical
-from akinator.formats.yaml import field_editing, lenient, writing
+from akinator.formats.yaml import entry_editing, field_editing, lenient, writing
 from akinator.model.errors import Refusal
 
 FieldValue = str | bool | Sequence[str] | Mapping[str, Any] | None
@@ -176,7 +176,7 @@ class _LineEditor:
         if self._key_indexes:
             first_key = lines[self._key_indexes[0]]
             self._indent = first_key.removesuffix(first_key.lstrip(" \t"))
-        self._dash = field_editing.first_dash(lines).removeprefix(self._indent)
+        self._dash = entry_editing.first_dash(lines).removeprefix(self._indent)
 
     def append(self, name: str, value: Any) -> None:
         """Add a field below the others."""
@@ -204,7 +204,7 @@ class _LineEditor:
         stop = next((index for index in self._key_indexes if index > start), len(self.lines))
         while stop > start + 1:
             last = self.lines[stop - 1]
-            if not field_editing.is_filler(last) or _ends_text(field, last):
+            if not lenient.is_filler(last) or _ends_text(field, last):
                 break
             stop -= 1
         return slice(start, stop)

@@ -1,170 +1,243 @@
-"""Frontmatter's YAML, read from parser events so that values keep their lines and no input can run away.
+"""Reading the YAML of frontmatter, with every scalar as text and every value's line.
+
+A library's loader would read `010` as 8 and `no` as false, forget the lines, and give up on the
+whole block for one bad line. So only PyYAML's parser is used, and values are built from its events.
 
 Importing this costs as much as starting Python twice, so `frontmatter.read` imports it on use.
 """
 
 import re
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 import yaml
+from msgspec import Struct
 
-from akinator.formats.markdown.frontmatter import STRAY, Field, YamlNode, TooLarge, canonical
+from akinator.formats.markdown.frontmatter import STRAY, Field, TooLarge, YamlNode, canonical
 from akinator.formats.yaml import lenient
 from akinator.model import limits
 
 MAX_DEPTH = 32
 MAX_EXPANDED = 4 * limits.FRONTMATTER_BYTES
 
-_TOO_DEEP = (f"the frontmatter nests more than {MAX_DEPTH} levels deep", "Flatten it.")
-_DECISIVE = r"(?i)\s+(?:status|scope|paths|globs|applyTo):"  # indented by mistake, it is lost in the field above
-_KEY = re.compile(r"""(["']?)(\w[\w .-]*+)\1[ \t]*:(?!//)""")
+_KIBIBYTE = 1024
+_KEY = re.compile(r"""(?P<quote>["']?)(?P<key>\w[\w .-]*+)(?P=quote)[ \t]*:(?!//)""")
+_FIRST_INDENT = r"(?m)^([ \t]*+)[^#\s]"
+_NO_BREAK_SPACE_AFTER_KEY = r"(?m)^[\w-]+: *\xa0"
+_TOO_MANY_BRACKETS = r"[\[{]" * (MAX_DEPTH + 1)
+# The fields that decide whether and where a rule holds.
+_INDENTED_DECISIVE_KEY = r"(?i)\s+(?:status|scope|paths|globs|applyTo):"
+# A line that starts with one of these belongs to the field above it.
+_CONTINUATION_MARKS = " \t#-]}\"'"
+_MERGE_CONFLICT_MARKS = "<=>|"
+
+
+class _KeyedField(Struct, gc=False):
+    """A field, with its key as typed."""
+
+    key: str
+    field: Field
+
+
+class _FieldLines(Struct, gc=False):
+    """A top-level key, the number of its line, and the text after it, line by line."""
+
+    key: str
+    line: int
+    value: list[str]
+
+
+class _Anchored(NamedTuple):
+    """A value that an alias may repeat, and what each repetition adds to the size and depth."""
+
+    node: YamlNode
+    size: int
+    height: int
 
 
 def load(source: str, first_line: int) -> dict[str, Field]:
-    """Return the fields of a block of YAML whose first line is `first_line` of its file.
+    """Return the fields of a block of YAML by canonical name, or raise TooLarge.
 
-    It keeps `010` as text, and falls back to one field at a time, so a bad line spoils only itself.
+    If the block is not valid, each field is read alone, so that a bad line spoils only itself.
+
+    :param first_line: The number of the block's first line in its file.
     """
     fields: dict[str, Field] = {}
-    for key, field in _strict(source, first_line) or _one_by_one(source, first_line):
-        first = fields.setdefault(canonical(key), field)
-        if first is not field:
-            first.flaw = first.flaw or f"`{key}` is given again on line {field.line}"
+    for keyed in _read_valid(source, first_line) or _read_one_by_one(source, first_line):
+        first = fields.setdefault(canonical(keyed.key), keyed.field)
+        if first is not keyed.field and not first.flaw:
+            first.flaw = f"`{keyed.key}` is given again on line {keyed.field.line}"
     return fields
 
 
-def _strict(source: str, line: int) -> list[tuple[str, Field]] | None:
-    """The fields, or None unless the text is one valid YAML mapping."""
-    if re.search(r"(?m)^[\w-]+: *\xa0", source):  # YAML would take this no-break space for text
-        return None
+def _read_valid(source: str, first_line: int) -> list[_KeyedField]:
+    """Return the fields if the text is one valid YAML mapping, and otherwise none."""
+    # YAML would take a pasted no-break space for a part of the value.
+    if re.search(_NO_BREAK_SPACE_AFTER_KEY, source):
+        return []
     try:
-        return _Composer(source, line).fields()
+        return _EventReader(source, first_line).fields()
     except (yaml.YAMLError, UnicodeError):
-        return None
+        return []
 
 
-def _one_by_one(source: str, first_line: int) -> Iterator[tuple[str, Field]]:
-    for key, line, lines in _chunks(source, first_line):
-        if key == STRAY:
-            yield (
-                STRAY,
-                Field(
-                    line,
-                    YamlNode("", line, ""),
-                    "this line of the frontmatter is not `name: value`",
-                ),
-            )
-        elif fields := _strict("\n".join([f"{key}: {lines[0]}", *lines[1:], ""]), line):
-            yield from fields
-        elif re.search(rf"[\[{{]{{{MAX_DEPTH + 1}}}", lines[0]):
-            raise TooLarge(*_TOO_DEEP, line=line)
-        elif node := lenient.read(lines, line):
-            yield key, Field(line, node)
+def _read_one_by_one(source: str, first_line: int) -> Iterator[_KeyedField]:
+    for lines in _cut_into_fields(source, first_line):
+        if lines.key == STRAY:
+            flaw = "this line of the frontmatter is not `name: value`"
+            yield _KeyedField(STRAY, Field(lines.line, YamlNode("", lines.line, ""), flaw))
+            continue
+        value = "\n".join(lines.value)
+        if valid := _read_valid(f"{lines.key}: {value}\n", lines.line):
+            yield from valid
         else:
-            hides_field = any(re.match(_DECISIVE, text) for text in lines[1:])
-            yield (
-                STRAY if hides_field else key,
-                Field(line, YamlNode("", line, "", null=True), f"`{key}` is not valid YAML"),
-            )
+            yield _read_invalid(lines)
 
 
-def _chunks(source: str, first_line: int) -> list[tuple[str, int, list[str]]]:
-    """Each top-level key, its line, and the lines of its value."""
-    chunks: list[tuple[str, int, list[str]]] = []
-    margin = re.search(r"^([ \t]*+)[^#\s]", source, re.MULTILINE)
-    for number, text in enumerate(source.split("\n"), first_line):
-        text = text.removeprefix(margin[1] if margin else "")
-        name = canonical(chunks[-1][0]) if chunks else STRAY
+def _read_invalid(lines: _FieldLines) -> _KeyedField:
+    """Return a field that is not valid YAML as its author meant it, or else with a flaw."""
+    if re.search(_TOO_MANY_BRACKETS, lines.value[0]):
+        raise _too_deep(lines.line)
+    if node := lenient.read(lines.value, lines.line):
+        return _KeyedField(lines.key, Field(lines.line, node))
+    nothing = YamlNode("", lines.line, "", null=True)
+    flawed = Field(lines.line, nothing, f"`{lines.key}` is not valid YAML")
+    # A status or scope that was indented by mistake is lost here, so no field can be trusted.
+    if any(re.match(_INDENTED_DECISIVE_KEY, text) for text in lines.value[1:]):
+        return _KeyedField(STRAY, flawed)
+    return _KeyedField(lines.key, flawed)
+
+
+def _cut_into_fields(source: str, first_line: int) -> list[_FieldLines]:
+    """Return the lines of each top-level field. A line of no field has the key STRAY."""
+    first_indent = re.search(_FIRST_INDENT, source)
+    margin = first_indent[1] if first_indent else ""
+    fields: list[_FieldLines] = []
+    for number, line in enumerate(source.split("\n"), first_line):
+        text = line.removeprefix(margin)
         if key := _KEY.match(text):
-            chunks.append((key[2], number, [text[key.end() :].lstrip()]))
-        elif name and (
-            text[:1] in " \t#-]}\"'" or (name == "description" and text[0] not in "<=>|")
-        ):
-            chunks[-1][2].append(text)
-        elif text.strip() and not text.lstrip().startswith("#"):
-            chunks.append((STRAY, number, []))
-    return chunks
+            fields.append(_FieldLines(key["key"], number, [text[key.end() :].lstrip()]))
+        elif fields and _continues(fields[-1].key, text):
+            fields[-1].value.append(text)
+        elif not lenient.is_filler(text):
+            fields.append(_FieldLines(STRAY, number, []))
+    return fields
 
 
-class _Composer:
+def _continues(key: str, text: str) -> bool:
+    """Return whether a line without a key belongs to the field above it."""
+    if key == STRAY:
+        return False
+    if not text or text[0] in _CONTINUATION_MARKS:
+        return True
+    # People wrap a long description without indenting it.
+    return canonical(key) == "description" and text[0] not in _MERGE_CONFLICT_MARKS
+
+
+def _too_deep(line: int) -> TooLarge:
+    cause = f"the frontmatter nests more than {MAX_DEPTH} levels deep"
+    return TooLarge(cause, "Flatten it.", line=line)
+
+
+class _EventReader:
+    """Builds values from the parser's events, and stops as soon as they pass a limit."""
+
     def __init__(self, source: str, first_line: int) -> None:
-        self.source = source
-        self.first_line = first_line
-        self.next: Any = yaml.CBaseLoader(source).get_event
-        self.anchors: dict[str, tuple[YamlNode, int, int]] = {}
-        self.size = 0  # of all that was read so far, with aliases written out
-        self.deepest = 0
-        self.end = 0  # of the last text that was read
-        self.counted = (0, first_line)
+        self._source = source
+        self._next_event: Any = yaml.CBaseLoader(source).get_event
+        self._anchors: dict[str, _Anchored] = {}
+        # The size and depth of all that was read so far, with aliases written out.
+        self._size = 0
+        self._deepest = 0
+        # Where the last text ended. The end of a block list has none, and lies past any comments.
+        self._text_end = 0
+        self._line = first_line
+        self._lines_counted_to = 0
 
-    def fields(self) -> list[tuple[str, Field]] | None:
-        self.next()
-        if not isinstance(self.next(), yaml.DocumentStartEvent) or not isinstance(
-            self.next(), yaml.MappingStartEvent
-        ):
-            return None
-        pairs = [(key.typed, Field(key.line, value)) for key, value in self._pairs(0)]
-        self.next()
-        return pairs if isinstance(self.next(), yaml.StreamEndEvent) else None
+    def fields(self) -> list[_KeyedField]:
+        """Return the fields, or none unless the text is exactly one mapping."""
+        if not self._skip(yaml.StreamStartEvent, yaml.DocumentStartEvent, yaml.MappingStartEvent):
+            return []
+        fields = self._entries(depth=1)
+        if not self._skip(yaml.DocumentEndEvent, yaml.StreamEndEvent):
+            return []
+        return fields
 
-    def _pairs(self, depth: int) -> Iterator[tuple[YamlNode, YamlNode]]:
-        while key := self._node(depth + 1):
-            yield key, cast("YamlNode", self._node(depth + 1))
+    def _skip(self, *kinds: type) -> bool:
+        """Read past events of these kinds, and return whether they were the ones that came."""
+        return all(isinstance(self._next_event(), kind) for kind in kinds)
 
-    def _node(self, depth: int) -> YamlNode | None:
-        """The next value, or None at the end of a list or mapping."""
-        event = self.next()
-        start, end = event.start_mark.index, event.end_mark.index
+    def _entries(self, depth: int) -> list[_KeyedField]:
+        """Return the keys and values up to the end of a mapping."""
+        entries = []
+        while key := self._next_value(depth):
+            value = self._next_value(depth)
+            assert value, "the parser gives each key a value, if only an empty one"
+            entries.append(_KeyedField(key.typed, Field(key.line, value)))
+        return entries
+
+    def _next_value(self, depth: int) -> YamlNode | None:
+        """Return the next value, or None at the end of a list or mapping."""
+        event = self._next_event()
+        start = event.start_mark.index
+        end = event.end_mark.index
         if end > start:
-            self.end = end
+            self._text_end = end
         if isinstance(event, yaml.CollectionEndEvent):
             return None
-        line = self._line(start)
+        self._count_lines_to(start)
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise yaml.YAMLError("a bare * starts a glob")
-            node, size, height = self.anchors[event.anchor]
-            self._spend(size, depth + height, line)
-            return node
+            return self._repeat(event.anchor, depth)
+        # Authors mean `!important` as text, which the lenient reading will give them.
         if event.tag and not event.tag.startswith("tag:"):
             raise yaml.YAMLError("a bare ! starts text")
-        before = self.size
-        self._spend(1 + end - start, depth, line)
+
+        size_before = self._size
+        self._spend(1 + end - start, depth)
         if isinstance(event, yaml.ScalarEvent):
-            node = YamlNode(
-                event.value,
-                line,
-                event.value,
-                null=not event.style and event.value in lenient.NULLS,
-            )
-        elif isinstance(event, yaml.SequenceStartEvent):
-            node = YamlNode(
-                list(iter(lambda: self._node(depth + 1), None)),
-                line,
-                self.source[start : self.end].strip(),
-            )
+            is_null = not event.style and event.value in lenient.NULLS
+            node = YamlNode(event.value, self._line, event.value, is_null)
         else:
-            pairs = {key.typed: value for key, value in self._pairs(depth)}
-            node = YamlNode(pairs, line, self.source[start : self.end].strip())
+            node = self._collection(event, depth)
         if event.anchor:
-            self.anchors[event.anchor] = (node, self.size - before, self.deepest - depth)
+            size = self._size - size_before
+            self._anchors[event.anchor] = _Anchored(node, size, height=self._deepest - depth)
         return node
 
-    def _line(self, offset: int) -> int:
-        """Counted here because YAML also ends a line at characters where editors do not."""
-        last, line = self.counted
-        self.counted = (max(last, offset), line + self.source.count("\n", last, offset))
-        return self.counted[1]
+    def _collection(self, opening: Any, depth: int) -> YamlNode:
+        """Return the list or mapping that this event opens."""
+        line = self._line
+        value: list[YamlNode] | dict[str, YamlNode]
+        if isinstance(opening, yaml.SequenceStartEvent):
+            value = []
+            while item := self._next_value(depth + 1):
+                value.append(item)
+        else:
+            value = {entry.key: entry.field.node for entry in self._entries(depth + 1)}
+        typed = self._source[opening.start_mark.index : self._text_end].strip()
+        return YamlNode(value, line, typed)
 
-    def _spend(self, size: int, depth: int, line: int) -> None:
-        self.size += size
-        self.deepest = max(self.deepest, depth)
+    def _repeat(self, anchor: Any, depth: int) -> YamlNode:
+        """Return the value that an alias stands for, and count it as if it were written out."""
+        if anchor not in self._anchors:
+            raise yaml.YAMLError("a bare * starts a glob")
+        anchored = self._anchors[anchor]
+        self._spend(anchored.size, depth + anchored.height)
+        return anchored.node
+
+    def _count_lines_to(self, offset: int) -> None:
+        # The parser's own count also ends a line at characters where editors do not.
+        if offset > self._lines_counted_to:
+            self._line += self._source.count("\n", self._lines_counted_to, offset)
+            self._lines_counted_to = offset
+
+    def _spend(self, size: int, depth: int) -> None:
+        """Count a value against the limits, and raise TooLarge past one."""
         if depth > MAX_DEPTH:
-            raise TooLarge(*_TOO_DEEP, line=line)
-        if self.size > MAX_EXPANDED:
-            raise TooLarge(
-                f"the frontmatter's aliases expand past the limit of {MAX_EXPANDED // 1024} KiB",
-                "Write the values out.",
-                line=line,
-            )
+            raise _too_deep(self._line)
+        self._deepest = max(self._deepest, depth)
+        self._size += size
+        if self._size > MAX_EXPANDED:
+            limit = f"{MAX_EXPANDED // _KIBIBYTE} KiB"
+            cause = f"the frontmatter's aliases expand past the limit of {limit}"
+            raise TooLarge(cause, "Write the values out.", line=self._line)

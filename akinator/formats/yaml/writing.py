@@ -1,103 +1,156 @@
-"""Values as YAML that reads back as the same text, here and in other tools."""
+"""Spelling values as YAML, for an edit to a file that exists and for the export.
+
+A library cannot quote a value as its neighbour is quoted, or leave Cursor's `globs: *.ts` bare,
+and the hook could not afford to import one. `markdown.new_file` has ruamel.yaml write new files.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from akinator.formats.yaml.lenient import NULLS
+from akinator.formats.yaml.lenient import NULLS, QUOTES
 
+# A list that is longer than this on one line is written with one item a line.
 FLOW_WIDTH = 100
 
+_INDENT = "  "
+_USUAL_DASH = "  - "
+# What YAML 1.1 or 1.2 reads as a truth value or a number. `1:30` is 90 in the first.
 _OTHER_TYPE = r"(?i)true|false|yes|no|on|off|\.inf|\.nan|0[xob]\w+|[.\d][\d._:]*(?:e[+-]?\d+)?"
+_WHOLE_NUMBER = r"0|[1-9]\d*"
+_SAFE_START = r"[\w./]"
+_SYNTAX = r":\s|\s#|[:\s]$|^\.\.\."
+_FLOW_SYNTAX = r"[,:?\[\]{}]"
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_LAST_FOUR_DIGIT_CODE = 0xFFFF
 
 
 def is_list(value: object) -> bool:
+    """Return whether a value is written as a list."""
     return isinstance(value, Sequence) and not isinstance(value, str)
 
 
+def is_collection(value: object) -> bool:
+    """Return whether a value is written as a list or a mapping."""
+    return isinstance(value, Mapping) or is_list(value)
+
+
 def as_text(value: Any) -> Any:
-    """A value as the reader will give it back."""
+    """Return a value as the reader will give it back, with every scalar as text."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Mapping):
         return {str(key): as_text(item) for key, item in value.items()}
     if is_list(value):
         return [as_text(item) for item in value]
-    return value if isinstance(value, str) else scalar(value)
+    return scalar(value)
 
 
 def scalar(value: object, *, like: str = "", in_flow: bool = False) -> str:
-    """One value, quoted as `like` is (a neighbour, as typed), and otherwise only where it has to be."""
+    """Return one value, in quotes only where it needs them or its neighbour has them.
+
+    :param like: A neighbour, or the old value, as it is typed in the file.
+    :param in_flow: The value stands inside `[…]` or `{…}`.
+    """
+    if value is None:
+        return "null"
     if not isinstance(value, str):
-        return "null" if value is None else str(value).lower()
+        return str(value).lower()
     if like.startswith("'") and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    if not like.startswith('"') and _can_be_bare(value, in_flow):
-        reads_as_text = not re.fullmatch(_OTHER_TYPE, value) or re.fullmatch(r"0|[1-9]\d*", value)
-        if reads_as_text or (like.isdigit() and value.isdigit()):
-            return value
-    return (
-        '"'
-        + "".join(
-            _ESCAPES.get(char) or (char if char.isprintable() else _coded(char)) for char in value
-        )
-        + '"'
-    )
+    if like.startswith('"') or not _is_free_of_syntax(value, in_flow):
+        return _double_quoted(value)
+    # An author who wrote `[04]` wants `[04, 05]`.
+    if like.isdigit() and value.isdigit():
+        return value
+    # Another reader takes `12` for a number too, but prints it as it was.
+    if re.fullmatch(_OTHER_TYPE, value) and not re.fullmatch(_WHOLE_NUMBER, value):
+        return _double_quoted(value)
+    return value
 
 
-def _coded(char: str) -> str:
-    return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
+def _is_free_of_syntax(text: str, in_flow: bool = False) -> bool:
+    """Return whether YAML reads a text without quotes as one value, and as all of it."""
+    if text in NULLS or not text.isprintable():
+        return False
+    if in_flow and re.search(_FLOW_SYNTAX, text):
+        return False
+    return bool(re.match(_SAFE_START, text)) and not re.search(_SYNTAX, text)
 
 
-def _can_be_bare(text: str, in_flow: bool) -> bool:
-    return (
-        text not in NULLS
-        and text.isprintable()
-        and bool(re.match(r"[\w./]", text))
-        and not re.search(r":\s|\s#|[:\s]$|^\.\.\.", text)
-        and not (in_flow and re.search(r"[,:?\[\]{}]", text))
-    )
+def _double_quoted(text: str) -> str:
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def _escaped(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if character.isprintable():
+        return character
+    code = ord(character)
+    if code <= _LAST_FOUR_DIGIT_CODE:
+        return f"\\u{code:04x}"
+    return f"\\U{code:08x}"
 
 
 def field_scalar(name: str, value: object, like: str = "") -> str:
-    """A top-level value. Cursor takes quotes as part of a glob, so `globs` is bare unless the file has it quoted."""
-    if name == "globs" and isinstance(value, str) and not like.startswith(("'", '"')):
-        bare = _can_be_bare(value.lstrip("*"), in_flow=False) or value in ("*", "**")
-        return value if bare else scalar(value)
-    return scalar(value, like=like)
+    """Return the value of a field as `scalar` does, but with Cursor's `globs` bare.
+
+    Cursor takes quotes for a part of the glob. They stay only if the file has them already.
+    """
+    if name != "globs" or not isinstance(value, str) or like.startswith(QUOTES):
+        return scalar(value, like=like)
+    if value in ("*", "**") or _is_free_of_syntax(value.lstrip("*")):
+        return value
+    return scalar(value)
+
+
+def fits_one_line(items: Sequence[Any]) -> bool:
+    """Return whether a list is flat and short enough to be written as `[a, b]`."""
+    return not any(map(is_collection, items)) and len(flow(items)) <= FLOW_WIDTH
 
 
 def lines(name: str, value: Any, *, dash: str = "") -> list[str]:
-    """A field. Lists are written in block style when `dash` gives an item's prefix, or when they are long."""
+    """Return the lines of a field.
+
+    :param dash: How the file starts an item, such as `  - `, if its lists have one item a line.
+    """
     key = scalar(name)
-    if isinstance(value, Mapping):
-        nested = [
-            line for inner, item in value.items() for line in lines(str(inner), item, dash=dash)
-        ]
-        return [f"{key}:", *(f"  {line}" for line in nested)] if nested else [f"{key}: {{}}"]
-    if not is_list(value):
+    if not is_collection(value):
         return [f"{key}: {field_scalar(name, value)}"]
-    flat = not any(isinstance(item, Mapping) or is_list(item) for item in value)
-    if not value or (flat and not dash and len(_flow(value)) <= FLOW_WIDTH):
-        return [f"{key}: {_flow(value)}"]
-    return [f"{key}:", *(line for item in value for line in _item(item, dash or "  - "))]
+    if below := block(value, dash):
+        return [f"{key}:", *below]
+    return [f"{key}: {flow(value)}"]
 
 
-def _item(value: Any, dash: str) -> list[str]:
-    if isinstance(value, Mapping) and value:
-        first, *rest = (line for key, item in value.items() for line in lines(str(key), item))
-        return [dash + first, *(" " * len(dash) + line for line in rest)]
-    return [
-        dash + (_flow(value) if isinstance(value, Mapping) or is_list(value) else scalar(value))
-    ]
+def block(collection: Any, dash: str) -> list[str]:
+    """Return the lines of a list or mapping below its key, or none if it goes beside the key."""
+    if isinstance(collection, Mapping):
+        return [_INDENT + line for line in _mapping_lines(collection, dash)]
+    if not dash and fits_one_line(collection):
+        return []
+    return [line for item in collection for line in _item_lines(item, dash or _USUAL_DASH)]
 
 
-def _flow(value: Any) -> str:
+def _mapping_lines(mapping: Mapping[Any, Any], dash: str) -> list[str]:
+    return [line for key, item in mapping.items() for line in lines(str(key), item, dash=dash)]
+
+
+def _item_lines(item: Any, dash: str) -> list[str]:
+    if not is_collection(item):
+        return [dash + scalar(item)]
+    if is_list(item) or not item:
+        return [dash + flow(item)]
+    first, *others = _mapping_lines(item, dash="")
+    margin = " " * len(dash)
+    return [dash + first, *(margin + line for line in others)]
+
+
+def flow(value: Any) -> str:
+    """Return a value on one line, with its lists as `[a, b]` and its mappings as `{a: b}`."""
     if isinstance(value, Mapping):
-        return (
-            "{"
-            + ", ".join(f"{_flow(str(key))}: {_flow(item)}" for key, item in value.items())
-            + "}"
-        )
+        entries = [f"{flow(str(key))}: {flow(item)}" for key, item in value.items()]
+        return "{" + ", ".join(entries) + "}"
     if is_list(value):
-        return "[" + ", ".join(map(_flow, value)) + "]"
+        return "[" + ", ".join(map(flow, value)) + "]"
     return scalar(value, in_flow=True)
