@@ -2,6 +2,7 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
 from akinator.formats.markdown import frontmatter
 from akinator.formats.markdown.editing import CommaSeparated, compose, get_list, set_field
@@ -113,6 +114,35 @@ def test_compose():
     assert compose({"on": False, "time": "1:30"}, "") == '---\n"on": false\ntime: "1:30"\n---\n'
     assert compose({}, "# T\n") == "# T\n"
     assert compose({}, "---\na") == "---\n---\n\n---\na\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["010", "12", "0x1f", "0o7", "1e3", "1_000", "1:30", ".inf", "-1", "+1.5"],
+        *["no", "On", "TRUE", "null", "~", "=", "<<"],
+        *["2027-01-02", "2027-01-02T10:00:00Z", "2027-1-2 10:00:00"],
+        *["*.py", "**/*.{ts,tsx}", "!x", "a: b", "a #b"],
+    ],
+)
+def test_a_new_file_quotes_what_another_reader_would_not_take_for_text(text):
+    fields = {"one": text, "list": [text], "mapping": {text: text}}
+    composed = compose(fields, "Prose.")
+    source = composed.split("---\n")[1]
+    assert source.startswith(f'one: "{text}"\n')
+    assert yaml.safe_load(source) == fields
+    assert YAML(typ="safe", pure=True).load(source) == fields
+    read_back = frontmatter.read(composed)
+    assert {name: field.node.plain() for name, field in read_back.items()} == fields
+
+
+@pytest.mark.parametrize("text", ["src/**", "2027-01-02-outage", "v1.2", "not now", "é"])
+def test_a_new_file_leaves_other_text_bare(text):
+    assert compose({"x": text}, "") == f"---\nx: {text}\n---\n"
+
+
+def test_a_new_file_spells_out_a_nested_null():
+    assert compose({"x": {"a": None}}, "") == "---\nx:\n  a: null\n---\n"
 
 
 PIECES = [*"ab07 \t\n\r:#-,[]{}'\"\\*&!|>?~é😀\x1b\x85\u2028\ufeff", "---", "null", ": ", " #"]
