@@ -53,8 +53,8 @@ _QUOTE = r"""(?:'"'"'|'\\''|\"\"\"|\\{0,3}["']|`|&quot;)"""
 _BARE_CHARACTER = r"""(?:[^\s"'`&;,<\\]|[&;,](?![\w.\ -]{1,40}=|\s)|<(?!/)|\\(?![nr"']))"""
 _VALUE = rf"""(?x)
     (?:(?:[bruf]{{1,2}}|[NE@$])(?=["']))?
-    (?: (?P<quote>{_QUOTE}) (?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){{1,4096}}+) (?P=quote)
-      | {_QUOTE}? (?P<bare>{_BARE_CHARACTER}{{1,{JUDGED_CHARACTERS}}}+) )
+    (?: (?P<quote>{_QUOTE}) (?P<quoted>(?>(?:(?!(?P=quote))(?:\\.|[^\n])){{1,4096}})) (?P=quote)
+      | {_QUOTE}? (?P<bare>{_BARE_CHARACTER}{{1,{JUDGED_CHARACTERS}}}) )
 """
 # What can stand between a name and its value. The name of the group says which syntax it is.
 _LINK = rf"""(?xi)
@@ -102,7 +102,7 @@ def _bound_value(text: str, name: Name) -> Secret | None:
         return None
     # Only the start of a very long value was read, and all of it has to go.
     if len(match["bare"] or "") == JUDGED_CHARACTERS:
-        rest = re.compile(f"(?x){_BARE_CHARACTER}*+").match(text, match.end())
+        rest = re.compile(f"(?x){_BARE_CHARACTER}*").match(text, match.end())
         assert rest
         return secret._replace(end=rest.end())
     return secret
