@@ -126,24 +126,19 @@ def lines(name: str, value: Any, *, dash: str = "") -> list[str]:
 def block(collection: Any, dash: str) -> list[str]:
     """Return the lines of a list or mapping below its key, or none if it goes beside the key."""
     if isinstance(collection, Mapping):
-        return [_INDENT + line for line in _mapping_lines(collection, dash)]
+        nested = []
+        for key, value in collection.items():
+            nested += lines(str(key), value, dash=dash)
+        return [_INDENT + line for line in nested]
     if not dash and fits_one_line(collection):
         return []
-    return [line for item in collection for line in _item_lines(item, dash or _USUAL_DASH)]
+    return [(dash or _USUAL_DASH) + _block_item(item) for item in collection]
 
 
-def _mapping_lines(mapping: Mapping[Any, Any], dash: str) -> list[str]:
-    return [line for key, item in mapping.items() for line in lines(str(key), item, dash=dash)]
-
-
-def _item_lines(item: Any, dash: str) -> list[str]:
-    if not is_collection(item):
-        return [dash + scalar(item)]
-    if is_list(item) or not item:
-        return [dash + flow(item)]
-    first, *others = _mapping_lines(item, dash="")
-    margin = " " * len(dash)
-    return [dash + first, *(margin + line for line in others)]
+def _block_item(item: Any) -> str:
+    if is_collection(item):
+        return flow(item)
+    return scalar(item)
 
 
 def flow(value: Any) -> str:
