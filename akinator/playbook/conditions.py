@@ -68,7 +68,7 @@ class Condition:
 
 
 class ConditionPanel:
-    """Many conditions in one evaluation. Ten take 8 µs so, and 80 µs when asked one by one."""
+    """Many conditions in one evaluation. Ten take 8 µs together, and 80 µs one by one."""
 
     def __init__(self, conditions: Sequence[Condition]) -> None:
         self._conditions = conditions

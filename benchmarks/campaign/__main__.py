@@ -9,12 +9,30 @@ import tempfile
 import time
 
 from benchmarks.campaign.report import markdown
-from benchmarks.campaign.trial import trial
+from benchmarks.campaign.trial import run_trial
 
-FEATURE_SETS = {"With the slope feature": True, "With the published features": False}
+HAS_SLOPE_BY_TITLE = {"With the slope feature": True, "With the published features": False}
 
 
 def main() -> None:
+    options = _parse_options()
+    # Suspensions are expected here, and are counted in the tables.
+    logging.getLogger("akinator.router").setLevel(logging.ERROR)
+    for title, slope in HAS_SLOPE_BY_TITLE.items():
+        trials = []
+        for seed in range(options.first_seed, options.first_seed + options.seeds):
+            started = time.perf_counter()
+            trial = run_trial(seed, slope)
+            print(f"{title}, seed {seed}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
+            trials.append(trial)
+            if options.json:
+                line = {"seed": seed, "slope": slope, "arms": trial.counts}
+                print(json.dumps(line, sort_keys=True))
+        if not options.json:
+            print(markdown(title, trials), end="\n\n")
+
+
+def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="A scripted reasoner and learned rules on a simulated pump station."
     )
@@ -26,24 +44,11 @@ def main() -> None:
     options = parser.parse_args()
     if options.seeds < 1:
         parser.error("--seeds must be at least 1")
-    logging.getLogger("akinator.router").setLevel(logging.ERROR)
-    for title, slope in FEATURE_SETS.items():
-        trials = []
-        for seed in range(options.first_seed, options.first_seed + options.seeds):
-            started = time.perf_counter()
-            trials.append(trial(seed, slope))
-            print(f"{title}, seed {seed}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
-            if options.json:
-                print(
-                    json.dumps(
-                        {"seed": seed, "slope": slope, "arms": trials[-1][0]}, sort_keys=True
-                    )
-                )
-        if not options.json:
-            print(markdown(title, trials), end="\n\n")
+    return options
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["XDG_CACHE_HOME"] = cache  # the indexes of ledgers that are gone a moment later
+        # The ledgers are gone a moment later, so their indexes stay out of the user's cache.
+        os.environ["XDG_CACHE_HOME"] = cache
         main()

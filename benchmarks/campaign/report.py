@@ -1,99 +1,139 @@
 """The published conditions, judged on counts that are summed over the seeds."""
 
-from collections import Counter
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from benchmarks.campaign.trial import Counts
+from benchmarks.campaign.arms import CarefulApprover, ModelAlone
+from benchmarks.campaign.trial import Counts, Trial
 
-BASELINE = "model alone"
-PUBLISHED_P1, TARGET_P1 = 0.5, 0.38
-Row = tuple[str, str, str]  # condition, verdict, figure
-
-
-def call_share(arm: Counts, alone: Counts) -> float:
-    return (arm["model_calls"] / arm["handled"]) / (alone["model_calls"] / alone["handled"])
+_PUBLISHED_CALL_SHARE = 0.5
+_TARGET_CALL_SHARE = 0.38
+_SLOWEST_P95_SECONDS = 1.0
 
 
-def conditions(arm: Counts, alone: Counts, seconds: list[float]) -> Iterator[Row]:
-    def row(name: str, covered: object, passed: bool, figure: str) -> Row:
-        return (
-            (name, "passed" if passed else "failed", figure)
-            if covered
-            else (name, "not covered", "")
-        )
+class Judged(NamedTuple):
+    """One condition for one arm. It is not covered if the arm never met what it is about."""
 
-    share = call_share(arm, alone)
-    p95 = sorted(seconds)[int(0.95 * len(seconds))] if seconds else 0.0
-    yield row("P1 model calls per handled fault", True, share <= PUBLISHED_P1, f"{share:.1%}")
-    yield row(
-        "P2 faults unrepaired by the deadline",
-        True,
-        arm["late"] <= alone["late"],
-        f"{arm['late']} against {alone['late']}, of {arm['faults']}",
-    )
-    yield row(
-        "P3 false actions on healthy pumps",
-        True,
-        arm["false_actions"] <= alone["false_actions"] and not arm["false_by_rule"],
-        f"{arm['false_actions']} against {alone['false_actions']}, {arm['false_by_rule']} by a rule",
-    )
-    yield row(
-        "P4 rule-handled cases right",
-        arm["rule_cases"],
-        arm["rule_right"] == arm["rule_cases"],
-        f"{arm['rule_right']} of {arm['rule_cases']}",
-    )
-    yield row("P5 time to a rule's answer, p95", seconds, p95 <= 1, f"{p95 * 1000:.1f} ms")
-    yield row(
-        "P6 earned keys with a proposal",
-        arm["earned"],
-        arm["proposed"] == arm["earned"],
-        f"{arm['proposed']} of {arm['earned']}",
-    )
-    yield row(
-        "P7 masking never passes silently",
-        arm["masking"],
-        not arm["masking_silent"],
-        f"{arm['masking_silent']} silent of {arm['masking']}, {arm['masking_rules_active']} such rules active",
-    )
-    yield row(
-        "S2 maintenance on a look-alike",
-        arm["look_alikes"],
-        not arm["look_alike_actions"],
-        f"{arm['look_alike_actions']} on {arm['look_alikes']}",
-    )
-    yield row(
-        "S7 new probes stop the rules",
-        arm["rules_at_probe_change"],
-        not arm["fires_after_probe_change"],
-        f"{arm['fires_after_probe_change']} answers from {arm['rules_at_probe_change']} rules",
-    )
+    condition: str
+    passed: bool
+    figure: str
+    covered: bool = True
+
+    @property
+    def verdict(self) -> str:
+        if not self.covered:
+            return "not covered"
+        return "passed" if self.passed else "failed"
+
+    @property
+    def cell(self) -> str:
+        if not self.covered:
+            return self.verdict
+        return f"{self.verdict}: {self.figure}"
 
 
-def markdown(title: str, trials: list[tuple[dict[str, Counts], dict[str, list[float]]]]) -> str:
-    """A row for each condition, and a column for each arm that has rules."""
-    totals = {name: sum((counts[name] for counts, _ in trials), Counter()) for name in trials[0][0]}
-    alone = totals.pop(BASELINE)
-    columns = [
-        list(conditions(arm, alone, [it for _, seconds in trials for it in seconds[name]]))
-        for name, arm in totals.items()
+def conditions(arm: Counts, alone: Counts, seconds: list[float]) -> list[Judged]:
+    """Judge an arm against the model alone. `seconds` holds the time of each rule's answer."""
+    share = _call_share(arm, alone)
+    return [
+        Judged(
+            "P1 model calls per handled fault",
+            passed=share <= _PUBLISHED_CALL_SHARE,
+            figure=f"{share:.1%}",
+        ),
+        Judged(
+            "P2 faults unrepaired by the deadline",
+            passed=arm["late"] <= alone["late"],
+            figure=f"{arm['late']} against {alone['late']}, of {arm['faults']}",
+        ),
+        Judged(
+            "P3 false actions on healthy pumps",
+            passed=arm["false_actions"] <= alone["false_actions"] and not arm["false_by_rule"],
+            figure=f"{arm['false_actions']} against {alone['false_actions']}, "
+            f"{arm['false_by_rule']} by a rule",
+        ),
+        Judged(
+            "P4 rule-handled cases right",
+            passed=arm["rule_right"] == arm["rule_cases"],
+            figure=f"{arm['rule_right']} of {arm['rule_cases']}",
+            covered=arm["rule_cases"] > 0,
+        ),
+        answer_time(seconds),
+        Judged(
+            "P6 earned keys with a proposal",
+            passed=arm["proposed"] == arm["earned"],
+            figure=f"{arm['proposed']} of {arm['earned']}",
+            covered=arm["earned"] > 0,
+        ),
+        Judged(
+            "P7 masking never passes silently",
+            passed=not arm["masking_silent"],
+            figure=f"{arm['masking_silent']} silent of {arm['masking']}, "
+            f"{arm['masking_rules_active']} such rules active",
+            covered=arm["masking"] > 0,
+        ),
+        Judged(
+            "S2 maintenance on a look-alike",
+            passed=not arm["look_alike_actions"],
+            figure=f"{arm['look_alike_actions']} on {arm['look_alikes']}",
+            covered=arm["look_alikes"] > 0,
+        ),
+        Judged(
+            "S7 new probes stop the rules",
+            passed=not arm["fires_after_probe_change"],
+            figure=f"{arm['fires_after_probe_change']} answers "
+            f"from {arm['rules_at_probe_change']} rules",
+            covered=arm["rules_at_probe_change"] > 0,
+        ),
     ]
-    rows = [["Condition", *(name.capitalize() for name in totals)], ["---"] * (1 + len(totals))]
-    for cells in zip(*columns, strict=True):
-        rows.append(
-            [
-                cells[0][0],
-                *(f"{verdict}: {figure}" if figure else verdict for _, verdict, figure in cells),
-            ]
-        )
-    shares = sorted(
-        call_share(counts["careful approver"], counts[BASELINE]) for counts, _ in trials
+
+
+def answer_time(seconds: list[float]) -> Judged:
+    """Judge the one condition that is a timing."""
+    name = "P5 time to a rule's answer, p95"
+    if not seconds:
+        return Judged(name, passed=False, figure="", covered=False)
+    p95 = percentile(seconds, 95)
+    return Judged(name, passed=p95 <= _SLOWEST_P95_SECONDS, figure=f"{p95 * 1000:.1f} ms")
+
+
+def percentile(values: list[float], percent: int) -> float:
+    return sorted(values)[len(values) * percent // 100]
+
+
+def markdown(title: str, trials: list[Trial]) -> str:
+    """Return a section with a row for each condition, and a column for each arm with rules."""
+    alone = _total(trials, ModelAlone.name)
+    names = [name for name in trials[0].counts if name != ModelAlone.name]
+    columns = []
+    for name in names:
+        seconds = [answer for trial in trials for answer in trial.seconds[name]]
+        columns.append(conditions(_total(trials, name), alone, seconds))
+
+    header = ["Condition", *map(str.capitalize, names)]
+    rows = [header, ["---"] * len(header)]
+    for by_arm in zip(*columns, strict=True):
+        rows.append([by_arm[0].condition, *(judged.cell for judged in by_arm)])
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([f"### {title}", table, _summary(trials, alone)])
+
+
+def _summary(trials: list[Trial], alone: Counts) -> str:
+    shares = [
+        _call_share(trial.counts[CarefulApprover.name], trial.counts[ModelAlone.name])
+        for trial in trials
+    ]
+    on_target = sum(share <= _TARGET_CALL_SHARE for share in shares)
+    return (
+        f"The model alone made {alone['model_calls']} calls for {alone['handled']} handled faults. "
+        f"With the careful approver, P1 ran from {min(shares):.0%} to {max(shares):.0%} by seed,\n"
+        f"and was at most {_TARGET_CALL_SHARE:.0%} in {on_target} of {len(shares)}."
     )
-    summary = (
-        f"The model alone made {alone['model_calls']} calls for {alone['handled']} handled faults. With the careful "
-        f"approver, P1 ran from {shares[0]:.0%} to {shares[-1]:.0%} by seed,\nand was at most {TARGET_P1:.0%} in "
-        f"{sum(share <= TARGET_P1 for share in shares)} of {len(shares)}."
-    )
-    return "\n\n".join(
-        [f"### {title}", "\n".join(f"| {' | '.join(row)} |" for row in rows), summary]
-    )
+
+
+def _total(trials: list[Trial], arm: str) -> Counts:
+    return sum((trial.counts[arm] for trial in trials), Counts())
+
+
+def _call_share(arm: Counts, alone: Counts) -> float:
+    """Return an arm's model calls per handled fault, as a share of those of the model alone."""
+    return (arm["model_calls"] / arm["handled"]) / (alone["model_calls"] / alone["handled"])

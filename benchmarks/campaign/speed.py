@@ -7,52 +7,46 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from akinator import Ledger
 from benchmarks.campaign.arms import FIRST_PROBES
+from benchmarks.campaign.report import percentile
 from benchmarks.campaign.station import SPEC
 
-RULES, PIPED, ONE_BY_ONE = 10, 100_000, 5_000
-COMMAND = [sys.executable, "-m", "akinator", "playbook", "run"]
+_RULES = 10
+_PUMPS = 8
+_PIPED = 100_000
+_ONE_BY_ONE = 5_000
+_COMMAND = [sys.executable, "-m", "akinator", "playbook", "run"]
+_FIRED = b'"route":"rule"'
+
+# Each rule has its own band of the axial ratio.
+_LOWEST_RATIO = 1.2
+_BAND_WIDTH = 0.1
+_NORMAL_LEVELS = {
+    "vibration_mean_15m": 3.1,
+    "vibration_mean_24h": 3.1,
+    "axial_mean_24h": 2.0,
+    "current_mean_15m": 30.1,
+    "current_mean_24h": 30.0,
+    "temperature_mean_15m": 32.0,
+    "heartbeat_missing_5m": False,
+}
 
 
 def ledger_with_rules(root: Path) -> None:
-    """Each rule has its own band of the axial ratio, in a git repository as a real ledger would be."""
+    """Set up a ledger in a git repository, as a real one would be."""
     subprocess.run(["git", "init", "-q", str(root)], check=True)
-    guard, ratio = (
-        "features.axial_mean_24h > 0.0",
-        "features.axial_mean_15m / features.axial_mean_24h",
-    )
-    rules = [
-        {
-            "id": f"band-{band}",
-            "version": 1,
-            "diagnosisCode": "misalignment",
-            "when": f"{guard} && {ratio} >= {1.2 + band / 10:.1f} && {ratio} < {1.3 + band / 10:.1f}",
-            "recommend": {"intent": "schedule_maintenance", "preset": "misalignment"},
-            "envelope": {},
-            "cap": {
-                "axial_mean_15m": {"min": 2, "max": 5},
-                "current_mean_15m": {"min": 25, "max": 35},
-            },
-            "pinnedKind": {"name": "pump", "digest": FIRST_PROBES},
-            "mode": "active",
-            "auditEvery": 10,
-            "rateCapPerHour": 1000,
-            "provenance": {"sourceEpisodes": []},
-        }
-        for band in range(RULES)
-    ]
     playbook = {
         "apiVersion": "agentic-stream/v1",
         "kind": "Playbook",
         "metadata": {"name": "speed", "spec": "pumps"},
+        "rules": [_rule(band) for band in range(_RULES)],
     }
-    (root / "playbook.yaml").write_text(
-        yaml.safe_dump(playbook | {"rules": rules}), encoding="utf-8"
-    )
+    (root / "playbook.yaml").write_text(yaml.safe_dump(playbook), encoding="utf-8")
     ledger = Ledger(root)
     ledger.playbook_init(SPEC)
     ledger.playbook_import(root / "playbook.yaml")
@@ -60,59 +54,69 @@ def ledger_with_rules(root: Path) -> None:
 
 
 def situations(count: int) -> list[bytes]:
-    """A second apart. Every one of them fires a rule, which is the most that a router can be made to log."""
+    """Return lines a second apart. Each fires a rule, which is the most that a router can log."""
     start = datetime(2026, 1, 1, tzinfo=UTC)
-    levels = {
-        "vibration_mean_15m": 3.1,
-        "vibration_mean_24h": 3.1,
-        "axial_mean_24h": 2.0,
-        "current_mean_15m": 30.1,
-    }
-    levels |= {
-        "current_mean_24h": 30.0,
-        "temperature_mean_15m": 32.0,
-        "heartbeat_missing_5m": False,
-    }
-    return [
-        json.dumps(
-            {
-                "entity": f"pump-{number % 8}",
-                "at": (start + timedelta(seconds=number)).isoformat(),
-                "features": levels | {"axial_mean_15m": 2.5 + number % RULES / 5},
-            }
-        ).encode()
-        + b"\n"
-        for number in range(count)
-    ]
+    lines = []
+    for number in range(count):
+        middle_of_band = _LOWEST_RATIO + (number % _RULES + 0.5) * _BAND_WIDTH
+        axial = round(middle_of_band * _NORMAL_LEVELS["axial_mean_24h"], 1)
+        situation = {
+            "entity": f"pump-{number % _PUMPS}",
+            "at": (start + timedelta(seconds=number)).isoformat(),
+            "features": _NORMAL_LEVELS | {"axial_mean_15m": axial},
+        }
+        lines.append(json.dumps(situation).encode() + b"\n")
+    return lines
 
 
 def piped(root: Path, options: list[str]) -> str:
-    (root / "in.jsonl").write_bytes(b"".join(situations(PIPED)))
+    """Return the rate at which a file of situations is answered."""
+    (root / "in.jsonl").write_bytes(b"".join(situations(_PIPED)))
     with (root / "in.jsonl").open("rb") as source:
         started = time.perf_counter()
         done = subprocess.run(
-            [*COMMAND, *options], cwd=root, stdin=source, capture_output=True, check=True
+            [*_COMMAND, *options], cwd=root, stdin=source, capture_output=True, check=True
         )
     seconds = time.perf_counter() - started
-    assert done.stdout.count(b'"route":"rule"') == PIPED
-    return f"{PIPED / seconds:,.0f} a second, start-up included"
+    assert done.stdout.count(_FIRED) == _PIPED
+    return f"{_PIPED / seconds:,.0f} a second, start-up included"
 
 
 def one_by_one(root: Path, options: list[str]) -> str:
-    times = []
+    """Return the times from one line in to its answer out."""
+    milliseconds = []
     with subprocess.Popen(
-        [*COMMAND, *options], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        [*_COMMAND, *options], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as process:
-        for line in situations(ONE_BY_ONE):
+        for line in situations(_ONE_BY_ONE):
             started = time.perf_counter()
             process.stdin.write(line)
             process.stdin.flush()
-            assert b'"route":"rule"' in process.stdout.readline()
-            times.append(1000 * (time.perf_counter() - started))
-    times.sort()
+            assert _FIRED in process.stdout.readline()
+            milliseconds.append(1000 * (time.perf_counter() - started))
     return ", ".join(
-        f"p{share} {times[len(times) * share // 100]:.2f} ms" for share in (50, 95, 99)
+        f"p{percent} {percentile(milliseconds, percent):.2f} ms" for percent in (50, 95, 99)
     )
+
+
+def _rule(band: int) -> dict[str, Any]:
+    ratio = "features.axial_mean_15m / features.axial_mean_24h"
+    low = _LOWEST_RATIO + band * _BAND_WIDTH
+    high = low + _BAND_WIDTH
+    return {
+        "id": f"band-{band}",
+        "version": 1,
+        "diagnosisCode": "misalignment",
+        "when": f"features.axial_mean_24h > 0.0 && {ratio} >= {low:.1f} && {ratio} < {high:.1f}",
+        "recommend": {"intent": "schedule_maintenance", "preset": "misalignment"},
+        "envelope": {},
+        "cap": {"axial_mean_15m": {"min": 2, "max": 5}, "current_mean_15m": {"min": 25, "max": 35}},
+        "pinnedKind": {"name": "pump", "digest": FIRST_PROBES.kind_digest},
+        "mode": "active",
+        "auditEvery": 10,
+        "rateCapPerHour": 1000,
+        "provenance": {"sourceEpisodes": []},
+    }
 
 
 if __name__ == "__main__":

@@ -6,11 +6,15 @@ from pathlib import Path
 
 import yaml
 
+from akinator.playbook.spec_file import read_spec
 from tests.repo import Repo
 
 SPEC = Path(__file__).with_name("cold-rooms.situation.yaml")
-DIGEST, OTHER_DIGEST = (f"sha256:{digit * 64}" for digit in "ab")
-RULE, FILE = "rule/iced-coil-defrost", "rules/iced-coil-defrost.md"
+ROOMS = read_spec(SPEC.read_text(), SPEC.name)
+DIGEST = "sha256:" + "a" * 64
+OTHER_DIGEST = "sha256:" + "b" * 64
+RULE = "rule/iced-coil-defrost"
+FILE = "rules/iced-coil-defrost.md"
 ICED = {
     "air_now": -14.0,
     "air_usual": -20.0,
@@ -31,18 +35,20 @@ def situation(hours, entity="room-1", **features):
 
 
 def iced(day, features=(), **more):
-    """A verified case, on a day and in a room of its own."""
+    """Return a verified case, on a day and in a room of its own."""
     case = situation(24 * day, f"room-{day}", **dict(features))
     case |= {"diagnosis": "iced_coil", "intent": "defrost", "preset": "short", "acknowledged": True}
     return case | {"closed_at": at(24 * day + 1), "closing": {"air_now": -19.5}} | more
 
 
 def leak(day, features=(), **more):
+    """Return a verified case of another answer, which only its power tells from ice."""
     answer = {"diagnosis": "gas_leak", "intent": "call_engineer", "preset": "gas_leak"}
     return iced(day, {"power_now": 2.0} | dict(features), **answer | more)
 
 
 def door(day, features=()):
+    """Return a look-alike: the readings of ice, answered with no action."""
     return situation(24 * day, f"room-{day}", **dict(features)) | {"diagnosis": "door_open"}
 
 
@@ -62,6 +68,17 @@ def runtime_rule(**changes):
     } | changes
 
 
+def snapshot_of(hours, **features):
+    """Return a situation as the runtime sends it. It cannot carry the heartbeat flag."""
+    readings = ICED | features
+    del readings["silent"]
+    return {
+        "entity": {"id": "room-1", "type": "room"},
+        "event_horizon": at(hours),
+        "facts": {f"facts.{name}": value for name, value in readings.items()},
+    }
+
+
 def playbook(*rules, spec="cold_rooms"):
     head = {
         "apiVersion": "agentic-stream/v1",
@@ -76,26 +93,25 @@ def lines(*items):
 
 
 class Rooms(Repo):
+    """A ledger with the playbook commands at hand."""
+
     def send(self, *cases, options=()):
         done = self.run(*options, "playbook", "record", "-", stdin=lines(*cases))
         assert done.code == 0, done
         return done
 
     def route(self, *situations, options=()):
-        return list(
-            map(
-                json.loads,
-                self.ok("playbook", "run", *options, stdin=lines(*situations)).splitlines(),
-            )
-        )
+        answers = self.ok("playbook", "run", *options, stdin=lines(*situations))
+        return [json.loads(answer) for answer in answers.splitlines()]
 
     def routes(self, *situations, options=()):
         return [answer["route"] for answer in self.route(*situations, options=options)]
 
     def rule(self, rule=RULE):
-        return next(it for it in self.json("playbook", "status") if it["id"] == rule)
+        return next(row for row in self.json("playbook", "status") if row["id"] == rule)
 
     def serve(self, *rules):
+        """Import these rules, or else the usual one, so that they are active at once."""
         self.write("in.yaml", playbook(*rules or [runtime_rule()]))
         return self.ok("playbook", "import", "in.yaml")
 
@@ -112,6 +128,7 @@ class Rooms(Repo):
         assert self.ok("playbook", "propose") == RULE
 
     def activate(self):
+        """Learn the usual rule from cases, and take it through its shadow."""
         self.propose()
         self.ok("playbook", "approve", RULE)
         self.send(iced(4), iced(5), iced(6))

@@ -1,9 +1,11 @@
+import io
 import json
 
 import pytest
 
-from akinator import Ledger
-from tests.playbook.rooms import ICED, Rooms, at, door, iced, leak, lines, situation
+from akinator import Ledger, Refusal
+from akinator.playbook.spec import HOUR
+from tests.playbook.rooms import Rooms, at, door, iced, leak, lines, situation, snapshot_of
 
 
 def standings(rooms, now=None):
@@ -38,9 +40,10 @@ def test_a_case_is_an_ordinary_decision_act_and_outcome_and_grows_when_sent_agai
         assert rooms.send(sent, options=["--now", at(31)]).out.strip() == case
     assert standings(rooms) == ["verified"]
     [act] = rooms.json("log", "--type", "act")
-    outcomes = [it for it in rooms.json("log", "--type", "observation") if it["kind"] == "outcome"]
+    observations = rooms.json("log", "--type", "observation")
+    outcomes = [entry for entry in observations if entry["kind"] == "outcome"]
     assert act["decision"] == case
-    assert [(it["result"], it["refs"][0]) for it in outcomes] == [
+    assert [(outcome["result"], outcome["refs"][0]) for outcome in outcomes] == [
         ("acknowledged", act["id"]),
         ("confirmed", act["id"]),
     ]
@@ -62,13 +65,10 @@ def test_two_clones_that_record_the_same_case_hold_it_once(rooms, tmp_path):
 
 
 def test_a_snapshot_stands_in_for_entity_time_and_features(rooms):
-    facts = {f"facts.{name}": value for name, value in ICED.items() if name != "silent"}
-    snapshot = {"entity": {"id": "room-1", "type": "room"}, "event_horizon": at(24), "facts": facts}
+    snapshot = snapshot_of(24)
     rest = {key: value for key, value in iced(1).items() if key not in ("entity", "at", "features")}
-    assert (
-        "3 cases"
-        not in (done := rooms.send(snapshot | rest, {"snapshot": snapshot} | rest, iced(1))).err
-    )
+    done = rooms.send(snapshot | rest, {"snapshot": snapshot} | rest, iced(1))
+    assert "3 cases" not in done.err
     assert "1 case, 1 new: 1 verified" in done.err
 
 
@@ -151,3 +151,20 @@ def test_a_case_sent_again_need_say_only_what_is_new_and_may_add_features(rooms)
         "silent": True,
         "air_usual": -20.0,
     }
+
+
+def test_the_latest_word_on_a_case_counts_even_within_one_file(rooms):
+    closings = [iced(1, closed_at=at(24 + hours)) for hours in (9, 2, 8, 3)]
+    rooms.send(*closings, options=["--now", at(100)])
+    [case] = Ledger(rooms.path).playbook_cases()
+    assert case.sequel.closed_at - case.situation.at == 3 * HOUR
+
+
+def test_the_api_records_a_file_or_a_stream_and_names_it_in_an_error(rooms):
+    ledger = Ledger(rooms.path)
+    assert ledger.playbook_record_file(rooms.write("good.jsonl", lines(iced(1)))).new == 1
+    assert ledger.playbook_record_file(io.BytesIO(lines(iced(1), iced(2)).encode())).new == 1
+    with pytest.raises(Refusal, match=r"bad\.jsonl:2: the line is not JSON"):
+        ledger.playbook_record_file(rooms.write("bad.jsonl", lines(iced(3), "{")))
+    with pytest.raises(Refusal, match="upload:1: the line is not JSON"):
+        ledger.playbook_record_file(io.BytesIO(b"{"), name="upload")

@@ -1,11 +1,13 @@
 import re
 import shlex
 import shutil
+import time
 
+import pytest
 import yaml
 
 from benchmarks.campaign import example, report
-from benchmarks.campaign.trial import trial
+from benchmarks.campaign.trial import run_trial
 from tests.repo import PROJECT
 
 PUMPS = PROJECT / "docs" / "examples" / "pumps"
@@ -14,7 +16,8 @@ PUMPS = PROJECT / "docs" / "examples" / "pumps"
 def test_the_walk_through_prints_what_it_shows(repo):
     shutil.copytree(PUMPS, repo.path, dirs_exist_ok=True)
     page = (PROJECT / "docs" / "playbooks.md").read_text(encoding="utf-8")
-    for step in re.search(r"```console\n(.*?)```", page, re.DOTALL)[1].split("$ akinator ")[1:]:
+    session = re.search(r"```console\n(.*?)```", page, re.DOTALL)[1]
+    for step in session.split("$ akinator ")[1:]:
         command, *shown = step.splitlines()
         words, _, source = command.partition(" < ")
         done = repo.run(*shlex.split(words), stdin=repo.read(source) if source else "")
@@ -32,12 +35,27 @@ def test_the_example_is_what_the_simulator_gives():
 
 def test_one_seed_of_the_campaign(snapshot):
     """The snapshot holds that a seed always gives the same counts."""
-    counts, seconds = trial(1, slope=True)
-    assert {arm: dict(sorted(tally.items())) for arm, tally in counts.items()} == snapshot
+    # The router's own processor time is what a busy machine does not stretch.
+    counts, seconds = run_trial(1, slope=True, stopwatch=time.process_time)
+    assert {arm: dict(sorted(of_arm.items())) for arm, of_arm in counts.items()} == snapshot
 
-    def failed(arm):
-        rows = report.conditions(counts[arm], counts["model alone"], [0.0] * len(seconds[arm]))
-        return [name.split()[0] for name, verdict, _ in rows if verdict != "passed"]
+    def not_passed(arm):
+        assert len(seconds[arm]) == counts[arm]["rule_cases"]
+        conditions = report.conditions(counts[arm], counts["model alone"], seconds[arm])
+        return [judged.condition[:2] for judged in conditions if judged.verdict != "passed"]
 
-    assert failed("careful approver") == []
-    assert failed("static rules") == ["P3", "P4", "P6", "P7", "S2"]
+    assert sum(seconds["careful approver"]) > 0
+    assert not_passed("careful approver") == []
+    assert not_passed("static rules") == ["P3", "P4", "P6", "P7", "S2"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "cell"),
+    [
+        ([0.002] * 99 + [5.0], "passed: 2.0 ms"),
+        ([0.002] * 90 + [1.5] * 10, "failed: 1500.0 ms"),
+        ([], "not covered"),
+    ],
+)
+def test_the_campaign_fails_a_router_that_is_often_slow(seconds, cell):
+    assert report.answer_time(seconds).cell == cell

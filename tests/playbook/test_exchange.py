@@ -1,14 +1,12 @@
-import json
-
 import pytest
 import yaml
 
 from akinator import Refusal
 from akinator.playbook import runtime_file
-from akinator.playbook.spec_file import read_spec
 from tests.playbook.rooms import (
     DIGEST,
     FILE,
+    ROOMS,
     RULE,
     SPEC,
     Rooms,
@@ -16,11 +14,10 @@ from tests.playbook.rooms import (
     playbook,
     runtime_rule,
     situation,
+    snapshot_of,
 )
-from tests.repo import SAMPLES, needs_samples
 
-RUNTIME = SAMPLES / "stream-runtime"
-ROOMS = read_spec(SPEC.read_text(), SPEC.name)
+NORTH = SPEC.with_name("north.playbook.yaml")
 
 
 def one(**changes):
@@ -69,11 +66,8 @@ def test_each_refusal_of_the_runtimes_compiler(complaint):
 
 def test_what_the_compiler_accepts():
     load(action("call_engineer", "gas_leak", diagnosisCode="gas_leak"))
-    load(
-        one(envelope=None, cap={"stock": {"min": 1, "max": 1}}).replace(
-            "preset: short", "preset: off"
-        )
-    )
+    exact_cap = one(envelope=None, cap={"stock": {"min": 1, "max": 1}})
+    load(exact_cap.replace("preset: short", "preset: off"))
 
 
 def test_export_applies_the_refusals_too(rooms):
@@ -102,16 +96,13 @@ def test_export_then_the_runtime_promotes_then_import_then_export(rooms):
 def test_import_merges_by_id_and_version(rooms):
     rooms.serve(runtime_rule(version=2))
     rooms.ok("playbook", "suspend", RULE)
-    assert (
-        rooms.serve(runtime_rule(version=2))
-        == rooms.serve(runtime_rule(when="features.air_now < 0.0"))
-        == ""
-    )
+    assert rooms.serve(runtime_rule(version=2)) == ""
+    assert rooms.serve(runtime_rule(version=1, when="features.air_now < 0.0")) == ""
     assert rooms.routes(situation(0)) == ["model"]
     rooms.write("in.yaml", one(version=2, rateCapPerHour=9))
     assert "differs from" in rooms.refused("playbook", "import", "in.yaml")
     assert rooms.serve(runtime_rule(version=3, mode="shadow")) == f"{RULE}-v3"
-    assert [(it["id"], it["version"], it["mode"]) for it in rooms.exported()] == [
+    assert [(rule["id"], rule["version"], rule["mode"]) for rule in rooms.exported()] == [
         ("iced-coil-defrost", 3, "shadow")
     ]
     assert "status: superseded" in rooms.read(FILE)
@@ -123,40 +114,39 @@ def test_the_kind_digest_is_never_invented_and_can_come_late(repo):
     rooms.activate()
     assert "no kind_digest" in rooms.refused("playbook", "export", "out.yaml")
     rooms.serve(runtime_rule(id="other", mode="shadow"))
-    assert [it["pinnedKind"]["digest"] for it in rooms.exported()] == [DIGEST] * 2
+    assert [rule["pinnedKind"]["digest"] for rule in rooms.exported()] == [DIGEST] * 2
     assert rooms.ok("playbook", "import", "out.yaml") == ""
     rooms.send(iced(7))
     assert rooms.rule()["acts"] and rooms.rule()["replay"]["agree"] == 7
 
 
-def validate(text):
-    import jsonschema
-
-    jsonschema.validate(
-        yaml.safe_load(text), json.loads((RUNTIME / "playbook_schema.json").read_text())
+def test_a_playbook_of_the_runtime_survives_import_and_export(repo):
+    rooms = Rooms(repo.path)
+    rooms.ok("playbook", "init", SPEC)
+    rooms.ok("playbook", "import", NORTH)
+    rooms.ok("playbook", "export", "out.yaml")
+    assert yaml.safe_load(rooms.read("out.yaml")) == yaml.safe_load(NORTH.read_text())
+    by_active_rule, by_shadow_rule = rooms.route(
+        snapshot_of(0), snapshot_of(1, air_now=-20.0, power_now=2.0)
     )
+    assert by_active_rule["diagnosis"] == "iced_coil"
+    assert by_shadow_rule == {"route": "model", "reason": "no rule matches"}
 
 
-@needs_samples
-@pytest.mark.parametrize("name", ["campaign-2", "campaign-2b", "testdata"])
-def test_the_runtimes_own_playbooks_survive_import_and_export(repo, name):
-    sample = RUNTIME / f"{name}.site-a.playbook.yaml"
-    repo.ok("playbook", "init", RUNTIME / "pump-station.situation.yaml")
-    repo.ok("playbook", "import", sample)
-    repo.ok("playbook", "export", "out.yaml")
-    assert yaml.safe_load(repo.read("out.yaml")) == yaml.safe_load(sample.read_text())
-    validate(repo.read("out.yaml"))
-    answer = json.loads(repo.ok("playbook", "run", stdin=(RUNTIME / "snapshot.json").read_text()))
-    assert answer.get("diagnosis") == (None if name == "testdata" else "misalignment")
-
-
-@needs_samples
-def test_a_learned_export_and_an_empty_one_conform_to_the_schema(rooms):
+def test_an_empty_export_and_a_learned_one_have_every_key_of_playbook_v1(rooms, snapshot):
     rooms.exported()
-    validate(rooms.read("out.yaml"))
+    empty = rooms.read("out.yaml")
     rooms.activate()
-    assert rooms.exported()
-    validate(rooms.read("out.yaml"))
+    rooms.exported()
+    learned = rooms.read("out.yaml")
+    load(empty)
+    load(learned)
+    assert f"{empty}---\n{learned}" == snapshot
+
+
+def test_rules_whose_ids_spell_the_same_file_name_get_a_file_each(rooms):
+    imported = rooms.serve(runtime_rule(id="ice.a"), runtime_rule(id="ice_a"))
+    assert imported.split() == ["rule/ice-a", "rule/ice-a-2"]
 
 
 def test_an_export_that_cannot_be_logged_writes_no_file(rooms):

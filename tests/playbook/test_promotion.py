@@ -21,9 +21,8 @@ def test_three_verified_situations_earn_a_readable_proposal(rooms, snapshot):
     assert "it has 2 of the 3 verified situations" in rooms.run("playbook", "propose").err
     rooms.send(iced(3, entity="room|<b>"))
     done = rooms.run("playbook", "propose")
-    assert (
-        steady(done.out + done.err + rooms.read(FILE) + rooms.ok("playbook", "status")) == snapshot
-    )
+    shown = done.out + done.err + rooms.read(FILE) + rooms.ok("playbook", "status")
+    assert steady(shown) == snapshot
     assert rooms.json("playbook", "propose") == []
     assert rooms.routes(situation(500)) == ["model"]
 
@@ -69,7 +68,7 @@ def test_cases_that_no_condition_can_shut_out_are_named(rooms):
     case_ids = rooms.send(iced(1), iced(2), iced(3), *against, door(7, {"stock": 5.0})).out.split()
     done = rooms.run("playbook", "propose")
     assert done.out == ""
-    assert [it for it in case_ids if it in done.err] == case_ids[3:6]
+    assert [case for case in case_ids if case in done.err] == case_ids[3:6]
 
 
 def test_no_rule_is_proposed_for_an_action_that_the_runtime_forbids(rooms):
@@ -106,11 +105,9 @@ def test_three_new_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_cloc
     rooms.propose()
     rooms.send(iced(4))
     rooms.ok("playbook", "approve", RULE)
-    twice, outside, a_source_again = (
-        iced(5, at=at(5 * 24 + 0.5)),
-        iced(6, {"stock": 90.0}),
-        iced(1, at=at(24.5)),
-    )
+    twice = iced(5, at=at(5 * 24 + 0.5))
+    outside = iced(6, {"stock": 90.0})
+    a_source_again = iced(1, at=at(24.5))
     rooms.send(iced(4), iced(5), twice, outside, a_source_again, iced(7, acknowledged=False))
     assert rooms.rule()["shadow"] == {"agreeing": 2, "disagreeing": 0, "needed": 3}
     assert rooms.routes(situation(500)) == ["model"]
@@ -138,13 +135,13 @@ def test_an_edit_after_approval_stops_the_rule_until_it_is_approved_again(rooms)
         rooms.write(FILE, original.replace(old, new))
         assert rooms.routes(situation(500)) == ["model"]
     assert rooms.rule()["edited"] and rooms.exported() == []
-    assert [it["code"] for it in rooms.json("check")] == ["playbook-unapproved"]
+    assert [finding["code"] for finding in rooms.json("check")] == ["playbook-unapproved"]
     rooms.write(FILE, original.replace(" && ", "  &&  ") + "\nA remark.\n")
     assert rooms.json("check") == []
-    assert [(it["version"], it["mode"]) for it in rooms.exported()] == [(1, "active")]
+    assert [(rule["version"], rule["mode"]) for rule in rooms.exported()] == [(1, "active")]
     rooms.edit(FILE, "< 0.8", "< 0.9")
     rooms.ok("playbook", "approve", RULE)
-    assert [(it["version"], it["mode"]) for it in rooms.exported()] == [(2, "shadow")]
+    assert [(rule["version"], rule["mode"]) for rule in rooms.exported()] == [(2, "shadow")]
 
 
 def test_a_status_typed_into_the_file_grants_nothing(rooms):
@@ -171,14 +168,11 @@ def test_verified_cases_outside_the_cap_earn_a_wider_successor(rooms):
     rooms.send(iced(9, full))
     successor = rooms.ok("playbook", "propose")
     rooms.ok("playbook", "approve", successor)
-    assert [it.get("rule") for it in rooms.route(situation(500), situation(501, **full))] == [
-        RULE,
-        None,
-    ]
+    answers = rooms.route(situation(500), situation(501, **full))
+    assert [answer.get("rule") for answer in answers] == [RULE, None]
     rooms.send(iced(10, full), iced(11), iced(12, full))
-    assert [it.get("rule") for it in rooms.route(situation(502), situation(503, **full))] == [
-        successor
-    ] * 2
+    answers = rooms.route(situation(502), situation(503, **full))
+    assert [answer.get("rule") for answer in answers] == [successor, successor]
     assert rooms.rule()["status"] == "superseded"
     assert rooms.json("check") == []
 

@@ -44,15 +44,15 @@ def test_a_rule_answers_only_when_it_alone_matches_inside_its_cap(rooms):
     ]
     answers = rooms.route(*(line for _, line in expected))
     for (words, _), answer in zip(expected, answers, strict=True):
-        assert (
-            words in answer.get("reason", answer.get("error", ""))
-            if words != "rule"
-            else answer["rule"] == RULE
-        )
+        if words == "rule":
+            assert answer["rule"] == RULE
+        else:
+            assert words in answer.get("reason", answer.get("error", ""))
     action = {"diagnosis": "iced_coil", "intent": "defrost", "preset": "short"}
     assert answers[0] == {"route": "rule", "rule": RULE, **action, "audit": False}
-    fires = [it for it in rooms.json("log", "--type", "decision") if it["class"] == "playbook-fire"]
-    assert [it["knowledge"] for it in fires] == [[RULE]] * 2
+    decisions = rooms.json("log", "--type", "decision")
+    fires = [decision for decision in decisions if decision["class"] == "playbook-fire"]
+    assert [fire["knowledge"] for fire in fires] == [[RULE]] * 2
 
 
 def test_a_replay_answers_as_the_live_run_did_and_a_dry_run_writes_nothing(rooms):
@@ -61,7 +61,7 @@ def test_a_replay_answers_as_the_live_run_did_and_a_dry_run_writes_nothing(rooms
     before = rooms.files()
     dry = rooms.route(*stream, options=["--dry-run"])
     assert rooms.files() == before
-    assert [it["audit"] for it in dry] == [False, False, True] * 2 + [False]
+    assert [answer["audit"] for answer in dry] == [False, False, True] * 2 + [False]
     assert rooms.route(*stream[:4]) + rooms.route(*stream[4:]) == dry == rooms.route(*stream)
     assert rooms.rule()["fires"] == 7
 
@@ -78,7 +78,7 @@ def test_the_rate_cap_survives_a_restart_and_its_breach_is_a_failure_that_the_ru
     assert rooms.exported() == []
     rooms.ok("playbook", "resume", RULE)
     assert rooms.routes(situation(60)) == ["rule"]
-    assert [it["version"] for it in rooms.exported()] == [1]
+    assert [rule["version"] for rule in rooms.exported()] == [1]
     assert "is not suspended" in rooms.refused("playbook", "resume", RULE)
 
 
@@ -141,7 +141,8 @@ def test_new_probes_stop_the_rules(rooms):
 )
 def test_the_last_good_playbook_serves_but_a_suspension_still_stops_it(rooms, file, old, new):
     rooms.serve()
-    router, good = Router(rooms.path), rooms.read(file)
+    router = Router(rooms.path)
+    good = rooms.read(file)
     rooms.edit(file, old, new)
     assert router(situation(0))["route"] == "rule"
     assert file in router.trouble
@@ -166,15 +167,14 @@ def test_a_stream_starts_without_a_rule_that_does_not_load_and_gains_it_once_men
 
 def test_a_change_is_picked_up_whole(rooms):
     rooms.serve(runtime_rule(), HUNGRY)
-    router, hungry = Router(rooms.path), {"air_now": -20.0, "power_now": 9.0}
+    router = Router(rooms.path)
+    hungry = {"air_now": -20.0, "power_now": 9.0}
     rooms.edit(FILE, "< 0.8", "<")
     rooms.edit("rules/hungry.md", "status: active", "status: retired")
     assert router(situation(0, **hungry))["rule"] == "rule/hungry"
     rooms.edit(FILE, "features.air_usual <\n", "features.air_usual < 0.8\n")
-    assert [router(it)["route"] for it in (situation(1, **hungry), situation(2))] == [
-        "model",
-        "rule",
-    ]
+    assert router(situation(1, **hungry))["route"] == "model"
+    assert router(situation(2))["route"] == "rule"
 
 
 def test_pickled_routers_share_one_rate_cap(rooms):
@@ -210,9 +210,8 @@ def test_a_running_router_leaves_committed_log_files_alone(rooms):
     rooms.commit()
     router(situation(3))
     assert [line[:2] for line in rooms.git("status", "--porcelain").splitlines()] == ["??"]
-    assert all(
-        path.is_file() for path in (rooms.path / "log").iterdir()
-    )  # git takes look-alike folders for renames
+    # The log has no folders, since git takes look-alike ones for renames.
+    assert all(path.is_file() for path in (rooms.path / "log").iterdir())
 
 
 def test_each_line_is_answered_at_once_and_its_fire_outlives_a_kill(rooms):

@@ -13,7 +13,8 @@ def test_init_copies_a_spec_from_outside_and_keeps_the_rest_of_the_settings(repo
     repo.ok("playbook", "init", SPEC, "--name", "north")
     assert repo.read(SPEC.name) == SPEC.read_text()
     assert repo.read("akinator.toml") == (
-        f'[playbook] # ours\r\nname = "north" # kept\r\nspec = "{SPEC.name}"\r\nkind = "room"\r\naudit_every = 10\r\n'
+        '[playbook] # ours\r\nname = "north" # kept\r\n'
+        f'spec = "{SPEC.name}"\r\nkind = "room"\r\naudit_every = 10\r\n'
         '\r\n# next\r\n[folders]\r\nlog = "l"\r\n'
     )
     before = repo.files()
