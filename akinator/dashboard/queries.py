@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-from akinator.store.documents import as_json
 from akinator.store.log import Log
+from akinator.store.schema import as_json
 
 
 def count_by_kind(log: Log) -> defaultdict[str, Counter[str]]:

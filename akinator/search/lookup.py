@@ -6,8 +6,9 @@ from typing import NamedTuple
 from akinator.search.ranking import Ranked, rank
 from akinator.search.words import all_of, is_unspaced
 from akinator.store import tokens
-from akinator.store.documents import AREAS, as_json
+from akinator.store.documents import AREAS
 from akinator.store.index import LOG, Index
+from akinator.store.schema import as_json
 
 _PASSAGE_WORDS = 20
 _PASSAGE_CHARACTERS = 60  # in an unspaced script, where the index takes each for a word

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from akinator.model.documents import Rule
 from akinator.sources.protocol import ExportFormat, RuleFolder, ScopeFields
-from akinator.sources.tool import Attachment, ToolSource
+from akinator.sources.tool import ToolSource
+from akinator.sources.tool_traits import Attachment
 
 if TYPE_CHECKING:
     from akinator.formats.reading import Reading

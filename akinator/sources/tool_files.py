@@ -8,13 +8,13 @@ from akinator.formats.markdown import mandates
 from akinator.formats.reading import Reading
 from akinator.formats.yaml import lenient
 from akinator.model.documents import Rule
-from akinator.sources.tool import Attachment, ToolSource
+from akinator.sources.tool_traits import Attachment, ToolTraits
 
 # A `**` that opens a name, as in `**.py`.
 _STARS_BEFORE_NAME = r"(?<![^/])\*\*(?=[^*/])"
 
 
-def parse(source: ToolSource, reading: Reading) -> Rule | None:
+def parse(source: ToolTraits, reading: Reading) -> Rule | None:
     """Return the rule in one of a tool's files. An empty guide holds none."""
     attachment: Attachment = "always"
     if source.is_guide(reading.file):
@@ -47,7 +47,7 @@ def parse(source: ToolSource, reading: Reading) -> Rule | None:
     )
 
 
-def _deciding_fields(source: ToolSource, reading: Reading, attachment: Attachment) -> list[str]:
+def _deciding_fields(source: ToolTraits, reading: Reading, attachment: Attachment) -> list[str]:
     """Return the fields without which nobody can say where the rule applies."""
     if source.is_guide(reading.file):
         return []
@@ -57,7 +57,7 @@ def _deciding_fields(source: ToolSource, reading: Reading, attachment: Attachmen
     return [source.scope_field, *source.attachment_fields]
 
 
-def _warn_of_globs_in_guide(source: ToolSource, reading: Reading) -> None:
+def _warn_of_globs_in_guide(source: ToolTraits, reading: Reading) -> None:
     """Report a field of globs in a file that governs its whole folder whatever they say."""
     refusal = source.fixed_scope(reading.file)
     for name in rules.GLOB_FIELDS:
@@ -66,7 +66,7 @@ def _warn_of_globs_in_guide(source: ToolSource, reading: Reading) -> None:
             reading.report("bad-scope", "warning", reading.line(name), message)
 
 
-def _warn_of_ignored_fields(source: ToolSource, reading: Reading, attachment: Attachment) -> None:
+def _warn_of_ignored_fields(source: ToolTraits, reading: Reading, attachment: Attachment) -> None:
     """Report a field of another tool's that was meant to say where the rule applies.
 
     A file that also has the tool's own field was written for several tools, and is right as it is.
@@ -101,7 +101,7 @@ def _means_everywhere(reading: Reading, name: str) -> bool:
     return any(glob in ("*", "**", "**/*") for glob in reading.words(name))
 
 
-def _translate(source: ToolSource, reading: Reading, typed: list[str]) -> list[str]:
+def _translate(source: ToolTraits, reading: Reading, typed: list[str]) -> list[str]:
     """Return a tool's globs in akinator's dialect."""
     globs = [glob for text in typed for glob in lenient.split(text)]
     covering = [glob for glob in globs if not glob.startswith("!")]

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from akinator.model.findings import Finding
-from akinator.store.documents import as_json
 from akinator.store.index import DOCUMENTS, LOG, Index
+from akinator.store.schema import as_json
 
 # A ref may also be a path or a ticket. Only these shapes are ids of records.
 _ID_SHAPES = ("[kopda]-*", "rule/*", "failure/*")

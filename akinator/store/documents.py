@@ -12,6 +12,7 @@ from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledge, LinkField, Rule
 from akinator.store.index import DOCUMENTS, RULES, Index
 from akinator.store.listing import Area
+from akinator.store.schema import as_json
 
 # The areas whose files hold each type of record.
 AREAS: dict[str, tuple[Area, ...]] = {
@@ -246,11 +247,6 @@ class Documents:
 
     def _column(self, sql: str, *parameters: object) -> list[str]:
         return [value for (value,) in self._index.query(sql, *parameters)]
-
-
-def as_json(values: Iterable[object]) -> str:
-    """Return a list as one SQL parameter, for `json_each`."""
-    return msgspec.json.encode(list(values)).decode()
 
 
 def _is_log_id(ref: str) -> bool:

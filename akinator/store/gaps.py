@@ -13,8 +13,8 @@ from akinator.model.results import counted
 from akinator.sources.registry import SOURCES
 from akinator.store import worktree
 from akinator.store.context import Context
-from akinator.store.documents import as_json
 from akinator.store.listing import Area, area_of, guide_home, guide_kind
+from akinator.store.schema import as_json
 from akinator.store.settings import describe_stray
 
 _FILES_NAMED = 3

@@ -2,7 +2,7 @@
 
 import posixpath
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -10,11 +10,11 @@ from akinator.formats import secrets
 from akinator.formats.markdown import frontmatter, marks
 from akinator.formats.scope import globs
 from akinator.model import ids
-from akinator.model.documents import Document, Failure, Rule
+from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.findings import Finding
 from akinator.sources import documents
 from akinator.sources.registry import source_of
-from akinator.store.queries.keys import keys_of
+from akinator.store.schema import KeyName
 from akinator.store.tokens import separate
 
 
@@ -71,7 +71,7 @@ class DocumentLoader:
             "INSERT INTO aliases VALUES (?, ?)", [(file, name) for name in _aliases(document)]
         )
         self._db.executemany(
-            "INSERT INTO doc_keys VALUES (?, ?, ?)", [(file, *key) for key in keys_of(document)]
+            "INSERT INTO doc_keys VALUES (?, ?, ?)", [(file, *key) for key in _keys_of(document)]
         )
         self._db.executemany(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",
@@ -108,3 +108,15 @@ def _aliases(document: Document) -> set[str]:
         file_name = posixpath.basename(document.file)
         names |= {file_name, posixpath.splitext(file_name)[0]}
     return {f"{document.type}/{name}".lower() for name in names}
+
+
+def _keys_of(document: Document) -> Iterator[tuple[KeyName, str]]:
+    """Yield the name and value of each key that the index keeps for a record."""
+    if isinstance(document, Knowledge):
+        yield "created", document.created
+    elif isinstance(document, Failure):
+        from akinator.formats.fingerprint import fingerprint, outline
+
+        yield "fingerprint", document.fingerprint
+        yield "title-fingerprint", fingerprint(document.title)
+        yield "title-outline", outline(document.title)

@@ -14,7 +14,7 @@ from akinator.formats import loglines
 from akinator.model.entries import Entry, fold
 from akinator.model.findings import Finding, Severity
 from akinator.store import schema
-from akinator.store.documents import as_json
+from akinator.store.schema import as_json
 
 # The file and line of a row that was folded from several lines.
 _FOLDED = 0

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from akinator.model.entries import Entry, verdict
-from akinator.store.documents import as_json
 from akinator.store.index import LOG, Index
+from akinator.store.schema import as_json
 
 CitingField = Literal["refs", "knowledge", "decision", "approved_by"]
 decode_entry = msgspec.json.Decoder(Entry).decode

@@ -6,10 +6,10 @@ from pathlib import Path
 from akinator.model.entries import Entry
 from akinator.store import disk
 from akinator.store.appender import as_content
-from akinator.store.documents import as_json
 from akinator.store.git import Git
 from akinator.store.location import state_folders_in
 from akinator.store.log import Log, decode_entry
+from akinator.store.schema import as_json
 from akinator.store.workspace import Workspace
 
 _IN_OUTBOX = "entries.file IN (SELECT n FROM files WHERE area = 'outbox')"

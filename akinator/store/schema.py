@@ -3,10 +3,13 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from akinator.store.tokens import TOKENIZER, separate
 
@@ -17,6 +20,10 @@ _FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pyca
 
 # The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
 _PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
+
+# The names in `doc_keys`.
+# "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
+KeyName = Literal["created", "fingerprint", "title-fingerprint", "title-outline"]
 
 TABLES = f"""
 -- `listing` is a hash of the area's stamps. `version` changes whenever its content does.
@@ -86,6 +93,11 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def as_json(values: Iterable[object]) -> str:
+    """Return a list as one SQL parameter, for `json_each`."""
+    return msgspec.json.encode(list(values)).decode()
 
 
 def private_copy(db: sqlite3.Connection) -> sqlite3.Connection:

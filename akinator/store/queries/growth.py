@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import msgspec
 
 from akinator.model.entries import Entry
-from akinator.store.documents import as_json
 from akinator.store.log import Log, decode_entry
+from akinator.store.schema import as_json
 
 _MOST_ROWS_TO_CATCH_UP = 50_000
 # The `+` makes SQLite walk the new rows by their number, and not a whole index of kinds.

@@ -3,26 +3,8 @@
 Adding a record asks these questions, so a batch of thousands would otherwise be quadratic.
 """
 
-from collections.abc import Iterator
-from typing import Literal
-
-from akinator.model.documents import Document, Failure, Knowledge
 from akinator.store.index import Index
-
-# "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
-KeyName = Literal["created", "fingerprint", "title-fingerprint", "title-outline"]
-
-
-def keys_of(document: Document) -> Iterator[tuple[KeyName, str]]:
-    """Yield the name and value of each key that the index keeps for a record."""
-    if isinstance(document, Knowledge):
-        yield "created", document.created
-    elif isinstance(document, Failure):
-        from akinator.formats.fingerprint import fingerprint, outline
-
-        yield "fingerprint", document.fingerprint
-        yield "title-fingerprint", fingerprint(document.title)
-        yield "title-outline", outline(document.title)
+from akinator.store.schema import KeyName
 
 
 def failures_with(index: Index, name: KeyName, value: str) -> list[str]:

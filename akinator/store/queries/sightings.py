@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.json import decode
 
 from akinator.model import limits
-from akinator.store.documents import as_json
 from akinator.store.log import Log
+from akinator.store.schema import as_json
 
 # SQLite uses that partial index only if the query repeats its condition, `live AND key != ''`.
 _KEYED = "entries INDEXED BY entries_by_key WHERE live AND key != '' AND type = 'observation'"

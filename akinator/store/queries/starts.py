@@ -10,9 +10,9 @@ from typing import Any, TypeVar, cast
 import msgspec
 
 from akinator.model.entries import Entry, verdict
-from akinator.store.documents import as_json
 from akinator.store.index import LOG, Index
 from akinator.store.log import Log
+from akinator.store.schema import as_json
 
 T = TypeVar("T")
 
