@@ -49,7 +49,7 @@ class PlaybookProposals(Struct, frozen=True):
     notes: list[str]
 
 
-class _Basis(NamedTuple):
+class _RuleBasis(NamedTuple):
     """A new rule's condition, and the cases that it is learned from."""
 
     when: str
@@ -135,14 +135,14 @@ def _matches_alike(first: Definition, second: Definition) -> bool:
 
 def _basis(
     book: Book, evidence: AnswerEvidence, current: PromotedRule | None, own_when: str
-) -> _Basis | WithheldProposal:
+) -> _RuleBasis | WithheldProposal:
     """Return the author's condition, or the current one if it still fits, or else a draft."""
     if own_when:
-        return _Basis(own_when, evidence.verified)
+        return _RuleBasis(own_when, evidence.verified)
     every_look = in_event_order(evidence.verified + evidence.misread)
     # Then only the cap has to widen, and the reviewer has less to check.
     if current and _still_fits(book, current.definition, evidence, every_look):
-        return _Basis(current.definition.when, every_look)
+        return _RuleBasis(current.definition.when, every_look)
     return _drafted_basis(book, evidence, every_look)
 
 
@@ -157,7 +157,7 @@ def _still_fits(
 
 def _drafted_basis(
     book: Book, evidence: AnswerEvidence, every_look: list[PlaybookCase]
-) -> _Basis | WithheldProposal:
+) -> _RuleBasis | WithheldProposal:
     """Return the best draft that there is, or why there is none."""
     answer = evidence.answer
     contradicting = evidence.contradicting()
@@ -167,7 +167,7 @@ def _drafted_basis(
     for wanted, unwanted in product(to_take_in, to_shut_out):
         drafted = draft(_readings(wanted), _readings(unwanted), book.spec, answer.diagnosis)
         if drafted.when:
-            return _Basis(drafted.when, wanted)
+            return _RuleBasis(drafted.when, wanted)
 
     # The last attempt asked the least, so its obstacles are the ones to name.
     stuck = [contradicting[position] for position in drafted.stuck]
@@ -183,7 +183,7 @@ def _readings(cases: list[PlaybookCase]) -> list[Features]:
 
 
 def _definition(
-    book: Book, evidence: AnswerEvidence, basis: _Basis, current: PromotedRule | None
+    book: Book, evidence: AnswerEvidence, basis: _RuleBasis, current: PromotedRule | None
 ) -> Definition:
     """Return the new rule. It gets its id when it gets its file."""
     spec = book.spec

@@ -1,6 +1,6 @@
 """Storing cases. One that is sent again adds only what the log lacks of it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -71,9 +71,14 @@ class _Recorder:
         self._ctx = book.ctx
         # Only a rule that was approved at some time can have fired.
         self._approved_ids = [rule.id for rule in book.rules if rule.term]
-        # One look-up serves the whole file, and what is staged is added to it.
+        # Two look-ups serve the whole file, and what is staged is added to them. Asking the log
+        # between writes would take 0.5 ms a case, since it then indexes what was just staged.
         wanted = [record_id for case in sent for record_id in self._ids_around(case)]
         self._logged = {entry.id: entry for entry in self._ctx.log.with_ids(wanted)}
+        self._sequels_by_case: dict[str, list[Entry]] = defaultdict(list)
+        for sequel in self._ctx.log.about([case.id for case in sent], entries.SEQUEL):
+            for case_id in sequel.refs:
+                self._sequels_by_case[case_id].append(sequel)
 
     def has(self, record_id: str) -> bool:
         return record_id in self._logged
@@ -89,7 +94,9 @@ class _Recorder:
         if case.answer.intent and not self.has(act_id(case.id)):
             self._stage(self._act(case))
         if case.sequel != CaseSequel() and not self.has(_sequel_id(case)):
-            self._stage(self._sequel(case, may_have_others=decision is not None))
+            sequel = self._sequel(case)
+            self._stage(sequel)
+            self._sequels_by_case[case.id].append(sequel)
 
     def _stage(self, entry: Entry) -> None:
         self._ctx.write.append(entry)
@@ -167,7 +174,7 @@ class _Recorder:
             data=_action_data(case),
         )
 
-    def _sequel(self, case: SentCase, *, may_have_others: bool) -> Entry:
+    def _sequel(self, case: SentCase) -> Entry:
         sequel = case.sequel
         data = entries.as_data(sequel)
         events = []
@@ -179,14 +186,11 @@ class _Recorder:
         if sequel.reopened_at:
             data["reopened_at"] = spell_time(sequel.reopened_at)
             events.append(f"reopened {data['reopened_at']}")
-        # Sequels are merged in the order of their times, and the latest word counts.
-        earlier = []
-        if may_have_others:
-            earlier = self._ctx.log.citing(case.id, kind=entries.SEQUEL)
         return self._ctx.entry(
             "observation",
             id=_sequel_id(case),
-            at=entries.time_after(self._ctx, earlier),
+            # Sequels are merged in the order of their times, and the latest word counts.
+            at=entries.time_after(self._ctx, self._sequels_by_case[case.id]),
             kind=entries.SEQUEL,
             detail=f"{case.situation.entity}: {', '.join(events) or 'closing readings'}",
             refs=(case.id,),
