@@ -2,7 +2,7 @@
 
 import re
 
-from akinator.formats.markdown.frontmatter import YamlNode
+from akinator.formats.yaml.nodes import YamlNode
 from akinator.model.documents import Order
 from akinator.model.errors import Refusal
 

@@ -6,9 +6,9 @@ from posixpath import basename
 
 from akinator.formats import order
 from akinator.formats.markdown import endnote, frontmatter
-from akinator.formats.markdown.frontmatter import STRAY, Field, YamlNode, canonical
 from akinator.formats.markdown.sections import Page
 from akinator.formats.yaml import lenient
+from akinator.formats.yaml.nodes import STRAY, Field, TooLarge, YamlNode, canonical
 from akinator.model.documents import Link, LinkField, Order
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding, Severity
@@ -34,7 +34,7 @@ class Reading:
         self._unreadable: set[str] = set()
         try:
             self.fields = frontmatter.read(text) | endnote.read(text)
-        except frontmatter.TooLarge as refusal:
+        except TooLarge as refusal:
             self.distrust(STRAY, "too-large", refusal)
         except Refusal as refusal:
             self.distrust(STRAY, "malformed-frontmatter", refusal)

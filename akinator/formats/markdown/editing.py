@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from akinator.formats.markdown import endnote, frontmatter
-from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, LINE_END, Field, canonical
+from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, LINE_END
 from akinator.formats.yaml import entry_editing, field_editing, lenient, writing
+from akinator.formats.yaml.nodes import STRAY, Field, canonical
 from akinator.model.errors import Refusal
 
 FieldValue = str | bool | Sequence[str] | Mapping[str, Any] | None
@@ -112,7 +113,7 @@ def _set_in_frontmatter(text: str, name: str, value: Any) -> str:
 
 def _trusted(fields: dict[str, Field], name: str) -> Field | None:
     """Return a field, or raise Refusal if it is flawed, or a stray line could be part of it."""
-    for field in (fields.get(frontmatter.STRAY), fields.get(canonical(name))):
+    for field in (fields.get(STRAY), fields.get(canonical(name))):
         if field and field.flaw:
             remedy = "Mend the frontmatter by hand, then try again."
             raise Refusal(field.flaw, remedy, line=field.line)

@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable
 
 from akinator.formats.markdown import code, frontmatter
-from akinator.formats.markdown.frontmatter import LINE_END, Field
+from akinator.formats.markdown.frontmatter import LINE_END
+from akinator.formats.yaml.nodes import Field
 from akinator.model.errors import Refusal
 
 OPENING = "<!-- akinator:fields"

@@ -1,15 +1,12 @@
 """Finding a file's frontmatter and reading its fields, with every scalar kept as text."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec import Struct
-
+from akinator.formats.yaml.nodes import Field, TooLarge
 from akinator.model import limits
 from akinator.model.errors import Refusal
 
-# The name under which a line that belongs to no field is kept.
-STRAY = ""
 BYTE_ORDER_MARK = "\ufeff"
 LINE_END = r"(?:\r\n?|\n)"
 
@@ -20,36 +17,6 @@ _KEY_AFTER_COMMENTS = r"(?>(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*)[\w-]+:"
 _KIBIBYTE = 1024
 
 
-class YamlNode(Struct, gc=False):
-    """A value and its line. `typed` is its text: for a list or mapping, the YAML as written."""
-
-    value: "str | list[YamlNode] | dict[str, YamlNode]"
-    line: int
-    typed: str
-    null: bool = False
-
-    def plain(self) -> Any:
-        """Return the value as texts, lists and dictionaries."""
-        if isinstance(self.value, list):
-            return [item.plain() for item in self.value]
-        if isinstance(self.value, dict):
-            return {key: item.plain() for key, item in self.value.items()}
-        return self.value
-
-    def items(self) -> "list[YamlNode]":
-        """Return a list's items, or a lone value as a list of one. Nulls are left out."""
-        items = self.value if isinstance(self.value, list) else [self]
-        return [item for item in items if not item.null]
-
-
-class Field(Struct, gc=False):
-    """A top-level field and the line of its key. `flaw` says why it cannot be trusted, if so."""
-
-    line: int
-    node: YamlNode
-    flaw: str = ""
-
-
 class Bounds(NamedTuple):
     """Offsets in a file: of the opening `---`, the YAML, the closing `---` and the body."""
 
@@ -57,15 +24,6 @@ class Bounds(NamedTuple):
     start: int
     end: int
     body: int
-
-
-class TooLarge(Refusal):
-    """Frontmatter past a limit of size, depth or repetition."""
-
-
-def canonical(key: str) -> str:
-    """Return the one spelling of a field's name: `Superseded-By` is `superseded_by`."""
-    return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def unix(text: str) -> str:

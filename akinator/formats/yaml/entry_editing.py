@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from akinator.formats.markdown.frontmatter import YamlNode
 from akinator.formats.yaml import lenient, writing
 from akinator.formats.yaml.lenient import is_filler
 from akinator.formats.yaml.locating import ValuePlace
+from akinator.formats.yaml.nodes import YamlNode
 
 _DASH = r"[ \t]*-(?:[ \t]+|$)"
 _LEADING_COMMA = r"^\s*,"

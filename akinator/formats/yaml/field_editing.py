@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from akinator.formats.markdown.frontmatter import YamlNode
 from akinator.formats.yaml import entry_editing, writing
 from akinator.formats.yaml.lenient import is_filler
 from akinator.formats.yaml.locating import locate_value
+from akinator.formats.yaml.nodes import YamlNode
 
 
 def rewrite(field: str, name: str, old: YamlNode, value: Any, dash: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from akinator.formats.markdown.frontmatter import YamlNode
+from akinator.formats.yaml.nodes import YamlNode
 
 NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 QUOTES = ("'", '"')

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import yaml
 from msgspec import Struct
 
-from akinator.formats.markdown.frontmatter import STRAY, Field, TooLarge, YamlNode, canonical
 from akinator.formats.yaml import lenient
+from akinator.formats.yaml.nodes import STRAY, Field, TooLarge, YamlNode, canonical
 from akinator.model import limits
 
 MAX_DEPTH = 32
