@@ -3,25 +3,27 @@
 import inspect
 
 from typer.core import TyperOption
-from typer.main import get_command
 
 from akinator import Ledger
-from akinator.cli import app
-from akinator.cli.commands import PANELS
+from akinator.cli.app import build_command
+from akinator.cli.commands import PANELS, Handler, commands_in
+from akinator.cli.grammar import spelling
 
 
 def commands() -> str:
     parts = []
-    for panel, names in PANELS.items():
-        parts += [f"## {panel}", *(part for name in names for part in _command(name))]
+    for panel in PANELS:
+        parts.append(f"## {panel}")
+        for name, handler in commands_in(panel).items():
+            parts += _command(name, handler)
     return "\n\n".join(parts)
 
 
-def _command(name: str) -> list[str]:
-    command = get_command(app.single(name))
+def _command(name: str, handler: Handler) -> list[str]:
+    command = build_command(name, handler)
     about, _, example = inspect.cleandoc(command.help).partition("Example:")
     rows = [
-        f"| `{_spelling(parameter)}` | {_help(parameter)} |"
+        f"| `{spelling(parameter)}` | {_help(parameter)} |"
         for parameter in command.params
         if not parameter.hidden
     ]
@@ -31,13 +33,6 @@ def _command(name: str) -> list[str]:
             None, (f"### {name}", about.strip(), f"```sh\n{example.strip().strip('`')}\n```", table)
         )
     )
-
-
-def _spelling(parameter) -> str:
-    value = (parameter.metavar or parameter.name.upper()).replace("|", "\\|")
-    if not isinstance(parameter, TyperOption):
-        return value
-    return parameter.opts[0] if parameter.is_flag else f"{parameter.opts[0]} {value}"
 
 
 def _help(parameter) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -23,8 +24,24 @@ needs_samples = pytest.mark.skipif(
 COMMAND = [sys.executable, "-m", "akinator"]
 
 
+class _Captured(io.TextIOWrapper):
+    """A standard stream in memory, which can pass for a terminal."""
+
+    def __init__(self, is_terminal):
+        super().__init__(io.BytesIO(), "utf-8", newline="\n", write_through=True)
+        self._is_terminal = is_terminal
+
+    def isatty(self):
+        return self._is_terminal
+
+    def text(self):
+        return self.buffer.getvalue().decode()
+
+
 @dataclass
 class Result:
+    """A command's exit code, stdout and stderr."""
+
     code: int
     out: str
     err: str
@@ -32,6 +49,8 @@ class Result:
 
 @dataclass
 class Repo:
+    """A git repository to write files and run commands in."""
+
     path: Path
 
     @classmethod
@@ -41,24 +60,32 @@ class Repo:
         repo.git("init", "-q", "-b", "main", "--template=")
         return repo
 
-    def run(self, *args, stdin=""):
-        """The command's entry point, in this process."""
-        out, err = (
-            io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True)
-            for _ in range(2)
-        )
-        source = io.TextIOWrapper(
-            io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin), "utf-8"
-        )
+    def run(self, *args, stdin="", is_terminal=False):
+        """Run the command's entry point in this process."""
+        out = _Captured(is_terminal)
+        err = _Captured(is_terminal=False)
+        if isinstance(stdin, str):
+            stdin = stdin.encode()
+        source = io.TextIOWrapper(io.BytesIO(stdin), "utf-8")
         with (
             contextlib.chdir(self.path),
             mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err),
         ):
             code = main([str(arg) for arg in args])
-        return Result(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+        return Result(code, out.text(), err.text())
+
+    def on_terminal(self, *args, columns=200, **environment):
+        """Return what a command sends to a terminal of this width, escape codes included."""
+        screen = {"COLUMNS": str(columns), "TERM": "xterm", "NO_COLOR": ""}
+        with mock.patch.dict(os.environ, screen | environment):
+            return self.run(*args, is_terminal=True).out
+
+    def screen(self, *args, columns=200):
+        """Return the text that a terminal of this width shows for a command."""
+        return re.sub(r"\x1b\[[\d;]*m", "", self.on_terminal(*args, columns=columns))
 
     def spawn(self, *args, stdin="", **options):
-        """The command as a process of its own."""
+        """Run the command as a process of its own."""
         command = [*COMMAND, *map(str, args)]
         done = subprocess.run(
             command, cwd=self.path, input=stdin, capture_output=True, encoding="utf-8", **options
@@ -66,7 +93,7 @@ class Repo:
         return Result(done.returncode, done.stdout, done.stderr)
 
     def ok(self, *args, stdin=""):
-        """The output of a command that must succeed, such as a new record's id."""
+        """Return the output of a command that must succeed, such as a new record's id."""
         result = self.run(*args, stdin=stdin)
         assert result.code == 0, result
         return result.out.strip()
@@ -77,7 +104,7 @@ class Repo:
         return json.loads(result.out)
 
     def refused(self, *args, stdin=""):
-        """The message of a command that must be refused, and write nothing."""
+        """Return the message of a command that must be refused, and write nothing."""
         before = self.files()
         result = self.run(*args, stdin=stdin)
         assert (result.code, result.out) == (2, ""), result
@@ -89,7 +116,7 @@ class Repo:
         return record
 
     def files(self):
-        """The work tree's files and the outbox's."""
+        """Return the bytes of each file in the work tree and the outbox."""
         paths = [path for path in self.path.rglob("*") if path.is_file()]
         return {
             path: path.read_bytes()
@@ -98,13 +125,12 @@ class Repo:
         }
 
     def write(self, name, content):
+        """Write bytes as they are, or text without its indentation."""
         path = self.path / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(
-            content
-            if isinstance(content, bytes)
-            else textwrap.dedent(content).lstrip("\n").encode()
-        )
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        path.write_bytes(content)
         return path
 
     def read(self, name):
@@ -123,10 +149,10 @@ class Repo:
 
 
 def steady(text):
-    """Output with its random ids numbered in order of appearance, for snapshots."""
-    seen = {}
-    return re.sub(
-        r"\b([kopda])-[0-9a-z]{10,12}\b",
-        lambda it: seen.setdefault(it[0], f"{it[1]}-{len(seen) + 1}"),
-        text,
-    )
+    """Return output with its random ids numbered in order of appearance, for snapshots."""
+    numbered = {}
+
+    def renumber(record_id):
+        return numbered.setdefault(record_id[0], f"{record_id['letter']}-{len(numbered) + 1}")
+
+    return re.sub(r"\b(?P<letter>[kopda])-[0-9a-z]{10,12}\b", renumber, text)

@@ -1,10 +1,12 @@
+"""The manual runs as written, lists every command, and its links lead somewhere."""
+
 import contextlib
 import re
 import shutil
 
 import pytest
 
-from akinator.cli.app import COMMANDS
+from akinator.cli.commands import PANELS, commands_in
 from tests.pages import blocks, run_page
 from tests.repo import PROJECT
 
@@ -27,9 +29,14 @@ def test_the_api_example_runs(repo, capsys):
 
 
 def test_every_command_is_in_the_reference():
-    assert re.findall(r"(?m)^### (.+)", (PROJECT / "docs/commands.md").read_text("utf-8")) == list(
-        COMMANDS
-    )
+    documented = re.findall(r"(?m)^### (.+)", (PROJECT / "docs/commands.md").read_text("utf-8"))
+    assert documented == [name for panel in PANELS for name in commands_in(panel)]
+
+
+def anchors_of(page):
+    """Return the anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -39,8 +46,5 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
-            assert anchor in [
-                re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings
-            ]
+            assert anchor in anchors_of(target)
     assert page.name == "README.md" or page.name in (PROJECT / "README.md").read_text("utf-8")

@@ -3,7 +3,6 @@
 import html
 import re
 
-import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -39,10 +38,7 @@ def strings_in(value):
 def assert_arrives(repo, typed, *command):
     """In the command's text, in its text on a terminal, and in its JSON."""
     assert typed in repo.run(*command).out, command
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("akinator.cli.output.is_styled", lambda stream: True)
-        uncoloured = re.sub(r"\x1b\[[\d;]*m", "", repo.run(*command).out)
-        assert typed in uncoloured, (*command, "on a terminal")
+    assert typed in repo.screen(*command), (*command, "on a terminal")
     assert any(typed in text for text in strings_in(repo.json(*command))), (*command, "--json")
 
 

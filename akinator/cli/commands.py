@@ -1,88 +1,157 @@
-"""Every command, as `module:function`, in the order and groups of `--help`. Only the one that runs is imported."""
+"""The list of commands, in the order and the panels of `--help`.
 
-PANELS = {
+It names each command's function without importing it, so that only the one that runs is loaded.
+"""
+
+from typing import NamedTuple
+
+
+class Handler(NamedTuple):
+    """The function that runs a command, and its module in this package."""
+
+    module: str
+    function: str
+
+
+class CommandGroup(NamedTuple):
+    """Commands that share their first word.
+
+    A group with a `default` runs it when no second word follows, and takes its help from it.
+    """
+
+    commands: dict[str, Handler]
+    help: str | None = None
+    default: Handler | None = None
+
+
+_CONFLICTS = CommandGroup(
+    default=Handler("conflicts", "conflicts"),
+    commands={"dismiss": Handler("conflicts", "dismiss")},
+)
+_RULE = CommandGroup(
+    help="Add, change, retire and list rules.",
+    commands={
+        "add": Handler("rules", "add"),
+        "set": Handler("rules", "change"),
+        "retire": Handler("rules", "retire"),
+        "list": Handler("rules", "rules"),
+    },
+)
+_FAILURE = CommandGroup(
+    help="Record failures and their occurrences.",
+    commands={
+        "add": Handler("failures", "add"),
+        "seen": Handler("failures", "seen"),
+        "list": Handler("failures", "failures"),
+    },
+)
+_PROBLEM = CommandGroup(
+    help="Track a problem until it is resolved.",
+    commands={
+        "add": Handler("problems", "add"),
+        "set": Handler("problems", "change"),
+        "resolve": Handler("problems", "resolve"),
+        "list": Handler("problems", "problems"),
+    },
+)
+_KNOWLEDGE = CommandGroup(
+    help="Add, review and list lessons, facts, constraints, preferences and bans.",
+    commands={
+        "add": Handler("knowledge", "add"),
+        "accept": Handler("knowledge", "accept"),
+        "confirm": Handler("knowledge", "confirm"),
+        "retire": Handler("knowledge", "retire"),
+        "list": Handler("knowledge", "knowledge"),
+    },
+)
+_EVAL = CommandGroup(
+    help="Compare candidates on controlled cases, and inject faults.",
+    commands={
+        "run": Handler("evaluation", "run"),
+        "faults": Handler("evaluation", "faults"),
+    },
+)
+_PLAYBOOK = CommandGroup(
+    help="Promote verified answers to rules, and run or export them.",
+    commands={
+        "init": Handler("playbook", "init"),
+        "record": Handler("playbook", "record"),
+        "propose": Handler("playbook", "propose"),
+        "replay": Handler("playbook", "replay"),
+        "approve": Handler("playbook", "approve"),
+        "reject": Handler("playbook", "reject"),
+        "suspend": Handler("playbook", "suspend"),
+        "resume": Handler("playbook", "resume"),
+        "status": Handler("playbook", "status"),
+        "run": Handler("playbook", "run"),
+        "export": Handler("playbook", "export"),
+        "import": Handler("playbook", "import_"),
+    },
+)
+
+PANELS: dict[str, dict[str, Handler | CommandGroup]] = {
     "Start here": {
-        "conflicts": "conflicts:conflicts",
-        "conflicts dismiss": "conflicts:dismiss",
-        "graph": "graph:graph",
-        "evolve": "evolve:evolve",
-        "decide": "loop:decide",
-        "orient": "orient:orient",
-        "init": "setup:init",
+        "conflicts": _CONFLICTS,
+        "graph": Handler("lineage", "graph"),
+        "evolve": Handler("evolution", "evolve"),
+        "decide": Handler("decisions", "decide"),
+        "orient": Handler("orient", "orient"),
+        "init": Handler("setup", "init"),
     },
     "Rules and failures": {
-        "caused": "failures:caused",
-        "supersede": "evolve:supersede",
-        "rule add": "rules:add",
-        "rule set": "rules:change",
-        "rule retire": "rules:retire",
-        "rule list": "rules:rules",
-        "failure add": "failures:add",
-        "failure seen": "failures:seen",
-        "failure list": "failures:failures",
+        "caused": Handler("failures", "caused"),
+        "supersede": Handler("evolution", "supersede"),
+        "rule": _RULE,
+        "failure": _FAILURE,
     },
     "Code review": {
-        "check": "review:check",
-        "review": "review:review",
+        "check": Handler("checks", "check"),
+        "review": Handler("review", "review"),
     },
     "Record work": {
-        "start": "lessons:start",
-        "observe": "loop:observe",
-        "act": "loop:act",
-        "outcome": "outcome:outcome",
-        "correct": "loop:correct",
-        "orient-noise": "orient:noise",
-        "sync": "setup:sync",
-        "scrub": "setup:scrub",
-        "problem add": "problems:add",
-        "problem set": "problems:change",
-        "problem resolve": "problems:resolve",
-        "problem list": "problems:problems",
-        "knowledge add": "knowledge:add",
-        "knowledge accept": "knowledge:accept",
-        "knowledge confirm": "knowledge:confirm",
-        "knowledge retire": "knowledge:retire",
-        "knowledge list": "knowledge:knowledge",
+        "start": Handler("briefing", "start"),
+        "observe": Handler("decisions", "observe"),
+        "act": Handler("decisions", "act"),
+        "outcome": Handler("decisions", "outcome"),
+        "correct": Handler("decisions", "correct"),
+        "orient-noise": Handler("orient", "noise"),
+        "sync": Handler("setup", "sync"),
+        "scrub": Handler("setup", "scrub"),
+        "problem": _PROBLEM,
+        "knowledge": _KNOWLEDGE,
     },
     "Look things up": {
-        "show": "lookup:show",
-        "search": "lookup:search",
-        "log": "lookup:log",
-        "dashboard": "dashboard:dashboard",
-        "dashboard-data": "dashboard:data",
+        "show": Handler("lineage", "show"),
+        "search": Handler("search", "search"),
+        "log": Handler("journal", "log"),
+        "dashboard": Handler("dashboard", "dashboard"),
+        "dashboard-data": Handler("dashboard", "data"),
     },
     "Measure": {
-        "trial": "effect:trial",
-        "effect": "effect:effect",
-        "compare": "effect:compare",
-        "plan": "lessons:plan",
-        "eval run": "evaluation:run",
-        "eval faults": "evaluation:faults",
+        "trial": Handler("trials", "trial"),
+        "effect": Handler("trials", "effect"),
+        "compare": Handler("comparison", "compare"),
+        "plan": Handler("briefing", "plan"),
+        "eval": _EVAL,
     },
     "Agents and stream runtimes": {
-        "export": "agents:export",
-        "hook": "agents:hook",
-        "mcp": "agents:mcp",
-        "playbook init": "playbook:init",
-        "playbook record": "playbook:record",
-        "playbook propose": "playbook:propose",
-        "playbook replay": "playbook:replay",
-        "playbook approve": "playbook:approve",
-        "playbook reject": "playbook:reject",
-        "playbook suspend": "playbook:suspend",
-        "playbook resume": "playbook:resume",
-        "playbook status": "playbook:status",
-        "playbook run": "playbook:run",
-        "playbook export": "playbook:export",
-        "playbook import": "playbook:import_",
+        "export": Handler("export", "export"),
+        "hook": Handler("agents", "hook"),
+        "mcp": Handler("agents", "mcp"),
+        "playbook": _PLAYBOOK,
     },
 }
 
-GROUPS = {
-    "rule": "Add, change, retire and list rules.",
-    "failure": "Record failures and their occurrences.",
-    "problem": "Track a problem until it is resolved.",
-    "knowledge": "Add, review and list lessons, facts, constraints, preferences and bans.",
-    "eval": "Compare candidates on controlled cases, and inject faults.",
-    "playbook": "Promote verified answers to rules, and run or export them.",
-}
+
+def commands_in(panel: str) -> dict[str, Handler]:
+    """Return the commands of a panel by their whole names, such as `rule add`."""
+    handlers = {}
+    for name, entry in PANELS[panel].items():
+        if isinstance(entry, Handler):
+            handlers[name] = entry
+            continue
+        if entry.default:
+            handlers[name] = entry.default
+        for second_word, handler in entry.commands.items():
+            handlers[f"{name} {second_word}"] = handler
+    return handlers

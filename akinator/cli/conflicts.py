@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded, note, paint
-from akinator.cli.parsing import Json, Why, id_argument
+from akinator.cli.exits import ExitCode
+from akinator.cli.output import echo, echo_json, echo_recorded, note
+from akinator.cli.parsing import Adr, Json, Why, id_argument
 from akinator.cli.pre_commit import commit_to_compare
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import Printable, Styled, joined, paint
 from akinator.conflicts.report import POSSIBLE_LISTED, Conflict, Report, grouped
 from akinator.conflicts.sides import Side
 from akinator.formats.markdown.lead_ins import lead_in
@@ -48,7 +50,9 @@ def conflicts(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Find rules that contradict each other on the same files. Exits with 1 if there are any.
+    """Find rules that contradict each other on the same files, or `dismiss` a pair.
+
+    Exits with 1 if there are any.
 
     Example: `akinator conflicts --since origin/main`
     """
@@ -62,10 +66,10 @@ def conflicts(
     elif report.conflicts or report.possible:
         echo(*_report(report, since))
     else:
-        echo(none_found(ctx, "\n".join(_report(report, since))))
+        echo(none_found(ctx, joined("\n", _report(report, since))))
     note(*_not_compared(report))
     if report.conflicts:
-        raise typer.Exit(1)
+        raise typer.Exit(ExitCode.FINDINGS)
 
 
 def dismiss(
@@ -73,9 +77,7 @@ def dismiss(
     one: Annotated[str, id_argument("One of the two rules.", "rule", metavar="A")],
     other: Annotated[str, id_argument("The other.", "rule", metavar="B")],
     why: Why,
-    adr: Annotated[
-        str, typer.Option(metavar="FILE", help="The decision record that explains it.")
-    ] = "",
+    adr: Adr = "",
     match: Annotated[str, typer.Option(metavar="KEY", help="Only this one of their matches.")] = "",
 ) -> None:
     """Record that two rules can live together. It lapses when either mandate or scope changes.
@@ -85,7 +87,7 @@ def dismiss(
     echo_recorded(ledger(ctx).dismiss(one, other, why=why, adr=adr, match=match))
 
 
-def _report(report: Report, since: str | None) -> Iterator[str]:
+def _report(report: Report, since: str | None) -> Iterator[Printable]:
     """Yield the lines of the whole report."""
     if not report.rules:
         yield from _NO_RULES
@@ -108,9 +110,11 @@ def _report(report: Report, since: str | None) -> Iterator[str]:
     yield from _weaker_matches(report)
 
 
-def _summary(report: Report, groups: int, since: str | None) -> str:
+def _summary(report: Report, groups: int, since: str | None) -> Styled:
     """Return a line such as "1 conflict in 9 rules with 31 mandates."."""
-    line = paint(counted(groups, "conflict"), "red") if groups else paint("No conflicts", "green")
+    line = paint("No conflicts", "green")
+    if groups:
+        line = paint(counted(groups, "conflict"), "red")
     if since:
         line += f" new since {since}"
     if len(report.conflicts) > groups:
@@ -118,10 +122,10 @@ def _summary(report: Report, groups: int, since: str | None) -> str:
     line += f" in {counted(report.rules, 'rule')} with {counted(report.mandates, 'mandate')}"
     if report.dismissed:
         line += f"; {report.dismissed:,} dismissed"
-    return f"{line}."
+    return line + "."
 
 
-def _weaker_matches(report: Report) -> Iterator[str]:
+def _weaker_matches(report: Report) -> Iterator[Printable]:
     """Yield the line that counts the weaker matches, if there are any."""
     if not report.possible_count:
         return
@@ -135,21 +139,22 @@ def _weaker_matches(report: Report) -> Iterator[str]:
         yield f"{total}."
 
 
-def _not_compared(report: Report) -> Iterator[str]:
+def _not_compared(report: Report) -> Iterator[Printable]:
     for finding in report.findings[:_FINDINGS_SHOWN]:
-        yield f"{paint('not compared:', 'yellow')} {finding.file}:{finding.line}: {finding.message}"
+        place = f"{finding.file}:{finding.line}"
+        yield paint("not compared:", "yellow") + f" {place}: {finding.message}"
     more = len(report.findings) - _FINDINGS_SHOWN
     if more > 0:
         yield f"… and {more:,} more, which `akinator check` lists."
 
 
-def _group(group: list[Conflict], title: str) -> Iterator[str]:
+def _group(group: list[Conflict], title: Styled) -> Iterator[Printable]:
     """Yield the strongest pair of a disagreement, and then the other mandates that it involves."""
     first = group[0]
-    yield f"{title}: {paint(clipped(first.reason, _LONGEST_REASON), 'bold')}"
+    yield title + ": " + paint(clipped(first.reason, _LONGEST_REASON), "bold")
     for side in first.mandates:
         yield from _quote(side)
-    yield f"  {paint('Both govern', 'dim')} {first.example_path}"
+    yield "  " + paint("Both govern", "dim") + f" {first.example_path}"
 
     involved = dict.fromkeys(side for conflict in group for side in conflict.mandates)
     repeats = [side for side in involved if side not in first.mandates]
@@ -161,16 +166,16 @@ def _group(group: list[Conflict], title: str) -> Iterator[str]:
         yield f"  … and {len(repeats) - _REPEATS_SHOWN:,} more, which --json lists."
 
 
-def _quote(side: Side) -> Iterator[str]:
+def _quote(side: Side) -> Iterator[Printable]:
     """Yield a mandate with its place. The heading is shown too, since it can turn it round."""
     heading = ""
     if lead_in("", side.heading):
         heading = f"  under “{clipped(side.heading, _LONGEST_HEADING)}”"
-    yield f"  {paint(f'{side.file}:{side.line}', 'cyan')}{paint(heading, 'dim')}"
+    yield "  " + paint(f"{side.file}:{side.line}", "cyan") + paint(heading, "dim")
     yield f"    {clipped(side.text, _LONGEST_MANDATE)}"
 
 
-def _options(conflict: Conflict, *, alone: bool) -> Iterator[str]:
+def _options(conflict: Conflict, *, alone: bool) -> Iterator[Printable]:
     """Yield the ways to settle a conflict. For a weaker match, only its dismissal is offered."""
     # It imports the glob libraries, which a clean report does without.
     from akinator.conflicts.options import dismissal, options
@@ -184,6 +189,6 @@ def _options(conflict: Conflict, *, alone: bool) -> Iterator[str]:
         yield _option_line(option.name, option.command)
 
 
-def _option_line(name: str, action: str) -> str:
+def _option_line(name: str, action: str) -> Styled:
     label = f"To {name}:".ljust(_OPTION_WIDTH)
-    return f"  {paint(label, 'dim')} {action}"
+    return "  " + paint(label, "dim") + f" {action}"

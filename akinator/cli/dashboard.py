@@ -4,16 +4,18 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, note, paint
-from akinator.cli.session import Session, ledger
+from akinator.cli.output import echo, echo_json, note, warn
+from akinator.cli.session import ledger, session_of
 
 
 def dashboard(
     ctx: typer.Context,
-    output: Annotated[
+    file: Annotated[
         str,
         typer.Option(
-            metavar="FILE", help="Where to write it. Only an earlier dashboard is ever replaced."
+            "--output",
+            metavar="FILE",
+            help="Where to write it. Only an earlier dashboard is ever replaced.",
         ),
     ] = "akinator-dashboard.html",
 ) -> None:
@@ -21,13 +23,12 @@ def dashboard(
 
     Example: `akinator dashboard --output site/ledger.html`
     """
-    shown = ledger(ctx).write_dashboard(output)
-    echo(output)
+    shown = ledger(ctx).write_dashboard(file)
+    echo(file)
     # The page's warnings name what could not be read, so the session need not say it again.
-    session: Session = ctx.obj
-    session.gaps.clear()
+    session_of(ctx).gaps.clear()
     for warning in shown.warnings:
-        note(f"{paint('warning:', 'yellow')} {warning}")
+        warn(warning)
     cuts = [f"{cut.total - cut.shown:,} of {cut.total:,} {cut.what}" for cut in shown.left_out]
     if cuts:
         note(f"Left out: {', '.join(cuts)}.")
@@ -35,7 +36,7 @@ def dashboard(
 
 def data(
     ctx: typer.Context,
-    json: Annotated[
+    as_json: Annotated[
         bool, typer.Option("--json", help="Accepted for symmetry: the output is always JSON.")
     ] = False,
 ) -> None:

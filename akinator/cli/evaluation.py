@@ -4,13 +4,16 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from akinator.cli.output import Style, echo, echo_json, echo_table, note, paint
-from akinator.cli.parsing import Json
-from akinator.cli.session import ledger
+from akinator.cli.exits import ExitCode
+from akinator.cli.output import echo, echo_json, note
+from akinator.cli.parsing import Json, choice_option
+from akinator.cli.session import ledger, session_of
+from akinator.cli.styles import Printable, Style, paint
+from akinator.cli.tables import echo_table
 from akinator.ledger.evaluation import root_for_dataset
 from akinator.model.choices import EvaluationContext
 from akinator.model.results import clipped, counted
@@ -44,17 +47,18 @@ def run(
             help="A JSON file of cases. The ledger beside it is the default root.",
         ),
     ],
-    candidate: Annotated[
+    candidates: Annotated[
         list[str] | None,
         typer.Option(
+            "--candidate",
             metavar="NAME=COMMAND...",
             help="`rules`, `fake`, or a command that reads and writes JSON.",
         ),
     ] = None,
     context: Annotated[
-        str,
-        typer.Option(
-            metavar="CHOICE", help="Whether the briefing is added: none, briefing or both."
+        EvaluationContext,
+        choice_option(
+            "--context", "Whether the briefing is added: none, briefing or both.", "CHOICE"
         ),
     ] = "both",
     budget: Annotated[
@@ -65,9 +69,11 @@ def run(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Passed to every candidate.")] = 0,
-    manifest: Annotated[
+    manifests: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=FILE...", help="A JSON file that says what a candidate is."),
+        typer.Option(
+            "--manifest", metavar="NAME=FILE...", help="A JSON file that says what a candidate is."
+        ),
     ] = None,
     output: Annotated[str, typer.Option(metavar="FILE", help="A new file for the receipt.")] = "",
     as_json: Json = False,
@@ -80,11 +86,11 @@ def run(
     _treat_termination_as_interrupt(ctx)
     receipt = ledger(ctx).evaluate(
         dataset,
-        candidate or (),
-        context=cast(EvaluationContext, context.strip().lower()),
+        candidates or (),
+        context=context,
         budget=budget or (),
         seed=seed,
-        manifests=manifest or (),
+        manifests=manifests or (),
         output=output,
         progress=_progress,
     )
@@ -115,15 +121,16 @@ def faults(ctx: typer.Context, as_json: Json = False) -> None:
         totals = ", ".join(f"{counts[status]} {status}" for status in _STATUS_STYLES)
         echo("", f"{totals}.")
     if counts["failed"]:
-        raise typer.Exit(1)
+        raise typer.Exit(ExitCode.FINDINGS)
 
 
 def _use_ledger_beside(ctx: typer.Context, dataset: str) -> None:
     """Make the dataset's own ledger the command's, unless the command line names one."""
-    if ctx.obj.options.get("--root"):
+    session = session_of(ctx)
+    if session.root:
         return
     if root := root_for_dataset(dataset):
-        ctx.obj.options["--root"] = str(root)
+        session.root = str(root)
         note(
             "The dataset has a ledger of its own beside it, which this run uses. "
             "--root names another."
@@ -158,9 +165,9 @@ def _echo_summary(receipt: "EvaluationReceipt") -> None:
     _echo_cautions(receipt.candidates)
 
 
-def _arm_cells(arm: "EvaluationArm") -> list[str]:
+def _arm_cells(arm: "EvaluationArm") -> list[Printable]:
     if arm.writes is None or arm.statuses is None:
-        cells = [arm.name, paint("unmeasured", "yellow")]
+        cells: list[Printable] = [arm.name, paint("unmeasured", "yellow")]
         return cells + ["-"] * (len(_ARM_COLUMNS) - len(cells))
     troubles = [
         f"{count} {status}"
@@ -179,7 +186,7 @@ def _arm_cells(arm: "EvaluationArm") -> list[str]:
     ]
 
 
-def _comparison_cells(pair: "ArmComparison") -> list[str]:
+def _comparison_cells(pair: "ArmComparison") -> list[Printable]:
     names = [pair.second, pair.first]
     if pair.wins is None or pair.regressions is None:
         return [*names, "-", "-", paint("unmeasured", "yellow")]
@@ -232,7 +239,7 @@ def _caution(arm: "EvaluationArm") -> str | None:
     return arm.label
 
 
-def _fault_cells(row: "FaultInjectionRow") -> list[str]:
+def _fault_cells(row: "FaultInjectionRow") -> list[Printable]:
     observed = row.observed
     if row.status == "failed" and row.expected:
         observed += f" (expected: {row.expected})"

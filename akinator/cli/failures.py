@@ -1,12 +1,14 @@
-"""failure add, seen and list, and caused."""
+"""The commands `failure add`, `failure seen`, `failure list` and `caused`."""
 
 from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo_json, echo_recorded, echo_table, note, paint
+from akinator.cli.output import echo_json, echo_recorded, note
 from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import paint
+from akinator.cli.tables import echo_table
 
 FailureId = Annotated[
     str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")
@@ -29,7 +31,7 @@ def add(
 ) -> None:
     """Record a failure.
 
-    Example: `akinator failure add "Backfill blocked" --symptom "Timed out after 8 hours" --caused-by 07`
+    Example: `akinator failure add "Backfill blocked" --symptom "Timed out" --caused-by 07`
     """
     added = ledger(ctx).add_failure(
         title,
@@ -57,19 +59,17 @@ def seen(
     echo_recorded(ledger(ctx).failure_seen(failure, note=text))
 
 
-def failures(ctx: typer.Context, json: Json = False) -> None:
+def failures(ctx: typer.Context, as_json: Json = False) -> None:
     """List failures, with how often each was seen.
 
     Example: `akinator failure list`
     """
     rows = ledger(ctx).failures()
-    if json:
+    if as_json:
         echo_json(rows)
     elif rows:
-        echo_table(
-            ("FAILURE", "SEEN", "TITLE"),
-            [(paint(it.id, "magenta"), str(it.count), it.title) for it in rows],
-        )
+        cells = [(paint(row.id, "magenta"), str(row.count), row.title) for row in rows]
+        echo_table(("FAILURE", "SEEN", "TITLE"), cells)
     else:
         note(none_found(ctx, "No failures yet. Add one with `akinator failure add`."))
 

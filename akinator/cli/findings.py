@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from akinator.cli.output import Style, paint
+from akinator.cli.styles import Style, Styled, paint
 from akinator.model import ids
 from akinator.model.findings import Finding, Severity
 from akinator.model.results import counted
@@ -25,12 +25,16 @@ _SARIF_SCHEMA = (
 )
 
 
-def as_text(finding: Finding) -> str:
+def as_text(finding: Finding) -> Styled:
     """Return a finding on one line, in the form that editors make a link of."""
-    place = paint(f"{finding.file}:{finding.line}:", "bold")
+    place = paint(_on_one_line(f"{finding.file}:{finding.line}:"), "bold")
     severity = paint(finding.severity, _STYLES[finding.severity])
     code = paint(f"[{finding.code}]", "dim")
-    return f"{place} {severity}: {finding.message} {code}".replace("\n", "\\n")
+    return place + " " + severity + f": {_on_one_line(finding.message)} " + code
+
+
+def _on_one_line(text: str) -> str:
+    return text.replace("\n", "\\n")
 
 
 def summary(findings: Sequence[Finding], since: str | None) -> str:

@@ -1,16 +1,23 @@
-"""knowledge add, accept, confirm, retire and list."""
+"""The commands `knowledge add`, `accept`, `confirm`, `retire` and `list`."""
 
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from akinator.cli.output import echo_json, echo_recorded, echo_table, note, paint, status
-from akinator.cli.parsing import IDS, Json, Why, id_option, ids_argument, pairs
+from akinator.cli.output import echo_json, echo_recorded, note
+from akinator.cli.parsing import IDS, Json, Why, choice_option, id_option, ids_argument, pairs
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import Printable, paint, paint_status
+from akinator.cli.tables import echo_table
 from akinator.model.choices import KnowledgeKind, KnowledgeStatus
 from akinator.model.results import clipped
 
-Named = Annotated[list[str], ids_argument("The knowledge.", "knowledge")]
+if TYPE_CHECKING:
+    from akinator.knowledge.listing import KnowledgeRow
+
+_LONGEST_STATEMENT = 100
+
+KnowledgeIds = Annotated[list[str], ids_argument("The knowledge.", "knowledge")]
 Expires = Annotated[str, typer.Option(metavar="DATE", help="When it stops being given.")]
 
 
@@ -20,7 +27,8 @@ def add(
         str, typer.Option(metavar="TEXT", help="What is known, in a sentence or two.")
     ],
     kind: Annotated[
-        str, typer.Option(metavar="KIND", help="lesson, fact, constraint, preference or ban.")
+        KnowledgeKind,
+        choice_option("--kind", "lesson, fact, constraint, preference or ban.", "KIND"),
     ] = "lesson",
     how: Annotated[
         str, typer.Option(metavar="TEXT", help="The concrete steps. Given whole or not at all.")
@@ -55,11 +63,11 @@ def add(
 ) -> None:
     """Add a lesson, fact, constraint, preference or ban. It is a candidate until it is accepted.
 
-    Example: `akinator knowledge add --statement "Batch quota writes" --how "Pass --batch 500" --accept`
+    Example: `akinator knowledge add --statement "Batch writes" --how "Pass --batch 500" --accept`
     """
     added = ledger(ctx).add_knowledge(
         statement,
-        kind=cast(KnowledgeKind, kind),
+        kind=kind,
         how=how,
         scope=scope or (),
         category=category,
@@ -75,7 +83,7 @@ def add(
     echo_recorded(added)
 
 
-def accept(ctx: typer.Context, records: Named, why: Why = "") -> None:
+def accept(ctx: typer.Context, records: KnowledgeIds, why: Why = "") -> None:
     """Accept knowledge, so that briefings give it and decisions may rest on it.
 
     Example: `akinator knowledge accept k-4f7k2m9qx1bc`
@@ -85,7 +93,7 @@ def accept(ctx: typer.Context, records: Named, why: Why = "") -> None:
 
 def confirm(
     ctx: typer.Context,
-    records: Named,
+    records: KnowledgeIds,
     env: Annotated[
         list[str] | None, typer.Option(metavar="K=V...", help="Where you found it true.")
     ] = None,
@@ -96,14 +104,12 @@ def confirm(
 
     Example: `akinator knowledge confirm k-4f7k2m9qx1bc --env image=2027-01`
     """
-    note(
-        *ledger(ctx)
-        .confirm_knowledge(records, env=pairs(env, "--env"), expires=expires, why=why)
-        .notes
-    )
+    environment = pairs(env, "--env")
+    confirmed = ledger(ctx).confirm_knowledge(records, env=environment, expires=expires, why=why)
+    note(*confirmed.notes)
 
 
-def retire(ctx: typer.Context, records: Named, why: Why = "") -> None:
+def retire(ctx: typer.Context, records: KnowledgeIds, why: Why = "") -> None:
     """Retire knowledge. Its file stays, and no briefing gives it.
 
     Example: `akinator knowledge retire k-4f7k2m9qx1bc --why "The machine was rebuilt"`
@@ -113,33 +119,31 @@ def retire(ctx: typer.Context, records: Named, why: Why = "") -> None:
 
 def knowledge(
     ctx: typer.Context,
-    wanted: Annotated[
-        str,
-        typer.Option(
-            "--status", metavar="STATUS", help="Only candidate, accepted, retired or superseded."
-        ),
-    ] = "",
-    kind: Annotated[str, typer.Option(metavar="KIND", help="Only this kind.")] = "",
+    status: Annotated[
+        KnowledgeStatus | None,
+        choice_option("--status", "Only candidate, accepted, retired or superseded.", "STATUS"),
+    ] = None,
+    kind: Annotated[
+        KnowledgeKind | None, choice_option("--kind", "Only this kind.", "KIND")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """List knowledge, newest first, with what has gone stale or expired.
 
     Example: `akinator knowledge list --status candidate`
     """
-    rows = ledger(ctx).knowledge(
-        status=cast(KnowledgeStatus, wanted), kind=cast(KnowledgeKind, kind)
-    )
+    rows = ledger(ctx).knowledge(status=status, kind=kind)
     if as_json:
-        return echo_json(rows)
-    if not rows:
+        echo_json(rows)
+    elif rows:
+        echo_table(("id", "kind", "status", "statement"), map(_cells, rows))
+    else:
         advice = "Add some with `akinator knowledge add --statement TEXT`."
-        return note(none_found(ctx, f"No knowledge found. {advice}"))
-    cells = []
-    for it in rows:
-        doubt = (
-            paint(f" ({it.validity}: {it.reason})", "yellow")
-            if it.reason and it.status != "retired"
-            else ""
-        )
-        cells.append((it.id, it.kind, status(it.status), clipped(it.statement, 100) + doubt))
-    return echo_table(("id", "kind", "status", "statement"), cells)
+        note(none_found(ctx, f"No knowledge found. {advice}"))
+
+
+def _cells(row: "KnowledgeRow") -> list[Printable]:
+    statement: Printable = clipped(row.statement, _LONGEST_STATEMENT)
+    if row.reason and row.status != "retired":
+        statement += paint(f" ({row.validity}: {row.reason})", "yellow")
+    return [row.id, row.kind, paint_status(row.status), statement]

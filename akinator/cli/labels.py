@@ -1,6 +1,6 @@
 """A record on one line."""
 
-from akinator.cli.output import Style, paint, status
+from akinator.cli.styles import Printable, Style, Styled, joined, paint, paint_status
 from akinator.lineage.nodes import Node
 from akinator.model.results import clipped
 from akinator.rules.listing import where
@@ -12,7 +12,7 @@ _COLOURS: dict[str, Style] = {"rule": "cyan", "failure": "magenta", "knowledge":
 _TYPES_THAT_THE_ID_TELLS = ("rule", "failure", "work", "unknown")
 
 
-def name(node: Node) -> str:
+def name(node: Node) -> Styled:
     """Return a record's id in the colour of its type."""
     return paint(clipped(node.id, _LONGEST_ID), _COLOURS.get(node.type, "bold"))
 
@@ -25,16 +25,22 @@ def facts(node: Node) -> list[str]:
     return [word for word in words if word]
 
 
-def label(node: Node, length: int = _LONGEST_TITLE) -> str:
+def label(node: Node, length: int = _LONGEST_TITLE) -> Styled:
     """Return a record's id, its title cut to a length, and its facts in brackets."""
-    parts = [name(node)]
+    parts: list[Printable] = [name(node)]
+    title = clipped(node.title, length)
     # A work's title is its id, and an outcome without a note has only its result.
-    if node.type != "work" and node.title != node.status:
-        parts.append(clipped(node.title, length))
-    painted = [status(word) if word == node.status else paint(word, "dim") for word in facts(node)]
-    if painted:
-        parts.append(f"[{', '.join(painted)}]")
-    return "  ".join(filter(None, parts))
+    if title and node.type != "work" and node.title != node.status:
+        parts.append(title)
+    if painted := [_painted_fact(word, node) for word in facts(node)]:
+        parts.append("[" + joined(", ", painted) + "]")
+    return joined("  ", parts)
+
+
+def _painted_fact(word: str, node: Node) -> Styled:
+    if word == node.status:
+        return paint_status(word)
+    return paint(word, "dim")
 
 
 def _sort(node: Node) -> str:

@@ -1,100 +1,38 @@
-"""The entry point, and the one place where errors become messages and exit codes."""
+"""The entry point of the command line."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
-from typing import TextIO
 
-import typer
-from typer.main import get_command
-
-from akinator.cli import app
-from akinator.cli.output import note, paint
-from akinator.cli.session import GLOBAL_OPTIONS, Session
-from akinator.model.errors import LedgerError, Refusal
-
-REFUSED, FAULT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+from akinator.cli.app import application
+from akinator.cli.exits import ExitCode, report
+from akinator.cli.session import Session
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     session = Session()
     try:
-        code = _run(list(sys.argv[1:] if arguments is None else arguments), session)
+        code = _run(arguments, session)
+        # A full disk or a closed pipe may show only now.
         sys.stdout.flush()
         return code
-    except LedgerError as error:
-        return _fail(error.headline, error.remedy, REFUSED if isinstance(error, Refusal) else FAULT)
-    except BrokenPipeError:
-        _drop(sys.stdout)
-        return PIPE_CLOSED
-    except OSError as error:
-        cause = (
-            f"{error.filename}: {error.strerror}"
-            if error.filename
-            else error.strerror or str(error)
-        )
-        return _fail(
-            cause, "Check the disk's free space and the permissions, then run it again.", FAULT
-        )
-    except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
+    except KeyboardInterrupt:
+        return ExitCode.INTERRUPTED
     except Exception as error:
-        if os.environ.get("AKINATOR_DEBUG"):
-            raise
-        return _fail(
-            f"a bug in akinator: {error!r}",
-            "Run it again with AKINATOR_DEBUG=1, and report that.",
-            FAULT,
-        )
+        return report(error, session.options_hint(error))
     finally:
-        for ledger in session.opened:
-            ledger.close()
+        session.close()
 
 
-def _run(words: list[str], session: Session) -> int:
-    while words and words[0].partition("=")[0] in GLOBAL_OPTIONS and ("=" in words[0] or words[1:]):
-        option, is_joined, value = words.pop(0).partition("=")
-        session.options[option] = value if is_joined else words.pop(0)
-    name = app.named_by(words)
-    if name is None:
-        try:
-            get_command(app.whole("".join(words[:1]))).main(words, "akinator", obj=session)
-        except SystemExit as done:
-            return int(done.code or 0)
-        return 0
-    command = get_command(app.single(name))
+def _run(arguments: Sequence[str] | None, session: Session) -> int:
+    """Let Typer run the command line. It ends by raising SystemExit, whatever the code."""
     try:
-        with command.make_context(
-            f"akinator {name}", words[len(name.split()) :], obj=session
-        ) as ctx:
-            command.invoke(ctx)
-    except typer.Exit as done:
-        return done.exit_code
-    except typer.TyperException as error:
-        message = error.format_message() if hasattr(error, "format_message") else str(error)
-        code = (
-            0 if name == "hook" else REFUSED
-        )  # exit 2 from a hook would block the agent's tool call
-        return _fail(message.rstrip("."), f"See `akinator {name} --help`.", code)
-    return 0
-
-
-def _fail(cause: str, remedy: str, code: int) -> int:
-    try:
-        sys.stdout.flush()
-    except OSError:
-        _drop(sys.stdout)
-    try:
-        note(f"{paint('error:', 'red')} {cause}", *([f"  {remedy}"] if remedy else []))
-    except OSError:
-        _drop(sys.stderr)
-    return code
-
-
-def _drop(stream: TextIO) -> None:
-    """Python flushes it once more as it exits, which must not fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # On Windows, Typer would expand a scope such as `src/**` to the files that it matches.
+        application().main(arguments, "akinator", obj=session, windows_expand_args=False)
+    except SystemExit as ended:
+        return int(ended.code or ExitCode.SUCCESS)
+    return ExitCode.SUCCESS

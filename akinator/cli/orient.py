@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded, paint
+from akinator.cli.output import echo, echo_json, echo_recorded
 from akinator.cli.parsing import Why, ids_argument
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import Styled, joined, paint
 from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import clipped
 
@@ -22,10 +23,10 @@ _LONGEST_TEXT = 400
 
 def orient(
     ctx: typer.Context,
-    all: Annotated[
+    show_all: Annotated[
         bool, typer.Option("--all", help="Every item, not the first ten of each kind.")
     ] = False,
-    json: Annotated[
+    as_json: Annotated[
         bool, typer.Option("--json", help="Print the recurring signals alone, as JSON.")
     ] = False,
 ) -> None:
@@ -33,12 +34,15 @@ def orient(
 
     Example: `akinator orient`
     """
-    if json:
+    if as_json:
         echo_json(ledger(ctx).signals())
         return
     groups = _by_heading(ledger(ctx).orient())
-    blocks = [_block(heading, debts, is_whole=all) for heading, debts in groups.items()]
-    echo("\n\n".join(blocks) or none_found(ctx, "Nothing needs attention."))
+    blocks = [_block(heading, debts, is_whole=show_all) for heading, debts in groups.items()]
+    if blocks:
+        echo(joined("\n\n", blocks))
+    else:
+        echo(none_found(ctx, "Nothing needs attention."))
 
 
 def _by_heading(found: "Orientation") -> dict[str, list[Debt]]:
@@ -55,21 +59,21 @@ def _by_heading(found: "Orientation") -> dict[str, list[Debt]]:
     return groups
 
 
-def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> str:
+def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> Styled:
     shown = debts if is_whole else debts[:_MOST_SHOWN]
     lines = [paint(f"{heading} ({len(debts)})", "bold")]
     for debt in shown:
-        lines += [f"  {line}" for line in debt_lines(debt.id, debt.text, debt.commands)]
+        lines += ["  " + line for line in debt_lines(debt.id, debt.text, debt.commands)]
     if len(shown) < len(debts):
         lines.append(paint(f"  … and {len(debts) - len(shown)} more: akinator orient --all", "dim"))
-    return "\n".join(lines)
+    return joined("\n", lines)
 
 
-def debt_lines(name: str, text: str, commands: Sequence[str]) -> Iterator[str]:
+def debt_lines(name: str, text: str, commands: Sequence[str]) -> Iterator[Styled]:
     """Yield an item's line, and a line for each command that would settle it."""
-    yield f"{paint(clipped(name, _LONGEST_NAME), 'cyan')}  {clipped(text, _LONGEST_TEXT)}"
+    yield paint(clipped(name, _LONGEST_NAME), "cyan") + f"  {clipped(text, _LONGEST_TEXT)}"
     for command in commands:
-        yield f"    {paint(command, 'dim')}"
+        yield "    " + paint(command, "dim")
 
 
 def noise(

@@ -1,24 +1,20 @@
-"""Printing. Everything passes through `echo`, which makes control characters visible, so users' text stays text.
-
-Styles travel in strings as lone surrogates, which no decoded text can hold, and become escape codes only here.
-"""
+"""Printing. Control characters are made visible here, so that users' text stays text."""
 
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
+from akinator.cli.styles import Printable, Style, joined, paint, stretches_of
 from akinator.model.results import Recorded
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.text import Text
 
-Style = Literal["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"]
-_CODES = {
-    "reset": 0,
+_ANSI_CODES: dict[Style, int] = {
     "bold": 1,
     "dim": 2,
     "red": 31,
@@ -28,93 +24,93 @@ _CODES = {
     "magenta": 35,
     "cyan": 36,
 }
-_MARKS = {name: chr(0xD800 + code) for name, code in _CODES.items()}
-_CONTROLS = (
-    *range(9),
-    *range(11, 32),
-    *range(127, 160),
-    0x2028,
-    0x2029,
-    *range(0x202A, 0x202F),
-    *range(0x2066, 0x206A),
-)
-_VISIBLE = {code: ascii(chr(code))[1:-1] for code in (*_CONTROLS, *range(0xDC80, 0xDD00))}
-_PLAIN = _VISIBLE | {ord(mark): "" for mark in _MARKS.values()}
-_COLOURED = _VISIBLE | {ord(mark): f"\x1b[{_CODES[name]}m" for name, mark in _MARKS.items()}
-_SPECIAL = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_STATUS_STYLES: dict[str, Style] = {
-    **dict.fromkeys(("active", "accepted", "resolved", "confirmed"), "green"),
-    **dict.fromkeys(
-        ("draft", "proposed", "candidate", "shadow", "mitigating", "verifying"), "yellow"
-    ),
-    **dict.fromkeys(("open", "failed", "corrected", "missing"), "red"),
-}
+
+# Control characters other than tab and newline, Unicode's line separators, the marks that turn
+# text round, and the surrogates that stand for bytes which are not UTF-8.
+_UNSAFE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_HEADING = re.compile(r"#{1,6} ")
+_WIDEST_PROSE = 110
 
 
-def paint(text: str, style: Style) -> str:
-    return f"{_MARKS[style]}{text}{_MARKS['reset']}" if text else ""
+def is_terminal(stream: TextIO) -> bool:
+    """Tell whether a stream is a screen, whose width the output should fit."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def status(word: str) -> str:
-    return paint(word, _STATUS_STYLES.get(word, "dim"))
+def _takes_colour(stream: TextIO) -> bool:
+    return is_terminal(stream) and not os.environ.get("NO_COLOR")
 
 
-def is_styled(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def visible(text: str) -> str:
+    r"""Return text with each character that a terminal would obey written out, as in `\x1b`."""
+    return _UNSAFE.sub(_python_escape, text.replace("\r\n", "\n"))
 
 
-def _translated(text: str, table: dict[int, str]) -> str:
-    return _SPECIAL.sub(lambda match: table.get(ord(match[0]), "?"), text.replace("\r\n", "\n"))
+def _python_escape(character: re.Match[str]) -> str:
+    return ascii(character[0]).strip("'")
 
 
-def echo(*lines: str, stream: TextIO | None = None) -> None:
+def _json_escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
+
+
+def echo(*lines: Printable, stream: TextIO | None = None) -> None:
+    """Print lines, in colour if the stream takes it. The default stream is stdout."""
     stream = stream or sys.stdout
-    text = _translated("\n".join(lines), _COLOURED if is_styled(stream) else _PLAIN)
-    if os.environ.get("GITHUB_ACTIONS"):  # a line that starts with `::` is a command to the runner
-        text = re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
+    if _takes_colour(stream):
+        text = _with_ansi_codes(joined("\n", lines))
+    else:
+        text = visible("\n".join(map(str, lines)))
+    if os.environ.get("GITHUB_ACTIONS"):
+        text = _without_workflow_commands(text)
     stream.write(text + "\n")
 
 
-def rich_text(painted: str) -> "Text":
-    """Return a painted line for Rich to lay out, with its control characters made visible."""
-    from rich.text import Text
+def _with_ansi_codes(text: Printable) -> str:
+    parts = []
+    for stretch in stretches_of(text):
+        if stretch.style and stretch.text:
+            parts.append(f"\x1b[{_ANSI_CODES[stretch.style]}m{visible(stretch.text)}\x1b[0m")
+        else:
+            parts.append(visible(stretch.text))
+    return "".join(parts)
 
-    return Text.from_ansi(_translated(painted, _COLOURED))
+
+def _without_workflow_commands(text: str) -> str:
+    """Disarm what GitHub's runner would obey: `::` at the start of a line, and `##[` anywhere."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
 
 
-def note(*lines: str) -> None:
-    """Words for people, which go to stderr."""
+def note(*lines: Printable) -> None:
+    """Print words for people, on stderr."""
     if lines:
+        # Where both streams reach one screen, this keeps the lines in order.
         sys.stdout.flush()
         echo(*lines, stream=sys.stderr)
 
 
+def warn(text: str) -> None:
+    """Print a warning on stderr."""
+    note(paint("warning:", "yellow") + f" {text}")
+
+
 def echo_json(data: object) -> None:
-    """JSON escapes only the first 32 control characters by itself."""
+    """Print data as indented JSON."""
     text = msgspec.json.format(msgspec.json.encode(data)).decode()
-    sys.stdout.write(
-        (text if text.isascii() else _SPECIAL.sub(lambda it: f"\\u{ord(it[0]):04x}", text)) + "\n"
-    )
+    sys.stdout.write(visible_json(text) + "\n")
+
+
+def visible_json(text: str) -> str:
+    """Escape the control characters that JSON leaves alone: it escapes only the first 32."""
+    if text.isascii():
+        return text
+    return _UNSAFE.sub(_json_escape, text)
 
 
 def echo_recorded(recorded: Recorded) -> None:
-    """The id alone on stdout, for scripts."""
+    """Print a record's id alone on stdout, for scripts, and its notes on stderr."""
     echo(recorded.id)
     note(*recorded.notes)
-
-
-def echo_markdown(text: str) -> None:
-    """Rendered on a terminal, and as it is in a pipe."""
-    if not is_styled(sys.stdout):
-        return echo(text.rstrip("\n"))
-    from rich.console import Console
-    from rich.markdown import Markdown
-
-    console = Console()
-    visible = re.sub(
-        r"(`+).*?\1|(<)", lambda it: "\\<" if it[2] else it[0], _translated(text, _PLAIN)
-    )
-    return console.print(Markdown(visible, hyperlinks=False), width=min(console.width, 110))
 
 
 def echo_typed(text: str) -> None:
@@ -122,22 +118,45 @@ def echo_typed(text: str) -> None:
 
     It is not rendered: that would take the stars out of `src/**/tests/**`.
     """
-    echo(re.sub(r"(?m)^#{1,6} .*", lambda heading: paint(heading[0], "bold"), text.rstrip("\n")))
+    lines = text.rstrip("\n").replace("\r\n", "\n").split("\n")
+    echo(*map(_bold_if_heading, lines))
 
 
-def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Aligned columns, a line a row. The last column may be long."""
-    cells = [
-        [paint(name, "dim") for name in header],
-        *([cell.replace("\n", " ") for cell in row] for row in rows),
-    ]
-    lengths = [[len(_translated(cell, _PLAIN)) for cell in row[:-1]] for row in cells]
-    widths = [min(max(column), 48) for column in zip(*lengths, strict=True)]
-    lines = []
-    for row, sizes in zip(cells, lengths, strict=True):
-        padded = [
-            cell + " " * (width - size)
-            for cell, width, size in zip(row, widths, sizes, strict=False)
-        ]
-        lines.append("  ".join([*padded, row[-1]]).rstrip())
-    echo(*lines)
+def _bold_if_heading(line: str) -> Printable:
+    if _HEADING.match(line):
+        return paint(line, "bold")
+    return line
+
+
+def echo_markdown(text: str) -> None:
+    """Print Markdown, which is rendered on a terminal that takes colour."""
+    if not _takes_colour(sys.stdout):
+        echo(text.rstrip("\n"))
+        return
+    from rich.markdown import Markdown
+
+    from akinator.formats.markdown import code
+
+    # Rich drops whatever looks like an HTML tag.
+    without_tags = code.replace_outside_spans(r"(?<!\\)<", r"\\<", visible(text))
+    console = rich_console()
+    console.print(Markdown(without_tags, hyperlinks=False), width=min(console.width, _WIDEST_PROSE))
+
+
+def rich_console() -> "Console":
+    """Return a Rich console on stdout, which uses colour exactly when `echo` does."""
+    from rich.console import Console
+
+    if _takes_colour(sys.stdout):
+        return Console(color_system="standard")
+    return Console(color_system=None)
+
+
+def rich_text(text: Printable) -> "Text":
+    """Return text for Rich to lay out. Rich would read markup and emoji codes in a string."""
+    from rich.text import Text
+
+    converted = Text()
+    for stretch in stretches_of(text):
+        converted.append(visible(stretch.text), stretch.style)
+    return converted

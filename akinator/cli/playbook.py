@@ -1,4 +1,4 @@
-"""The playbook commands."""
+"""The commands of `playbook`."""
 
 import sys
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, cast
 import msgspec
 import typer
 
-from akinator.cli import output
-from akinator.cli.output import echo, echo_json, echo_recorded, echo_table, note, paint
+from akinator.cli.output import echo, echo_json, echo_recorded, note
 from akinator.cli.parsing import Json, Why, id_argument
 from akinator.cli.session import ledger
+from akinator.cli.styles import Printable, Styled, paint, paint_status
+from akinator.cli.tables import echo_table
 from akinator.model import ids
 from akinator.model.results import command, counted
 
@@ -242,9 +243,9 @@ def _echo_status(playbook: "PlaybookStatus") -> None:
         echo(playbook.advice)
 
 
-def _status_row(rule: "PlaybookRuleStatus") -> list[str]:
+def _status_row(rule: "PlaybookRuleStatus") -> list[Printable]:
     counts = (rule.replay.agree, rule.replay.disagree, rule.fires)
-    return [rule.id, output.status(rule.status), *map(str, counts), rule.note]
+    return [rule.id, paint_status(rule.status), *map(str, counts), rule.note]
 
 
 def _echo_disagreements(disagreements: "tuple[ReplayDisagreement, ...]") -> None:
@@ -259,16 +260,16 @@ def _echo_disagreements(disagreements: "tuple[ReplayDisagreement, ...]") -> None
         echo(f"and {len(disagreements) - len(rows):,} more; --json lists them all")
 
 
-def _headline(rule: "PlaybookRuleStatus") -> str:
-    headline = paint(rule.id, "bold") + "  " + output.status(rule.status)
+def _headline(rule: "PlaybookRuleStatus") -> Styled:
+    headline = paint(rule.id, "bold") + "  " + paint_status(rule.status)
     if rule.note:
         headline += f" ({rule.note})"
     return headline
 
 
-def _details(rule: "PlaybookRuleStatus") -> list[str]:
+def _details(rule: "PlaybookRuleStatus") -> list[Printable]:
     """Return the indented lines that say what a rule does, and how it did in its replay."""
-    lines = [
+    lines: list[Printable] = [
         f"  answer  {rule.diagnosis}: {rule.intent} ({rule.preset})",
         f"  when    {' '.join(rule.when.split())}",
         f"  replay  {rule.replay}, of {counted(rule.replay.cases, 'case')}",

@@ -1,19 +1,19 @@
-"""problem add, set, resolve and list."""
+"""The commands `problem add`, `set`, `resolve` and `list`."""
 
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
-from akinator.cli import output
-from akinator.cli.output import echo_json, echo_recorded, echo_table, note
-from akinator.cli.parsing import Json, Refs, id_argument
+from akinator.cli.output import echo_json, echo_recorded, note
+from akinator.cli.parsing import Json, Refs, choice_option, id_argument
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import paint_status
+from akinator.cli.tables import echo_table
 from akinator.model.choices import ProblemStatus
 
 ProblemId = Annotated[str, id_argument("The problem.", "problem")]
-Status = Annotated[
-    str, typer.Option("--status", metavar="STATUS", help="open, mitigating, verifying or resolved.")
-]
+_STATUS = choice_option("--status", "open, mitigating, verifying or resolved.", "STATUS")
+_DATE_LENGTH = len("2027-01-31")
 
 
 def add(
@@ -36,12 +36,14 @@ def add(
     )
 
 
-def change(ctx: typer.Context, problem: ProblemId, status: Status) -> None:
+def change(
+    ctx: typer.Context, problem: ProblemId, status: Annotated[ProblemStatus, _STATUS]
+) -> None:
     """Change a problem's status.
 
     Example: `akinator problem set p-7hq2m9x4kc1d --status verifying`
     """
-    note(*ledger(ctx).set_problem(problem, status=cast(ProblemStatus, status)).notes)
+    note(*ledger(ctx).set_problem(problem, status=status).notes)
 
 
 def resolve(
@@ -62,16 +64,22 @@ def resolve(
     echo_recorded(ledger(ctx).resolve_problem(problem, fix=fix, confirmed=confirmed, lesson=lesson))
 
 
-def problems(ctx: typer.Context, status: Status = "", json: Json = False) -> None:
+def problems(
+    ctx: typer.Context,
+    status: Annotated[ProblemStatus | None, _STATUS] = None,
+    as_json: Json = False,
+) -> None:
     """List problems.
 
     Example: `akinator problem list --status open`
     """
-    rows = ledger(ctx).problems(status=cast(ProblemStatus, status))
-    if json:
+    rows = ledger(ctx).problems(status=status)
+    if as_json:
         echo_json(rows)
     elif rows:
-        cells = [(it.id, output.status(it.status), it.at[:10], it.title) for it in rows]
+        cells = [
+            (row.id, paint_status(row.status), row.at[:_DATE_LENGTH], row.title) for row in rows
+        ]
         echo_table(("PROBLEM", "STATUS", "OPENED", "TITLE"), cells)
     else:
         note(none_found(ctx, "No problems."))

@@ -1,14 +1,17 @@
-"""rule add, set, retire and list."""
+"""The commands `rule add`, `set`, `retire` and `list`."""
 
 from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded, echo_table, note, paint, status
+from akinator.cli.output import echo, echo_json, echo_recorded, note
 from akinator.cli.parsing import Adr, Json, Why, id_argument, id_option
 from akinator.cli.session import ledger, none_found
+from akinator.cli.styles import Printable, Styled, paint, paint_status
+from akinator.cli.tables import echo_table
 from akinator.rules.listing import RuleRow, where
 
+# With a longer id and scope than this, a table would push the titles off the screen.
 _MOST_BEFORE_TITLE = 56
 
 RuleId = Annotated[str, id_argument("The rule: 07, 7 or rule/07.", "rule", metavar="RULE")]
@@ -31,7 +34,7 @@ def add(
 ) -> None:
     """Add a rule under the next free number.
 
-    Example: `akinator rule add "One writer" --scope "src/quota/**" --mandate "Always take the row lock."`
+    Example: `akinator rule add "One writer" --scope "src/quota/**" --mandate "Take the row lock."`
     """
     echo_recorded(
         ledger(ctx).add_rule(
@@ -51,7 +54,7 @@ def change(
 ) -> None:
     """Change a rule's scope or origin, or put a draft in force.
 
-    Example: `akinator rule set 07 --scope "src/quota/api/**" --why "Batch jobs have their own rule"`
+    Example: `akinator rule set 07 --scope "src/quota/api/**" --why "Batch jobs have their own"`
     """
     changed = ledger(ctx).set_rule(
         rule, scope=scope or (), from_failure=from_failure, accept=accept, why=why, adr=adr
@@ -73,17 +76,17 @@ def rules(
         list[str] | None,
         typer.Option("--for", metavar="PATH...", help="Only those that govern these files."),
     ] = None,
-    all: Annotated[
+    show_all: Annotated[
         bool, typer.Option("--all", help="Drafts, superseded and retired rules too.")
     ] = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """List the rules in force.
 
     Example: `akinator rule list --for src/quota/writer.py`
     """
-    rows = ledger(ctx).rules(paths=paths or (), all=all)
-    if json:
+    rows = ledger(ctx).rules(paths=paths or (), all=show_all)
+    if as_json:
         echo_json(rows)
     elif rows:
         _echo_rules(rows)
@@ -94,20 +97,23 @@ def rules(
 
 
 def _echo_rules(rows: list[RuleRow]) -> None:
-    """A table, unless long ids or scopes, as other tools' files have, would push the titles off the screen."""
-    cells = [
-        (paint(it.id, "cyan"), status(it.status), where(it.scope, it.on_request), it.title)
-        for it in rows
-    ]
-    if (
-        max(len(it.id) for it in rows) + max(len(scope) for _, _, scope, _ in cells)
-        <= _MOST_BEFORE_TITLE
-    ):
-        echo_table(("RULE", "STATUS", "SCOPE", "TITLE"), cells)
+    """Print a table or, for the long ids and scopes of other tools' files, two lines a rule."""
+    longest_id = max(len(row.id) for row in rows)
+    longest_scope = max(len(_scope(row)) for row in rows)
+    if longest_id + longest_scope <= _MOST_BEFORE_TITLE:
+        echo_table(("RULE", "STATUS", "SCOPE", "TITLE"), map(_cells, rows))
     else:
-        echo(
-            *(
-                f"{name}  [{state}, {paint(scope, 'dim')}]\n    {title}"
-                for name, state, scope, title in cells
-            )
-        )
+        echo(*map(_on_two_lines, rows))
+
+
+def _scope(row: RuleRow) -> str:
+    return where(row.scope, row.on_request)
+
+
+def _cells(row: RuleRow) -> list[Printable]:
+    return [paint(row.id, "cyan"), paint_status(row.status), _scope(row), row.title]
+
+
+def _on_two_lines(row: RuleRow) -> Styled:
+    facts = paint_status(row.status) + ", " + paint(_scope(row), "dim")
+    return paint(row.id, "cyan") + "  [" + facts + f"]\n    {row.title}"

@@ -1,65 +1,88 @@
-"""The ledger that a command line names."""
+"""What one run of the command line keeps: its global options and its open ledger."""
 
 import sys
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import typer
 
-from akinator.cli.output import note, paint
+from akinator.cli.output import warn
+from akinator.cli.styles import Printable
 from akinator.ledger import Ledger
 from akinator.model.choices import RoleName
+from akinator.model.errors import LedgerError
 from akinator.store.gaps import Gap, describe_gaps
 
-GLOBAL_OPTIONS = ("--root", "--as", "--now")
 AnyLedger = TypeVar("AnyLedger", bound=Ledger)
 
 
 class Session:
+    """The state of one command line. Typer hands it to each command as `ctx.obj`."""
+
     def __init__(self) -> None:
-        self.options: dict[str, str] = {}
-        self.opened: list[Ledger] = []
+        self.root: str | None = None
+        self.role: RoleName | None = None
+        self.now: str | None = None
+        self.ledger: Ledger | None = None
         self.gaps: set[Gap] = set()
+        # How each option of the running command is typed, by the name of its parameter.
+        self.spellings: dict[str, str] = {}
 
     def tell_of_gaps(self) -> None:
         """Say what could not be read. It goes to stderr, so that JSON output stays as it is."""
         for line in describe_gaps(sorted(self.gaps, key=attrgetter("file", "message"))):
-            note(f"{paint('warning:', 'yellow')} {line}")
+            warn(line)
+
+    def options_hint(self, error: Exception) -> str:
+        """Return a line with the options that stand for the parameters which an error names."""
+        if not isinstance(error, LedgerError):
+            return ""
+        options = [self.spellings[name] for name in error.parameters if name in self.spellings]
+        if not options:
+            return ""
+        return f"On the command line: {', '.join(options)}"
+
+    def close(self) -> None:
+        """Close the ledger, if the command opened it."""
+        if self.ledger:
+            self.ledger.close()
+
+
+def session_of(ctx: typer.Context) -> Session:
+    """Return the session that a command runs in."""
+    session: Session = ctx.obj
+    return session
 
 
 def ledger(ctx: typer.Context) -> Ledger:
     """Return the command's ledger, which is opened on first use."""
-    session: Session = ctx.obj
-    if session.opened:
-        return session.opened[0]
-    return open_ledger(ctx, Ledger)
+    return session_of(ctx).ledger or open_ledger(ctx, Ledger)
 
 
 def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
     """Open a ledger as the global options say. It is closed when the command ends."""
-    session: Session = ctx.obj
+    session = session_of(ctx)
     opened = ledger_class(
-        session.options.get("--root"),
-        role=cast(RoleName | None, session.options.get("--as")),
-        now=session.options.get("--now"),
-        progress=_progress if sys.stderr.isatty() else None,
+        session.root,
+        role=session.role,
+        now=session.now,
+        progress=_progress_bar if sys.stderr.isatty() else None,
         on_gaps=session.gaps.update,
     )
-    session.opened.append(opened)
+    session.ledger = opened
     ctx.call_on_close(session.tell_of_gaps)
     return opened
 
 
-def none_found(ctx: typer.Context, text: str) -> str:
+def none_found(ctx: typer.Context, text: Printable) -> Printable:
     """Return a command's way of saying "none", unless part of the ledger could not be read."""
-    session: Session = ctx.obj
-    if session.gaps:
+    if session_of(ctx).gaps:
         return "The answer is incomplete: the part of the ledger that could be read gave none."
     return text
 
 
-def _progress(label: str, steps: Sequence[object]) -> Iterable[object]:
+def _progress_bar(label: str, steps: Sequence[object]) -> Iterable[object]:
     from rich.console import Console
     from rich.progress import track
 

@@ -1,4 +1,4 @@
-"""init, sync and scrub."""
+"""The commands `init`, `sync` and `scrub`."""
 
 from typing import Annotated
 
@@ -19,7 +19,10 @@ def init(
 
     Example: `akinator init --hooks`
     """
-    note(*ledger(ctx).init(hooks=hooks) or ["Everything is already set up."])
+    if steps := ledger(ctx).init(hooks=hooks):
+        note(*steps)
+    else:
+        note("Everything is already set up.")
 
 
 def sync(ctx: typer.Context) -> None:

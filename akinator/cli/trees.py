@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from akinator.cli.labels import label, name
-from akinator.cli.output import echo, is_styled, paint, rich_text
+from akinator.cli.output import echo, is_terminal, rich_console, rich_text
+from akinator.cli.styles import Printable, Styled, joined, paint
 from akinator.lineage.edges import Direction
 from akinator.lineage.forest import Branch, Forest
 from akinator.lineage.graph import Graph
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
 _LONGEST_FOCUS_TITLE = 400
-# Rich silently drops a row that has no room left beside the lines of a deep tree.
-_NARROWEST = 64
+_INDENT = len("├── ")
+_NARROWEST_TEXT = 20
 _SIDES: dict[Direction, str] = {"from": "Where it came from", "to": "What it led to"}
 _LOOSE_HEADINGS = {"rule": "Rules with no recorded history", "failure": "Failures tied to no rule"}
 
@@ -24,7 +25,7 @@ _LOOSE_HEADINGS = {"rule": "Rules with no recorded history", "failure": "Failure
 class TreeRow(NamedTuple):
     """A line of output, with the rows that hang from it."""
 
-    text: str
+    text: Printable
     below: tuple["TreeRow", ...] = ()
 
 
@@ -72,41 +73,47 @@ def _row(branch: Branch) -> TreeRow:
     return TreeRow(_text(branch), tuple(below))
 
 
-def _text(branch: Branch) -> str:
+def _text(branch: Branch) -> Styled:
     if not branch.relation:
         if branch.is_repeat:
-            return f"{name(branch.node)}  {paint('(continued)', 'dim')}"
+            return name(branch.node) + "  " + paint("(continued)", "dim")
         return label(branch.node)
     relation = paint(branch.relation, "dim")
     if branch.is_repeat:
-        return f"{relation} {name(branch.node)} {paint('(above)', 'dim')}"
-    return f"{relation} {label(branch.node)}"
+        return joined(" ", [relation, name(branch.node), paint("(above)", "dim")])
+    return relation + " " + label(branch.node)
 
 
 def echo_rows(rows: Iterator[TreeRow]) -> None:
     """Print rows. On a terminal, a long one wraps beside its tree's lines, not across them."""
-    if not is_styled(sys.stdout):
+    if not is_terminal(sys.stdout):
         echo(*(line for row in rows for line in (row.text, *_plain_lines_below(row, ""))))
         return
-    from rich.console import Console
     from rich.tree import Tree
 
-    console = Console()
-    console.width = max(console.width, _NARROWEST)
+    console = rich_console()
+    screen_width = console.width
     for row in rows:
         if row.below:
+            # Rich silently drops a row that has no room left beside the lines of a deep tree.
+            console.width = max(screen_width, _depth(row) * _INDENT + _NARROWEST_TEXT)
             console.print(_with_rows_below(Tree(rich_text(row.text), guide_style="dim"), row))
         else:
             echo(row.text)
 
 
-def _plain_lines_below(row: TreeRow, indent: str) -> Iterator[str]:
+def _depth(row: TreeRow) -> int:
+    """Return how many levels hang from a row."""
+    return max((1 + _depth(child) for child in row.below), default=0)
+
+
+def _plain_lines_below(row: TreeRow, indent: str) -> Iterator[Printable]:
     for number, child in enumerate(row.below, 1):
         if number == len(row.below):
-            yield f"{indent}└─ {child.text}"
+            yield f"{indent}└─ " + child.text
             yield from _plain_lines_below(child, f"{indent}   ")
         else:
-            yield f"{indent}├─ {child.text}"
+            yield f"{indent}├─ " + child.text
             yield from _plain_lines_below(child, f"{indent}│  ")
 
 

@@ -105,7 +105,11 @@ def _nothing_to_dismiss(rules: list[Rule], names: str, match: str) -> Refusal:
     ended = [rule for rule in rules if not rule.in_force]
     if ended:
         cause += f": {ended[0].id} is {ended[0].status}"
-    return Refusal(cause, "List them with `akinator conflicts --possible`.")
+    return Refusal(
+        cause,
+        "List the conflicts, with the weaker matches.",
+        terminal_remedy="List them with `akinator conflicts --possible`.",
+    )
 
 
 def _reasons_by_kind(clashes: list[Clash]) -> dict[str, str]:

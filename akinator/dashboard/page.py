@@ -51,7 +51,12 @@ def _require_replaceable(path: Path) -> None:
         what = "not an akinator dashboard"
     else:
         return
-    raise Refusal(f"this is {what}, so it was left as it is", "Name another file.", file=str(path))
+    raise Refusal(
+        f"this is {what}, so it was left as it is",
+        "Name another file.",
+        file=str(path),
+        parameters=("file",),
+    )
 
 
 def _is_dashboard(path: Path) -> bool:

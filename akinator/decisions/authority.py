@@ -9,6 +9,8 @@ from akinator.model.errors import Refusal
 from akinator.model.results import command
 from akinator.store.context import Context
 
+_ASK_FOR_A_GRANT = "Ask the owner to add accepted knowledge that grants this class."
+
 
 def authorise(ctx: Context, decision_class: str, approved_by: str) -> str:
     """Raise Refusal for a decision that this role may not make.
@@ -22,13 +24,16 @@ def authorise(ctx: Context, decision_class: str, approved_by: str) -> str:
         if flaw := _flaw(ctx, standing, decision_class):
             raise Refusal(
                 f"{standing.id} cannot approve {decision_class} decisions: {flaw}",
-                f"The owner can run: {_grant_command(decision_class)}",
+                _ASK_FOR_A_GRANT,
+                terminal_remedy=f"The owner can run: {_grant_command(decision_class)}",
             )
         return standing.id
     if decision_class in ctx.config.guarded and ctx.role != Role.OWNER:
         raise Refusal(
             f"{decision_class} decisions are guarded, and must be approved by a standing rule",
-            f"The owner adds one with: {_grant_command(decision_class)}",
+            _ASK_FOR_A_GRANT,
+            terminal_remedy=f"The owner adds one with: {_grant_command(decision_class)}",
+            parameters=("approved_by",),
         )
     return ""
 

@@ -39,6 +39,7 @@ def decide(
             raise Refusal(
                 f"{record.id} is both what the decision rests on and what it is about",
                 "Keep it as one of the two.",
+                parameters=("on", "refs"),
             )
     decision = ctx.entry(
         "decision",
@@ -71,6 +72,7 @@ def cannot_rest_on(record: Record) -> Refusal | None:
         return Refusal(
             f"{record.id} is not knowledge, a rule, a problem or a failure",
             "Name it among the refs, as what the decision is about.",
+            parameters=("refs",),
         )
     if not isinstance(record, Rule | Knowledge) or record.in_force:
         return None
@@ -86,6 +88,7 @@ def cannot_rest_on(record: Record) -> Refusal | None:
     return Refusal(
         f"{record.id} is {record.status}, so nothing may rest on it",
         "Cite one in force, or name it among the refs.",
+        parameters=("refs",),
     )
 
 

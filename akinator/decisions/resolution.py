@@ -23,7 +23,8 @@ def resolve(
         verify = command("outcome", found.id, "--result", "confirmed")
         raise Refusal(
             f"{found.id} is already resolved",
-            f"Reopen it with `problem set`, or verify it with: {verify}",
+            "Reopen it, or verify it with a confirmed outcome.",
+            terminal_remedy=f"Reopen it with `problem set`, or verify it with: {verify}",
         )
     what = free_text(fix, "the fix")
     decision = ctx.entry("decision", cls=GENERAL_CLASS, what=what, refs=(found.id,))

@@ -136,7 +136,7 @@ def parse_budget(settings: Sequence[str]) -> EvaluationBudget:
         # Every setting is typed as text, so that part of the complaint would only mislead.
         cause = complaint(error).replace(", got `str`", "")
         remedy = "Give seconds=N, output=BYTES, calls=N or briefing=CHARS."
-        raise Refusal(f"in the budget: {cause}", remedy) from None
+        raise Refusal(f"in the budget: {cause}", remedy, parameters=("budget",)) from None
 
 
 def parse_reply(stdout: bytes) -> CandidateReply:

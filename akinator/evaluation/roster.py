@@ -34,12 +34,17 @@ def choose_candidates(
     commands = _by_name(candidates, "candidates")
     manifest_files = _by_name(manifests, "manifests")
     if not commands:
-        raise Refusal("there is no candidate", "Give one or more: rules, fake or NAME=COMMAND.")
+        raise Refusal(
+            "there is no candidate",
+            "Give one or more: rules, fake or NAME=COMMAND.",
+            parameters=("candidates",),
+        )
     for name, file in manifest_files.items():
         if commands.get(name) is None or not file:
             raise Refusal(
                 f"the manifest {name} does not pair a command with a file",
                 "Give it as NAME=FILE, with the name of a candidate that is a command.",
+                parameters=("manifests",),
             )
 
     chosen: list[Candidate] = []

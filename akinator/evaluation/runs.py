@@ -47,8 +47,7 @@ def evaluate(
     progress: Progress | None = None,
 ) -> EvaluationReceipt:
     """Compare candidates on a dataset, as `Ledger.evaluate` says. Only `output` is written."""
-    if context not in get_args(EvaluationContext):
-        raise Refusal(f"there is no context {context!r}", "Use none, briefing or both.")
+    context = _context_named(context)
     limits = parse_budget(budget)
     dataset = read_dataset(dataset_file)
     now = _time_of_reading(ctx, dataset)
@@ -106,6 +105,15 @@ def _identity(candidate: Candidate) -> list[object]:
     # A built-in's manifest describes this machine, and another machine must get the same hash.
     manifest = None if candidate.is_built_in else candidate.manifest
     return [candidate.name, candidate.identity, manifest]
+
+
+def _context_named(typed: str) -> EvaluationContext:
+    """Return the context that was typed, in any letter case, or raise Refusal."""
+    contexts: tuple[EvaluationContext, ...] = get_args(EvaluationContext)
+    for context in contexts:
+        if context == typed.strip().lower():
+            return context
+    raise Refusal(f"there is no context {typed!r}", "Use none, briefing or both.")
 
 
 def _plan_arms(candidates: Sequence[Candidate], context: EvaluationContext) -> Iterator[ArmPlan]:

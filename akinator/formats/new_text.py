@@ -53,17 +53,18 @@ def without(text: str, found: "list[Secret]") -> str:
     return secrets.replace(text, found)
 
 
-def free_text(text: str, required_as: str = "") -> str:
+def free_text(text: str, required_as: str = "", *, parameters: tuple[str, ...] = ()) -> str:
     """Return prose trimmed, and with its secrets redacted.
 
     :param required_as: If the text may not be empty, what to call it in the refusal.
+    :param parameters: The parameters that the refusal is about.
     """
     # Commands that only read need `require_utf8` from here, and should not pay for the patterns.
     from akinator.formats import secrets
 
     text = require_utf8(text).strip()
     if required_as and not text:
-        raise Refusal(f"{required_as} is empty", "Say it in a few words.")
+        raise Refusal(f"{required_as} is empty", "Say it in a few words.", parameters=parameters)
     return without(text, secrets.locate(text))
 
 

@@ -86,7 +86,9 @@ def confirm(
     """Record that knowledge is true in this environment, with its anchors as they are now."""
     ctx.require_supervisor("confirm knowledge")
     if expires and parse_time(expires) <= ctx.now():
-        raise Refusal(f"the expiry {expires} has passed", "Give a later date.")
+        raise Refusal(
+            f"the expiry {expires} has passed", "Give a later date.", parameters=("expires",)
+        )
     chosen = named(ctx, records)
     here = environment.current(ctx, env)
     where = f" in {environment.spelled(here)}" if here else ""
@@ -126,7 +128,7 @@ def _set_expiry(ctx: Context, record: Knowledge, expires: str) -> str:
     """Set the expiry, or remove it if none is given. Return the note that says so."""
     if not expires:
         ctx.write.set_field(record, "expires", None)
-        return "It no longer expires; --expires sets a date."
+        return "It no longer expires. To set a date, confirm it again with an expiry."
     until = stamp(parse_time(expires))
     ctx.write.set_field(record, "expires", until)
     return f"It now expires on {date_of(until)}."

@@ -2,14 +2,33 @@
 
 
 class LedgerError(Exception):
-    """A cause, what to do about it, and the place in a file when there is one."""
+    """A cause, what to do about it, and the place in a file when there is one.
 
-    def __init__(self, cause: str, remedy: str = "", *, file: str = "", line: int = 0) -> None:
+    The cause and the remedy suit every caller, so they name no command-line flag.
+
+    :param parameters: The parameters of the `Ledger` method that the remedy is about. The command
+        line shows the options that stand for them.
+    :param terminal_remedy: What the command line prints in place of the remedy. It may quote a
+        whole command to paste.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "",
+        *,
+        file: str = "",
+        line: int = 0,
+        parameters: tuple[str, ...] = (),
+        terminal_remedy: str = "",
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.remedy = remedy
         self.file = file
         self.line = line
+        self.parameters = parameters
+        self.terminal_remedy = terminal_remedy or remedy
 
     @property
     def headline(self) -> str:

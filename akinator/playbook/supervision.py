@@ -126,6 +126,7 @@ def _disagreement(rule: PromotedRule, replayed: RuleReplay) -> Refusal:
     return Refusal(
         f"{rule.id} disagrees with {cases}, such as {example}",
         f"See `{see}`. The owner may approve it all the same, by giving a reason.",
+        parameters=("why",),
     )
 
 

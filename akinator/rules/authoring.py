@@ -91,7 +91,9 @@ def change(
     ctx.require_supervisor("change a rule")
     if not (scope or from_failure or accept):
         raise Refusal(
-            "there is nothing to set", "Give a scope or the failure behind it, or accept it."
+            "there is nothing to set",
+            "Give a scope or the failure behind it, or accept it.",
+            parameters=("scope", "from_failure", "accept"),
         )
     found = ctx.records.rule(rule)
     text_before = ctx.write.read(found.file)
@@ -139,7 +141,11 @@ def adr_data(ctx: Context, adr: str) -> dict[str, str]:
         return {}
     file = ctx.place.relative(adr)
     if not ctx.place.inside(file).is_file():
-        raise Refusal(f"there is no file {adr}", "Write the decision record first, or name none.")
+        raise Refusal(
+            f"there is no file {adr}",
+            "Write the decision record first, or name none.",
+            parameters=("adr",),
+        )
     return {"adr": file}
 
 

@@ -78,7 +78,7 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
             "See `akinator caused`.",
         )
     what = f"Kept {found.id}, accepting {counted(len(caused), 'failure')}"
-    why = new_text.free_text(why, "the reason")
+    why = new_text.free_text(why, "the reason", parameters=("why",))
     ruling = ctx.ruling("keep", what, [found.id], why=why, data={"caused": caused})
     ctx.write.append(ruling)
     return Recorded(ruling.id, [f"{what}."])
@@ -143,7 +143,11 @@ def _replaced_rules(ctx: Context, named: Sequence[str], new: Rule) -> list[Rule]
 def _check_succession(ctx: Context, old: Rule, new: Rule) -> None:
     """Raise Refusal if this supersession would make a cycle, or fork a chain."""
     if old.id == new.id:
-        raise Refusal(f"{old.id} cannot supersede itself", "Name another rule as its successor.")
+        raise Refusal(
+            f"{old.id} cannot supersede itself",
+            "Name another rule as its successor.",
+            parameters=("by",),
+        )
     if new.id in predecessors(ctx, old.id):
         raise Refusal(
             f"{old.id} descends from {new.id}, so this would make a cycle",

@@ -122,13 +122,18 @@ class Records:
     def _unknown(self, typed: str, types: Sequence[str]) -> Refusal:
         if _is_rule_number(typed, types):
             types = ("rule",)
-        remedy = f"Look with `akinator {_command_that_lists(types)}`."
-        if nearest := self._nearest_names(typed, types):
-            remedy = f"Nearest: {', '.join(nearest)}. {remedy}"
+        nearest = ""
+        if names := self._nearest_names(typed, types):
+            nearest = f"Nearest: {', '.join(names)}. "
+        unread = ""
         for (path,) in self._log.query(_FIRST_UNREAD_FILE):
-            remedy += f" {path} could not be read: see `akinator check`."
+            unread = f" {path} could not be read: see `akinator check`."
         noun = "record" if types == _ALL_TYPES else _either(types)
-        return Refusal(f"no {noun} is called {typed!r}", remedy)
+        return Refusal(
+            f"no {noun} is called {typed!r}",
+            f"{nearest}Look it up in a listing or a search.{unread}",
+            terminal_remedy=f"{nearest}Look with `akinator {_command_that_lists(types)}`.{unread}",
+        )
 
     def _nearest_names(self, typed: str, types: Sequence[str]) -> list[str]:
         from difflib import get_close_matches

@@ -87,10 +87,14 @@ def _tasks_by_work(ctx: Context, run: str) -> dict[str, Task]:
     by_work = {task[0].what: task for task in tasks(starts.of_run(run))}
     if by_work:
         return by_work
-    remedy = "Name a run with `akinator start WORK --run NAME`."
+    cause = f"no start belongs to the run {run!r}"
     if nearest := get_close_matches(run, starts.runs(), cutoff=0):
-        remedy = f"Nearest: {', '.join(nearest)}."
-    raise Refusal(f"no start belongs to the run {run!r}", remedy)
+        raise Refusal(cause, f"Nearest: {', '.join(nearest)}.")
+    raise Refusal(
+        cause,
+        "Name a run when you start its work.",
+        terminal_remedy="Name a run with `akinator start WORK --run NAME`.",
+    )
 
 
 def _result(task: Task, lapsed: str) -> str:

@@ -46,6 +46,11 @@ class Effect(Struct, frozen=True, kw_only=True):
     e_value: float | None = None
     association: Association
 
+    @property
+    def was_tried(self) -> bool:
+        """Whether the lesson is on trial, or has been."""
+        return self.on_trial or bool(self.withheld or self.waiting or self.interval)
+
 
 def effect(ctx: Context, record: str = "") -> list[Effect]:
     """Return one lesson's effect, or every lesson's: those that harm first, then that help."""

@@ -1,24 +1,56 @@
+"""Dispatch, help, completion, global and list options, and exit codes."""
+
 import re
 import shlex
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
-from typer.main import get_command
 
-from akinator.cli import app
-from akinator.cli.session import Session
+from akinator.cli.app import build_command
+from akinator.cli.commands import PANELS, commands_in
+from akinator.cli.grammar import Subcommand
 from tests.repo import COMMAND
 
+HANDLERS = {name: handler for panel in PANELS for name, handler in commands_in(panel).items()}
 
-@pytest.mark.parametrize("name", app.COMMANDS)
-def test_each_command_has_an_example_that_parses(name):
-    example = re.search(
-        r"Example:\s+`[^`]*akinator (.+?)`", app.function_of(name).__doc__, re.DOTALL
+
+@pytest.mark.parametrize("name", HANDLERS)
+def test_each_command_has_an_example_that_parses(repo, monkeypatch, name):
+    about = build_command(name, HANDLERS[name]).help
+    example = re.search(r"Example:\s+`[^`]*akinator (.+?)`", about, re.DOTALL)[1]
+    before_redirection = re.split(r" [<>|] ", example)[0]
+    reached = []
+    monkeypatch.setattr(Subcommand, "invoke", lambda _, ctx: reached.append(ctx.command_path))
+    repo.ok(*shlex.split(before_redirection))
+    assert reached == [f"akinator {name}"]
+
+
+def test_the_help_of_conflicts_has_its_options_and_dismiss(repo):
+    assert "dismiss" in repo.ok("--help")
+    shown = repo.ok("conflicts", "--help")
+    assert "--since" in shown
+    assert re.search(r"dismiss +Record that two rules", shown)
+    assert "--match" in repo.ok("conflicts", "dismiss", "--help")
+
+
+@pytest.mark.parametrize("words", ["conflicts dismis", "conflicts --json dismiss 1 2"])
+def test_conflicts_takes_no_other_word(repo, words):
+    assert "unexpected extra argument" in repo.refused(*words.split())
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("grpah", "graph"), ("rule lsit", "list")])
+def test_a_mistyped_command_gets_a_suggestion(repo, typed, meant):
+    assert f"Did you mean '{meant}'?" in repo.refused(*typed.split())
+
+
+def test_a_choice_takes_any_letter_case_and_the_ledger_refuses_others(repo):
+    repo.ok("problem", "add", "Slow")
+    assert len(repo.json("problem", "list", "--status", " OPEN ")) == 1
+    assert repo.refused("log", "--type", "Nope") == (
+        "error: there is no type 'Nope'\n  Use one of: observation, problem, decision, act.\n"
     )
-    words = shlex.split(re.split(r" [<>|] ", example[1])[0])
-    assert app.named_by(words) == name
-    get_command(app.single(name)).make_context(name, words[len(name.split()) :], obj=Session())
 
 
 def test_help_leads_with_the_commands_to_start_with(repo):
@@ -76,16 +108,28 @@ def test_a_bug_exits_3_without_a_traceback(repo, monkeypatch):
     monkeypatch.delenv("AKINATOR_DEBUG")
     monkeypatch.setattr("akinator.rules.listing.rules", lambda *_, **__: 1 / 0)
     result = repo.run("rule", "list")
-    assert (result.code, "a bug in akinator" in result.err, "Traceback" in result.err) == (
-        3,
-        True,
-        False,
-    )
+    assert result.code == 3
+    assert "a bug in akinator" in result.err
+    assert "Traceback" not in result.err
+
+
+@pytest.mark.parametrize(("error", "code"), [(EOFError, 3), (KeyboardInterrupt, 130)])
+def test_no_error_exits_with_the_code_for_findings(repo, monkeypatch, error, code):
+    monkeypatch.delenv("AKINATOR_DEBUG")
+    monkeypatch.setattr("akinator.rules.listing.rules", mock.Mock(side_effect=error))
+    assert repo.run("rule", "list").code == code
 
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("evolve 0", "01"), ("decide x --on 01 ru", "rule/01"), ("rule li", "list")],
+    [
+        ("evolve 0", "01"),
+        ("decide x --on 01 ru", "rule/01"),
+        ("rule li", "list"),
+        ("conflicts d", "dismiss"),
+        ("conflicts --json --si", "--since"),
+        ("conflicts dismiss 0", "01"),
+    ],
 )
 def test_the_shell_completes_ids_and_commands(repo, monkeypatch, typed, offered):
     repo.ok("rule", "add", "One")
@@ -106,6 +150,7 @@ def test_everyday_commands_import_no_heavy_library(repo, words):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"networkx", "rich", "git", "ruamel", "yaml", "jinja2"}
+    assert "akinator.cli.labels" not in loaded
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

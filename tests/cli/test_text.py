@@ -46,7 +46,8 @@ def test_secrets_reach_no_file_file_name_or_output(repo):
 
 
 def test_ids_hashes_and_paths_are_left_alone(repo):
-    text = "d-4f7k2m9qx1bc at 9fceb02d0ae598e95dc970b74767f19372d61af8 in src/auth/token_store/secret_key.py"
+    commit = "9fceb02d0ae598e95dc970b74767f19372d61af8"
+    text = f"d-4f7k2m9qx1bc at {commit} in src/auth/token_store/secret_key.py"
     assert repo.record(repo.ok("observe", text))["detail"] == text
 
 

@@ -40,28 +40,24 @@ def test_each_record_is_in_full_once_and_each_edge_is_drawn_once(others, is_line
     assert above == set(NAMES)
 
 
-def test_a_terminal_gets_a_tree_that_wraps_beside_its_lines(repo, monkeypatch):
+def test_a_terminal_gets_a_tree_that_wraps_beside_its_lines(repo):
     title = "[red]Lock\\x1b[31m " + "a very long title " * 4
     repo.write("rules/01-a.md", "---\ncaused: [failure/one, failure/two]\n---\n# A\n")
     repo.write("failures/one.md", f'---\ntitle: "{title}"\n---\n')
     repo.write("failures/two.md", "# Two\n")
     assert "\x1b" not in repo.ok("graph")
 
-    monkeypatch.setattr("akinator.cli.trees.is_styled", lambda stream: True)
-    monkeypatch.setenv("COLUMNS", "70")
-    lines = re.sub(r"\x1b\[[\d;]*m", "", repo.ok("graph")).splitlines()
+    lines = repo.screen("graph", columns=70).splitlines()
     assert lines[1].startswith("├── caused failure/one  [red]Lock\\x1b[31m")
     assert lines[2].startswith("│   ") and "long title" in lines[2]
     assert "└── caused failure/two  Two" in lines
     assert max(map(len, lines)) <= 70
 
 
-def test_a_narrow_terminal_loses_no_record_of_a_deep_tree(repo, monkeypatch):
+def test_a_narrow_terminal_loses_no_record_of_a_deep_tree(repo):
     for number in range(1, 15):
         repo.write(f"rules/{number}-r.md", f"---\nsupersedes: [{number - 1}]\n---\n# Step\n")
-    monkeypatch.setattr("akinator.cli.trees.is_styled", lambda stream: True)
-    monkeypatch.setenv("COLUMNS", "30")
-    assert repo.ok("graph").count("Step") == 14
+    assert repo.screen("graph", columns=30).count("Step") == 14
 
 
 @pytest.mark.parametrize(

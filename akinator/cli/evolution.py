@@ -1,14 +1,14 @@
-"""evolve and supersede."""
+"""The commands `evolve` and `supersede`."""
 
 from typing import Annotated
 
 import typer
 
+from akinator.cli.exits import WrongUsage
 from akinator.cli.orient import debt_lines
 from akinator.cli.output import echo, echo_json, echo_recorded, echo_typed, note
 from akinator.cli.parsing import Adr, Json, Why, id_option, ids_argument
 from akinator.cli.session import ledger, none_found
-from akinator.model.errors import Refusal
 
 
 def evolve(
@@ -22,30 +22,43 @@ def evolve(
         bool, typer.Option("--keep", help="Accept the cost, until the next failure.")
     ] = False,
     why: Why = "",
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
-    """Put what a rule protects and what it cost on one page. Alone, list the rules that await this.
+    """Put what a rule protects and what it cost on one page. Alone, list the rules that await
+    this.
 
     Example: `akinator evolve 07`
     """
     rules = rules or []
-    if (keep and (draft or len(rules) != 1)) or (why and not keep):
-        raise Refusal(
-            "--keep goes with one rule and --why, and not with --draft",
-            "See `akinator evolve --help`.",
-        )
     if keep:
+        if draft or len(rules) != 1:
+            raise _misplaced_keep()
         echo_recorded(ledger(ctx).keep_rule(rules[0], why=why))
+    elif why:
+        raise _misplaced_keep()
     elif draft:
         echo_recorded(ledger(ctx).draft_successor(rules))
-    elif rules:
-        brief = ledger(ctx).evolve(*rules)
-        echo_json(brief) if json else echo_typed(brief.text)
-    elif json:
-        echo_json(ledger(ctx).awaiting_evolution())
-    elif awaiting := ledger(ctx).awaiting_evolution():
-        echo(*(line for debt in awaiting for line in debt_lines(debt.id, debt.text, debt.commands)))
+    elif not rules:
+        _print_awaiting(ctx, as_json=as_json)
+    elif as_json:
+        echo_json(ledger(ctx).evolve(*rules))
     else:
+        echo_typed(ledger(ctx).evolve(*rules).text)
+
+
+def _misplaced_keep() -> WrongUsage:
+    cause = "--keep goes with one rule and --why, and not with --draft"
+    return WrongUsage(cause, "akinator evolve")
+
+
+def _print_awaiting(ctx: typer.Context, *, as_json: bool) -> None:
+    awaiting = ledger(ctx).awaiting_evolution()
+    if as_json:
+        echo_json(awaiting)
+        return
+    for debt in awaiting:
+        echo(*debt_lines(debt.id, debt.text, debt.commands))
+    if not awaiting:
         note(none_found(ctx, "No rule awaits evolution."))
 
 

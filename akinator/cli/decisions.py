@@ -1,12 +1,30 @@
-"""observe, decide, act and correct."""
+"""The commands `observe`, `decide`, `act`, `outcome` and `correct`."""
 
 from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo_recorded
-from akinator.cli.parsing import IDS, Refs, Why, id_argument, id_option
+from akinator.cli.output import echo_recorded, note
+from akinator.cli.parsing import (
+    IDS,
+    Refs,
+    Why,
+    choice_option,
+    id_argument,
+    id_option,
+    pairs,
+    split_ids,
+)
 from akinator.cli.session import ledger
+from akinator.cli.styles import paint_status
+from akinator.model.choices import OutcomeResult
+from akinator.model.errors import Refusal
+
+_CAN_BE_RESTED_ON = ("knowledge", "rule", "problem", "failure")
+_JUDGED_HELP = (
+    "What it judges; a work's name means its latest start."
+    " With --exec: one ID, then -- and the command."
+)
 
 
 def observe(
@@ -32,7 +50,7 @@ def decide(
         id_option(
             "--on",
             "What it rests on: accepted knowledge, rules in force, problems, failures.",
-            *("knowledge", "rule", "problem", "failure"),
+            *_CAN_BE_RESTED_ON,
             metavar=IDS,
         ),
     ] = None,
@@ -71,6 +89,45 @@ def act(
     Example: `akinator act "Ran the batched backfill" --decision d-4f7k2m9qx1bc`
     """
     echo_recorded(ledger(ctx).act(text, decision=decision, refs=refs or ()))
+
+
+def outcome(
+    ctx: typer.Context,
+    words: Annotated[list[str], id_argument(_JUDGED_HELP, "act", metavar=IDS)],
+    result: Annotated[
+        OutcomeResult | None,
+        choice_option("--result", "confirmed, failed, acknowledged or unknown.", "RESULT"),
+    ] = None,
+    run: Annotated[
+        bool, typer.Option("--exec", help="Run the command, and let its exit code decide.")
+    ] = False,
+    text: Annotated[str, typer.Option("--note", metavar="TEXT", help="What happened.")] = "",
+    cost: Annotated[
+        list[str] | None, typer.Option(metavar="K=N...", help="What it cost, such as tokens=900.")
+    ] = None,
+) -> None:
+    """Record how something turned out. Only `confirmed` means fixed and verified.
+
+    Example: `akinator outcome fix-backfill --exec -- pytest -q`
+    """
+    if run == bool(result):
+        raise Refusal(
+            "an outcome takes one of --result and --exec",
+            "Give --result RESULT, or --exec -- COMMAND.",
+        )
+    spent = pairs(cost, "--cost")
+    if result:
+        echo_recorded(ledger(ctx).outcome(split_ids(words), result=result, note=text, cost=spent))
+        return
+    judged, *command = words
+    if not command:
+        raise Refusal(
+            "--exec has no command to run", "Put it after --, as in `--exec -- pytest -q`."
+        )
+    verdict = ledger(ctx).outcome_of_command(split_ids([judged]), command, note=text, cost=spent)
+    judgement = paint_status(verdict.result) + f" for {', '.join(verdict.judged)}."
+    note(f"Recorded {verdict.id}: " + judgement, *verdict.notes)
+    raise typer.Exit(verdict.code)
 
 
 def correct(

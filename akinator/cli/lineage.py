@@ -1,4 +1,4 @@
-"""The command `graph`."""
+"""The commands `graph` and `show`."""
 
 from typing import Annotated, Literal
 
@@ -17,22 +17,22 @@ _NOTHING_TO_DRAW = (
 def graph(
     ctx: typer.Context,
     record: Annotated[str, id_argument("Show this record's lineage instead.", metavar="[ID]")] = "",
-    format: Annotated[
+    output_format: Annotated[
         Literal["tree", "dot", "mermaid", "json"],
-        typer.Option(metavar="FORMAT", help="tree, dot, mermaid or json."),
+        typer.Option("--format", metavar="FORMAT", help="tree, dot, mermaid or json."),
     ] = "tree",
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Show the rules and their chains: failure, rule, failure, successor.
 
     Example: `akinator graph 07 --format mermaid`
     """
     found = ledger(ctx).graph(record)
-    if json or format == "json":
+    if as_json or output_format == "json":
         echo_json(found)
-    elif format == "dot":
+    elif output_format == "dot":
         echo(*diagrams.dot(found))
-    elif format == "mermaid":
+    elif output_format == "mermaid":
         echo(*diagrams.mermaid(found))
     elif record:
         trees.echo_rows(trees.lineage(found))
@@ -40,3 +40,20 @@ def graph(
         trees.echo_rows(trees.overview(found))
     else:
         note(none_found(ctx, _NOTHING_TO_DRAW))
+
+
+def show(
+    ctx: typer.Context, record: Annotated[str, id_argument("Any record.")], as_json: Json = False
+) -> None:
+    """Show one record, with what it cites in those records' own words.
+
+    Example: `akinator show d-4f7k2m9qx1bc`
+    """
+    # `graph` does without the modules that this imports.
+    from akinator.cli.record_page import echo_record
+
+    shown = ledger(ctx).show(record)
+    if as_json:
+        echo_json(shown)
+    else:
+        echo_record(shown)

@@ -1,13 +1,14 @@
-"""start and plan."""
+"""The commands `start` and `plan`."""
 
 import sys
 from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, note
-from akinator.cli.parsing import IDS, Json, id_option, pairs
+from akinator.cli.output import echo, echo_json, note, warn
+from akinator.cli.parsing import Json, Refs, pairs
 from akinator.cli.session import ledger
+from akinator.model import limits
 from akinator.model.errors import Refusal
 
 Env = Annotated[
@@ -30,12 +31,10 @@ def start(
     ] = "",
     env: Env = None,
     run: Annotated[str, typer.Option(metavar="NAME", help="The run that it is a part of.")] = "",
-    refs: Annotated[
-        list[str] | None, id_option("--refs", "The records that it is about.", metavar=IDS)
-    ] = None,
+    refs: Refs = None,
     budget: Annotated[
         int, typer.Option(metavar="CHARS", help="The briefing's greatest length.")
-    ] = 8000,
+    ] = limits.BRIEFING_CHARACTERS,
     resume: Annotated[
         bool, typer.Option("--resume", help="Continue work that has had its briefing.")
     ] = False,
@@ -61,10 +60,10 @@ def start(
     else:
         echo(briefing.text)
     note(*briefing.notes)
-    if (
-        not sys.stdout.isatty()
-    ):  # the briefing goes to an agent, and its supervisor should hear this too
-        note(*(f"warning: {it}" for it in briefing.warnings))
+    if not sys.stdout.isatty():
+        # The briefing goes to an agent, and its supervisor should hear its warnings too.
+        for warning in briefing.warnings:
+            warn(warning)
 
 
 def plan(
@@ -87,21 +86,29 @@ def plan(
 
     Example: `akinator plan audit_rules_immutable audit_rules_sudo sshd_timeout`
     """
-    names = [name for item in items for name in (_lines_of_stdin() if item == "-" else [item])]
+    names = _with_stdin_read(items)
     categories = pairs(category, "--category")
     steps = ledger(ctx).plan(
         names, easy_first=easy_first, categories=categories, env=pairs(env, "--env")
     )
     if as_json:
-        return echo_json(steps)
+        echo_json(steps)
+        return
     echo(*(step.item for step in steps))
-    return note(
-        *(
-            f"{step.moved_by} moved {step.item} after {step.after}."
-            for step in steps
-            if step.moved_by
-        )
-    )
+    for step in steps:
+        if step.moved_by:
+            note(f"{step.moved_by} moved {step.item} after {step.after}.")
+
+
+def _with_stdin_read(items: list[str]) -> list[str]:
+    """Return the items, with the lines of stdin in place of `-`."""
+    names = []
+    for item in items:
+        if item == "-":
+            names += _lines_of_stdin()
+        else:
+            names.append(item)
+    return names
 
 
 def _lines_of_stdin() -> list[str]:
