@@ -5,7 +5,9 @@ A style is kept beside its text, never in it, so nothing that a user typed can p
 """
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "blue", "magenta", "cyan"]
 
@@ -27,20 +29,17 @@ _STATUS_STYLES: dict[str, Style] = {
 }
 
 
-class Stretch(NamedTuple):
+class Stretch(Struct, frozen=True, gc=False):
     """Text that is all in one style, or in none."""
 
     text: str
     style: Style | None = None
 
 
-class Styled:
+class Styled(Struct, frozen=True, gc=False):
     """Text with styles. Add to it with `+`: `str()` and f-strings give the text alone."""
 
-    __slots__ = ("stretches",)
-
-    def __init__(self, stretches: list[Stretch]) -> None:
-        self.stretches = stretches
+    stretches: list[Stretch]
 
     def __add__(self, other: "Printable") -> "Styled":
         return Styled(self.stretches + stretches_of(other))

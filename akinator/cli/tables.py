@@ -16,7 +16,7 @@ _GAP = "  "
 _WIDEST_PLAIN_COLUMN = 48
 # The last column holds prose, which is hard to read in less.
 _NARROWEST_LAST_COLUMN = 20
-# Rich takes about 1 ms a row, and plain lines 0.02 ms.
+# Rich takes about 0.4 ms a row, and a plain line 0.01 ms.
 _MOST_ROWS_DRAWN = 1000
 
 
@@ -34,7 +34,8 @@ def echo_table(header: Sequence[str], rows: Iterable[Sequence[Printable]]) -> No
 def _on_one_line(cell: Printable) -> Printable:
     if "\n" not in str(cell):
         return cell
-    return Styled([Stretch(text.replace("\n", " "), style) for text, style in stretches_of(cell)])
+    stretches = stretches_of(cell)
+    return Styled([Stretch(part.text.replace("\n", " "), part.style) for part in stretches])
 
 
 def _aligned(lines: list[list[Printable]]) -> Iterator[Printable]:
