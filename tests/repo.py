@@ -12,15 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
-import pytest
-
 from akinator.cli.main import main
 
 PROJECT = Path(__file__).parent.parent
-SAMPLES = PROJECT.parent / "shared" / "samples"
-needs_samples = pytest.mark.skipif(
-    not SAMPLES.is_dir(), reason="the sample collections are not beside this checkout"
-)
 COMMAND = [sys.executable, "-m", "akinator"]
 
 

@@ -206,7 +206,8 @@ def test_wrong_usage_is_refused(repo, options, cause):
     message = repo.refused("eval", "run", "cases.json", *options)
     assert cause in message
     # The same words reach a caller of the API, who has no flags.
-    assert "--" not in message
+    ledgers_words, _, _ = message.partition("On the command line:")
+    assert "--" not in ledgers_words
 
 
 def test_only_the_first_script_of_a_command_must_exist(repo):
