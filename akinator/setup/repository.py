@@ -38,7 +38,7 @@ def init(ctx: Context, *, hooks: bool = False) -> list[str]:
         ctx.write.put(CONFIG_FILE, _SETTINGS.format(adrs=adr_setting))
         notes.append(f"Wrote {CONFIG_FILE}.")
     for folder in structs.astuple(ctx.config.folders):
-        ctx.write.make_folder(folder)
+        ctx.write.stage_folder(folder)
         notes += git_files.unignore(ctx, folder)
     notes += git_files.mark_log_as_generated(ctx)
     if hooks:

@@ -16,6 +16,7 @@ from pathlib import Path
 import msgspec
 
 from akinator.store import disk
+from akinator.store.appender import as_content
 from akinator.store.git import Git
 from akinator.store.location import Place
 from akinator.store.log import Log, decode_entry
@@ -55,6 +56,16 @@ def forget(workspace: Workspace, lines: Set[bytes]) -> None:
         if digests:
             kept.append(_Copy(copy.work_tree, copy.file, digests))
     workspace.store(_memory(workspace.place), msgspec.json.Encoder().encode_lines(kept) or None)
+
+
+def adopt(workspace: Workspace, former_folder: Path) -> None:
+    """Add the notes from the state folder that the ledger had before it was moved."""
+    memory = _memory(workspace.place)
+    former = disk.read(former_folder / memory.name) or b""
+    present = disk.read(memory) or b""
+    notes = dict.fromkeys([*former.splitlines(), *present.splitlines()])
+    if former:
+        workspace.store(memory, as_content(list(notes)))
 
 
 def _memory(place: Place) -> Path:

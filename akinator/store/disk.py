@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,10 @@ from akinator.model.errors import Fault
 
 _IMPATIENT_WAIT_SECONDS = 1.0
 _POLL_SECONDS = 0.01
+
+_DRAFT_FOLDER = ".akinator-{}.tmp"
+_DRAFT = "draft"
+_IGNORE = ".gitignore"
 
 
 class FileStamp(NamedTuple):
@@ -41,23 +45,53 @@ def replace(path: Path, content: bytes, *, draft: Path | None = None) -> None:
     """Make a file wholly new, or leave it wholly old.
 
     :param draft: Where the content waits until it is whole, on the file's own file system. No
-        other process may be using that name. Without it, a new name beside the file is used,
-        which needs no lock.
+        other process may be using that name. Without it, the draft lies beside the file, in a
+        new folder that git ignores.
     """
     is_new_folder = not path.parent.exists()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft or path.with_name(f".akinator-{os.urandom(6).hex()}.tmp")
-    try:
-        create(draft, content)
-        with suppress(FileNotFoundError):
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with nullcontext(draft) if draft else _draft_in(path.parent) as waiting:
+        try:
+            create(waiting, content)
+            with suppress(FileNotFoundError):
+                waiting.chmod(path.stat().st_mode)
+            waiting.replace(path)
+        finally:
+            with suppress(OSError):
+                waiting.unlink()
     flush_folder(path.parent)
     if is_new_folder:
         flush_folder(path.parent.parent)
+
+
+@contextmanager
+def _draft_in(parent: Path) -> Iterator[Path]:
+    """Give a name for a draft that `git add` cannot see, and remove those of killed commands."""
+    for draft in list(parent.glob(f"{_DRAFT_FOLDER.format('*')}/{_DRAFT}")):
+        # A draft is written only under its folder's lock, so one that is not locked is abandoned.
+        with suppress(OSError):
+            if not draft.parent.is_symlink() and not _is_locked(draft.with_name(_IGNORE)):
+                _remove_draft_folder(draft.parent)
+    folder = parent / _DRAFT_FOLDER.format(os.urandom(6).hex())
+    folder.mkdir()
+    try:
+        (folder / _IGNORE).write_bytes(b"*\n")
+        with locked(folder / _IGNORE):
+            yield folder / _DRAFT
+    finally:
+        _remove_draft_folder(folder)
+
+
+def _remove_draft_folder(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / _DRAFT).unlink(missing_ok=True)
+        (folder / _IGNORE).unlink(missing_ok=True)
+        folder.rmdir()
+
+
+def _is_locked(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return not _try_lock(stream.fileno(), wait=False)
 
 
 def create(path: Path, content: bytes) -> None:

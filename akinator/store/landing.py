@@ -77,6 +77,23 @@ class _Journal(msgspec.Struct, frozen=True):
     steps: list[Step]
     # A journal that came in a commit lies in a folder with another inode, and is not obeyed.
     folder_inode: int
+    # Where the ledger's root and the clone's state were. The repository may be renamed later.
+    root: bytes
+    shared: bytes
+
+    def steps_at(self, place: Place) -> list[Step]:
+        """Return the steps, with the paths that their files have now."""
+        return [
+            msgspec.structs.replace(step, name=os.fsencode(self._path_at(place, step.path)))
+            for step in self.steps
+        ]
+
+    def _path_at(self, place: Place, path: Path) -> Path:
+        # The state comes first, since it often lies under the root.
+        for former, present in ((self.shared, place.shared), (self.root, place.root)):
+            if path.is_relative_to(os.fsdecode(former)):
+                return present / path.relative_to(os.fsdecode(former))
+        return path
 
 
 class Append(NamedTuple):
@@ -125,8 +142,12 @@ def land(
 def _write_journal(workspace: Workspace, steps: list[Step], is_batch: bool) -> Path:
     folder = workspace.open()
     journal = folder / (BATCH_JOURNAL if is_batch else _COMMAND_JOURNAL)
+    place = workspace.place
+    written = _Journal(
+        steps, folder.stat().st_ino, os.fsencode(place.root), os.fsencode(place.shared)
+    )
     try:
-        disk.create(journal, msgspec.msgpack.encode(_Journal(steps, folder.stat().st_ino)))
+        disk.create(journal, msgspec.msgpack.encode(written))
         disk.flush_folder(folder)
     except BaseException:
         journal.unlink(missing_ok=True)
@@ -169,7 +190,7 @@ def _unfinished_steps(place: Place, journal: Path) -> list[Step]:
         return []
     if written.folder_inode != journal.parent.stat().st_ino:
         return []
-    steps = [step for step in written.steps if _is_of_ledger(place, step.path)]
+    steps = [step for step in written.steps_at(place) if _is_of_ledger(place, step.path)]
     if not steps or steps[-1].is_done():
         return []
     return steps

@@ -5,7 +5,7 @@ In the SQL here, a `+` before a column keeps SQLite from choosing that column's 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -18,6 +18,7 @@ CitingField = Literal["refs", "knowledge", "decision", "approved_by"]
 decode_entry = msgspec.json.Decoder(Entry).decode
 
 _ALL = -1  # as SQLite's LIMIT
+_RECORDS_ON_A_PAGE = 500
 
 
 class Resting(NamedTuple):
@@ -85,15 +86,25 @@ class Log:
         where, parameters = _filter(record_type, kind, key)
         return self._number(f"SELECT count(*) FROM entries WHERE {where}", *parameters)
 
-    def stream(self, record_type: str | None, record_id: str | None) -> Iterator[str]:
-        """Return records one at a time as JSON, with any fields that this version does not know."""
+    def pages(self, record_type: str | None, record_id: str | None) -> list[str]:
+        """Return the ids of the matching records, in order, as short JSON lists for `page`."""
         self._index.need(*LOG)
         where, parameters = _filter(record_type)
         if record_id:
             where = f"id = ? AND +({where})"
             parameters = [record_id, *parameters]
-        sql = f"SELECT data FROM entries WHERE {where} ORDER BY at, id"
-        return (data for (data,) in self._index.db.execute(sql, parameters))
+        sql = f"SELECT id FROM entries WHERE {where} ORDER BY at, id"
+        cursor = self._index.db.execute(sql, parameters)
+        pages = []
+        while rows := cursor.fetchmany(_RECORDS_ON_A_PAGE):
+            pages.append(as_json(found for (found,) in rows))
+        return pages
+
+    def page(self, record_ids: str) -> list[str]:
+        """Return a page's records as JSON, with any fields that this version does not know."""
+        sql = """SELECT data FROM json_each(?) AS page
+                 CROSS JOIN entries ON entries.id = page.value WHERE +live ORDER BY page.key"""
+        return [data for (data,) in self.query(sql, record_ids)]
 
     def citing(
         self, target: str, field: CitingField = "refs", *, kind: str | None = None, last: int = _ALL

@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from akinator.model.config import CONFIG_FILE, Folders
-from akinator.store import disk, outbox, proposals
+from akinator.model.ids import derived_name
+from akinator.store import copies, disk, outbox, proposals
 from akinator.store.git import Git, split_names
 from akinator.store.location import Place, state_folders_in, state_name
 from akinator.store.workspace import Workspace
@@ -28,6 +29,7 @@ class _Home(msgspec.Struct, frozen=True):
     settings_inode: int = 0
     settings_modified: int = 0
     came_from: str = ""  # the root before the move, once that is certain
+    settings_digest: str = ""  # all that a copy keeps
 
     def has_settings_of(self, other: "_Home") -> bool:
         if not self.settings_inode or self.settings_inode != other.settings_inode:
@@ -43,9 +45,10 @@ class Moves:
         self._git = git
         self._folders: tuple[str, ...] = msgspec.structs.astuple(folders)
 
-    def is_first_write(self) -> bool:
-        """Return whether the ledger has not been written to at this path before."""
-        return self._place.top is not None and not (self._place.shared / _HOME_FILE).exists()
+    def is_unnoted(self) -> bool:
+        """Return whether the ledger is new at this path, or its settings file is."""
+        top = self._place.top
+        return top is not None and self._home(top) != _read_home(self._place.shared)
 
     def left_behind(self) -> dict[Path, str]:
         """Return each such folder that holds records this one lacks, with the root it was for."""
@@ -71,6 +74,7 @@ class Moves:
             if home and home.has_settings_of(here):
                 return {folder: home.root}
         roots = [here.came_from] if here.came_from else self._former_roots(here.root)
+        roots = roots or self._copied_from(here, orphans)
         former = {git_dir / state_name(root): root for root in roots}
         return {
             folder: root
@@ -90,6 +94,7 @@ class Moves:
             # A branch from before the move still reports outcomes on the starts there.
             is_still_used = any(self._is_ledger(top / root) for top in self._work_trees())
             with disk.locked(folder / "lock"):
+                copies.adopt(workspace, folder)
                 for path in _record_files(folder):
                     workspace.store(
                         self._place.shared / path.relative_to(folder), path.read_bytes()
@@ -100,6 +105,29 @@ class Moves:
             # Without this note, a move is still found through git.
             with suppress(OSError):
                 (self._place.shared / _HOME_FILE).write_bytes(msgspec.json.encode(here))
+
+    def _copied_from(self, here: _Home, orphans: dict[Path, _Home | None]) -> list[str]:
+        """Return the one root from which this ledger was copied, if git has yet to hear of it."""
+        if not here.settings_digest or not self._git.is_untracked(CONFIG_FILE):
+            return []
+        made = (self._place.root / CONFIG_FILE).stat().st_ctime_ns
+        roots = []
+        for home in filter(None, orphans.values()):
+            # A ledger that is older than the other is its neighbour, and not its copy.
+            if home.settings_modified > made:
+                continue
+            if home.settings_digest == here.settings_digest and self._was_just_removed(home.root):
+                roots.append(home.root)
+        return roots if len(roots) == 1 else []
+
+    def _was_just_removed(self, root: str) -> bool:
+        """Return whether a ledger is missing by an uncommitted change, and not on this branch."""
+        settings = PurePosixPath(root, CONFIG_FILE)
+        if self._git.contents([f"HEAD:{settings}"]) != [None]:
+            return True
+        if self._git.run("log", "-1", "--all", "--format=%h", "--", f":(top,literal){settings}"):
+            return False
+        return not any(self._is_ledger(tree / root) for tree in self._work_trees())
 
     def _has_news(self, folder: Path) -> bool:
         return any(
@@ -113,7 +141,9 @@ class Moves:
         noted = _read_home(self._place.shared) or _Home(root)
         if settings is None:
             return noted
-        return _Home(root, settings.inode, settings.modified, noted.came_from)
+        content = disk.read(self._place.root / CONFIG_FILE) or b""
+        digest = derived_name(content.decode(errors="replace"))
+        return _Home(root, settings.inode, settings.modified, noted.came_from, digest)
 
     def _is_ledger(self, root: Path) -> bool:
         if (root / CONFIG_FILE).exists():

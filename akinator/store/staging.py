@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from akinator.model.errors import Refusal
+from akinator.store import disk
 from akinator.store.listing import Area
 from akinator.store.scanning import Listing
 
@@ -56,20 +58,44 @@ class Staging:
     def __init__(self) -> None:
         self.writes: list[StagedWrite] = []
         self.files: dict[Path, StagedFile] = {}
+        # What the disk held when each file was read, and so what its staged content builds on.
+        self.as_read: dict[Path, bytes | None] = {}
 
     def add(self, write: StagedWrite) -> None:
         """Stage one more write."""
         self.writes.append(write)
         if isinstance(write, StagedFile):
             self.files[write.path] = write
+            if write.path not in self.as_read:
+                self.as_read[write.path] = disk.read(write.path)
+
+    def read(self, path: Path) -> bytes | None:
+        """Return a file's staged content, or else what the disk holds."""
+        if path in self.files:
+            return self.files[path].content
+        self.as_read[path] = disk.read(path)
+        return self.as_read[path]
+
+    def require_unchanged(self) -> None:
+        """Raise Refusal if landing would overwrite an edit. The lock does not keep editors out."""
+        for path, staged in self.files.items():
+            if disk.read(path) not in (self.as_read[path], staged.content):
+                raise Refusal(
+                    "this file was changed by something else meanwhile, so nothing was written",
+                    "Make the change again.",
+                    file=staged.file,
+                )
 
     def keep_first(self, count: int) -> None:
         """Drop every write after the first few."""
         if count < len(self.writes):
             del self.writes[count:]
+            dropped_from = self.files
             self.files = {
                 write.path: write for write in self.writes if isinstance(write, StagedFile)
             }
+            for path in dropped_from.keys() - self.files.keys():
+                del self.as_read[path]
 
     def lines(self, area: Area) -> list[StagedLine]:
         """Return the lines for the tree's log, or those for the outbox."""

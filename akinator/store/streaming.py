@@ -1,35 +1,30 @@
 """Reading more of the log than memory should hold."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import msgspec
 
-from akinator.store.index import ATTEMPTS, FAILURES, LOG, Index, index_fault
+from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
 from akinator.store.log import Log
 
 
 def records(
     index: Index, record_type: str | None, record_id: str | None
 ) -> Iterator[dict[str, Any]]:
-    """Return the matching records, which are read as they are iterated."""
-    # The operation has to know now what it read, to report the files that it could not.
-    index.need(*LOG)
-    return _stream(index, record_type, record_id)
+    """Return the records that match now, which are read a page at a time as they are iterated.
+
+    No cursor stays open between pages, so the caller may write, open a batch or scrub meanwhile.
+    """
+    pages = Log(index).pages(record_type, record_id)
+    return (record for page in pages for record in _read_page(index, page))
 
 
-def _stream(
-    index: Index, record_type: str | None, record_id: str | None
-) -> Iterator[dict[str, Any]]:
-    """Yield the records. Their operation has returned, so a broken index is mended here."""
-    given = 0
+def _read_page(index: Index, page: str) -> list[dict[str, Any]]:
+    """Return a page's records. Their operation has returned, so a broken index is mended here."""
     for _ in range(ATTEMPTS):
         try:
-            for line in islice(Log(index).stream(record_type, record_id), given, None):
-                yield msgspec.json.decode(line)
-                given += 1
-            return
+            return [msgspec.json.decode(line) for line in Log(index).page(page)]
         except FAILURES as error:
             trouble = error
             index.recover(error)

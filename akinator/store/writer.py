@@ -119,7 +119,7 @@ class Writer:
                 tree_appender = partial(self._planner.tree_appender, workspace)
                 landing.recover(workspace, self._git, tree_appender)
                 moves = Moves(self._place, self._git, self._config().folders)
-                if is_state_writable and moves.is_first_write():
+                if is_state_writable and moves.is_unnoted():
                     moves.adopt(workspace)
                 self._index.show_staged(self._staging.writes)
                 yield
@@ -209,8 +209,7 @@ class Writer:
     def read(self, file: str) -> str | None:
         """Return a file as this change leaves it, with its byte order mark and line ends."""
         path = self._place.inside(file)
-        staged = self._staging.files.get(path)
-        content = staged.content if staged else disk.read(path)
+        content = self._staging.read(path) if self.is_open else disk.read(path)
         if content is None:
             return None
         try:
@@ -221,6 +220,14 @@ class Writer:
     def make_folder(self, folder: str) -> None:
         """Create a folder inside the root, at once."""
         self._place.inside(folder).mkdir(parents=True, exist_ok=True)
+
+    def stage_folder(self, folder: str) -> None:
+        """Create a folder inside the root, if and when the open change lands."""
+        path = self._place.inside(folder)
+        if path.exists() and not path.is_dir():
+            remedy = "Move it, or name another folder under [folders] in akinator.toml."
+            raise Refusal("this is not a folder", remedy, file=folder)
+        self.after_landing(lambda _: self.make_folder(folder))
 
     def exists(self, file: str) -> bool:
         """Return whether a name is taken, on disk or by a staged file."""
@@ -242,12 +249,13 @@ class Writer:
         return names
 
     def after_landing(self, task: Callable[[Workspace], None]) -> None:
-        """Run a task on the clone's untracked state once the open change has landed."""
+        """Run a task on what git does not track, once the open change has landed."""
         self._after_landing.append(task)
 
     def check(self) -> None:
         """Refuse now what landing would, ahead of an outside write that cannot be taken back."""
         self._planner.plan(self.workspace, self._staging)
+        self._staging.require_unchanged()
 
     def flush(self) -> None:
         """Land what is staged so far, whatever becomes of the rest. In a batch, do nothing."""
@@ -259,6 +267,7 @@ class Writer:
     def _land(self) -> None:
         """Write what is staged, and then run the tasks that waited for it."""
         plan = self._planner.plan(self.workspace, self._staging)
+        self._staging.require_unchanged()
         files = {path: staged.content for path, staged in self._staging.files.items()}
         if self.can_write_outbox:
             for staged in self._staging.proposed():

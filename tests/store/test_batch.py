@@ -107,3 +107,43 @@ def test_the_files_are_listed_once_however_many_calls_there_are(ledger, monkeypa
         for _ in range(20):
             ledger.decide("Go", on="01", refs=ledger.observe("Seen").id)
     assert len(listed) == len(set(listed))
+
+
+@pytest.mark.parametrize("edited", ["rules/01-lock.md", "rules/02-two.md"])
+def test_a_batch_does_not_overwrite_what_was_written_by_hand_meanwhile(repo, ledger, edited):
+    with pytest.raises(Refusal, match=edited), ledger.batch():
+        ledger.set_rule("01", scope="src/**")
+        ledger.add_rule("Two")
+        repo.write(edited, "# Mine\n")
+        by_hand = repo.files()
+    assert repo.files() == by_hand
+
+
+def test_an_edit_by_hand_before_the_batch_reads_the_file_is_kept(repo, ledger):
+    with ledger.batch():
+        with pytest.raises(KeyError), ledger.batch():
+            ledger.set_rule("01", scope="lib/**")
+            raise KeyError
+        repo.write("rules/01-lock.md", repo.read("rules/01-lock.md") + "\nA note.\n")
+        ledger.set_rule("01", scope="src/**")
+    assert "src/**" in repo.read("rules/01-lock.md")
+    assert "A note." in repo.read("rules/01-lock.md")
+
+
+def test_batches_can_be_opened_while_the_log_is_iterated(ledger):
+    with ledger.batch():
+        seen = [ledger.observe(f"Seen {number}").id for number in range(1100)]
+    iterated = []
+    for record in ledger.log():
+        if len(iterated) % 400 == 0:
+            with ledger.batch():
+                ledger.act("Went", decision=ledger.decide("Go", refs=record["id"]).id)
+        iterated.append(record["id"])
+    assert sorted(iterated) == sorted(seen)
+
+
+def test_an_aborted_init_leaves_no_folder(repo):
+    with Ledger(repo.path) as ledger, pytest.raises(KeyError), ledger.batch():
+        ledger.init()
+        raise KeyError
+    assert [path.name for path in repo.path.iterdir()] == [".git"]

@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 
-from tests.ledgers import ids, logged
+from tests.ledgers import ids, log_files, logged
 from tests.repo import Repo
 from tests.store.trees import work_tree
 
@@ -89,3 +91,44 @@ def test_a_new_ledger_takes_neither_a_neighbours_outbox_nor_a_deleted_ones(repo)
     new.ok("sync")
     assert new.json("log") == []
     assert ids(neighbour.json("log")) == [started]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_ledger_that_was_copied_and_then_removed_is_found(repo, is_committed):
+    repo.commit()
+    (repo.path / "svc/a").mkdir(parents=True)
+    repo.ok("--root", "svc/a", "init")
+    started = start(Repo(repo.path / "svc/a"))
+    if is_committed:
+        repo.commit()
+    shutil.copytree(repo.path / "svc/a", repo.path / "svc/b", copy_function=shutil.copy)
+    moved = Repo(repo.path / "svc/b")
+    assert "moved" not in moved.run("orient").out
+    shutil.rmtree(repo.path / "svc/a")
+    assert "before this ledger was moved" in moved.run("orient").out
+    moved.ok("sync")
+    assert logged(moved) == [started]
+
+
+def test_an_uncommitted_ledger_is_no_copy_of_one_that_this_branch_lacks(repo):
+    repo.commit()
+    repo.git("switch", "-qc", "side")
+    start(ledger_at(repo, "a"))
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    new = ledger_at(repo, "b")
+    new.ok("sync")
+    assert new.json("log") == []
+
+
+def test_a_line_that_is_taken_out_after_a_move_stays_out(repo):
+    ledger = ledger_at(repo, "a")
+    ledger.ok("--as", "worker", "observe", "One")
+    kept = ledger.ok("--as", "worker", "observe", "Two")
+    ledger.ok("sync")
+    moved = Repo(ledger.path.rename(repo.path / "b"))
+    [file] = log_files(moved)
+    later = moved.ok("observe", "Three")
+    file.write_text(file.read_text().partition("\n")[2])
+    moved.ok("sync")
+    assert sorted(logged(moved)) == sorted([kept, later])

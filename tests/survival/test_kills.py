@@ -191,3 +191,27 @@ def test_a_killed_batch_is_read_whole_or_not_at_all(tmp_path):
         if not was_killed:
             break
     assert found == {(1, 2, 2), (3, 5, 4)}
+
+
+@posix_only
+def test_a_killed_batch_is_taken_back_after_the_repository_is_renamed(tmp_path):
+    def import_records():
+        with Ledger(repo.path, role="worker") as ledger, ledger.batch():
+            ledger.add_rule("Two")
+            ledger.add_rule("Three")
+
+    repo = prepared(tmp_path / "before")
+    assert killed(import_records, before_call=4)
+    renamed = Repo(repo.path.rename(tmp_path / "after"))
+    renamed.ok("sync")
+    assert statuses(renamed) == {"rule/01": "active"}
+
+
+@posix_only
+def test_a_killed_dashboard_leaves_nothing_for_git_and_the_next_one_clears_up(tmp_path):
+    repo = prepared(tmp_path)
+    assert killed(lambda: repo.run("dashboard", "--html", "page.html"), before_call=1)
+    assert list(repo.path.glob("*.tmp"))
+    assert changes(repo) == []
+    repo.ok("dashboard", "--html", "page.html")
+    assert not list(repo.path.glob("*.tmp"))
