@@ -62,6 +62,7 @@ from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
 from akinator.store.gaps import Gap, PartialViewWarning
+from akinator.store.scrubbing import Scrubbed
 from akinator.store.syncing import Synced
 from akinator.trials.association import Association
 from akinator.trials.comparison import Change, Comparison, ResultGroup, Run, TrackRecord
@@ -152,6 +153,7 @@ __all__ = [
     "RuleReplay",
     "RuleRow",
     "Run",
+    "Scrubbed",
     "Section",
     "Shown",
     "Side",

@@ -8,8 +8,8 @@ import typer
 from akinator.cli.output import echo, echo_json, note, warn
 from akinator.cli.parsing import Json, Refs, pairs
 from akinator.cli.session import ledger
+from akinator.cli.stdin import with_stdin_read
 from akinator.model import limits
-from akinator.model.errors import Refusal
 
 Env = Annotated[
     list[str] | None, typer.Option(metavar="K=V...", help="The environment. Also AKINATOR_ENV.")
@@ -86,7 +86,7 @@ def plan(
 
     Example: `akinator plan audit_rules_immutable audit_rules_sudo sshd_timeout`
     """
-    names = _with_stdin_read(items)
+    names = with_stdin_read(items)
     categories = pairs(category, "--category")
     steps = ledger(ctx).plan(
         names, easy_first=easy_first, categories=categories, env=pairs(env, "--env")
@@ -98,23 +98,3 @@ def plan(
     for step in steps:
         if step.moved_by:
             note(f"{step.moved_by} moved {step.item} after {step.after}.")
-
-
-def _with_stdin_read(items: list[str]) -> list[str]:
-    """Return the items, with the lines of stdin in place of `-`."""
-    names = []
-    for item in items:
-        if item == "-":
-            names += _lines_of_stdin()
-        else:
-            names.append(item)
-    return names
-
-
-def _lines_of_stdin() -> list[str]:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise Refusal(
-            "the items on stdin are not UTF-8", "Save the list as UTF-8, one item a line."
-        ) from None

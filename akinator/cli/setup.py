@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import note
+from akinator.cli.output import echo, note
 from akinator.cli.session import ledger
+from akinator.cli.stdin import with_stdin_read
 from akinator.model.results import counted
 
 
@@ -38,10 +39,22 @@ def sync(ctx: typer.Context) -> None:
         note(f"Released {counted(synced.released, 'line')} that the default branch now holds.")
 
 
-def scrub(ctx: typer.Context) -> None:
-    """Remove akinator's own copies of a secret that you took out of the ledger's files.
+def scrub(
+    ctx: typer.Context,
+    secrets: Annotated[
+        list[str],
+        typer.Argument(metavar="SECRET...", help="The texts, or `-` for one a line on stdin."),
+    ],
+) -> None:
+    """Remove a secret from akinator's own copies, and list the files that still hold it.
 
-    Example: `akinator scrub`
+    Example: `akinator scrub hunter2zq9`
     """
-    ledger(ctx).scrub()
-    note("The outbox and the indexes keep nothing that you took out. Git's history still may.")
+    remaining = ledger(ctx).scrub(list(filter(None, with_stdin_read(secrets)))).remaining
+    if not remaining:
+        note("It is in none of akinator's copies, and in no file that git sees in a work tree.")
+        note("Commits, ignored files and other clones were not searched.")
+        return
+    echo(*remaining)
+    note("These still hold it, in their text or name. Edit or rename them, then scrub again.")
+    raise typer.Exit(1)

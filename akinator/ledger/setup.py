@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import akinator
-from akinator.ledger.base import LedgerBase
+from akinator.ledger.base import LedgerBase, as_list
 
 
 class SetupMethods(LedgerBase):
@@ -30,11 +32,13 @@ class SetupMethods(LedgerBase):
 
         return self._write(syncing.sync)
 
-    def scrub(self) -> None:
-        """Remove every copy that the clone keeps of text that you took out of the ledger's files.
+    def scrub(self, secrets: str | Sequence[str]) -> akinator.Scrubbed:
+        """Remove secrets from every copy that akinator keeps, and list the files that have them.
 
-        The next call builds the index again. Git's history is left as it is.
+        Your own files and git's history are left as they are. The next call builds the index again.
+
+        :param secrets: The texts to remove, each of at least six characters.
         """
         from akinator.store import scrubbing
 
-        self._write(scrubbing.scrub)
+        return self._write(scrubbing.scrub, as_list(secrets))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from akinator.formats import new_text
 from akinator.model import ids
 from akinator.model.documents import Failure
-from akinator.model.entries import Entry
+from akinator.model.entries import Entry, Role
 from akinator.model.results import Recorded, clipped, command
 from akinator.store.context import Context
 from akinator.store.queries.keys import KeyName, failures_with
@@ -117,11 +117,25 @@ def _add_file(ctx: Context, account: _Account, problems: tuple[str, ...]) -> Rec
     sections = {heading: inert(text) for heading, text in account.sections().items()}
     ctx.write.create(file, file_text("failure", file, account.title, fields, sections))
     ctx.write.bring(problems)
-    detail = clipped(f"{account.title}: {account.symptom}", _DETAIL_CHARACTERS)
+    detail = _first_detail(account, ctx.role)
     ctx.write.append(
         ctx.entry("observation", kind="failure", key=failure_id, detail=detail, refs=problems)
     )
     return Recorded(failure_id, [f"Wrote {file}.", *alike_notes])
+
+
+def _first_detail(account: _Account, role: Role) -> str:
+    """Return what the log says of a new failure.
+
+    A worker's line tells all of it, since another's file of the same name may be the one merged.
+    """
+    summary = f"{account.title}: {account.symptom}"
+    if role != Role.WORKER:
+        return clipped(summary, _DETAIL_CHARACTERS)
+    told = account.sections()
+    del told["Symptom"]
+    parts = [summary, *(f"{heading}: {text}" for heading, text in told.items())]
+    return "\n".join(clipped(part, _DETAIL_CHARACTERS) for part in parts)
 
 
 def _alike_notes(ctx: Context, title: str) -> list[str]:

@@ -79,7 +79,8 @@ def _remembered(place: Place) -> Iterator[_Copy]:
 
 
 def _digest(line: bytes) -> str:
-    return blake2b(line, digest_size=_DIGEST_BYTES).hexdigest()
+    """Return a mark of a line that stays the same when its text is redacted."""
+    return blake2b(_header(line).encode(), digest_size=_DIGEST_BYTES).hexdigest()
 
 
 def _header(line: bytes) -> str:

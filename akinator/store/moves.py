@@ -92,7 +92,7 @@ class Moves:
             if home and home.has_settings_of(here):
                 here = msgspec.structs.replace(here, came_from=root)
             # A branch from before the move still reports outcomes on the starts there.
-            is_still_used = any(self._is_ledger(top / root) for top in self._work_trees())
+            is_still_used = any(self._is_ledger(top / root) for top in work_trees(self._git))
             with disk.locked(folder / "lock"):
                 copies.adopt(workspace, folder)
                 for path in _record_files(folder):
@@ -127,7 +127,7 @@ class Moves:
             return True
         if self._git.run("log", "-1", "--all", "--format=%h", "--", f":(top,literal){settings}"):
             return False
-        return not any(self._is_ledger(tree / root) for tree in self._work_trees())
+        return not any(self._is_ledger(tree / root) for tree in work_trees(self._git))
 
     def _has_news(self, folder: Path) -> bool:
         return any(
@@ -149,11 +149,6 @@ class Moves:
         if (root / CONFIG_FILE).exists():
             return True
         return any(any((root / folder).glob("*")) for folder in self._folders)
-
-    def _work_trees(self) -> list[Path]:
-        listed = os.fsdecode(self._git.run("worktree", "list", "--porcelain") or b"")
-        lines = [line for line in listed.splitlines() if line.startswith("worktree ")]
-        return [Path(line.removeprefix("worktree ")) for line in lines]
 
     def _former_roots(self, root: str) -> list[str]:
         """Return the roots that git says this one's files came from, through every move."""
@@ -189,6 +184,13 @@ class Moves:
             if path.parent.match(folder):
                 return path.parents[len(PurePosixPath(folder).parts)].as_posix()
         return ""
+
+
+def work_trees(git: Git) -> list[Path]:
+    """Return the top level of each work tree of the clone."""
+    listed = os.fsdecode(git.run("worktree", "list", "--porcelain") or b"")
+    lines = [line for line in listed.splitlines() if line.startswith("worktree ")]
+    return [Path(line.removeprefix("worktree ")) for line in lines]
 
 
 def _record_files(state_folder: Path) -> list[Path]:

@@ -5,14 +5,14 @@ candidate or draft that its worker wrote.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec import structs
 
 from akinator.model.ids import derived_name
-from akinator.store.documents import Documents
 from akinator.store.location import Place
 from akinator.store.staging import StagedFile
 
@@ -22,48 +22,65 @@ FOLDER = "proposals"
 class Proposal(msgspec.Struct, frozen=True):
     """A worker's file, with the work trees that have had it."""
 
+    name: str  # of the copy
     file: str
     kind: str  # how the file is read
     text: str
-    first_digest: str  # of the text as it was proposed, which a scrub may have changed since
-    work_trees: tuple[str, ...]
+    # For each work tree, a digest of the text that it last had. It tells which side has changed.
+    last_seen: dict[str, str] = {}
+    is_edited: bool = False  # whether the text was changed after it was proposed
 
-    @classmethod
-    def new(cls, place: Place, staged: StagedFile) -> "Proposal":
-        """Return the proposal of a file that this work tree is creating."""
-        text = (staged.content or b"").decode()
-        return cls(staged.file, staged.kind, text, derived_name(text), (place.work_tree_key,))
-
-    def path(self, place: Place) -> Path:
+    def path(self, state_folder: Path) -> Path:
         """Return where the copy is kept."""
-        return place.shared / FOLDER / f"{self.first_digest}.json"
+        return state_folder / FOLDER / f"{self.name}.json"
 
     def encoded(self) -> bytes:
         """Return the content of the copy."""
         return msgspec.json.encode(self)
 
-    def is_first_text(self, text: str) -> bool:
-        """Return whether a text is the one that was proposed."""
-        return derived_name(text.replace("\r\n", "\n")) == self.first_digest
+    def was_in(self, place: Place) -> bool:
+        """Return whether a work tree has had the file."""
+        return place.work_tree_key in self.last_seen
 
-    def file_in_tree(self, place: Place, documents: Documents) -> str | None:
-        """Return the file that holds this record in a tree, which may have renamed it."""
-        if os.path.lexists(place.root / self.file):
-            return self.file
-        from akinator.sources.documents import parse
+    def was_seen_as(self, place: Place, text: str) -> bool:
+        """Return whether this is the text that a work tree last had."""
+        return self.last_seen.get(place.work_tree_key) == _digest(text)
 
-        record, _ = parse(self.kind, self.file, self.text.encode())
-        # A rule's id is only a number, which another clone may have given to another rule.
-        if record is None or record.type == "rule":
-            return None
-        namesakes = documents.with_ids(record.type, [record.id])
-        return namesakes[0].file if namesakes else None
+    def seen_in(self, place: Place, text: str) -> "Proposal":
+        """Return the proposal, noting the text that a work tree has now."""
+        last_seen = self.last_seen | {place.work_tree_key: _digest(text)}
+        return structs.replace(self, last_seen=last_seen)
+
+    def unseen_in(self, place: Place) -> "Proposal":
+        """Return the proposal, as if a work tree had never had it."""
+        last_seen = dict(self.last_seen)
+        del last_seen[place.work_tree_key]
+        return structs.replace(self, last_seen=last_seen)
 
 
-def kept(place: Place) -> Iterator[Proposal]:
-    """Yield the clone's proposals, oldest first."""
+def kept(state_folder: Path) -> Iterator[Proposal]:
+    """Yield the proposals in a state folder, oldest first."""
     with suppress(FileNotFoundError):
-        paths = (place.shared / FOLDER).glob("*.json")
+        paths = (state_folder / FOLDER).glob("*.json")
         for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns):
             with suppress(FileNotFoundError, msgspec.DecodeError):
                 yield msgspec.json.decode(path.read_bytes(), type=Proposal)
+
+
+def to_keep(place: Place, created: Sequence[StagedFile]) -> Iterator[Proposal]:
+    """Yield the copies to write when a worker creates these files."""
+    if not created:
+        return
+    # An earlier work tree at this path may have proposed the same name. The new file must not be
+    # taken for an edit of that one.
+    files = {staged.file for staged in created}
+    for earlier in kept(place.shared):
+        if earlier.file in files and earlier.was_in(place):
+            yield earlier.unseen_in(place)
+    for staged in created:
+        text = (staged.content or b"").decode()
+        yield Proposal(os.urandom(6).hex(), staged.file, staged.kind, text).seen_in(place, text)
+
+
+def _digest(text: str) -> str:
+    return derived_name(text.replace("\r\n", "\n"))

@@ -7,20 +7,31 @@ full-text segments, so an index is deleted whole, and the next command builds it
 
 import posixpath
 import shutil
-from collections.abc import Set
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct
 
-from akinator.store import copies, outbox, proposals, schema
+from akinator.model.errors import Refusal
+from akinator.store import copies, disk, outbox, reconciling, schema
 from akinator.store.context import Context
-from akinator.store.location import INDEX_FILE, PAST_FOLDER, Place, state_folders_in
+from akinator.store.git import Git
+from akinator.store.location import INDEX_FILE, PAST_FOLDER, Place, locate, state_folders_in
+from akinator.store.moves import work_trees
 from akinator.store.proposals import Proposal
+from akinator.store.redacting import NamedSecrets, redact_state
 from akinator.store.workspace import Workspace
 
 _FILES_OF_RECORD = """SELECT DISTINCT path FROM entries CROSS JOIN files ON files.n = file
                       WHERE id = ? AND area = 'log'"""
+
+
+class Scrubbed(Struct, frozen=True):
+    """What a search of the clone still found after a `scrub`."""
+
+    # Files that hold a secret in their text or name. Those outside the root have absolute paths.
+    remaining: list[str]
 
 
 def removals(ctx: Context) -> copies.Removals:
@@ -28,43 +39,68 @@ def removals(ctx: Context) -> copies.Removals:
     return copies.Removals(ctx.place, ctx.git, ctx.log, ctx.config.folders.log)
 
 
-def scrub(ctx: Context) -> None:
-    """Remove every kept copy of whatever was taken out of this tree's files."""
+def scrub(ctx: Context, texts: Sequence[str]) -> Scrubbed:
+    """Remove secrets from every copy that akinator keeps, and then search for what is left."""
     ctx.require_supervisor("scrub")
-    judge = removals(ctx)
-    taken_out = set(filter(judge.was_taken_out, outbox.lacking(ctx.log)))
-    for proposal in proposals.kept(ctx.place):
-        ctx.write.after_landing(partial(_rewrite, proposal, _as_scrubbed(ctx, proposal)))
-    remove_copies(ctx, taken_out)
+    secrets = NamedSecrets(texts)
+    if ctx.write.is_batch:
+        raise Refusal("a scrub cannot wait for the end of a batch", "Scrub after the batch.")
+    paired = reconciling.pairings(ctx)
+    for proposal, file, _ in paired:
+        if file is None and secrets.are_in(proposal.text) and _was_deleted_here(ctx, proposal):
+            reconciling.keep(ctx, None, proposal)
+    _drop_taken_out(ctx, paired)
+    ctx.write.after_landing(partial(_redact, secrets))
+    ctx.write.flush()
+    return Scrubbed(list(_holders(ctx, secrets)))
 
 
-def _as_scrubbed(ctx: Context, proposal: Proposal) -> Proposal | None:
-    """Return a proposal as this tree now has it, or None if it was deleted here."""
-    file = proposal.file_in_tree(ctx.place, ctx.docs)
-    if file is None:
-        if ctx.place.work_tree_key not in proposal.work_trees:
-            return proposal
-        folder, name = posixpath.split(proposal.file)
-        return proposal if name in ctx.git.names_on_branches(folder) else None
-    text = ctx.write.read(file) or ""
-    if file == proposal.file and proposal.is_first_text(text):
-        # This tree has not been scrubbed, so it must not undo the scrub of another.
-        return proposal
-    return structs.replace(proposal, file=file, text=text)
+def _drop_taken_out(ctx: Context, paired: list[reconciling.Pairing]) -> None:
+    """Remove the kept copies of whatever was visibly taken out of this tree's files."""
+    reconciling.refresh_edited(ctx, paired)
+    remove_copies(ctx, set(filter(removals(ctx).was_taken_out, outbox.lacking(ctx.log))))
 
 
-def _rewrite(proposal: Proposal, scrubbed: Proposal | None, workspace: Workspace) -> None:
-    if scrubbed != proposal:
-        workspace.store(proposal.path(workspace.place), scrubbed.encoded() if scrubbed else None)
+def _was_deleted_here(ctx: Context, proposal: Proposal) -> bool:
+    folder, name = posixpath.split(proposal.file)
+    return proposal.was_in(ctx.place) and name not in ctx.git.names_on_branches(folder)
+
+
+def _redact(secrets: NamedSecrets, workspace: Workspace) -> None:
+    place = workspace.place
+    if place.common_git_dir is None:
+        return
+    for folder in state_folders_in(place.common_git_dir):
+        if folder == place.shared:
+            redact_state(workspace, folder, secrets)
+        else:
+            with disk.locked(folder / "lock"):
+                redact_state(workspace, folder, secrets)
+
+
+def _holders(ctx: Context, secrets: NamedSecrets) -> Iterator[str]:
+    """Yield the files that hold a secret: those that git sees in any work tree, and akinator's."""
+    for file in ctx.index.lister.repo_files():
+        if secrets.are_in_file(ctx.root, file):
+            yield file
+    for top in filter(Path.is_dir, work_trees(ctx.git)):
+        for file in Git(locate(top)).files() or []:
+            is_searched = top == ctx.place.top and (top / file).is_relative_to(ctx.root)
+            if not is_searched and secrets.are_in_file(top, file):
+                yield str(top / file)
+    kept = {path for folder in _state_folders(ctx.place) for path in folder.rglob("*")}
+    for path in sorted(kept):
+        if secrets.are_in_file(path.parent, path.name):
+            yield str(path)
 
 
 def scrub_if_edited(ctx: Context, record_id: str) -> None:
-    """Scrub, if a record that is being corrected shows any sign of having been edited or removed.
+    """Drop what was taken out, if a record that is being corrected seems edited or removed.
 
     An ordinary correction shows none, and so costs no new index.
     """
     if ctx.write.workspace.is_state_writable and _seems_edited(ctx, record_id):
-        scrub(ctx)
+        _drop_taken_out(ctx, reconciling.pairings(ctx))
 
 
 def _seems_edited(ctx: Context, record_id: str) -> bool:

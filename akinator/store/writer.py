@@ -242,7 +242,7 @@ class Writer:
         names.update(file.name for file in self._staging.files if file.parent == path)
         if folder == self._config().folders.rules:
             # `sync` may bring another work tree's draft here, and its number must still be free.
-            drafts = [proposal.file for proposal in proposals.kept(self._place)]
+            drafts = [proposal.file for proposal in proposals.kept(self._place.shared)]
             names.update(
                 posixpath.basename(file) for file in drafts if file.startswith(f"{folder}/")
             )
@@ -270,9 +270,8 @@ class Writer:
         self._staging.require_unchanged()
         files = {path: staged.content for path, staged in self._staging.files.items()}
         if self.can_write_outbox:
-            for staged in self._staging.proposed():
-                proposal = proposals.Proposal.new(self._place, staged)
-                files[proposal.path(self._place)] = proposal.encoded()
+            for proposal in proposals.to_keep(self._place, self._staging.proposed()):
+                files[proposal.path(self._place.shared)] = proposal.encoded()
         if files or plan.appends:
             self.landings += 1
             landing.land(self.workspace, files, plan.appends, is_batch=self.is_batch)

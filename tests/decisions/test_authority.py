@@ -79,7 +79,7 @@ def test_a_grant_lapses_when_it_expires_is_reworded_or_is_corrected(guarded):
     "command",
     [
         "init",
-        "scrub",
+        "scrub hunter2zq9",
         "decide Go",
         "act Did",
         "correct d-1 --why No",

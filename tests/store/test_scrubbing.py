@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ledgers import TOKEN, ids, log_files, logged, rule
+from tests.ledgers import TOKEN, errors, ids, log_files, logged, rule
 from tests.store.trees import holders_of, outbox, throw_away, work_tree
 from tests.survival.harness import answers, index_of
 
@@ -75,7 +75,7 @@ def test_an_uncommitted_deletion_is_not_written_back_and_not_lost_either(repo):
     repo.ok("decide", "Go on", "--refs", outcome)
     assert outcome not in logged(repo)
     assert outcome in ids(repo.json("log"))
-    repo.ok("scrub")
+    repo.ok("scrub", SECRET)
     assert holders_of(repo, SECRET) == []
 
 
@@ -117,7 +117,7 @@ def test_scrub_after_an_edit_of_markdown(repo):
     answers(repo, ["search log", "conflicts", "check --since HEAD"])
     edit([file])
     repo.ok("rule", "list")
-    repo.ok("scrub")
+    repo.ok("scrub", SECRET)
     assert holders_of(repo, SECRET) == []
 
 
@@ -135,7 +135,7 @@ def test_scrub_reaches_the_copy_of_a_workers_proposal(repo, take_out, surviving)
     tree = work_tree(repo, "job")
     tree.ok("--as", "worker", "knowledge", "add", "--statement", "Log in", "--how", SECRET)
     take_out(list(tree.path.glob("knowledge/*")))
-    tree.ok("scrub")
+    tree.ok("scrub", SECRET)
     throw_away(repo, tree)
     repo.ok("sync")
     assert len(repo.json("knowledge", "list")) == surviving
@@ -147,6 +147,74 @@ def test_scrub_keeps_what_this_tree_merely_lacks(repo):
     tree = work_tree(repo, "job")
     tree.ok("--as", "worker", "failure", "add", "It broke", "--symptom", "Smoke")
     throw_away(repo, tree)
-    repo.ok("scrub")
+    repo.ok("scrub", SECRET)
     repo.ok("sync")
     assert len(repo.json("failure", "list")) == len(logged(repo)) == 1
+
+
+def test_a_workers_failure_is_scrubbed_from_its_line_too(repo):
+    repo.ok("--as", "worker", "failure", "add", "Boom", "--symptom", f"Used {SECRET} twice")
+    edit(repo.path.glob("failures/*"))
+    repo.ok("scrub", SECRET)
+    repo.ok("sync")
+    assert holders_of(repo, SECRET) == []
+    assert [row["detail"] for row in repo.json("log")] == ["Boom: Used redacted twice"]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_scrub_after_the_whole_log_file_was_removed(repo, is_committed):
+    leak(repo)
+    if is_committed:
+        repo.commit()
+    delete_file(log_files(repo))
+    repo.ok("scrub", SECRET)
+    repo.ok("sync")
+    assert holders_of(repo, SECRET) == []
+    assert len(logged(repo)) == 2
+
+
+@pytest.mark.parametrize("secret", [SECRET, 'Hunter"2\\Zq9', "Hünter 2 zq9"])
+def test_a_secret_that_only_the_outbox_holds_is_scrubbed_from_texts_and_names(repo, secret):
+    repo.commit()
+    tree = work_tree(repo, "job")
+    tree.ok("--as", "worker", "failure", "add", f"Login with {secret} fails", "--symptom", "Smoke")
+    tree.ok("--as", "worker", "observe", f"Saw {secret.upper()}")
+    throw_away(repo, tree)
+    repo.ok("scrub", "-", stdin=f"{secret}\n")
+    repo.ok("sync")
+    assert holders_of(repo, "zq9") == list(repo.path.rglob("*zq9*")) == []
+    assert [row["count"] for row in repo.json("failure", "list")] == [1]
+    assert errors(repo) == []
+
+
+def test_scrub_names_every_file_that_still_holds_the_secret_and_fails(repo):
+    repo.commit()
+    elsewhere = work_tree(repo, "job").write("notes.txt", SECRET)
+    repo.ok("--as", "worker", "knowledge", "add", "--statement", f"Log in with {SECRET}")
+    [lesson] = repo.path.glob("knowledge/*")
+    edit([lesson])
+    result = repo.run("scrub", SECRET)
+    assert result.code == 1
+    assert result.out.splitlines() == [f"knowledge/{lesson.name}", str(elsewhere)]
+    elsewhere.unlink()
+    renamed = lesson.rename(lesson.with_name("log-in.md"))
+    repo.ok("scrub", SECRET)
+    repo.ok("sync")
+    assert list(repo.path.glob("knowledge/*")) == [renamed]
+    assert holders_of(repo, SECRET) == []
+
+
+def test_scrubbing_before_editing_neither_doubles_a_line_nor_loses_one(repo):
+    leak(repo)
+    assert repo.run("scrub", SECRET).code == 1
+    repo.ok("sync")
+    edit(log_files(repo))
+    repo.ok("scrub", SECRET)
+    repo.ok("sync")
+    assert len(logged(repo)) == 2
+    assert holders_of(repo, SECRET) == []
+
+
+def test_a_short_text_is_refused(repo):
+    leak(repo)
+    assert "at least 6 characters" in repo.refused("scrub", "ed")

@@ -193,3 +193,89 @@ def test_a_proposed_failure_reaches_no_tree_without_the_line_that_names_its_work
     behind.ok("sync")
     assert len(behind.json("failure", "list")) == 1
     assert [row["role"] for row in behind.json("log")] == ["worker"]
+
+
+def propose_failure(tree, number):
+    told = ("--symptom", "Smoke", "--cause", f"cause{number}", "--fix", f"fix{number}")
+    tree.ok("--as", "worker", "failure", "add", "Boom", *told)
+
+
+def add_to_failure(tree, text):
+    [file] = tree.path.glob("failures/*")
+    file.write_text(f"{file.read_text()}\n{text}\n")
+    tree.ok("--as", "worker", "sync")
+
+
+def settled_text(repo):
+    """Sync and commit until nothing waits, and return all that the tree then holds."""
+    for _ in range(3):
+        repo.ok("sync")
+        repo.commit()
+    assert not outbox(repo)
+    assert list(repo.path.glob(".git/akinator/proposals/*")) == []
+    assert errors(repo) == []
+    return b"".join(repo.files().values()).decode()
+
+
+@pytest.mark.parametrize("names", [("one", "two"), ("same", "same")])
+def test_two_workers_accounts_of_one_failure_both_survive(repo, names):
+    repo.commit()
+    for number, name in enumerate(names):
+        tree = work_tree(repo, name)
+        propose_failure(tree, number)
+        add_to_failure(tree, f"later{number}")
+        throw_away(repo, tree)
+    text = settled_text(repo)
+    assert all(f"{word}{number}" in text for word in ("cause", "fix", "later") for number in (0, 1))
+    assert [row["count"] for row in repo.json("failure", "list")] == [2]
+
+
+def test_a_workers_account_survives_a_namesake_that_is_already_merged(repo):
+    repo.commit()
+    tree = work_tree(repo, "job")
+    repo.ok("failure", "add", "Boom", "--symptom", "Smoke")
+    repo.commit()
+    propose_failure(tree, 1)
+    throw_away(repo, tree)
+    assert "fix1" in settled_text(repo)
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "synced", "committed", "edited"])
+def test_a_workers_edit_of_its_proposal_outlives_its_work_tree(repo, meanwhile):
+    repo.commit()
+    tree = work_tree(repo, "job")
+    propose_failure(tree, 1)
+    if meanwhile != "nothing":
+        repo.ok("sync")
+    if meanwhile == "committed":
+        repo.commit()
+    add_to_failure(tree, "LATER")
+    throw_away(repo, tree)
+    if meanwhile == "edited":
+        add_to_failure(repo, "MINE")
+    text = settled_text(repo)
+    assert text.count("LATER") == 1
+    assert ("Another version" in text) == ("MINE" in text) == (meanwhile == "edited")
+
+
+def test_an_acceptance_does_not_travel_in_the_copy(repo):
+    repo.commit()
+    other = work_tree(repo, "other")
+    lesson, *_ = propose(repo)
+    repo.ok("knowledge", "accept", lesson)
+    repo.ok("sync")
+    other.ok("sync")
+    assert [row["status"] for row in other.json("knowledge", "list")] == ["candidate"]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("01-b.md", "Drain"), ("01-b.md", "Flush"), ("07-drain.md", "Drain")]
+)
+def test_a_draft_that_is_renamed_before_its_first_commit_does_not_come_back(repo, name, title):
+    repo.ok("--as", "worker", "rule", "add", "Drain")
+    [draft] = repo.path.glob("rules/*")
+    renamed = repo.write(f"rules/{name}", draft.read_text().replace("Drain", title))
+    draft.unlink()
+    repo.commit()
+    settled_text(repo)
+    assert list(repo.path.glob("rules/*")) == [renamed]

@@ -210,8 +210,8 @@ def test_a_killed_batch_is_taken_back_after_the_repository_is_renamed(tmp_path):
 @posix_only
 def test_a_killed_dashboard_leaves_nothing_for_git_and_the_next_one_clears_up(tmp_path):
     repo = prepared(tmp_path)
-    assert killed(lambda: repo.run("dashboard", "--html", "page.html"), before_call=1)
+    assert killed(lambda: repo.run("dashboard", "--output", "page.html"), before_call=1)
     assert list(repo.path.glob("*.tmp"))
     assert changes(repo) == []
-    repo.ok("dashboard", "--html", "page.html")
+    repo.ok("dashboard", "--output", "page.html")
     assert not list(repo.path.glob("*.tmp"))
