@@ -41,7 +41,7 @@ from akinator.model.choices import (
 from akinator.model.debts import Debt
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Fault, LedgerError, Refusal
-from akinator.model.findings import Finding
+from akinator.model.findings import Commit, Finding, TextEdit
 from akinator.model.results import Recorded
 from akinator.orient.incidents import Incident
 from akinator.orient.orient import Orientation
@@ -83,6 +83,7 @@ __all__ = [
     "Citation",
     "Cited",
     "Citing",
+    "Commit",
     "Comparison",
     "Conflict",
     "Dashboard",
@@ -161,6 +162,7 @@ __all__ = [
     "Situation",
     "Step",
     "Synced",
+    "TextEdit",
     "TimedOutcome",
     "Told",
     "TrackRecord",

@@ -4,7 +4,7 @@ from akinator.checks.definition import Code
 from akinator.model.findings import Finding, Severity
 
 
-class Loss(Finding, frozen=True):
+class Loss(Finding, frozen=True, kw_only=True):
     """A deleted record or a rewritten log file.
 
     `restore` is the shell command, to run in the ledger's root, that brings it back. `message`
@@ -17,7 +17,7 @@ class Loss(Finding, frozen=True):
 
 def loss(code: Code, severity: Severity, file: str, line: int, cause: str, restore: str) -> Loss:
     message = f"{cause} To restore it: {restore}"
-    return Loss(code.name, severity, file, line, message, cause, restore)
+    return Loss(code.name, severity, file, line, message, cause=cause, restore=restore)
 
 
 def as_finding(lost: Loss) -> Finding:

@@ -1,0 +1,28 @@
+"""A rule, lesson or skill that says something about the repository which is not true."""
+
+from collections.abc import Iterator
+
+from akinator.checks.definition import Check, Code
+from akinator.checks.inspection import Inspection
+from akinator.model.findings import Finding
+from akinator.stale.current import stale_statements
+
+STALE_PATH = Code(
+    name="stale-path",
+    severity="warning",
+    summary="A path that a rule names is not there",
+    help="A rule, lesson or skill names a path as present, and it is gone or spelled otherwise. "
+    "Correct the line, or remove it.",
+)
+
+CODES = [
+    STALE_PATH,
+]
+
+
+def find(inspection: Inspection) -> Iterator[Finding]:
+    """Yield the stale statements that are certain."""
+    return (finding for finding in stale_statements(inspection.ctx) if not finding.possible)
+
+
+CHECK = Check(find, CODES)

@@ -1,0 +1,23 @@
+"""The one list of finders, each of which compares one kind of name with the repository."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from akinator.model.findings import Finding
+from akinator.stale import paths
+from akinator.stale.pages import all_statements
+from akinator.stale.repository import Repository
+from akinator.stale.statements import StatementLine
+from akinator.store.context import Context
+
+Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
+
+FINDERS: list[Finder] = [
+    paths.find,
+]
+
+
+def find_stale(ctx: Context) -> list[Finding]:
+    """Return what every finder finds, whether it is certain or only possible."""
+    repository = Repository(ctx)
+    statements = all_statements(ctx, repository)
+    return [finding for find in FINDERS for finding in find(statements, repository)]

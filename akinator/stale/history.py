@@ -1,0 +1,93 @@
+"""What the repository once had, and which commit took it away."""
+
+import os
+from functools import cached_property
+from typing import NamedTuple
+
+from akinator.model.errors import Fault
+from akinator.model.findings import Commit
+from akinator.store.git import Git
+
+# Stands for the work tree's own changes, where they are what broke a statement.
+UNCOMMITTED = Commit("", "", "")
+
+# A record separator opens each commit, and tabs part its fields.
+COMMIT_FORMAT = "--format=%x1e%H%x09%cs%x09%s"
+_PLAIN_LOG = ("log", "--no-show-signature", "--no-follow", "--no-renames", "--relative")
+_SHORT_ID_LENGTH = 10
+
+
+class Removal(NamedTuple):
+    """The commit that last removed a file, and the id of the content that the file had."""
+
+    commit: Commit
+    blob: str
+
+
+class GitHistory:
+    """The commits up to `HEAD`. What git cannot answer, as in a partial clone, is unknown."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    def ask(self, *args: str, stdin: str = "") -> str:
+        """Return git's output, which is empty if it said no or lacks the objects to answer."""
+        try:
+            return os.fsdecode(self._git.run(*args, stdin=os.fsencode(stdin)) or b"")
+        except Fault:
+            return ""
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    @cached_property
+    def removed(self) -> dict[str, Removal]:
+        """Each file that was ever removed or renamed, latest first. It may have come back since."""
+        # Comparing trees reads no file's content, so this is one quick pass in any clone.
+        options = ("--raw", "-z", "--no-abbrev", "--diff-filter=D")
+        pending = self.ask("diff-index", "--no-renames", "--relative", *options, "HEAD", "--")
+        removed = _removals(UNCOMMITTED, pending)
+        for record in self.ask(*_PLAIN_LOG, *options, COMMIT_FORMAT).split("\x1e")[1:]:
+            header, _, changes = record.partition("\0")
+            for path, removal in _removals(read_commit(header), changes).items():
+                removed.setdefault(path, removal)
+        return removed
+
+    def last_change_of(self, text: str, *paths: str) -> Commit | None:
+        """Return the latest change that added this text to these files, or took it from them.
+
+        It reads every version of the files, so name few.
+        """
+        literal = [f":(literal){path}" for path in paths]
+        if self.ask("diff-index", "--name-only", f"-S{text}", "HEAD", "--", *literal):
+            return UNCOMMITTED
+        header = self.ask(*_PLAIN_LOG, "-1", COMMIT_FORMAT, f"-S{text}", "--", *literal)
+        if not header:
+            return None
+        return read_commit(header)
+
+    def contents(self, names: list[str]) -> list[str]:
+        """Return the text of each blob or `COMMIT:./PATH`, which is empty where git lacks it."""
+        try:
+            found = self._git.contents(names)
+        except Fault:
+            return [""] * len(names)
+        return [(content or b"").decode(errors="replace") for content in found]
+
+
+def read_commit(header: str) -> Commit:
+    """Return the commit that git printed in `COMMIT_FORMAT`."""
+    commit_id, _, rest = header.strip("\x1e\n\0").partition("\t")
+    date, _, subject = rest.partition("\t")
+    subject = os.fsencode(subject).decode(errors="replace")
+    return Commit(commit_id[:_SHORT_ID_LENGTH], date, subject)
+
+
+def _removals(commit: Commit, raw: str) -> dict[str, Removal]:
+    """Read `--raw -z`, in which ":MODE MODE OLD NEW STATUS" and a path take turns."""
+    fields = raw.split("\0")
+    return {
+        path: Removal(commit, about.split()[2])
+        for about, path in zip(fields[::2], fields[1::2], strict=False)
+    }

@@ -1,0 +1,83 @@
+"""The repository as it is now: its files, what git ignores, and its submodules."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from akinator.stale.history import GitHistory
+from akinator.store import worktree
+from akinator.store.context import Context
+from akinator.store.git import split_names
+
+
+class Repository:
+    """What statements are compared with. Paths are relative to the ledger's root."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self.history = GitHistory(ctx.git)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The files that git does not ignore, sorted."""
+        return worktree.files(self._ctx)
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """The folders that hold those files, at any depth."""
+        return folders_of(self.files)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for file in self.files:
+            by_name[file.rpartition("/")[2]].append(file)
+        return by_name
+
+    def named(self, name: str) -> list[str]:
+        """Return the files of this name, in whichever folder."""
+        return self._by_name.get(name, [])
+
+    def has(self, path: str) -> bool:
+        """Return whether git sees a file or folder, spelled just so."""
+        return path in self.folders or path in self.named(posixpath.basename(path))
+
+    def read(self, path: str) -> str:
+        """Return a file's text, which is empty if there is no such file."""
+        return worktree.read(self._ctx, path).decode(errors="replace")
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        return worktree.submodules(self._ctx)
+
+    def is_elsewhere(self, path: str) -> bool:
+        """Return whether a path leads into a submodule or through a link."""
+        folder = posixpath.dirname(path)
+        while folder and folder not in self.folders:
+            if folder in self.submodules or self.has(folder):
+                return True
+            folder = posixpath.dirname(folder)
+        return path in self.submodules
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Return those of these paths that git would ignore, as a file or as a folder."""
+        # Git refuses the whole question if one path is in a submodule or behind a link.
+        asked = {path for path in paths if not self.is_elsewhere(f"{path}/")}
+        lines = "".join(f"./{path}\0./{path}/\0" for path in asked)
+        if not lines:
+            return set()
+        answer = self.history.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=lines)
+        return {posixpath.normpath(path) for path in split_names(os.fsencode(answer))}
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    """Return every folder on the way to these files."""
+    folders: set[str] = set()
+    for file in files:
+        folder = file.rpartition("/")[0]
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
