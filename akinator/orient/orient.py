@@ -8,6 +8,7 @@ from msgspec import Struct
 from akinator.conflicts import dismissals
 from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import command, counted
+from akinator.orient.conflict_debts import open_conflicts
 from akinator.orient.incidents import Incident, incidents
 from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.signals import Signal, signals
@@ -32,6 +33,7 @@ def orient(ctx: Context) -> Orientation:
     """Return the recurring signals, the incidents that owe a lesson, and the other debt."""
     knowledge = ctx.docs.knowledge()
     other = [
+        *open_conflicts(ctx),
         *awaiting(ctx),
         *_candidates(ctx),
         *stale(ctx, knowledge),

@@ -42,8 +42,6 @@ function orientTab() {
 /** Say why nothing is listed. Only a ledger that has records, all of them read, needs nothing. */
 function noDebtNotice() {
   if (data.totals.debt) return null;
-  if (data.totals.conflicts)
-    return empty("No debt, but some rules conflict.", "akinator conflicts");
   if (data.warnings.length) return empty("No debt in what could be read.", "akinator check");
   if (!records.size) {
     return empty("This ledger is empty. Begin with a rule that you follow:", FIRST_RULE_COMMAND);
