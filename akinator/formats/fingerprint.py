@@ -49,14 +49,32 @@ _TEMP_FOLDER = (
 )
 _IN_A_PATH = r"[^\s:'\",)]"
 _PLAIN_FILE_NAME = rf"(?!te?mp)[a-z_-]{{1,64}}\.[a-z]{{1,8}}\.?(?!{_IN_A_PATH})"
-_HOST = r"(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)"
-# The system picks these for the near end of a connection, and for a test's server.
-_EPHEMERAL_PORT = r"(?:3[3-9]\d{3}|32[89]\d\d|[4-6]\d{4})"
+# A version can have four numbers too.
+_FOUR_NUMBERS = r"\d{1,3}(?:\.\d{1,3}){3}"
+_SAYS_ADDRESS = (
+    r"(?:ip|addr|address|host|client|peer|reach|ping|tcp|udp"
+    r"|(?:connect(?:ing|ion)?|requests?|route) (?:to|from))"
+)
+# Without such a word, a short hash may be the name of a migration.
+_SAYS_HASH = (
+    r"(?:commit|sha\d*|hash|digest|checksum|head|req|request|trace|span|session|run|job|build"
+    r"|deploy|container|pod|worker)"
+)
+# A detail that is joined to a word is part of a name, as in `2024-01-01T1200_init`.
+_NOT_IN_A_NAME = r"(?!\w|-[a-z])"
 
 # What follows such a word says which thing failed, however much it looks like a hash or a date.
 _NAMED_THING = (
-    r"(\b(?:migration|migrate|version|release|schema|(?:error|exit|status) code)s?[ :=#'\"`]{1,3}"
-    r"[a-z]*+\d[\w.-]*+(?!:\d))"
+    r"\b(?:migration|migrate|revision|version|release|schema|(?:error|exit|status) code)s?"
+    r"[ :=#'\"`]{1,3}[a-z]*+\d[\w.-]*+(?!:\d)"
+)
+# These end the names of hosts as well as those of source files, so `:443` may be a port.
+_COUNTRY = r"\.(?:rs|pl|sh|md|cc|tf|ml|mm|py)"
+_OPENS_NAME = r"(?<![\w./-])"
+_HOST_AND_PORT = (
+    r"(?<=://)(?:[\w-]++\.)++[a-z]++:\d+"
+    rf"|{_OPENS_NAME}[\w-]++(?:\.[\w-]++)+?{_COUNTRY}:\d++(?!:\d)"
+    rf"|{_OPENS_NAME}[\w-]++(?!\.py){_COUNTRY}:(?:80|443|\d{{4,}}+)\b(?!:\d)"
 )
 
 # In order: an earlier pattern takes digits that a later one would misread. The replacements are
@@ -65,18 +83,27 @@ _INCIDENTALS = (
     _Incidental(rf"{_TEMP_FOLDER}(?:{_IN_A_PATH}{{1,300}}/)?(?={_PLAIN_FILE_NAME})", "<temp>/"),
     _Incidental(rf"{_TEMP_FOLDER}{_IN_A_PATH}*", "<temp>"),
     _Incidental(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<hash>"),
-    _Incidental(rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?(?!\d)(?:[t ]{_TIME_OF_DAY})?", "<time>"),
-    _Incidental(r"(?<![a-z0-9])20\d{6}[t_-]\d{6}z?(?![a-z0-9])", "<time>"),
+    # A date without a time of day may name a migration, or the version of an API.
     _Incidental(
-        rf"\b(?:{_WEEKDAY},? +)?(?:\d\d?[ /]{_MONTH}|{_MONTH} +\d\d?)\b(?:,?[ /]\d{{4}})?", "<time>"
+        rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?(?:t| | at )(?>{_TIME_OF_DAY}){_NOT_IN_A_NAME}", "<time>"
     ),
-    _Incidental(rf"\b{_HOST}:{_EPHEMERAL_PORT}\b", "<address>"),
-    _Incidental(r"\b\d{1,3}(?:\.\d{1,3}){3}\b", "<address>"),
+    _Incidental(rf"(?<![a-z0-9])20\d{{6}}t\d{{6}}z?{_NOT_IN_A_NAME}", "<time>"),
+    _Incidental(
+        rf"\b(?:{_WEEKDAY},? +)?(?:\d\d?[ /]{_MONTH}|{_MONTH} +\d\d?)\b(?:,?[ /]\d{{4}})?"
+        rf"(?:[ :,]{{1,2}}| at ){_TIME_OF_DAY}",
+        "<time>",
+    ),
+    # The system picks the port of a connection's near end. Any other may be that of a service.
+    _Incidental(rf"\b{_FOUR_NUMBERS}:\d+(?= ?->)", "<address>"),
+    _Incidental(rf"(?<![\w.]){_FOUR_NUMBERS}(?=:\d)", "<address>"),
+    _Incidental(rf"(\b{_SAYS_ADDRESS}[ :=]{{1,3}}|://){_FOUR_NUMBERS}\b", r"\1<address>"),
     # Windows' error codes begin with 8 or c0, and a short number is a code too.
     _Incidental(r"\b0x(?!(?:8|c0)[0-9a-f]{6}[0-9a-f]?\b)[0-9a-f]{6,}\b", "<address>"),
     _Incidental(rf"({_SOURCE_FILE})(?:(?::\d+){{1,2}}\b|\(\d+(?:, ?\d+)?\)|#l\d+)", r"\1"),
     _Incidental(r"(\.[a-z]\w{0,9}):\d+:\d+\b", r"\1"),
-    _Incidental(r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|(?<=\bat )\d\d?:\d\d\b", "<time>"),
+    _Incidental(r"(?<![\w:])\d\d?:\d\d:\d\d(?:[.,]\d+)?\b(?!:\w)", "<time>"),
+    # "The job at 03:00 fails" names a job.
+    _Incidental(r"(?<=ed at )\d\d?:\d\d\b|(?<=\bat )\d\d?:\d\d$", "<time>"),
     _Incidental(
         r"\b(line|ln|col|column|char|offset|position)s?[ :=#]{0,3}\d+(?:[-:/]\d+)?\b",
         r"\1",
@@ -84,16 +111,18 @@ _INCIDENTALS = (
     ),
     _Incidental(r"\b(p?pid|tid|thread|goroutine|attempt)s?[ :=#]{0,3}\d+(?:[-:/]\d+)?\b", r"\1"),
     _Incidental(r"\b(process) \d{3,}\b|(?<=[a-z])\[\d{3,}\](?=:)", r"\1"),
-    # A number alone is a hash only where it is a Unix time, or follows a word that says so.
-    _Incidental(r"(?<![a-z0-9])1[5-9]\d{8}(?:\d{3}){0,3}(?![a-z0-9])", "<hash>"),
+    # A Unix time.
     _Incidental(
-        r"(\b(?:commit|sha|hash|request|trace|run|job|build)(?:[ _-]?id)?[ :=#]{1,3})"
-        r"[0-9a-f]{7,}\b",
+        r"(\b(?:at|since|until|ts|time|timestamp)[ :=]{1,3})"
+        rf"1[5-9]\d{{8}}(?:\d{{3}}){{0,3}}{_NOT_IN_A_NAME}",
         r"\1<hash>",
     ),
     _Incidental(
-        r"(?<![a-z0-9])(?=\d*+[a-f])(?:(?=[a-f]*+\d)[0-9a-f]{7,}+|[a-f]{8,}+)(?![a-z0-9])", "<hash>"
+        rf"(\b{_SAYS_HASH}(?:[ _-]?id| of)?[ :=#(]{{1,3}})[0-9a-f]{{7,}}+{_NOT_IN_A_NAME}",
+        r"\1<hash>",
     ),
+    # Nobody names a thing by a hash this long.
+    _Incidental(r"(?<![a-z0-9])(?=\d*+[a-f])[0-9a-f]{16,}+(?![a-z0-9])", "<hash>"),
     _Incidental(rf"(\b{_SAYS_HOW_LONG}[ :=(]{{1,3}})(?:{_AMOUNT})+", r"\1<duration>"),
     _Incidental(
         rf"(\b{_MAY_SAY_HOW_LONG} |\()(?!{_LOOKS_LIKE_A_DURATION})(?:{_AMOUNT})+", r"\1<duration>"
@@ -139,7 +168,7 @@ def _telling_words(text: str) -> list[str]:
     plain = re.sub(r"\x1b\[[0-9;]*m", "", text).casefold().replace("\\", "/")
     incidentals = [rule for rule in _INCIDENTALS if re.search(rule.only_with, plain)]
     # Splitting at a group puts the named things at the odd places.
-    parts = re.split(_NAMED_THING, plain)
+    parts = re.split(f"({_NAMED_THING}|{_HOST_AND_PORT})", plain)
     for position in range(0, len(parts), 2):
         for incidental in incidentals:
             parts[position] = re.sub(incidental.pattern, incidental.replacement, parts[position])

@@ -38,7 +38,7 @@ class Baseline(NamedTuple):
 class Sums(NamedTuple):
     """One lesson's trial, or what one task adds to it.
 
-    A waiting task counts only in `given`, `withheld`, `waiting` and `x_if_lost`.
+    A waiting task counts only in `given`, `withheld`, `x_if_lost` and the fields named for it.
     """
 
     given: float = 0
@@ -54,6 +54,8 @@ class Sums(NamedTuple):
     weight: float = 0  # p(1 - p)
     surplus: float = 0  # z - p: how much larger the given arm is than it should be
     surplus_confirmed: float = 0  # the same among confirmed tasks, which no lost failure can move
+    weight_waiting: float = 0
+    surplus_waiting: float = 0
     # The logarithm of each stake's wealth, with silence taken for failure and for success.
     bet_on_confirmed: tuple[float, ...] = _NO_BET
     bet_on_not_failed: tuple[float, ...] = _NO_BET
@@ -114,7 +116,14 @@ def one_task(is_given: bool, p: float, result: TaskResult, baseline: Baseline) -
     """Return what a task adds to the trial of a lesson that had the chance `p` of being given."""
     z = float(is_given)
     if result == "waiting":
-        return Sums(given=z, withheld=1 - z, waiting=1, x_if_lost=(z - p) * -baseline.confirmed)
+        return Sums(
+            given=z,
+            withheld=1 - z,
+            waiting=1,
+            x_if_lost=(z - p) * -baseline.confirmed,
+            weight_waiting=p * (1 - p),
+            surplus_waiting=z - p,
+        )
     confirmed = float(result == "confirmed")
     failed = float(result == "failed")
     x = (z - p) * (confirmed - baseline.confirmed)

@@ -96,11 +96,8 @@ def _leads_whatever_is_unreported(sums: Sums) -> bool:
 
 def _lost_records(sums: Sums, has_lead: bool) -> str:
     """Return a doubt if starts seem to be missing, or if lost failures could explain a lead."""
-    if abs(sums.surplus) > _BEYOND_CHANCE * math.sqrt(sums.weight):
-        arm = "given" if sums.surplus < 0 else "withheld"
-        return (
-            f"the two arms' sizes differ beyond chance: records may be missing where it was {arm}"
-        )
+    if _is_lopsided(sums.surplus, sums.weight):
+        return _why_lopsided(sums)
     if not has_lead:
         return ""
     if (sums.x + sums.x_if_lost) / sums.x < _LEAST_SHARE_OF_LEAD:
@@ -110,3 +107,20 @@ def _lost_records(sums: Sums, has_lead: bool) -> str:
             "the arm that looks better has no more confirmed starts, so failures may have been lost"
         )
     return ""
+
+
+def _is_lopsided(surplus: float, weight: float) -> bool:
+    return abs(surplus) > _BEYOND_CHANCE * math.sqrt(weight)
+
+
+def _why_lopsided(sums: Sums) -> str:
+    """Say why one arm has too few counted tasks: its starts are missing, or they still wait."""
+    arm = "given" if sums.surplus < 0 else "withheld"
+    if _is_lopsided(sums.surplus + sums.surplus_waiting, sums.weight + sums.weight_waiting):
+        return (
+            f"the two arms' sizes differ beyond chance: records may be missing where it was {arm}"
+        )
+    # That doubt already says it, with figures.
+    if _unequal_reporting(sums):
+        return ""
+    return f"more starts have no outcome yet where it was {arm}"

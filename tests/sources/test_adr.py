@@ -347,3 +347,70 @@ def test_a_guide_in_the_folder_of_records_governs_that_folder(repo, write):
     repo.write("adr/AGENTS.md", "Status: Ac=Accepted Pr=Proposed\n\nAlways number them.\n")
     [rule] = repo.json("rule", "list", "--all")
     assert (rule["source"], rule["scope"], rule["status"]) == ("agents", ["adr/**"], "active")
+
+
+@pytest.mark.parametrize(
+    "exception",
+    [
+        ", except for the retry policy",
+        " except for its retry policy.",
+        " (except retries)",
+        " (Queues), EXCEPT retries",
+        " on 2024-01-02 except for retries",
+        " in full, with the exception of retries",
+        " - apart from retries",
+        ", other than the retry policy",
+        ", excluding retries",
+        ", but not its retry policy",
+        ", but keeps the retry policy",
+        "; the retry policy still applies",
+        ". Its retry policy remains in force.",
+        ". Exception: retries.",
+        ", sauf pour les relances",
+    ],
+)
+def test_a_supersession_with_an_exception_ends_nothing(exception):
+    assert standing(f"## Status\n\nSuperseded by ADR-5{exception}") == "active"
+    assert standing(f"## Status\n\nSuperseded by ADR-5 and ADR-6{exception}") == "active"
+    assert standing(f"## Status\n\nAccepted. Supersedes ADR-2{exception}") == "active"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Except for retries, superseded by ADR-5",
+        "Superseded, except for retries, by ADR-5",
+        "Deprecated, except for retries",
+    ],
+)
+def test_an_exception_may_stand_anywhere(text):
+    assert standing(f"## Status\n\n{text}") == "active"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        ", which retries everything, except POST",
+        " (Use Postgres except for logs)",
+        ". We now queue everything except mail.",
+        ", but kept for history",
+        ". The context still applies.",
+        ". ADR-3 remains in force.",
+        ". Nothing here still applies.",
+        " without exception",
+        " (Exception handling)",
+        ": Exceptions in workers",
+    ],
+)
+def test_other_talk_of_exceptions_leaves_a_supersession_whole(repo, write, remark):
+    write("adr/0001-a", f"Superseded by ADR-5{remark}")
+    write("adr/0002-b", "Accepted")
+    write("adr/0005-c", f"Accepted. Supersedes ADR-2{remark}")
+    assert list(statuses(repo).values()) == ["superseded", "superseded", "active"]
+
+
+def test_an_exception_is_about_the_record_that_it_follows(repo, write):
+    write("adr/0001-a", "Accepted")
+    write("adr/0002-b", "Accepted")
+    write("adr/0003-c", "Accepted. Supersedes ADR-1 (except retries) and ADR-2.")
+    assert list(statuses(repo).values()) == ["active", "superseded", "active"]

@@ -223,7 +223,8 @@ def test_outcomes_that_never_come_do_not_flatter(repo):
     assert (soon["verdict"], later["verdict"]) == ("undecided", "undecided")
     assert soon["effect"] > 0 > later["effect"]
     assert "report outcomes at different rates" in later["reason"]
-    assert "arms' sizes differ" in soon["reason"]
+    assert "report outcomes at different rates" in soon["reason"]
+    assert "arms' sizes differ" not in soon["reason"]
     assert effects(repo, "--now", history.at(days=1))["k-a"] == soon
 
 

@@ -28,6 +28,7 @@ def test_a_lesson_that_only_changes_reporting_is_undecided_and_says_so(repo, rep
     row = trial(repo, (0.7, 0.7), reports, days_later=days_later)
     assert row["verdict"] == "undecided"
     assert "the arms report outcomes at different rates" in row["reason"]
+    assert "sizes differ" not in row["reason"]
     assert (row["reported_withheld"], row["reported_given"]) == pytest.approx(reports, abs=0.05)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from akinator.formats.adr import clauses
 from akinator.formats.adr import vocabulary as words
 from akinator.formats.adr.clauses import SUPERSEDES, StatusClause
+from akinator.formats.adr.exceptions import leaves_a_part
 from akinator.formats.adr.statements import Statement
 from akinator.model import times
 from akinator.model.documents import LinkField
@@ -199,6 +200,8 @@ def _is_partial(clause: StatusClause, statement: str) -> bool:
     if clause.status in _STAGES:
         return False
     if clause.status != "superseded":
+        if clause.status == "deprecated" and _has_exception(clause, statement):
+            return True
         return bool(re.search(_PARTLY, clause.lead) or re.match(rf"\W*{_PARTLY}", clause.rest))
     if _is_partial_throughout(clause, statement):
         return True
@@ -210,11 +213,27 @@ def _is_partial_throughout(clause: StatusClause, statement: str) -> bool:
     """Return whether a supersession is partial for every record that it names."""
     if re.search(_PARTLY, clause.lead) or re.search(_REST_STANDS, statement):
         return True
-    return _narrows(clauses.before_targets(clause.rest))
+    return _has_exception(clause, statement) or _narrows(clauses.before_targets(clause.rest))
+
+
+def _has_exception(clause: StatusClause, statement: str) -> bool:
+    """Return whether a statement exempts a part from all that one of its clauses ends."""
+    around = statement
+    for each in clauses.own_clauses(statement):
+        around = around.replace(each.word + each.rest, each.word, 1)
+    if leaves_a_part(around):
+        return True
+    # After one of several older records, an exception is about that one alone.
+    if _field(clause) == "supersedes":
+        return False
+    qualifiers = [target.qualifier for target in clauses.targets(clause.rest)]
+    return any(map(leaves_a_part, [clause.rest, *qualifiers]))
 
 
 def _narrows(qualifier: str) -> bool:
     """Return whether the words beside a target limit the supersession to a part."""
+    if leaves_a_part(qualifier):
+        return True
     text = qualifier.lstrip(" ,:\u2013\u2014-")
     # What follows a comma or "which" explains the change, and may use any word.
     text = re.split(_EXPLANATION, text, maxsplit=1)[0]

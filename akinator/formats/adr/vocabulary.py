@@ -76,6 +76,16 @@ PARTLY = (
     r"|parcial(?:mente)?|en parte?|em parte|partiellement|en partie|teilweise|in teilen"
     r"|parzialmente|gedeeltelijk|deels|delvis|częściowo|частично|部分|一部|부분|일부"
 )
+# What opens an exception, as in "superseded, except for the retry policy".
+EXCEPT = (
+    r"except(?:ing)?|exceptions?(?=:)|with (?:the|one|an|two) (?:\w+ )?exceptions?|(?:apart|aside) from"
+    r"|other than|save(?= for| the| its)|excluding|barring|minus|but for|all but"
+    r"|(?:but|though) not(?= for| in| its| the)"
+    r"|(?:but|while|and) (?:keep|retain|preserv)(?:e?s|ing)(?= its| the)"
+    r"|excepto|exceto|salvo|(?:a|con) excepción|com exceção|sauf|hormis|à l['\u2019]exception"
+    r"|au(?:ß|ss)er|ausgenommen|mit ausnahme|bis auf|tranne|eccetto|behalve|met uitzondering"
+    r"|förutom|unntatt|undtagen|z wyjątkiem|oprócz|кроме|за исключением"
+)
 # A piece of a record, as in "section 2 is superseded".
 PIECE = (
     r"(?<!\bas )parts?|portions?|sections?|clauses?|paragraphs?|aspects?|points?|items?"
