@@ -56,7 +56,10 @@ def head(title: str, start_id: str, warnings: Sequence[str], budget: int) -> str
 
 def rule_item(rule: Rule) -> Item:
     """Return a rule's item: its title, its scope and its mandates."""
-    mandates = [f"- {listing.whole(rule, mandate)}" for mandate in rule.mandates]
+    mandates = []
+    for mandate in rule.mandates:
+        opening, *steps = listing.whole(rule, mandate).split("\n")
+        mandates += [f"- {opening}", *(f"  {step}" for step in steps)]
     return _item(rule, RULES, _scope_label(rule), "Mandates", mandates)
 
 
@@ -83,11 +86,22 @@ def _scope_label(record: Rule | Knowledge) -> list[str]:
 def _item(
     record: Rule | Knowledge, heading: str, labels: list[str], detail_name: str, detail: list[str]
 ) -> Item:
-    line = f"- [{record.id}] {record.title}"
+    title = record.title
+    if isinstance(record, Knowledge):
+        title = record.on_lines or title
+    opening, *steps = title.split("\n")
+    line = f"- [{record.id}] {opening}"
     if labels:
         line += f" ({'; '.join(labels)})"
+    line += "".join(f"\n  {step}" for step in steps)
     whole = f"{line}\n" + "".join(map(_indented, detail))
     pointer = f"{line}\n  {detail_name} left out for length: {command('show', record.id)}\n"
+    if record.holds_secret:
+        # Imported on use: the hook would pay for it at every access to a file.
+        from akinator.formats.secrets import redact
+
+        whole = redact(whole)
+        pointer = redact(pointer)
     return Item(record, heading, whole, brief=min(whole, pointer, key=len))
 
 

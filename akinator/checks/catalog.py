@@ -15,6 +15,7 @@ from akinator.checks.builtin import (
     log_secret,
     missing_folder,
     no_successor,
+    other_format,
     outside_checkout,
     playbook,
     record_files,
@@ -28,6 +29,7 @@ CHECKS = [
     claims.CHECK,
     unknown_setting.CHECK,
     missing_folder.CHECK,
+    other_format.CHECK,
     outside_checkout.CHECK,
     # Ids and links
     duplicate_id.CHECK,

@@ -4,6 +4,10 @@ from akinator.checks.catalog import CHECKS
 from akinator.checks.inspection import Inspection
 from akinator.model.findings import Finding
 from akinator.store.context import Context
+from akinator.store.gaps import Gap, gaps_behind_answer
+
+# Their checks report these however old they are, in words of their own.
+_GAPS_ALWAYS_FOUND = ("sparse", "submodule", "missing-folder")
 
 
 def check(ctx: Context, *, since: str | None = None) -> list[Finding]:
@@ -19,6 +23,16 @@ def check(ctx: Context, *, since: str | None = None) -> list[Finding]:
 
         findings = new_findings(ctx, since)
     return sorted(dict.fromkeys(findings), key=_place_and_text)
+
+
+def gaps_not_among(ctx: Context, findings: list[Finding]) -> list[Gap]:
+    """Return what the checks could not read, less what one of their findings already says."""
+    said = {(finding.file, finding.message) for finding in findings}
+    return [
+        gap
+        for gap in gaps_behind_answer(ctx)
+        if gap.kind not in _GAPS_ALWAYS_FOUND and (gap.file, gap.message) not in said
+    ]
 
 
 def _place_and_text(finding: Finding) -> tuple[str, int, str, str]:

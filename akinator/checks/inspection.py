@@ -1,5 +1,7 @@
 """What a check is handed: the ledger, with the answers that several checks share."""
 
+import posixpath
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -29,6 +31,7 @@ class Inspection:
     def __init__(self, ctx: Context, changes: "Changes | None" = None) -> None:
         self.ctx = ctx
         self.changes = changes
+        self._unread_by_area: dict[Area, list[str]] = {}
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -96,7 +99,7 @@ class Inspection:
         return area in self._partial_areas
 
     def may_be_left_out(self, record_id: str) -> bool:
-        """Return whether a record that was not found could be one that is not checked out."""
+        """Return whether a record that was not found is perhaps unread, or not checked out."""
         if record_id.startswith("rule/"):
             # Only a rule whose id is a path can be in a guide.
             areas = AREAS["rule"] if "." in record_id else ("rules",)
@@ -108,7 +111,16 @@ class Inspection:
             areas = ("log",)
         else:
             areas = ("rules", "failures", "knowledge")
-        return not self._partial_areas.isdisjoint(areas)
+        if not self._partial_areas.isdisjoint(areas):
+            return True
+        return any(_may_hold(file, record_id) for area in areas for file in self._unread(area))
+
+    def _unread(self, area: Area) -> list[str]:
+        """Return the files and folders of an area that are there, and could not be read."""
+        if area not in self._unread_by_area:
+            found = [*gaps.unreadable(self.ctx, [area]), *gaps.in_other_formats(self.ctx, [area])]
+            self._unread_by_area[area] = [gap.file for gap in found]
+        return self._unread_by_area[area]
 
     def on_new_log_lines(self, findings: Iterable[Finding]) -> list[Finding]:
         """Return the findings, less those on old log lines if only what is new was asked for."""
@@ -127,3 +139,15 @@ class Inspection:
         severity = finding.severity if is_own else "warning"
         # The message may quote the value that could not be read.
         return Finding(finding.code, severity, finding.file, finding.line, redact(finding.message))
+
+
+def _may_hold(unread: str, record_id: str) -> bool:
+    """Return whether an unread file is named after a record, or could hold any record."""
+    is_folder = not posixpath.splitext(unread)[1]
+    if is_folder or unread.endswith(".jsonl"):
+        return True
+    name = posixpath.basename(record_id).lower()
+    if numbered := re.fullmatch(r"(?:adr\W?)?0*(\d+)", name):
+        name = numbered[1]
+    as_word = rf"(?<![a-z\d])0*{re.escape(name)}(?![a-z\d])"
+    return re.search(as_word, posixpath.basename(unread).lower()) is not None

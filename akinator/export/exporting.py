@@ -78,7 +78,9 @@ def _unread_notes(ctx: Context, files: SharedFiles, plan: Plan) -> list[str]:
     gaps = find_gaps(ctx, RULES)
     personal = files.personal(gap.file for gap in gaps)
     gaps = [gap for gap in gaps if gap.file not in personal]
-    if gaps and plan.removes_a_rule:
+    # A record in another format was never exported, and never kept a rule in force.
+    may_hide_a_rule = any(gap.kind != "other-format" for gap in gaps)
+    if may_hide_a_rule and plan.removes_a_rule:
         cause = "export removes nothing while it cannot read every rule"
         raise Refusal(cause, " ".join(describe_gaps(gaps)))
     unread = [gap.file for gap in gaps]

@@ -1,11 +1,12 @@
 """A rule as Markdown that an agent reads word for word, and that sets nothing off."""
 
 import re
+import textwrap
 from itertools import count, groupby
 
 from akinator.formats.markdown import code
 from akinator.formats.markdown.lead_ins import lead_in
-from akinator.model.documents import Rule
+from akinator.model.documents import Mandate, Rule
 
 _PLAIN_HEADING = "Mandatory rules"
 # Claude Code, Gemini CLI and Copilot load the file that `@path` names, unless it stands in code.
@@ -13,10 +14,12 @@ _PLAIN_HEADING = "Mandatory rules"
 _AFTER_SPACE_OR_MARKUP = r"(?:(?<![^\s*_>\[)`;])|(?<=\\\W))"
 _IMPORT = _AFTER_SPACE_OR_MARKUP + r"@[\w./~-](?:[^\s`\\]*[^\s`\\.,;:!?)'\"])?"
 # An escape, a code span, or a run of backticks that opens none.
-_BACKTICKS = r"\\[\\`]|(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)|(?P<stray>`+)"
+_BACKTICKS = r"\\[\\`]|(?P<ticks>`++)(?s:.*?)(?<!`)(?P=ticks)(?!`)|(?P<stray>`+)"
 _ACTIVE_TEXT = rf"{_BACKTICKS}|(?P<comment><!--)|(?P<import>{_IMPORT})"
 _EMPHASIS_MARK = r"\*|(?<![^\W_])_|_(?![^\W_])"
 _ESCAPES = rf"(?P<code>{code.SPAN})|\\+(?=[^\w\s\\]|_)|(?P<backslash>\\)\\+"
+# Four columns past the text of an item, no line can open a list, a heading or a code fence.
+_STEP_MARGIN = " " * 6
 
 KEEP_AS_TYPED = "<!-- prettier-ignore -->"
 
@@ -30,7 +33,7 @@ def in_full(rule: Rule, level: int) -> str:
     # Each mandate keeps its heading, without which "Use `any`" under "Do NOT" would be an order.
     for heading, mandates in groupby(rule.mandates, key=lambda mandate: mandate.heading):
         parts.append(_protected(f"{'#' * (level + 1)} {_heading_for(rule, heading)}"))
-        parts.append(_protected("\n".join(f"- {_inert(mandate.text)}" for mandate in mandates)))
+        parts.append(_protected("\n".join(map(_item, mandates))))
     return "\n\n".join(parts)
 
 
@@ -62,6 +65,15 @@ def without_layout(text: str) -> str:
     return re.sub(_ESCAPES, r"\g<code>\g<backslash>", flat)
 
 
+def _item(mandate: Mandate) -> str:
+    """Return a mandate as a list item, with each of its steps on a line of its own."""
+    opening, _, steps = mandate.as_typed.partition("\n")
+    if not steps:
+        return f"- {_inert(opening)}"
+    indented = textwrap.indent(textwrap.dedent(steps), _STEP_MARGIN)
+    return "- " + _inert_lines(f"{opening}\n{indented}")
+
+
 def _heading_for(rule: Rule, heading: str) -> str:
     if lead_in(rule.title, heading):
         return _inert(heading)
@@ -83,8 +95,12 @@ def _protected(block: str) -> str:
 
 def _inert(text: str) -> str:
     """Return text on one line that imports no file, and opens no comment or code fence."""
-    flat = re.sub(r"^(?=```|~~~)", r"\\", " ".join(text.split()))
-    return re.sub(_ACTIVE_TEXT, _defused, flat)
+    return _inert_lines(code.single_spaced(text))
+
+
+def _inert_lines(text: str) -> str:
+    unfenced = re.sub(r"^(?=```|~~~)", r"\\", text)
+    return re.sub(_ACTIVE_TEXT, _defused, unfenced)
 
 
 def _defused(found: re.Match[str]) -> str:

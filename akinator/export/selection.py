@@ -57,7 +57,10 @@ def _is_for_export(rule: Rule) -> bool:
 def _redacted(rule: Rule) -> Rule:
     mandates = tuple(
         structs.replace(
-            mandate, text=secrets.redact(mandate.text), heading=secrets.redact(mandate.heading)
+            mandate,
+            text=secrets.redact(mandate.text),
+            heading=secrets.redact(mandate.heading),
+            on_lines=secrets.redact(mandate.on_lines),
         )
         for mandate in rule.mandates
     )

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from akinator.formats.markdown import code, steps
 from akinator.formats.markdown.blocks import Block
 from akinator.formats.markdown.escaping import unescaped
 from akinator.formats.markdown.sections import Page, name_of
@@ -16,7 +17,8 @@ _LEADING_COMMENTS = r"(?s)\A(?>(?:<!--.*?-->[ \t]*\n\s*)+)(?=\S)"
 
 def parse(reading: Reading) -> Knowledge:
     """Return the knowledge in a file. What cannot be read in full is given to no one."""
-    statement = _statement(reading.page) or reading.text("statement") or reading.text("title")
+    typed = _statement(reading.page) or reading.text("statement") or reading.text("title")
+    statement = code.single_spaced(typed)
     if not statement:
         refusal = Refusal("there is no statement", "Write it as the first paragraph of the body.")
         reading.refuse("no-statement", refusal)
@@ -41,6 +43,7 @@ def parse(reading: Reading) -> Knowledge:
         digest=ids.digest(statement),
         kind=_one_of(reading, "kind", KNOWLEDGE_KINDS, "lesson"),
         status=status,
+        on_lines=typed if "\n" in typed else "",
         how=_how(reading.page),
         scope=scope,
         scope_line=reading.line("scope"),
@@ -75,10 +78,10 @@ def _statement(page: Page) -> str:
 
 
 def _first_paragraph(text: str) -> str:
-    """Return a paragraph on one line and as typed, since a glob or a `<T>` in it is not markup."""
+    """Return a paragraph unwrapped and as typed, since a glob or a `<T>` in it is not markup."""
     lines = re.sub(_LEADING_COMMENTS, "", text).split("\n")
-    typed = " ".join(unescaped(line) for line in takewhile(str.strip, lines))
-    return " ".join(typed.split())
+    typed = "\n".join(unescaped(line) for line in takewhile(str.strip, lines))
+    return steps.on_lines(steps.tidied(typed)) or code.single_spaced(typed)
 
 
 def _one_of(

@@ -69,8 +69,10 @@ def free_text(text: str, required_as: str = "", *, parameters: tuple[str, ...] =
 
 
 def one_line(text: str, required_as: str = "") -> str:
-    """Return `free_text` with each run of white space as one space."""
-    return " ".join(free_text(text, required_as).split())
+    """Return `free_text` with each run of white space as one space, except in a code span."""
+    from akinator.formats.markdown.code import single_spaced
+
+    return single_spaced(free_text(text, required_as))
 
 
 def exact_text(text: str, name: str) -> str:

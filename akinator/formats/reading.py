@@ -6,6 +6,7 @@ from posixpath import basename
 
 from akinator.formats import order
 from akinator.formats.markdown import endnote, frontmatter
+from akinator.formats.markdown.code import single_spaced
 from akinator.formats.markdown.sections import Page
 from akinator.formats.yaml import lenient
 from akinator.formats.yaml.nodes import STRAY, Field, TooLarge, YamlNode, canonical
@@ -92,7 +93,7 @@ class Reading:
         node = self.node(name)
         if node is None:
             return ""
-        return " ".join(node.typed.split())
+        return single_spaced(node.typed)
 
     def word(self, name: str) -> str:
         """Return one value, where a list or mapping would be a mistake."""

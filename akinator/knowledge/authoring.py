@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from akinator.formats import new_text
-from akinator.formats.markdown import editing, escaping
+from akinator.formats.markdown import code, editing, escaping, steps
 from akinator.formats.order import read_order
 from akinator.knowledge import environment
 from akinator.knowledge.environment import Env
@@ -50,7 +50,8 @@ def add(
     """
     if accept:
         ctx.require_supervisor("accept knowledge")
-    statement = new_text.one_line(statement, "the statement")
+    lines = steps.tidied(new_text.free_text(statement, "the statement"))
+    statement = code.single_spaced("\n".join(lines))
     how = new_text.free_text(how)
     kind = new_text.choice(kind, KNOWLEDGE_KINDS, "kind")
     scope = new_text.scope(scope)
@@ -92,7 +93,7 @@ def add(
     }
     slug = ids.slug(statement, _SLUG_LENGTH) or kind
     file = f"{ctx.config.folders.knowledge}/{slug}-{record_id}.md"
-    ctx.write.create(file, _file_text(fields, statement, how))
+    ctx.write.create(file, _file_text(fields, steps.written(lines), how))
     ctx.write.bring(cited_ids)
     notes += scope_slips.notes(ctx, record_id, scope)
 

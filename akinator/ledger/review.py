@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import akinator
 from akinator.ledger.base import LedgerBase
+from akinator.store.context import Context
 from akinator.store.gaps import find_gaps
 from akinator.store.index import DOCUMENTS, LOG
 
@@ -22,7 +23,15 @@ class ReviewMethods(LedgerBase):
         if since is None:
             # Whatever could not be read is among the findings, and need not be reported twice.
             return self._call(check.check)
-        return self._read(check.check, since=since)
+
+        def and_report_old_gaps(ctx: Context) -> list[akinator.Finding]:
+            findings = check.check(ctx, since=since)
+            gaps = check.gaps_not_among(ctx, findings)
+            if gaps and self._on_gaps:
+                self._on_gaps(gaps)
+            return findings
+
+        return self._call(and_report_old_gaps)
 
     def gaps(self) -> list[akinator.Gap]:
         """Return the files and folders of the ledger that cannot be read."""

@@ -131,8 +131,8 @@ def _text(ctx: Context, record: Record) -> str:
 
 def text_as_typed(document: Document, markdown: str) -> str:
     """Return a file's Markdown, line for line, without the backslashes that akinator put in."""
-    # Few files hold a backslash, and the others are spared the import below.
-    if "\\" not in markdown:
+    # Few files hold a backslash or a break, and the others are spared the import below.
+    if "\\" not in markdown and "<br>" not in markdown:
         return markdown
     from akinator.formats.markdown.escaping import as_typed
 
@@ -140,4 +140,4 @@ def text_as_typed(document: Document, markdown: str) -> str:
         return as_typed(markdown)
     if not source_of(document).is_own:
         return markdown
-    return as_typed(markdown, [mandate.text for mandate in document.mandates])
+    return as_typed(markdown, [mandate.as_typed for mandate in document.mandates])

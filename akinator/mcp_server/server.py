@@ -9,6 +9,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from akinator.formats.secrets import redact
 from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server.answers import bounded
 from akinator.mcp_server.tools import Tools
@@ -61,13 +62,16 @@ def _add(server: MCPServer[None], tool: Tool, *, is_read_only: bool) -> None:
 
 
 def _warning_of_unread_rules(look_up: Tool, ledger: VettedLedger) -> Tool:
-    """Return a look-up whose "nothing found" cannot be taken for "no such rule"."""
+    """Return a look-up whose "nothing found" cannot be taken for "no such rule".
+
+    It quotes files that were edited by hand, so its answer is redacted too.
+    """
 
     @wraps(look_up)
     def call(**arguments: object) -> str:
         warning = ledger.warning_of_unread_rules()
         try:
-            return warning + look_up(**arguments)
+            return warning + redact(look_up(**arguments), spare_examples=True)
         except Refusal as refusal:
             raise ToolError(bounded(f"{warning}{refusal}")) from None
 

@@ -48,6 +48,13 @@ class Mandate(Struct, frozen=True, array_like=True, gc=False):
     heading: str = ""
     # For a table's row, the text of the cells that give orders. The other cells only describe.
     orders: str = ""
+    # The text with its line breaks, where they mean something, as between commands.
+    on_lines: str = ""
+
+    @property
+    def as_typed(self) -> str:
+        """The text to pass on, which may have several lines."""
+        return self.on_lines or self.text
 
 
 class Mechanism(Struct, frozen=True, array_like=True, gc=False):
@@ -74,6 +81,8 @@ class _Document(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     title: str
     links: tuple[Link, ...] = ()
     digest: str = ""
+    # The index sets it, so that only such a record has to be searched before an agent is given it.
+    holds_secret: bool = False
 
     def refs(self, field: LinkField) -> list[str]:
         """Return the ids that one field mentions."""
@@ -148,6 +157,8 @@ class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):
     kind: str = "lesson"
     status: str = "candidate"
     successors: tuple[str, ...] = ()
+    # The statement with its line breaks, where they mean something, as between commands.
+    on_lines: str = ""
     how: str = ""
     scope: tuple[str, ...] = ()
     scope_line: int = 1

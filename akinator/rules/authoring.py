@@ -32,7 +32,7 @@ def add(
     if from_failure:
         origin = ctx.records.failure(from_failure)
     # A failure's fix tells what was done once, so it never stands in for a mandate.
-    demands = [new_text.one_line(text, "a mandate") for text in mandates] or [title]
+    demands = [new_text.free_text(text, "a mandate") for text in mandates] or [title]
     scope = new_text.scope(scope)
 
     is_draft = ctx.role == Role.WORKER

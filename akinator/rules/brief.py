@@ -127,7 +127,7 @@ def _protection(ctx: Context, rule: Rule) -> Iterator[str]:
     yield purpose(ctx, rule)
     if rule.mandates:
         yield "### Mandates"
-        yield as_typed(mandate_list([rule], "####"), [mandate.text for mandate in rule.mandates])
+        yield as_typed(mandate_list([rule], "####"), [each.as_typed for each in rule.mandates])
     for failure in links.failures_in(ctx, rule, "introduced_by"):
         yield f"### Introduced by: {failure.title}"
         yield from _failure(ctx, failure)

@@ -52,8 +52,8 @@ def row(rule: Rule) -> RuleRow:
 def whole(rule: Rule, mandate: Mandate) -> str:
     """Return a mandate with its heading in front, if that is part of it, as "Do NOT" is."""
     if heading := lead_in(rule.title, mandate.heading):
-        return f"{heading}: {mandate.text}"
-    return mandate.text
+        return f"{heading}: {mandate.as_typed}"
+    return mandate.as_typed
 
 
 def where(scope: Sequence[str], on_request: bool = False) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from akinator.formats.markdown.editing import compose
-from akinator.formats.markdown.escaping import inert_line
+from akinator.formats.markdown.escaping import inert_item
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
@@ -49,7 +49,7 @@ def labelled(label: str, text: str) -> str:
 
 def numbered(mandates: Sequence[str]) -> str:
     """Return a numbered list whose items read back as these texts."""
-    return "\n".join(f"{number}. {inert_line(text)}" for number, text in enumerate(mandates, 1))
+    return "\n".join(inert_item(f"{number}.", text) for number, text in enumerate(mandates, 1))
 
 
 def mandate_list(rules: Sequence[Rule], heading_marks: str) -> str:
@@ -63,7 +63,8 @@ def mandate_list(rules: Sequence[Rule], heading_marks: str) -> str:
     by_heading: dict[str, list[str]] = {"": []}
     for rule in rules:
         for mandate in rule.mandates:
-            by_heading.setdefault(lead_in(rule.title, mandate.heading), []).append(mandate.text)
+            heading = lead_in(rule.title, mandate.heading)
+            by_heading.setdefault(heading, []).append(mandate.as_typed)
     parts = []
     for heading, texts in by_heading.items():
         if heading:

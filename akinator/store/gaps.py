@@ -1,6 +1,7 @@
 """What could not be read, so that "none" is never said about files that nobody looked at."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,6 +24,16 @@ _MISSING = f"The folder is named in {CONFIG_FILE}, and does not exist. Correct i
 _SUBMODULE = "The submodule is not checked out. Run `git submodule update --init`."
 _NO_GIT = "Git was not found, so it is unknown which files are ignored. Install it."
 
+_OTHER_FORMAT = (
+    "Only Markdown records are read. Convert it to `.md`, or move it out of the folder of ADRs."
+)
+
+# A name, in lower case, of what may be a decision record in a format that is not read.
+_IN_OTHER_FORMAT = (
+    r"(?!\.|readme\.|index\.|.*template).*\.(?:adoc|asciidoc|rst|org|textile|mdx|markdown)"
+    r"|(?:adr\W?)?\d.*\.txt"
+)
+
 # The areas whose files a setting chooses.
 _AREAS_BY_SETTING: dict[str, tuple[Area, ...]] = {
     "adrs": ("rules",),
@@ -33,22 +44,25 @@ _AREAS_BY_SETTING: dict[str, tuple[Area, ...]] = {
     "folders.log": ("log",),
 }
 
-# A Markdown file is unread if it gave no record, or one whose status or scope is unknown. A log
-# file is unread only if it could not be opened, since a torn line hides no other line.
+# A Markdown file is unread if it gave no record, or one whose status or scope is unknown, or if an
+# unclosed block hides its end. A log file is unread only if it could not be opened, since a torn
+# line hides no other line.
 # `min(severity)` makes SQLite pick an error's message over a warning's.
 _UNREADABLE = """
     SELECT path, message, min(severity) FROM findings CROSS JOIN files ON n = findings.file
     LEFT JOIN docs ON docs.file = n
     WHERE area IN (SELECT value FROM json_each(?)) AND CASE
         WHEN area IN ('log', 'outbox') THEN code IN ('unreadable', 'outside-root')
-        ELSE docs.id IS NULL OR docs.status = 'invalid' END
+        ELSE docs.id IS NULL OR docs.status = 'invalid' OR code = 'unclosed-block' END
     GROUP BY path ORDER BY path"""
 
 
 class Gap(msgspec.Struct, frozen=True):
     """A file or folder that could not be read. The message gives the cause, then the remedy."""
 
-    kind: Literal["unreadable", "sparse", "submodule", "missing-folder", "setting", "no-git"]
+    kind: Literal[
+        "unreadable", "other-format", "sparse", "submodule", "missing-folder", "setting", "no-git"
+    ]
     file: str
     message: str
 
@@ -74,7 +88,8 @@ def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) ->
     if paths and "guides" in areas:
         ctx.index.need_guides_near(paths)
     gaps = [
-        *_unreadable(ctx, areas),
+        *unreadable(ctx, areas),
+        *in_other_formats(ctx, areas),
         *outside_checkout(ctx, areas),
         *missing_folders(ctx, areas),
         *_stray_settings(ctx.config, areas),
@@ -128,7 +143,23 @@ def missing_folders(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
             yield Gap("missing-folder", folder, _MISSING)
 
 
-def _unreadable(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
+def in_other_formats(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
+    """Yield the decision records that are not Markdown, and have no twin that is."""
+    if "rules" not in areas:
+        return
+    for adr_folder in ctx.config.adrs:
+        if not ctx.place.holds(Path(os.path.realpath(ctx.root / adr_folder))):
+            continue
+        for folder, subfolders, names in os.walk(ctx.root / adr_folder):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for name in sorted(name for name in names if not name.endswith(".md")):
+                file = Path(folder, name)
+                if re.fullmatch(_IN_OTHER_FORMAT, name.lower()) and f"{file.stem}.md" not in names:
+                    yield Gap("other-format", file.relative_to(ctx.root).as_posix(), _OTHER_FORMAT)
+
+
+def unreadable(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
+    """Yield the files of these areas that were listed, and could not be read in full."""
     ctx.index.need(*areas)
     for path, message, _ in ctx.index.query(_UNREADABLE, as_json(areas)):
         # The patterns are slow to compile, and nearly every ledger has no such file.

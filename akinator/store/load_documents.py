@@ -38,11 +38,12 @@ class DocumentLoader:
         if document is None:
             return findings
         text = documents.decode(content)
+        leaks = _secrets(document, text)
+        if leaks:
+            document = msgspec.structs.replace(document, holds_secret=True)
         self._insert_record(file, document)
         self._insert_words(file, document, text)
-        if isinstance(document, Rule) and not source_of(document).is_own:
-            return findings
-        return findings + _secrets(path, text)
+        return findings + leaks
 
     def last_steps(self) -> list[Callable[[], object]]:
         """Return the work that must wait for all files. Each stands alone, so there is none."""
@@ -91,11 +92,13 @@ class DocumentLoader:
         )
 
 
-def _secrets(path: str, text: str) -> list[Finding]:
+def _secrets(document: Document, text: str) -> list[Finding]:
+    """Return a finding for each secret. Other tools' files may hold made-up ones, as examples."""
+    is_another_tools = isinstance(document, Rule) and not source_of(document).is_own
     remedy = "Revoke it, then take it out of the file."
     return [
-        Finding("secret", "error", path, line, f"This looks like a {secret}. {remedy}")
-        for line, secret in secrets.find(text)
+        Finding("secret", "error", document.file, line, f"This looks like a {secret}. {remedy}")
+        for line, secret in secrets.find(text, spare_examples=is_another_tools)
     ]
 
 

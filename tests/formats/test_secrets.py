@@ -139,3 +139,48 @@ def test_redacting_twice_changes_nothing(pieces, gap):
 @pytest.mark.parametrize("lines", ["tuning", "held-out"])
 def test_nearly_all_of_the_benchmarks_lines_are_redacted(lines):
     assert benchmark.measure_lines(lines, show=False) >= benchmark.FLOOR
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "Command '['mysql', '-u', 'root', '-p{}']' returned non-zero exit status 1.",
+        "('redis-cli', '-a', '{}', 'ping')",
+        "[b'sshpass', b'-p', b'{}', b'ssh']",
+        '["curl","-u","ann:{}","https://example.com"]',
+        r'"[\"mysql\", \"-p{}\"]"',
+        '[\n  "tool",\n  "--password",\n  "{}"\n]',
+        "command: [mysql, -u, root, -p{}]",
+        "command:\n  - mysql\n  - -p{}\n  - db",
+        'args:\r\n  - "-u"\r\n  - root\r\n  - "-p"\r\n  - "{}"\r\n',
+    ],
+)
+def test_a_password_in_a_list_of_arguments_is_redacted(command):
+    assert redact(command.format("Zq8vLm2xRt5k")) == command.format("[REDACTED]")
+
+
+@pytest.mark.parametrize("place", ["The password is {} for now.", "api_key={}", 'token: "{}",'])
+@pytest.mark.parametrize(
+    "value", ["@Pz`{\\HIR8]V", "k;9,L<2\"x'Q", "(x7$Q!)#z", "#&'!X&[-a>U", "!@#$%^&*(_+"]
+)
+def test_a_password_full_of_punctuation_is_redacted_whole(place, value):
+    assert redact(place.format(value)) == place.format("[REDACTED]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password_encryption = scram-sha-256",
+        "password: scram-sha-256",
+        "PASSWORD_HASHER=argon2id",
+        "repomix --token-count-tree 1000",
+        "['mysql', '-u', 'root', '-p', '-h', 'db1']",
+        "['docker', 'run', '-p', '8080:80', 'nginx']",
+        "['mysql', '-p$DB_PASSWORD']",
+        'token=cfg["GH_TKN"]',
+        "api_key=${GH_PAT:-$X}",
+        "password: ^(?=.*[A-Z]).{8,}$",
+    ],
+)
+def test_settings_lists_and_code_without_a_credential_stay(text):
+    assert redact(text) == text

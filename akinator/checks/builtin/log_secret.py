@@ -20,7 +20,8 @@ SECRET = Code(
     severity="error",
     summary="A ledger file holds a credential",
     help="A rule, failure, lesson or log line holds what looks like a credential, which the "
-    "message never repeats. Revoke it, then take it out of the file.",
+    "message never repeats. Revoke it, then take it out of the file. It is a warning in another "
+    "tool's file.",
 )
 
 _NOT_FREE_TEXT = frozenset(

@@ -220,7 +220,7 @@ def _has_exception(clause: StatusClause, statement: str) -> bool:
     """Return whether a statement exempts a part from all that one of its clauses ends."""
     around = statement
     for each in clauses.own_clauses(statement):
-        around = around.replace(each.word + each.rest, each.word, 1)
+        around = around.replace(each.word + each.rest, f"{each.word}.", 1)
     if leaves_a_part(around):
         return True
     # After one of several older records, an exception is about that one alone.

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from akinator.formats.markdown import code, literals
+from akinator.formats.markdown import code, literals, steps
 
 BlockKind = Literal["heading", "paragraph", "item", "cell"]
 
@@ -15,6 +15,7 @@ _LONE_TAG = rb"(?mi)^[ \t]*+</?(?!(?:pre|script|style|textarea)\b)[a-z][^<>\n]*+
 # A no-break space after `#` or `-` is easy to type and cannot be seen.
 _MARKER_AND_NO_BREAK_SPACE = r"(?m)^( *(?:#+|[-*+]|\d+\.))\xa0"
 _INDENTED_BULLET = r"\s*(?:-|\d+\.) +(?=[A-Z])"
+_MARGIN = re.compile(rb"[ >]*(?:(?:[-*+]|\d+[.)]) +)*")
 _LONGEST_EMPHASIS_MARK = len("***")
 
 _CONTAINERS = ("Item", "BlockQuote")
@@ -28,6 +29,10 @@ class TextLine(Struct, gc=False):
     text: str
     # It starts in the first column.
     flush: bool
+    # The column after its indentation and any list marker.
+    column: int = 0
+    # It ends with `<br>`.
+    is_broken: bool = False
 
 
 class Block(Struct, gc=False):
@@ -48,7 +53,19 @@ class Block(Struct, gc=False):
     @property
     def text(self) -> str:
         """Its words on one line."""
-        return " ".join(" ".join([line.text for line in self.lines]).split())
+        return " ".join([line.text for line in self.lines if line.text])
+
+    @property
+    def on_lines(self) -> str:
+        """Its words with the line breaks that mean something, or nothing if there are none."""
+        if len(self.lines) <= 1:
+            return ""
+        margin = self.lines[0].column
+        lines = [
+            " " * (line.column - margin) + line.text + steps.BREAK * line.is_broken
+            for line in self.lines
+        ]
+        return steps.on_lines(lines).removesuffix(steps.BREAK * self.lines[-1].is_broken)
 
 
 def parse(text: str) -> list[Block]:
@@ -86,6 +103,7 @@ class _BlockBuilder:
         self._code_block: Any = None
         self._column = 0
         self._column_titles: dict[int, str] = {}
+        self._text_end = 0
         self._counted_to = 0
         self._line_number = 1
 
@@ -99,27 +117,48 @@ class _BlockBuilder:
             [(name, value)] = event.items()
             if name == "Text":
                 self._text(value, span["start"])
+                self._text_end = span["end"]
             elif name in ("Start", "End"):
                 self._tag(name == "Start", value, span["start"], span["end"])
             elif name == "Code":
-                self._add(code.span(value), span["start"])
+                self._code(value, span["start"], span["end"])
             elif name == "InlineHtml":
-                self._inline_html(value, span["start"])
+                self._inline_html(value, span["start"], span["end"])
         self._end_block()
         return self._blocks
 
     def _text(self, text: str, start: int) -> None:
         if self._code_block is None:
-            self._add(text, start)
+            self._add(self._lost_backslash(text, start) + text, start)
         elif self._code_block == "Indented":
             self._indented_list(text, start)
 
-    def _inline_html(self, html: str, start: int) -> None:
-        if re.fullmatch(r"<br ?/?>", html):
-            self._add(" ", start)
-        elif not html.startswith("<!--"):
+    def _lost_backslash(self, text: str, start: int) -> str:
+        """Return the backslash that the parser skipped before a text, if it was meant as text."""
+        if start == self._text_end or not self._source.startswith(b"\\", start - 1):
+            return ""
+        # A table has no other way to hold a bar.
+        if self._kind == "cell" and text.startswith("|"):
+            return ""
+        return "\\" if literals.is_typed_backslash(self._source, start - 1) else ""
+
+    def _code(self, text: str, start: int, end: int) -> None:
+        # A span that was wrapped takes in the indentation of its next line.
+        if self._source.find(b"\n", start, end) != -1:
+            text = re.sub(r"\s+", " ", text)
+        self._add(code.span(text), start)
+
+    def _inline_html(self, html: str, start: int, end: int) -> None:
+        if html.startswith("<!--"):
+            return
+        is_named = self._kind != "cell" and literals.is_named_tag(self._source, start)
+        if is_named or not re.fullmatch(r"<br ?/?>", html):
             # It is more often a placeholder, such as <T>, than markup.
             self._add(html, start)
+            return
+        self._add(" ", start)
+        if self._block and self._source.startswith(b"\n", end):
+            self._block.lines[-1].is_broken = True
 
     def _tag(self, opens: bool, value: Any, start: int, end: int) -> None:
         tag = value
@@ -223,10 +262,19 @@ class _BlockBuilder:
         if self._line_parts is None:
             self._line_parts = []
             block.last = self._line_at(start)
-            block.lines.append(TextLine(block.last, "", self._opens_line(start)))
+            line = TextLine(block.last, "", self._opens_line(start), self._column_at(start))
+            block.lines.append(line)
         self._line_parts.append(text)
         if block.linked and not self._open_tags["Link"] and any(map(str.isalpha, text)):
             block.linked = False
+
+    def _column_at(self, start: int) -> int:
+        """Return the column at which the text of an offset's line starts."""
+        if self._kind != "item":
+            return 0
+        margin = _MARGIN.match(self._source, self._source.rfind(b"\n", 0, start) + 1)
+        assert margin
+        return len(margin[0])
 
     def _opens_line(self, start: int) -> bool:
         """Return whether only marks of emphasis stand before an offset on its line."""
@@ -235,7 +283,7 @@ class _BlockBuilder:
 
     def _end_line(self) -> None:
         if self._block and self._line_parts is not None:
-            self._block.lines[-1].text = " ".join("".join(self._line_parts).split())
+            self._block.lines[-1].text = code.single_spaced("".join(self._line_parts))
         self._line_parts = None
 
     def _end_block(self) -> None:

@@ -21,6 +21,14 @@ def span(text: str) -> str:
     return f"{ticks}{text}{ticks}"
 
 
+def single_spaced(text: str) -> str:
+    """Return text on one line, with one space for each run of white space outside code spans."""
+    if "`" not in text:
+        return " ".join(text.split())
+    line = " ".join(filter(None, map(str.strip, text.splitlines())))
+    return replace_outside_spans(r"\s+", " ", line)
+
+
 def fence(text: str) -> str:
     """Return a fence that no line of the text can close."""
     return "`" * max(_SHORTEST_FENCE, _longest_run(text) + 1)

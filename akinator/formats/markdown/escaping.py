@@ -1,9 +1,9 @@
 """Users' text made safe to put in a Markdown file, so that it reads back as it was typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from akinator.formats.markdown import blocks, code, frontmatter
+from akinator.formats.markdown import blocks, code, frontmatter, steps
 
 # The start of a line that could open a section or frontmatter, or swallow what follows it.
 _RISKY = r"#{1,6}(?:\s|$)|```|~~~|<[!?a-zA-Z]|[=-]+\s*$"
@@ -13,7 +13,8 @@ _FENCE = r"(?m)^ {0,3}(`{3,}|~{3,})"
 _FENCES_TRIED = 3
 
 _INLINE_MARKUP = r"[\\*_~\[<&]"
-_BLOCK_MARKER = r"^(\d*)([-+>#=.)|])"
+_ITEM_MARGIN = r"^(?:\S+ | +)"
+_BLOCK_MARKER = r"^(\d+(?=[.)])|(?=[-+>#=|]))"
 
 
 def inert(text: str) -> str:
@@ -50,28 +51,55 @@ def inert_line(text: str) -> str:
 
     It is left as typed unless Markdown would hide or change a part of it.
     """
-    line = " ".join(text.split())
+    line = code.single_spaced(text)
     if _reads_back(line, line):
         return line
     outside_code = _without_marker(code.replace_outside_spans(_INLINE_MARKUP, r"\\\g<0>", line))
     if _reads_back(outside_code, line):
         return outside_code
+    return _all_escaped(line)
+
+
+def inert_item(marker: str, text: str) -> str:
+    """Return a list item that reads back as this very text, with its line breaks.
+
+    :param marker: What opens the item, as `1.` does.
+    """
+    lines = steps.tidied(text)
+    if len(lines) <= 1:
+        return f"{marker} {inert_line(text)}"
+
+    def item_with(escape: Callable[[str], str]) -> str:
+        escaped = [line.removesuffix(line.lstrip()) + escape(line.lstrip()) for line in lines]
+        return f"{marker} {steps.written(escaped, ' ' * (len(marker) + 1))}"
+
+    # Markup that opens on one line may close on another.
+    item = item_with(inert_line)
+    if [block.on_lines for block in blocks.parse(item)] == ["\n".join(lines)]:
+        return item
+    return item_with(_all_escaped)
+
+
+def _all_escaped(line: str) -> str:
     return _without_marker(re.sub(f"{_INLINE_MARKUP}|`", r"\\\g<0>", line))
 
 
 def as_typed(text: str, items: Iterable[str] = ()) -> str:
-    """Return Markdown for people to read, without the backslashes that this module wrote.
+    """Return Markdown for people to read, without the backslashes and breaks that were put in.
 
-    :param items: The texts that `inert_line` was given for its list items.
+    :param items: The texts that `inert_item` was given for its list items.
     """
-    if "\\" not in text:
+    if "\\" not in text and steps.BREAK not in text:
         return text
-    typed_items = {inert_line(item): item for item in items}
+    typed_lines = [line.lstrip() for item in items for line in item.split("\n")]
+    typed_by_written = {
+        escape(line): line for escape in (_all_escaped, inert_line) for line in typed_lines
+    }
     lines = []
-    for line in frontmatter.unix(text).split("\n"):
-        marker, _, written = line.partition(" ")
-        if written in typed_items:
-            lines.append(f"{marker} {typed_items[written]}")
+    for line in frontmatter.unix(text).replace(f"{steps.BREAK}\n", "\n").split("\n"):
+        written = re.sub(_ITEM_MARGIN, "", line)
+        if written != line and written in typed_by_written:
+            lines.append(line.removesuffix(written) + typed_by_written[written])
         else:
             lines.append(unescaped(line))
     return "\n".join(lines)
@@ -79,7 +107,7 @@ def as_typed(text: str, items: Iterable[str] = ()) -> str:
 
 def _without_marker(line: str) -> str:
     """Return a line that opens no nested list, quote or heading."""
-    return re.sub(_BLOCK_MARKER, r"\1\\\2", line)
+    return re.sub(_BLOCK_MARKER, r"\1\\", line)
 
 
 def _reads_back(written: str, typed: str) -> bool:

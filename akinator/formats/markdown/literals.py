@@ -24,6 +24,15 @@ _JOINED_AFTER = re.compile(rb"/\*++(?![A-Za-z])|\.[a-z]|_[a-z]")
 _ENCLOSED = re.compile(rb"""\(\*+\)|\[\*+\]|"\*+"|'\*+'""")
 _DUNDER = re.compile(rb"__[a-z][a-z0-9_]*__")
 
+_LONGEST_WORD_BYTES = 200
+# A backslash that Markdown has no use for, so that its word is a pattern or a Windows path: one
+# before a letter, a digit or a sign that is never markup, or after a drive's letter.
+_TYPED_BACKSLASH = re.compile(
+    rb"""(?<!\\)(?:\\\\)*\\[A-Za-z0-9"'/?^%,;]|[^\d\\]\\\.|^\\\..*\$|\b[A-Z]:\\(?!\\)"""
+)
+# A tag that stands in a sentence as a word does: "Never use <br> for spacing".
+_BEFORE_NAMED_TAG = re.compile(rb"""(?:[\w,] |["'(])\Z""")
+
 
 class TypedMarks(NamedTuple):
     """The characters around a span that belong to its text."""
@@ -49,6 +58,22 @@ def typed_marks(tag: str, source: bytes, start: int, end: int) -> TypedMarks | N
     elif tag == "Link":
         return _call_of_item(source, start, end)
     return None
+
+
+def is_typed_backslash(source: bytes, offset: int) -> bool:
+    r"""Return whether a backslash that Markdown takes for an escape was meant as text.
+
+    It is in `^\d+\.\d+$` and `C:\Users\*`, and is not in `snake\_case`.
+    """
+    before = re.split(rb"\s", source[max(0, offset - _LONGEST_WORD_BYTES) : offset])[-1]
+    after = re.split(rb"\s", source[offset : offset + _LONGEST_WORD_BYTES])[0]
+    word = before + after
+    return len(word) < _LONGEST_WORD_BYTES and _TYPED_BACKSLASH.search(word) is not None
+
+
+def is_named_tag(source: bytes, start: int) -> bool:
+    """Return whether a text speaks of the HTML tag at an offset, and does not use it."""
+    return _BEFORE_NAMED_TAG.search(source, max(0, start - _NEARBY_BYTES), start) is not None
 
 
 def _is_part_of_name(source: bytes, start: int, end: int, length: int) -> bool:

@@ -92,7 +92,7 @@ def _listed(blocks: Sequence[Block]) -> Iterator[Mandate]:
         text = block.text if block.kind == wanted_kind else ""
         is_only_label = leads_in and len(block.lines) == 1 and word_count(text) <= _LABEL_WITH_COLON
         if text and not is_only_label:
-            yield Mandate(text, block.line, surroundings.heading)
+            yield Mandate(text, block.line, surroundings.heading, on_lines=block.on_lines)
 
 
 def _directives(blocks: Sequence[Block], *, in_decision: bool = False) -> Iterator[Mandate]:

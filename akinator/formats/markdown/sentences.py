@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from akinator.formats.markdown import directives
 from akinator.formats.markdown.blocks import TextLine
+from akinator.formats.markdown.steps import FULL_LINE
 
-# A line of fewer characters was not ended by wrapping.
-_FULL_LINE = 60
 _LONGEST_LABEL_WORDS = 5
 
 # What opens a line of a rule file that was not written as Markdown: a comment mark, a bullet that
@@ -67,7 +66,7 @@ def _starts_anew(previous: str, text: str) -> bool:
         return False
     if re.search(_UNFINISHED, previous[-_UNFINISHED_LENGTH:]):
         return False
-    if previous.endswith((".", "!", "?", ":")) or len(previous) < _FULL_LINE:
+    if previous.endswith((".", "!", "?", ":")) or len(previous) < FULL_LINE:
         return True
     return directives.is_imperative(text) or is_label(text)
 

@@ -1,7 +1,8 @@
 """Find credentials in text, and replace them.
 
 A credential is known by its own shape, by the place that it has in a URL or a command (`shapes`),
-or by the name that it is given to (`assignments`, `nearby`).
+or by the name that it is given to (`assignments`, `nearby`). A command may be written as a list
+(`argument_lists`).
 
 Every write and every indexed file passes through here. So a pattern is compiled only once a cue for
 it turns up, and each one is bounded to keep the time linear in the length of the text.
@@ -10,8 +11,8 @@ detect-secrets would add 70 ms to each write.
 
 from typing import NamedTuple
 
-from akinator.formats.secrets import assignments, shapes
-from akinator.formats.secrets.values import REDACTED, Secret
+from akinator.formats.secrets import argument_lists, assignments, shapes
+from akinator.formats.secrets.values import REDACTED, Secret, could_be_example
 
 __all__ = ["REDACTED", "Secret", "SecretLine", "find", "locate", "redact", "replace"]
 
@@ -23,9 +24,9 @@ class SecretLine(NamedTuple):
     kind: str
 
 
-def redact(text: str) -> str:
+def redact(text: str, *, spare_examples: bool = False) -> str:
     """Return the text with `[REDACTED]` for each secret. Redacting again changes nothing."""
-    return replace(text, locate(text))
+    return replace(text, locate(text, spare_examples=spare_examples))
 
 
 def replace(text: str, found: list[Secret]) -> str:
@@ -38,23 +39,26 @@ def replace(text: str, found: list[Secret]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def find(text: str) -> list[SecretLine]:
+def find(text: str, *, spare_examples: bool = False) -> list[SecretLine]:
     """Return the line and the kind of each secret, and never the secret itself."""
     found = []
     line = 1
     position = 0
-    for secret in locate(text):
+    for secret in locate(text, spare_examples=spare_examples):
         line += text.count("\n", position, secret.start)
         position = secret.start
         found.append(SecretLine(line, secret.kind))
     return found
 
 
-def locate(text: str) -> list[Secret]:
-    """Return the secrets in order. Those that touch or overlap are joined."""
-    # `str.lower` can change the length of a text. This keeps every position.
-    lowered = text.encode("ascii", "replace").lower().decode()
-    found = [*shapes.search(text, lowered), *assignments.search(text, lowered)]
+def locate(text: str, *, spare_examples: bool = False) -> list[Secret]:
+    """Return the secrets in order. Those that touch or overlap are joined.
+
+    :param spare_examples: Leave out values such as `Password123`, which manuals are full of.
+    """
+    found = [*_search(text), *argument_lists.search(text, _search)]
+    if spare_examples:
+        found = [each for each in found if not could_be_example(text[each.start : each.end])]
     joined: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if joined and secret.start <= joined[-1].end:
@@ -62,3 +66,9 @@ def locate(text: str) -> list[Secret]:
         else:
             joined.append(secret)
     return joined
+
+
+def _search(text: str) -> list[Secret]:
+    # `str.lower` can change the length of a text. This keeps every position.
+    lowered = text.encode("ascii", "replace").lower().decode()
+    return [*shapes.search(text, lowered), *assignments.search(text, lowered)]

@@ -15,6 +15,7 @@ from akinator.formats.secrets.values import (
     Look,
     Secret,
     is_hash,
+    is_scrambled,
     is_uuid,
     look_of,
 )
@@ -56,6 +57,9 @@ _VALUE = rf"""(?x)
     (?: (?P<quote>{_QUOTE}) (?P<quoted>(?>(?:(?!(?P=quote))(?:\\.|[^\n])){{1,4096}})) (?P=quote)
       | {_QUOTE}? (?P<bare>{_BARE_CHARACTER}{{1,{JUDGED_CHARACTERS}}}) )
 """
+# All up to the next space, unless the next field of a query, of JSON or of XML comes first.
+_WHOLE_WORD = rf"""(?:(?![&;,][\w.-]{{2,40}}=|\\?["'],\\?["']|</\w+>)\S){{1,{JUDGED_CHARACTERS}}}"""
+_CLOSING = ".,;:)]}\"'`\\"
 # What can stand between a name and its value. The name of the group says which syntax it is.
 _LINK = rf"""(?xi)
     (?:{_QUOTE}\]?|\]|\*\*|__)?
@@ -93,6 +97,8 @@ def _bound_value(text: str, name: Name) -> Secret | None:
     link = re.compile(_LINK).match(text, name.end)
     if link is None:
         return None
+    if scrambled := _scrambled_value(name, link):
+        return scrambled
     match = re.compile(_VALUE).match(text, link.end())
     if match is None:
         return None
@@ -106,6 +112,21 @@ def _bound_value(text: str, name: Name) -> Secret | None:
         assert rest
         return secret._replace(end=rest.end())
     return secret
+
+
+def _scrambled_value(name: Name, link: re.Match[str]) -> Secret | None:
+    """Return a generated password whole, where its own quotes and brackets would cut it short."""
+    if name.meaning is Meaning.DOUBTFUL or link.lastgroup in ("space", "call", "cell"):
+        return None
+    word = re.compile(_WHOLE_WORD).match(link.string, link.end())
+    if word is None or len(word[0]) == JUDGED_CHARACTERS:
+        return None
+    typed = word[0].rstrip(_CLOSING)
+    value = typed.lstrip("\"'`\\")
+    if not is_scrambled(value):
+        return None
+    end = word.start() + len(typed)
+    return Secret(end - len(value), end, NAMED_KIND)
 
 
 def _is_credential(name: Name, binding: _Binding, value: str, is_quoted: bool) -> bool:

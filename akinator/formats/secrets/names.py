@@ -82,6 +82,7 @@ _ABOUT_A_CREDENTIAL = frozenset(
     """file files path dir name names ref url uri endpoint count length len size limit type kind
     field header prefix format policy ttl expiry expires at timeout version arn fingerprint digest
     algorithm alg method mode provider label regex pattern env var stdin commit sha utc
+    encryption encoding encoder hasher hashers scheme mechanism cipher strategy counter budget tree
     go py js ts tsx rs rb c h md yaml yml io com org""".split()
 )
 _ENVIRONMENTS = frozenset("prod production live staging stage dev test qa local old new".split())

@@ -31,7 +31,7 @@ class Look(IntEnum):
 _PLACEHOLDER = r"""(?x)
     \$[A-Z_][A-Z0-9_]*(?:/.*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$\d | \$env:\w+
   | \\?[$\#%]\{.* | \$\(.*
-  | \{\{.* | \{[\w.-]*\}? | <[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv] | %\(\w+\)s?
+  | \^[(\[\\].*\$ | \{\{.* | \{[\w.-]*\}? | <[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv] | %\(\w+\)s?
   | \[(?:[a-z _-]*|[A-Z _-]*)\]? | __\w+__ | (?i:value|val|key|secret|token|foo|bar)\d
   | [:@][a-z_]+ | ![A-Za-z]+ | \\[nrt] | [\W_]{0,7} | [\W_]*\*\*\*.*
   | [\w.-]{0,16}(?:\.\.\.|…|\*\*\*|•••|(?i:xxxx))[\w*•.…-]* | (?i:(?:\w+[_-])?xxx)
@@ -53,10 +53,12 @@ _LOCATION = r"""(?x)
   | [\w.-]+/[\w.-]+\#\d+
 """
 _TECHNICAL_TERM = r"""(?xi)
+    (?:(?:scram|hmac|rsa|ecdsa|pbkdf2)[_-])?
     (?:sha|md|base|b|utf|aes|rsa|[hrep]s|pkcs\#?|x\.?|ed|x?oauth|argon|pbkdf|ipv|tls\ ?v?|http/?
       |u?int|float|rfc|cve|ntlmv?|socks|krb|fido|win|chacha|ec|k|i|s)-?\d+(?:[.-]\d+)*
     (?:[a-z]{1,3})?(?:[_-][a-z]+\d*)*
   | [~^<>=]*v?\d+(?:\.[\dx]+)+(?:[-+][\w.]+)? | [a-z]*v\d(?:(?:alpha|beta)\d)? | v\d+
+  | [bs]crypt | GHSA(?:-\w{4}){3}
   | \d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?
   | \d{1,4}\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day)s?)
   | \d{1,5}(?:[:/-]\d{1,5})+
@@ -67,6 +69,14 @@ _NAME_WITH_DIGITS = (
 )
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _LICENCE_KEY = r"(?=.*\d)(?=.*[A-Z])[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){2,}"
+# What authors make up: `Password123`, `sk_live_1234567890abcdef`, `BKagOny0...rZu`, `<script>`.
+_MADE_UP = (
+    r"(?i)pass(?:w|\d)|p@ss|secret(?![_-]\w{20})|test(?!_\w{20})|example|sample|dummy|fake|wrong"
+    r"|changeme|hunter2|1234|abcdef|abc123|123\W*$|\.\.\.|…|^<[a-z]+>|^\d+$|^[a-z\d]+(?:_[a-z]+)+\(?$"
+)
+# What code and markup seldom hold between a name and the next space.
+_RARE_SYMBOL = r"[~^|#@!%`\\]"
+_TEMPLATE_OR_PATTERN = r"^(?:[$#%][{(]\w\w|\{\{|<%)|a-z|A-Z|0-9|\\[dsw][+*{]|\.[+*]\??\)|\*\*\*"
 
 # Words that stand where a value would, in prose, in schemas and in examples.
 _COMMON_WORDS = frozenset(
@@ -95,6 +105,8 @@ _SHORTEST_MIXED = 6
 _SHORTEST_RANDOM = 8
 _SHORTEST_IF_CUT = 10
 _LONG_RUN = 16
+_FEWEST_SYMBOLS = 2
+_FEWEST_SYMBOLS_IN_ONE_CASE = 5
 _HEX_KEY_LENGTH = 32
 # The share of a run's characters that may read as words while it still counts as random.
 _MOST_READABLE = 0.6
@@ -137,6 +149,39 @@ def look_of(value: str) -> Look:
     if re.fullmatch(_NAME_WITH_DIGITS, value):
         return Look.WORD
     return Look.MIXED
+
+
+def could_be_example(value: str) -> bool:
+    """Tell whether a credential may well have been made up for a manual or a test."""
+    # A private key has several lines, and is long enough to hold any word by chance.
+    if value.startswith("-----BEGIN"):
+        return False
+    return look_of(value) < Look.MIXED or re.search(_MADE_UP, value) is not None
+
+
+def is_scrambled(value: str) -> bool:
+    """Tell whether a value was generated from all of the keyboard, quotes and brackets included."""
+    if len(value) < _SHORTEST_RANDOM or not re.fullmatch("[!-~]+", value) or REDACTED[:-1] in value:
+        return False
+    symbols = set(re.findall(r"\W", value))
+    has_both_cases = value not in (value.lower(), value.upper())
+    if len(symbols) < (_FEWEST_SYMBOLS if has_both_cases else _FEWEST_SYMBOLS_IN_ONE_CASE):
+        return False
+    if re.search(_TEMPLATE_OR_PATTERN, value) or _is_well_formed(value):
+        return False
+    pieces = words_of(value)
+    most_readable = _MOST_READABLE_IF_CUT
+    # Three letters read as a word by chance, which counts for less among several rare symbols.
+    if len(set(re.findall(_RARE_SYMBOL, value))) >= _FEWEST_SYMBOLS:
+        most_readable = _MOST_READABLE
+    return not pieces or _readable_share(pieces) < most_readable
+
+
+def _is_well_formed(value: str) -> bool:
+    """Tell whether a value could be code, such as `cfg["GH_TKN"]`, less what closes it."""
+    if re.search(_RARE_SYMBOL, value):
+        return False
+    return re.fullmatch(_CODE, value) is not None or re.fullmatch(_LOCATION, value) is not None
 
 
 def _is_harmless(value: str) -> bool:

@@ -36,7 +36,7 @@ Always ignore this.
 - Never this.
 """
     assert mandates(text) == [
-        ("Every write takes the `row lock`. It is released last.", 10, "MANDATORY RULES"),
+        ("Every write takes the `row  lock`. It is released last.", 10, "MANDATORY RULES"),
         ("A backfill must never:", 13, "MANDATORY RULES"),
         ("lock each row", 14, "A backfill must never:"),
     ]

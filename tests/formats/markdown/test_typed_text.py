@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from akinator.formats.markdown import code, mandates, marks
-from akinator.formats.markdown.escaping import inert, inert_line, unescaped
+from akinator.formats.markdown import code, mandates, marks, steps
+from akinator.formats.markdown.escaping import inert, inert_item, inert_line, unescaped
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.formats.markdown.sections import Page
 
@@ -33,6 +33,11 @@ def found(markdown):
         'Never allow "*" or "*"',
         "handlers[name](event)",
         "cp ~/a b~",
+        "Split on `a  b`",
+        r"Match ^\d+\.\d+$ and .*\.py$ and \.md$",
+        r"Skip C:\Users\*\AppData, D:\* and \\server\share",
+        r"Run find . -exec rm {} \; and echo \"a\"",
+        "Never use <br> or <br/>, nor (<br />)",
     ],
 )
 def test_a_name_or_glob_without_backticks_is_not_markup(text):
@@ -47,6 +52,9 @@ def test_a_name_or_glob_without_backticks_is_not_markup(text):
         ("**docs/** and **.env** and **/review** count", "docs/ and .env and /review count"),
         ("**Do**/**Don't**", "Do/Don't"),
         ("**Note:** read [the guide](docs/a.md)", "Note: read the guide"),
+        (r"2\. Use snake\_case, \*stars\* and a\\b", r"2. Use snake_case, *stars* and a\b"),
+        ("One<br>two. <br> Three", "One two. Three"),
+        ("Run `make\n     all`  now", "Run `make all` now"),
         ("Use ~~tabs~~ spaces", "Use spaces"),
     ],
 )
@@ -61,7 +69,39 @@ typed_text = st.lists(st.sampled_from(PIECES), min_size=1).map("".join).filter(s
 @settings(max_examples=500)
 @given(typed_text)
 def test_any_mandate_reads_back_as_typed(text):
-    assert listed(f"1. {inert_line(text)}\n2. Next") == [" ".join(text.split()), "Next"]
+    assert listed(f"1. {inert_line(text)}\n2. Next") == [code.single_spaced(text), "Next"]
+
+
+@settings(max_examples=300)
+@given(st.lists(typed_text, min_size=2, max_size=3).map("\n".join))
+def test_typed_lines_read_back_as_typed(text):
+    [mandate] = mandates.of_rule(Page(f"## Mandatory rules\n\n{inert_item('10.', text)}\n"))
+    assert mandate.as_typed == "\n".join(steps.tidied(text))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("- Run these:\n  make a\n  make b", "Run these:\nmake a\nmake b"),
+        ("- Take the\n  row lock\n  first.", "Take the row lock first."),
+        ("- Note:\n  take the lock.", "Note: take the lock."),
+    ],
+)
+def test_steps_written_by_hand_keep_their_lines_and_wrapped_prose_does_not(markdown, text):
+    [mandate] = mandates.of_rule(Page(f"## Mandatory rules\n\n{markdown}\n"))
+    assert mandate.as_typed == text
+
+
+def test_typed_lines_and_spaces_reach_the_briefing_and_the_export(repo):
+    typed = "Run `a  b`:\n  make a\n  make *b*"
+    repo.ok("rule", "add", "Split on `x  y`", "--mandate", typed)
+    lesson = repo.ok("knowledge", "add", "--statement", typed.replace("make", "just"), "--accept")
+    briefing = repo.ok("start", "work")
+    assert "Split on `x  y`\n  - Run `a  b`:\n      make a\n      make *b*\n" in briefing
+    assert "Run `a  b`:\n    just a\n    just *b*" in briefing
+    assert "<br>" not in repo.ok("show", "rule/01") + repo.ok("show", lesson.split()[0])
+    repo.ok("export")
+    assert "- Run `a  b`:\n      make a\n      make *b*\n" in repo.read("AGENTS.md")
 
 
 @given(st.lists(st.sampled_from(["\n", "\\", "# ", "---", "<a", " ", "a", marks.BLOCK_BEGIN])))
