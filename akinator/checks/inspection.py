@@ -131,8 +131,7 @@ class Inspection:
 
     def from_reader(self, finding: Finding) -> Finding:
         """Return what a parser noted about a file, made fit to report."""
-        folders = self.ctx.config.folders
-        own_folders = (folders.rules, folders.failures, folders.knowledge, folders.log)
+        own_folders = self.ctx.config.folders.all()
         own_paths = tuple(f"{path}/" for path in (CONFIG_FILE, *own_folders))
         is_own = f"{finding.file}/".startswith(own_paths)
         # Another tool's file answers to that tool, which may well accept it.

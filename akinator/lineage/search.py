@@ -44,6 +44,8 @@ def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
     """
     if not text.strip():
         raise Refusal("there is nothing to search for", "Give a word or two.")
+    if limit < 0:
+        raise Refusal(f"the limit {limit} is negative", "Give the most records to list.")
     words = query_words(text)
     files = matching_files(ctx.index, words, limit)
     entries = matching_entries(ctx.index, words, limit)

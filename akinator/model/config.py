@@ -13,6 +13,10 @@ class Folders(Struct, frozen=True, forbid_unknown_fields=True):
     knowledge: str = "knowledge"
     log: str = "log"
 
+    def all(self) -> tuple[str, ...]:
+        """Return the folders that are the ledger's own."""
+        return (self.rules, self.failures, self.knowledge, self.log)
+
 
 class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     files: tuple[str, ...] = ()

@@ -121,9 +121,7 @@ def _default_branch(ctx: Context) -> str:
 
 def _governing(ctx: Context, changed: list[str]) -> Iterator[Governing]:
     """Yield the rules and lessons in force whose scope takes in a changed file."""
-    folders = ctx.config.folders
-    own_folders = (folders.rules, folders.failures, folders.knowledge, folders.log)
-    own_files = tuple(f"{folder}/" for folder in own_folders)
+    own_files = tuple(f"{folder}/" for folder in ctx.config.folders.all())
     listing = FileList([path for path in changed if not path.startswith(own_files)])
     records = list(_binding_records(ctx))
     scopes = {record.matched_scope for record in records}

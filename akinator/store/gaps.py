@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from akinator.store.schema import as_json
 from akinator.store.settings import describe_stray
 
 _FILES_NAMED = 3
+_NOT_THE_CALLER = ("akinator.", "contextlib")
 _SPARSE = "This is a sparse checkout. Add the folder with `git sparse-checkout add`."
 _MISSING = f"The folder is named in {CONFIG_FILE}, and does not exist. Correct it, or create it."
 _SUBMODULE = "The submodule is not checked out. Run `git submodule update --init`."
@@ -74,10 +76,25 @@ class PartialViewWarning(UserWarning):
         super().__init__(" ".join(describe_gaps(gaps)))
         self.gaps = list(gaps)
 
+    def __reduce__(self) -> tuple[type["PartialViewWarning"], tuple[list[Gap]]]:
+        # By default it would be rebuilt from its message, and not from its gaps.
+        return type(self), (self.gaps,)
+
 
 def warn_of_gaps(gaps: list[Gap]) -> None:
     """Issue a `PartialViewWarning`, which is what a `Ledger` does unless told otherwise."""
-    warnings.warn(PartialViewWarning(gaps), stacklevel=1)
+    warnings.warn(PartialViewWarning(gaps), stacklevel=_level_of_caller())
+
+
+def _level_of_caller() -> int:
+    """Return the `stacklevel` at which `warn_of_gaps` names the code that called the ledger."""
+    # `skip_file_prefixes` does this from Python 3.12 on.
+    level = 1
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_NOT_THE_CALLER):
+        frame = frame.f_back
+        level += 1
+    return level
 
 
 def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) -> list[Gap]:

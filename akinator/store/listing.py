@@ -183,8 +183,7 @@ class Lister:
 
     def _find_guides(self) -> list[str]:
         """Search the whole repository for the paths of guides."""
-        folders = self._config.folders
-        own = (folders.rules, folders.failures, folders.knowledge, folders.log)
+        own = self._config.folders.all()
         globs = [f"*{path}" for path in _NESTING_GUIDES]
         globs += [f"*/{folder.path}/*" for folder in _NESTING_FOLDERS]
         paths = self._git.find(globs, skip=own)

@@ -1,8 +1,10 @@
 """Secrets in other tools' files, and files that could not be read in full."""
 
+import pickle
+
 import pytest
 
-from akinator import Ledger
+from akinator import Ledger, PartialViewWarning, Refusal
 from akinator.formats.markdown.marks import BLOCK_BEGIN
 from tests.ledgers import codes, rule
 
@@ -57,3 +59,17 @@ def test_since_names_each_unread_file_once(repo):
     result = repo.run("check", "--since", "HEAD")
     output = result.out + result.err
     assert (output.count("01-old.md"), output.count("02-new.md")) == (1, 1)
+
+
+def test_the_warning_names_its_caller_and_can_be_pickled(repo):
+    repo.write("rules/01-old.md", b"Caf\xe9\n")
+    with Ledger(repo.path) as ledger, pytest.warns(PartialViewWarning) as caught:
+        ledger.rules()
+    [warning] = caught
+    assert warning.filename == __file__
+    assert pickle.loads(pickle.dumps(warning.message)).gaps == warning.message.gaps
+
+
+def test_a_search_refuses_a_negative_limit(repo):
+    with Ledger(repo.path) as ledger, pytest.raises(Refusal, match="negative"):
+        ledger.search("lock", limit=-1)

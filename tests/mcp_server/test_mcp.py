@@ -174,3 +174,20 @@ def test_a_workers_words_reach_no_other_worker_until_a_supervisor_accepts_them(r
 def test_says_how_to_get_the_extra(repo, monkeypatch):
     monkeypatch.setattr("akinator.cli.agents.find_spec", lambda name: None)
     assert "akinator-ledger[mcp]" in repo.refused("mcp")
+
+
+def test_no_tool_passes_on_a_secret_from_a_file(repo):
+    repo.write(".claude/rules/t.md", "- Always set DB_PASSWORD=Zq8vLm2xRt5k\n")
+    repo.commit()
+
+    async def story():
+        async with connected(repo) as agent:
+            return [
+                await agent.call("briefing", work="backfill"),
+                await agent.call("rules_for_paths", paths=["a.py"]),
+                await agent.call("search", text="always set"),
+                await agent.call("show", id="rule/.claude/rules/t.md"),
+            ]
+
+    for answer in asyncio.run(story()):
+        assert "DB_PASSWORD=[REDACTED]" in answer

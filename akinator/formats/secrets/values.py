@@ -72,7 +72,8 @@ _LICENCE_KEY = r"(?=.*\d)(?=.*[A-Z])[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){2,}"
 # What authors make up: `Password123`, `sk_live_1234567890abcdef`, `BKagOny0...rZu`, `<script>`.
 _MADE_UP = (
     r"(?i)pass(?:w|\d)|p@ss|secret(?![_-]\w{20})|test(?!_\w{20})|example|sample|dummy|fake|wrong"
-    r"|changeme|hunter2|1234|abcdef|abc123|123\W*$|\.\.\.|…|^<[a-z]+>|^\d+$|^[a-z\d]+(?:_[a-z]+)+\(?$"
+    r"|changeme|hunter2|1234|abcdef|abc123|123\W*$|\.\.\.|…"
+    r"|^<[a-z]+>|^\d+$|^[a-z\d]+(?:_[a-z]+)+\(?$"
 )
 # What code and markup seldom hold between a name and the next space.
 _RARE_SYMBOL = r"[~^|#@!%`\\]"
