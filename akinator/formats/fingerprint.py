@@ -72,7 +72,7 @@ _NAMED_THING = (
 _COUNTRY = r"\.(?:rs|pl|sh|md|cc|tf|ml|mm|py)"
 _OPENS_NAME = r"(?<![\w./-])"
 _HOST_AND_PORT = (
-    r"(?<=://)(?:[\w-]++\.)++[a-z]++:\d+"
+    r"(?<=://)(?>(?:[\w-]++\.)+)[a-z]++:\d+"
     rf"|{_OPENS_NAME}[\w-]++(?:\.[\w-]++)+?{_COUNTRY}:\d++(?!:\d)"
     rf"|{_OPENS_NAME}[\w-]++(?!\.py){_COUNTRY}:(?:80|443|\d{{4,}}+)\b(?!:\d)"
 )

@@ -50,7 +50,7 @@ def add(
     """
     if accept:
         ctx.require_supervisor("accept knowledge")
-    lines = steps.tidied(new_text.free_text(statement, "the statement"))
+    lines = steps.typed_lines(new_text.free_text(statement, "the statement"))
     statement = code.single_spaced("\n".join(lines))
     how = new_text.free_text(how)
     kind = new_text.choice(kind, KNOWLEDGE_KINDS, "kind")

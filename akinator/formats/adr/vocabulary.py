@@ -79,8 +79,8 @@ PARTLY = (
 # What opens an exception, as in "superseded, except for the retry policy".
 EXCEPT = (
     r"except(?:ing)?|exceptions?(?=:)|with (?:the|one|an|two) (?:\w+ )?exceptions?"
-    r"|(?:apart|aside) from|other than|save(?= for| the| its)|excluding|barring|minus|but for|all but"
-    r"|(?:but|though) not(?= for| in| its| the)"
+    r"|(?:apart|aside) from|other than|save(?= for| the| its)|excluding|barring|minus"
+    r"|but for|all but|(?:but|though) not(?= for| in| its| the)"
     r"|(?:but|while|and) (?:keep|retain|preserv)(?:e?s|ing)(?= its| the)"
     r"|excepto|exceto|salvo|(?:a|con) excepción|com exceção|sauf|hormis|à l['\u2019]exception"
     r"|au(?:ß|ss)er|ausgenommen|mit ausnahme|bis auf|tranne|eccetto|behalve|met uitzondering"

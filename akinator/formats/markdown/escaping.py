@@ -65,7 +65,7 @@ def inert_item(marker: str, text: str) -> str:
 
     :param marker: What opens the item, as `1.` does.
     """
-    lines = steps.tidied(text)
+    lines = steps.typed_lines(text)
     if len(lines) <= 1:
         return f"{marker} {inert_line(text)}"
 

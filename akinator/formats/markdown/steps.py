@@ -4,7 +4,9 @@ Markdown joins the lines of a paragraph. A break that was typed is therefore wri
 the end of its line, which no formatter removes and every viewer shows as a break.
 """
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from akinator.formats.markdown import code
 
@@ -23,6 +25,23 @@ def tidied(text: str) -> list[str]:
             indentation = line.removesuffix(line.lstrip()).expandtabs(4)
             lines.append(" " * len(indentation) + code.single_spaced(line))
     return lines
+
+
+def typed_lines(text: str) -> list[str]:
+    """Return the lines of newly typed text, or one line if it is only wrapped prose."""
+    lines = tidied(text)
+    is_prose = re.search(r"\w[.!?]\s*\Z", text) is not None
+    if is_prose and all(_is_wrap(above, below) for above, below in pairwise(lines)):
+        return [code.single_spaced(text)]
+    return lines
+
+
+def _is_wrap(above: str, below: str) -> bool:
+    """Return whether a line goes on with the sentence above it, or starts the next one."""
+    first = below.lstrip()[0]
+    if above.endswith("."):
+        return first.isupper()
+    return first.islower() and not above.endswith(":")
 
 
 def written(lines: Sequence[str], margin: str = "") -> str:

@@ -10,7 +10,7 @@ from akinator.formats.secrets.values import Secret
 
 # An option that opens an item. Few texts have one, and the others are spared the patterns below.
 _OPTION_AS_ITEM = r"""(?:,\s{0,40}b?\\?["']?|\n[ \t]{0,40}- ["']?)--?[A-Za-z]"""
-_QUOTED = r"""b?(?P<quote>\\?["'])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){0,500}+)(?P=quote)"""
+_QUOTED = r"""b?(?P<quote>\\?["'])(?P<quoted>(?>(?:(?!(?P=quote))\\?.){0,500}))(?P=quote)"""
 _BETWEEN_COMMAS = rf"""(?<=[\[(,{{])\s{{0,40}}+(?:{_QUOTED}|(?P<bare>[^\s,\[\]"']{{1,500}}+))"""
 _ON_ITS_LINE = rf"(?m)^[ \t]{{0,40}}- (?:{_QUOTED}|(?P<bare>\S{{1,500}}+))(?=[ \t]*\r?$)"
 _SEPARATOR = r"\s*,?\s*"

@@ -71,8 +71,8 @@ _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _LICENCE_KEY = r"(?=.*\d)(?=.*[A-Z])[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){2,}"
 # What authors make up: `Password123`, `sk_live_1234567890abcdef`, `BKagOny0...rZu`, `<script>`.
 _MADE_UP = (
-    r"(?i)pass(?:w|\d)|p@ss|secret(?![_-]\w{20})|test(?!_\w{20})|example|sample|dummy|fake|wrong"
-    r"|changeme|hunter2|1234|abcdef|abc123|123\W*$|\.\.\.|…"
+    r"(?i)pass(?:w|\d)|p@ss|secret(?![_-]\w{20})|test(?!_\w{20})|example|sample|dummy|fake"
+    r"|wrong|changeme|hunter2|1234|abcdef|abc123|123\W*$|\.\.\.|…"
     r"|^<[a-z]+>|^\d+$|^[a-z\d]+(?:_[a-z]+)+\(?$"
 )
 # What code and markup seldom hold between a name and the next space.

@@ -76,7 +76,7 @@ def test_any_mandate_reads_back_as_typed(text):
 @given(st.lists(typed_text, min_size=2, max_size=3).map("\n".join))
 def test_typed_lines_read_back_as_typed(text):
     [mandate] = mandates.of_rule(Page(f"## Mandatory rules\n\n{inert_item('10.', text)}\n"))
-    assert mandate.as_typed == "\n".join(steps.tidied(text))
+    assert mandate.as_typed == "\n".join(steps.typed_lines(text))
 
 
 @pytest.mark.parametrize(
