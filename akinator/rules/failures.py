@@ -13,8 +13,9 @@ from akinator.model.documents import Failure
 from akinator.model.entries import Entry, Role
 from akinator.model.results import Recorded, clipped, command
 from akinator.store.context import Context
-from akinator.store.queries.keys import KeyName, failures_with
+from akinator.store.queries.keys import failures_with
 from akinator.store.queries.sightings import failure_sightings
+from akinator.store.schema import KeyName
 
 _DETAIL_CHARACTERS = 2000
 _FINGERPRINT_DIGITS_IN_NAME = 8
@@ -91,7 +92,7 @@ def _same_failure(ctx: Context, title: str) -> Failure | None:
     if same := _with_key(ctx, "title-fingerprint", mark):
         return same[0]
     # The stored fingerprint remembers a title that was since reworded. Where the title is still
-    # alike, it has the last word, because older versions set more details aside.
+    # alike, it has the last word, because the fingerprints that 0.1 stored set more details aside.
     for failure in _with_key(ctx, "fingerprint", mark):
         if not are_alike(failure.title, title):
             return failure

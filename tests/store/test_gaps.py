@@ -55,12 +55,15 @@ def whole(repo):
 def assert_each_names(repo, questions, cause):
     for command, file in questions:
         text = repo.run(*command)
-        assert file in text.err and cause in text.err, (command, text)
+        # What `check` has among its findings, it does not say again.
+        is_finding = command[0] == "check" and cause in text.out
+        said = text.out if is_finding else text.err
+        assert file in said and cause in said, (command, text)
         for line_shown in (text.out + text.err).splitlines():
             assert not line_shown.startswith(("No ", "Nothing ", "There are no")), (command, text)
         as_json = repo.run(*command, "--json")
         json.loads(as_json.out)
-        assert file in as_json.err, (command, as_json)
+        assert file in (as_json.out if is_finding else as_json.err), (command, as_json)
 
 
 def test_a_ledger_that_was_read_whole_gives_no_warning(whole):
