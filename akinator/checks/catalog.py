@@ -19,6 +19,7 @@ from akinator.checks.builtin import (
     outside_checkout,
     playbook,
     record_files,
+    stale,
     unknown_setting,
     unresolved_link,
 )
@@ -45,6 +46,7 @@ CHECKS = [
     # The repository
     dead_enforcement.CHECK,
     empty_scope.CHECK,
+    stale.CHECK,
     playbook.CHECK,
     # What a change took away
     deleted_record.CHECK,
