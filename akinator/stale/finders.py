@@ -7,12 +7,14 @@ from akinator.stale import paths
 from akinator.stale.pages import all_statements
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
+from akinator.stale.symbols.finder import find_symbols
 from akinator.store.context import Context
 
 Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
 
 FINDERS: list[Finder] = [
     paths.find,
+    find_symbols,
 ]
 
 

@@ -14,9 +14,17 @@ STALE_PATH = Code(
     help="A rule, lesson or skill names a path as present, and it is gone or spelled otherwise. "
     "Correct the line, or remove it.",
 )
+STALE_SYMBOL = Code(
+    name="stale-symbol",
+    severity="warning",
+    summary="A class or function that a rule names is gone",
+    help="A rule, lesson or skill names a class, function or constant as present. The code once "
+    "defined it, and no longer has it. Correct the line, or remove it.",
+)
 
 CODES = [
     STALE_PATH,
+    STALE_SYMBOL,
 ]
 
 

@@ -1,0 +1,91 @@
+"""Compare the identifiers that statements name with the code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from akinator.model.findings import Finding
+from akinator.stale.presence import presence
+from akinator.stale.report import stale_finding
+from akinator.stale.repository import Repository
+from akinator.stale.statements import StatementLine
+from akinator.stale.symbols import code
+from akinator.stale.symbols.names import Named, named_in
+
+# Prose and recorded output go on naming what the code has lost.
+_NO_EVIDENCE = ("md", "mdc", "mdx", "rst", "txt", "adoc", "jsonl", "snap", "log")
+
+
+def find_symbols(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
+    """Yield a finding for each code span that names something which the code has lost."""
+    named = [each for statement in statements for each in named_in(statement)]
+    unused = _unused(repository, {each.identifier for each in named})
+    missing = [
+        each
+        for each in named
+        if each.identifier in unused and presence(each.statement, each.written) != "unclaimed"
+    ]
+    # History is dear, so it is not searched for a name that is only ever an example.
+    claimed = {each.identifier for each in missing if _is_claimed(each)}
+    if claimed:
+        yield from _once_defined(
+            repository, [each for each in missing if each.identifier in claimed]
+        )
+
+
+def _is_claimed(named: Named) -> bool:
+    return presence(named.statement, named.written) == "present"
+
+
+def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
+    """Return the identifiers that no code file has outside its comments."""
+    if not identifiers:
+        return set()
+    files = [file for file in repository.files if code.is_code(file)]
+    # A module or a component may be named by nothing but its file.
+    file_names = re.split(r"[/.]", "/".join(files))
+    wanted = {identifier.encode() for identifier in identifiers.difference(file_names)}
+    for file in files:
+        if not wanted:
+            break
+        content = repository.read(file).encode()
+        wanted -= {name for name in code.names_in(content, wanted) if code.uses(content, name)}
+    return {name.decode() for name in wanted}
+
+
+def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Finding]:
+    # Most runs have no name to look up, and need neither threads nor difflib.
+    from akinator.stale.symbols.former import former_homes
+    from akinator.stale.symbols.removals import departure
+
+    history = repository.history
+    homes = former_homes(history, missing)
+    departures = {name: departure(history, name, path) for name, path in homes.items()}
+    elsewhere = _outside_code(repository, set(homes))
+    # Of `Jobs.run_all`, the class is reported and its method is not.
+    reported = set()
+    for statement, written, identifier in missing:
+        place = (statement.page.file, statement.line, written)
+        if identifier not in departures or place in reported:
+            continue
+        reported.add(place)
+        gone = departures[identifier]
+        yield stale_finding(
+            "stale-symbol",
+            statement,
+            written,
+            f"`{identifier}` is no longer defined in {gone.path} or anywhere else",
+            is_certain=presence(statement, written) == "present" and identifier not in elsewhere,
+            commit=gone.commit,
+            replacement=gone.successor and written.replace(identifier, gone.successor, 1),
+            can_swap=True,
+        )
+
+
+def _outside_code(repository: Repository, identifiers: set[str]) -> set[str]:
+    """Return the identifiers that a setting, a schema or a template still has."""
+    if not identifiers:
+        return set()
+    patterns = "".join(f"{identifier}\n" for identifier in identifiers)
+    skipped = [f":!*.{suffix}" for suffix in (*_NO_EVIDENCE, *code.SUFFIXES)]
+    options = ("-IFwoh", "--untracked", "--no-color", "--no-line-number", "--no-column", "-f-")
+    return set(repository.history.ask("grep", *options, "--", *skipped, stdin=patterns).split())

@@ -1,0 +1,136 @@
+import pytest
+
+from akinator.stale.current import stale_statements
+from akinator.stale.symbols import code, former
+from akinator.store.context import Context
+
+JOB = "class SyncJob:\n    def run_all(self):\n        return 1\n"
+
+
+def found(repo):
+    findings = stale_statements(Context(repo.path))
+    return [finding for finding in findings if finding.code == "stale-symbol"]
+
+
+def after_change(repo, line, new_code="", old_code=JOB):
+    """Commit a rule beside the code, change the code, and return the findings."""
+    repo.write("src/jobs.py", old_code)
+    repo.write("AGENTS.md", f"# Guide\n\n- {line}\n")
+    repo.commit("Add the job")
+    repo.write("src/jobs.py", new_code)
+    repo.commit("Change the job")
+    return found(repo)
+
+
+def test_a_removed_class_is_named_with_its_commit(repo):
+    [finding] = after_change(repo, "Queue work through `SyncJob.run_all()`.")
+    assert (finding.file, finding.line, finding.name) == ("AGENTS.md", 3, "SyncJob.run_all()")
+    assert repo.git("rev-parse", "HEAD").startswith(finding.commit.id)
+    assert finding.commit.subject == "Change the job"
+    assert "`SyncJob` is no longer defined in src/jobs.py" in finding.message
+    assert (finding.possible, finding.replacement, finding.edit) == (False, "", None)
+
+
+def test_a_rename_gives_the_new_name(repo):
+    [finding] = after_change(repo, "Call `SyncJob.run_all()`.", JOB.replace("run_all", "start"))
+    assert finding.replacement == finding.edit.new == "SyncJob.start()"
+
+
+def test_another_class_in_its_place_is_no_rename(repo):
+    [finding] = after_change(repo, "Use `SyncJob`.", "class Mailer:\n    sender = None\n")
+    assert finding.replacement == ""
+
+
+def test_a_comment_does_not_keep_a_name_alive(repo):
+    assert len(after_change(repo, "Use `SyncJob`.", "# This took over from SyncJob.\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "new_code"),
+    [
+        ("Use `SyncJob`.", "from queues import SyncJob\n"),
+        ("Use `NeverThere`.", ""),
+        ("Read with `DictReader`.", ""),
+        ("Never use `SyncJob`.", ""),
+        ("`SyncJob` was removed.", ""),
+        ("Name jobs by what they do, e.g. `SyncJob`.", ""),
+    ],
+)
+def test_what_stays_silent(repo, line, new_code):
+    assert after_change(repo, line, new_code, f"from csv import DictReader\n{JOB}") == []
+
+
+def test_a_name_that_a_setting_still_has_is_only_possible(repo):
+    repo.write("schedule.yml", "nightly: SyncJob\n")
+    [finding] = after_change(repo, "Use `SyncJob`.")
+    assert finding.possible
+
+
+def test_an_old_removal_is_found_from_the_line_and_followed_through_a_move(repo, monkeypatch):
+    monkeypatch.setattr(former, "_LATEST_COMMITS", 1)
+    repo.write("src/sync.py", JOB)
+    assert after_change(repo, "Use `SyncJob`.") == []
+    repo.write("src/sync.py", "")
+    repo.write("src/later.py", f"import os\n{JOB}")
+    repo.commit("Move it")
+    repo.git("rm", "-q", "src/later.py")
+    repo.commit("Drop it")
+    repo.commit("Go on")
+    [finding] = found(repo)
+    assert finding.commit.subject == "Drop it"
+    assert "src/later.py" in finding.message
+
+
+def test_a_removal_that_is_not_committed(repo):
+    assert after_change(repo, "Use `SyncJob`.", JOB) == []
+    repo.write("src/jobs.py", JOB.replace("SyncJob", "ImportJob"))
+    [finding] = found(repo)
+    assert "not committed yet" in finding.message
+    assert finding.replacement == "ImportJob"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "export default async function doWork(a) {",
+        "export const doWork = (a) => a;",
+        "  async doWork(a: Task): Promise<void> {",
+        "  doWork(a) {",
+        "func (s *Server) doWork(ctx context.Context) error {",
+        "type doWork struct {",
+        "pub(crate) async fn doWork<T>(a: T) {",
+        "    def self.doWork",
+        "defmodule App.Jobs.doWork do",
+        "    private static List<Task> doWork(int a)",
+        "    suspend fun Task.doWork(): Int {",
+        "    public function doWork(): void",
+        "int doWork(struct task *a)",
+        "  Future<void> doWork() async {",
+        "#define doWork(a) (a)",
+        "doWork: int = 3",
+    ],
+)
+def test_a_definition(line):
+    assert code.defines(line.encode(), b"doWork")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import { doWork } from 'lib';",
+        "import type doWork from 'lib';",
+        "  type doWork,",
+        "const doWork = require('lib');",
+        "    const doWork = 3;",
+        "    return doWork(a);",
+        "await doWork(",
+        "  if (doWork(a)) {",
+        "class Task(doWork):",
+        "def doWorkLater():",
+        "// function doWork() {",
+        "    struct doWork *next = a;",
+        "    The function doWork is called first.",
+    ],
+)
+def test_no_definition(line):
+    assert not code.defines(line.encode(), b"doWork")
