@@ -2,6 +2,7 @@
 
 from akinator.checks.catalog import CHECKS
 from akinator.checks.inspection import Inspection
+from akinator.checks.waivers import unwaived
 from akinator.model.findings import Finding
 from akinator.store.context import Context
 from akinator.store.gaps import Gap, gaps_behind_answer
@@ -22,7 +23,7 @@ def check(ctx: Context, *, since: str | None = None) -> list[Finding]:
         from akinator.checks.since import new_findings
 
         findings = new_findings(ctx, since)
-    return sorted(dict.fromkeys(findings), key=_place_and_text)
+    return sorted(unwaived(ctx, dict.fromkeys(findings)), key=_place_and_text)
 
 
 def gaps_not_among(ctx: Context, findings: list[Finding]) -> list[Gap]:

@@ -19,6 +19,7 @@ from akinator.ledger.review import ReviewMethods
 from akinator.ledger.rules import RuleMethods
 from akinator.ledger.setup import SetupMethods
 from akinator.ledger.trials import TrialMethods
+from akinator.ledger.waivers import WaiverMethods
 from akinator.model.choices import RoleName
 from akinator.model.entries import Role
 from akinator.store.context import Context
@@ -30,6 +31,7 @@ class Ledger(
     RuleMethods,
     ConflictMethods,
     ReviewMethods,
+    WaiverMethods,
     DecisionMethods,
     LookupMethods,
     KnowledgeMethods,

@@ -97,6 +97,7 @@ _RULING_CLASSES = frozenset(
         "supersession",
         "suspension",
         "trial",
+        "waiver",
     )
 )
 _RULING_PREFIXES = ("playbook-", "trial-")

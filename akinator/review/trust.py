@@ -28,6 +28,7 @@ _TERMS = ("id", "statement", "how", "kind", "scope", "category", "env", "expires
 _RULINGS = {
     "grant": "Grant",
     "dismissal": "Conflict dismissed",
+    "waiver": "Finding waived",
     "approval": "Approval",
     "playbook-approval": "Approval",
     "playbook-activation": "Rule activated",
