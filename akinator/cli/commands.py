@@ -107,6 +107,7 @@ PANELS: dict[str, dict[str, Handler | CommandGroup]] = {
     "Code review": {
         "check": Handler("checks", "check"),
         "review": Handler("review", "review"),
+        "waive": Handler("waivers", "waive"),
     },
     "Record work": {
         "start": Handler("briefing", "start"),

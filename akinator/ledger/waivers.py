@@ -1,5 +1,7 @@
 """The methods of `Ledger` for waivers."""
 
+from __future__ import annotations
+
 from akinator.ledger.base import LedgerBase
 from akinator.model.results import Recorded
 
