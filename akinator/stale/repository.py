@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from akinator.stale.history import GitHistory
@@ -47,6 +47,10 @@ class Repository:
     def read(self, path: str) -> str:
         """Return a file's text, which is empty if there is no such file."""
         return worktree.read(self._ctx, path).decode(errors="replace")
+
+    def read_each(self, paths: Iterable[str]) -> Iterator[bytes]:
+        """Yield the bytes of each of many files."""
+        return worktree.read_each(self._ctx, paths)
 
     @cached_property
     def submodules(self) -> list[str]:

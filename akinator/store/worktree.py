@@ -5,7 +5,11 @@ A file that a sparse checkout leaves out still exists, so it is read from git.
 
 import os
 import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from hashlib import blake2b
+from pathlib import Path
 
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
@@ -54,6 +58,27 @@ def read(ctx: Context, path: str) -> bytes:
     except (Refusal, OSError):
         return b""
     return ctx.git.read_outside_checkout(path) or b""
+
+
+def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
+    """Yield what `read` gives for each of many files.
+
+    Resolving a path costs several times as much as reading a source file, so it is done once for
+    each folder.
+    """
+
+    @cache
+    def is_inside(folder: str) -> bool:
+        return ctx.place.holds(Path(os.path.realpath(folder)))
+
+    for path in paths:
+        whole = f"{ctx.root}/{path}"
+        content = None
+        with suppress(OSError):
+            if is_inside(os.path.dirname(whole)) and stat.S_ISREG(os.lstat(whole).st_mode):
+                with open(whole, "rb", buffering=0) as stream:
+                    content = stream.read()
+        yield read(ctx, path) if content is None else content
 
 
 def is_forbidden(ctx: Context, path: str) -> bool:

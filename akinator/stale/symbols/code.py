@@ -37,6 +37,7 @@ _DEFINITIONS = (
     # A constant or a function in a variable, unless it is local or only imported.
     r"(?:export\s+|pub\s+)?(?:const|let|var|val|static)\s+NAME\b(?!.*\b(?:require|import)\()",
     r"NAME\s*(?::[^=]+)?=[^=]",
+    r"\s*NAME = (?:Class|Data|Struct)\.",
     r"#\s*define\s+NAME\b",
     # A method with a modifier, as in Java, C# and TypeScript.
     r"\s*(?:public|private|protected|internal|static|async)\s[^=(]*\bNAME\s*(?:<[^()]*>)?\(",

@@ -44,10 +44,9 @@ def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
     # A module or a component may be named by nothing but its file.
     file_names = re.split(r"[/.]", "/".join(files))
     wanted = {identifier.encode() for identifier in identifiers.difference(file_names)}
-    for file in files:
+    for content in repository.read_each(files):
         if not wanted:
             break
-        content = repository.read(file).encode()
         wanted -= {name for name in code.names_in(content, wanted) if code.uses(content, name)}
     return {name.decode() for name in wanted}
 

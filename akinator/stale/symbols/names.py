@@ -16,11 +16,13 @@ _REFERENCE = re.compile(
 _WORD = re.compile(r"\w+", re.ASCII)
 _SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]")
 _FILE_NAME = re.compile(r".*\.(?:[a-z]{1,3}|java|json|yaml|toml|html|swift|dart|scala|lock)")
+# Outside code spans only a name with humps counts, in bold or at the start of a heading.
+_STRESSED = re.compile(r"(?:\*\*|^#+ )([A-Za-z][a-z]+(?:[A-Z][a-z]+)+)(?=\*\*|\s|$)")
 _SHORTEST_NAME = 4
 
 
 class Named(NamedTuple):
-    """An identifier in a statement. `written` is the code span that holds it."""
+    """An identifier in a statement. `written` is the code span that holds it, if one does."""
 
     statement: StatementLine
     written: str
@@ -28,7 +30,10 @@ class Named(NamedTuple):
 
 
 def named_in(statement: StatementLine) -> Iterator[Named]:
-    """Yield the identifiers in a line's code spans, outermost first."""
+    """Yield the identifiers in a line's code spans, outermost first, and those that it stresses."""
+    if not statement.block.is_fence:
+        for word in _STRESSED.findall(statement.text):
+            yield Named(statement, word, word)
     for span in statement.spans:
         reference = _REFERENCE.fullmatch(span.text)
         if reference is None or _FILE_NAME.fullmatch(span.text):
