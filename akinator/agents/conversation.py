@@ -148,7 +148,12 @@ class _Turn:
         """Return what governs the paths, and that the agent has not heard in its present words."""
         docs = self._ctx.docs
         records: list[Rule | Knowledge] = []
-        records += [rule for rule in docs.rules_for(paths) if rule.binds_people]
+        rules = [rule for rule in docs.rules_for(paths) if rule.binds_people]
+        if sum(rule.is_background for rule in rules) > limits.BACKGROUND_RULES:
+            # The briefing has chosen those that bear on the work. The others would fill the
+            # agent's context, a few with each file that it touches.
+            rules = [rule for rule in rules if not rule.is_background]
+        records += rules
         records += [lesson for lesson in docs.knowledge_for(paths) if self._comes_with_file(lesson)]
         return [record for record in records if known.get(record.id) != record.digest]
 

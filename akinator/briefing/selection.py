@@ -12,6 +12,7 @@ from akinator.formats.scope import globs
 from akinator.knowledge import environment, origins
 from akinator.knowledge.environment import Env
 from akinator.knowledge.validity import Validity
+from akinator.model import limits
 from akinator.model.documents import Knowledge, Rule
 from akinator.search.ranking import rank
 from akinator.search.words import keywords
@@ -126,12 +127,23 @@ def select(ctx: Context, work: Work, rules: list[Rule], knowledge: list[Knowledg
     true_here.sort(key=lambda record: record.id in doubts and not _is_binding(record))
     chosen = true_here + ranked[SHORTLIST:]
 
+    ranked_rules = _with_little_background(_ranked(ctx, work, rules))
+    unprinted_adrs = len(rules) - len(ranked_rules)
+    adrs = "ADR" if unprinted_adrs == 1 else "ADRs"
     left_out = {
+        f"less relevant {adrs}": unprinted_adrs,
         "expired": len(eligible) - len(current),
         "for another environment": len(current) - len(chosen),
         UNREADABLE: unreadable,
     }
-    return Selection(_ranked(ctx, work, rules), chosen, doubts, Counter(left_out))
+    return Selection(ranked_rules, chosen, doubts, Counter(left_out))
+
+
+def _with_little_background(ranked: list[Rule]) -> list[Rule]:
+    """Return the rules that were written for agents, and after them the best few others."""
+    background = [rule for rule in ranked if rule.is_background]
+    foreground = [rule for rule in ranked if not rule.is_background]
+    return foreground + background[: limits.BACKGROUND_RULES]
 
 
 def _learned_elsewhere(ctx: Context, knowledge: list[Knowledge], here: Env) -> dict[str, Env]:

@@ -57,8 +57,11 @@ def take_snapshot(ctx: Context, storage: Scratch, *, without: str | Path) -> Pla
 
 
 def _record_files(ctx: Context) -> Iterator[_FileToCopy]:
-    for area in (*DOCUMENTS, "log"):
-        for name, stamp in ctx.index.lister.area(area).items():
+    ctx.index.need_all_guides()
+    ctx.index.need(*DOCUMENTS)
+    listings = [*map(ctx.index.listing, DOCUMENTS), ctx.index.lister.area("log")]
+    for listing in listings:
+        for name, stamp in listing.items():
             if stamp.kind != ESCAPES:
                 yield _FileToCopy(name, ctx.root / name)
 

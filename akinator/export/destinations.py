@@ -41,7 +41,7 @@ def block_file(ctx: Context, files: SharedFiles) -> str:
 
 def ledger_folder_around(ctx: Context, files: SharedFiles, path: str) -> str:
     """Return the ledger's folder that holds a real path, or "" if none does."""
-    for folder in (*structs.astuple(ctx.config.folders), *ctx.config.adrs):
+    for folder in (*structs.astuple(ctx.config.folders), *ctx.config.named_adrs):
         if is_within(path, files.real(folder)):
             return folder
     return ""

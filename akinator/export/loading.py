@@ -1,21 +1,22 @@
 """Which exported files a tool loads, so that it gets each rule, and if possible only once."""
 
 import posixpath
-import re
 from collections.abc import Mapping
 
 from akinator.export.checkout import AGENTS_MD, LocalFiles
+from akinator.formats.markdown import imports
 from akinator.model.documents import Rule
 from akinator.sources.protocol import ExportFormat
 from akinator.sources.registry import EXPORT_TARGETS
 
-# It errs on the side of code: an import that is missed costs a second copy, never a rule.
-_NOT_PROSE = r"(?ms)(```+|~~~+).*?(?:\1|\Z)|<!--.*?-->|`[^`\n]*`|^(?: {4}|\t)[^\n]*"
-_IMPORT = r"(?<!\S)@([^\s#]+)"
-
 TOOLS = {
     name: source.export_format for name, source in EXPORT_TARGETS.items() if source.export_format
 }
+
+
+def loads_original(tool: ExportFormat, rule: Rule) -> bool:
+    """Return whether a tool gets a rule with no export: as its own file, or through an import."""
+    return any(TOOLS.get(name) is tool for name in (rule.source, *rule.also_loaded_by))
 
 
 def hiding_agents_md(tool: ExportFormat, files: LocalFiles) -> list[str]:
@@ -33,9 +34,7 @@ def hiding_agents_md(tool: ExportFormat, files: LocalFiles) -> list[str]:
 
 def _brings_agents_md(file: str, files: LocalFiles) -> bool:
     """Return whether a file imports `AGENTS.md`, or is the same file through a link."""
-    prose = re.sub(_NOT_PROSE, " ", files.text(file))
-    folder = posixpath.dirname(file)
-    imported = [posixpath.join(folder, path) for path in re.findall(_IMPORT, prose)]
+    imported = [found.path for found in imports.find(file, files.text(file)) if found.is_certain]
     return files.real(AGENTS_MD) in map(files.real, [file, *imported])
 
 
@@ -53,7 +52,8 @@ def most_loads_with_block(rule: Rule, block_loads: Mapping[str, int]) -> int:
 
     :param block_loads: How often each tool loads the block. One that never does gets a file.
     """
-    folders_with_copy = {rule.source, *(name for name in TOOLS if not block_loads[name])}
+    folders_with_copy = {rule.source, *rule.also_loaded_by}
+    folders_with_copy.update(name for name in TOOLS if not block_loads[name])
     return max(
         block_loads[name] + len(folders_with_copy & {name, *tool.also_loads})
         for name, tool in TOOLS.items()

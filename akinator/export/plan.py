@@ -10,7 +10,6 @@ from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.sources.protocol import ExportFormat
-from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
 State = Literal["missing", "outdated", "stale"]
@@ -115,8 +114,7 @@ class Plan:
 
     def add_files(self, tool: ExportFormat, rules: Sequence[Rule]) -> None:
         """Make a tool's folder hold a file for each of these rules, and no other generated one."""
-        # The tool loads the originals of its own rules.
-        rules = [rule for rule in rules if source_of(rule).export_format is not tool]
+        rules = [rule for rule in rules if not loading.loads_original(tool, rule)]
         folder = destinations.real_path(self._ctx, self._files, tool.folder)
 
         tools_folder = destinations.other_tools_folder_around(self._files, tool)

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from akinator.export.checkout import SharedFiles
+from akinator.export.checkout import AGENTS_MD, SharedFiles
 from akinator.formats import secrets
+from akinator.model.config import CONFIG_FILE
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
+from akinator.model.results import counted
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -27,11 +29,18 @@ class Publishable(NamedTuple):
 def publishable(ctx: Context, files: SharedFiles) -> Publishable:
     """Return the rules in force that every clone has, without the secrets typed into them."""
     known = ctx.docs.rules()
+    imports = ctx.index.imports
     personal_files = files.personal(rule.file for rule in known)
     shared_ids = {rule.id for rule in known if rule.file not in personal_files}
+    active = ctx.docs.rules("active")
+    if imports:
+        # What only a personal file imports is not loaded in the other clones.
+        shared_imports = imports.without(personal_files)
+        active = [shared_imports.applied_to(rule) for rule in active]
+    guides = [rule for rule in active if source_of(rule).is_shared and rule.id in shared_ids]
     rules = []
-    notes = []
-    for rule in filter(_is_for_export, ctx.docs.rules("active")):
+    notes = _notes_on_background(known)
+    for rule in filter(_is_for_export, active):
         # A personal rule supersedes nothing in the clones that lack it.
         if shared_ids.intersection(rule.successors):
             continue
@@ -47,11 +56,49 @@ def publishable(ctx: Context, files: SharedFiles) -> Publishable:
             notes.append(_note_on_secret(rule, redacted))
         rules.append(redacted)
     _refuse_shared_ids(rules)
-    return Publishable(rules, notes)
+    return Publishable(_without_mirrors(rules, guides), notes)
+
+
+def _notes_on_background(rules: Sequence[Rule]) -> list[str]:
+    count = sum(rule.is_background and rule.in_force for rule in rules)
+    if not count:
+        return []
+    return [
+        f"Held back {counted(count, 'ADR')} that {CONFIG_FILE} does not name. "
+        "To export one, give it a `scope`. To export all, name their folder in `adrs`."
+    ]
+
+
+def _without_mirrors(rules: Sequence[Rule], guides: Sequence[Rule]) -> list[Rule]:
+    """Return once each rule that people keep in a copy for each tool, with the tools that have it.
+
+    One that says what `AGENTS.md` does is not returned at all.
+    """
+    copies: dict[tuple[str, tuple[str, ...]], list[Rule]] = {}
+    for rule in (*rules, *guides):
+        if not source_of(rule).is_record:
+            copies.setdefault((rule.digest, rule.scope), []).append(rule)
+    distinct = []
+    for rule in rules:
+        if source_of(rule).is_record:
+            distinct.append(rule)
+            continue
+        alike = copies[rule.digest, rule.scope]
+        if rule is not alike[0] or any(copy.file == AGENTS_MD for copy in alike):
+            continue
+        tools = {tool for copy in alike for tool in _tools_that_load(copy)}
+        distinct.append(structs.replace(rule, also_loaded_by=tuple(sorted(tools))))
+    return distinct
+
+
+def _tools_that_load(rule: Rule) -> tuple[str, ...]:
+    return (*source_of(rule).loaded_by(rule.file), *rule.also_loaded_by)
 
 
 def _is_for_export(rule: Rule) -> bool:
-    return rule.playbook is None and not rule.on_request and not source_of(rule).is_shared
+    if rule.on_request or rule.is_background:
+        return False
+    return rule.playbook is None and not source_of(rule).is_shared
 
 
 def _redacted(rule: Rule) -> Rule:

@@ -36,9 +36,15 @@ class StraySetting(Struct, frozen=True):
 
 class Config(Struct, frozen=True):
     guarded: tuple[str, ...] = ()
-    adrs: tuple[str, ...] = ()
+    # None reads the decision records in the usual places.
+    adrs: tuple[str, ...] | None = None
     folders: Folders = Folders()
     environment: Environment = Environment()
     vocabulary: dict[str, Any] = {}
     playbook: dict[str, Any] = {}
     strays: tuple[StraySetting, ...] = ()
+
+    @property
+    def named_adrs(self) -> tuple[str, ...]:
+        """The folders of decision records that the settings name."""
+        return self.adrs or ()

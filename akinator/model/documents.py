@@ -112,6 +112,11 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     wider_scope: tuple[str, ...] = ()
     # The agents from which its file keeps it, as Copilot's `excludeAgent` names them.
     excluded_agents: tuple[str, ...] = ()
+    # The tools that get its words from another file, such as one that imports it.
+    also_loaded_by: tuple[str, ...] = ()
+    # An ADR that a search found, with no scope of its own. Nobody chose to give it to agents, and
+    # there may be hundreds, so it is not exported and only a few go into a briefing.
+    is_background: bool = False
     mandates: tuple[Mandate, ...] = ()
     mechanisms: tuple[Mechanism, ...] = ()
     order: tuple[Order, ...] = ()

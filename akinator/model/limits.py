@@ -6,5 +6,8 @@ LOG_LINE_BYTES = 64 * 1024
 BRACE_EXPANSIONS = 1000
 CITATIONS = 60
 
+# How many of the ADRs that a search found are given to one piece of work.
+BACKGROUND_RULES = 5
+
 # The length of a briefing, unless the caller gives another budget.
 BRIEFING_CHARACTERS = 8000

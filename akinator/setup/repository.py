@@ -3,19 +3,23 @@
 import json
 import posixpath
 import re
+from collections.abc import Iterable
 
 from msgspec import structs
 
 from akinator.agents.hooks import registry
 from akinator.model.config import CONFIG_FILE
 from akinator.setup import git_files
+from akinator.sources.found_adrs import FoundDecisionRecords
 from akinator.store.context import Context
+from akinator.store.listing import area_of
 
 _SETTINGS = """\
 # Decision classes that need the owner's approval.
 guarded = []
 
-# Folders of architecture decision records to read as rules.
+# Architecture decision records in the usual places are read as rules. Name folders to read those
+# alone, or write [] to read none.
 # adrs = {adrs}
 """
 _USUAL_ADR_FOLDER = "docs/adr"
@@ -28,8 +32,10 @@ _ADR_FILE = re.compile(
 def init(ctx: Context, *, hooks: bool = False) -> list[str]:
     """Write the settings, make the ledger's folders, tell git of them, and return what was done."""
     ctx.require_supervisor("set a ledger up")
-    unread_adrs = _unread_adr_folders(ctx)
-    adr_folders = [*ctx.config.adrs, *unread_adrs] or [_USUAL_ADR_FOLDER]
+    files = ctx.index.lister.repo_files()
+    found_adrs = _folders_of(filter(FoundDecisionRecords().finds, files))
+    unread_adrs = _unread_adr_folders(ctx, files)
+    adr_folders = [*(ctx.config.adrs or found_adrs), *unread_adrs] or [_USUAL_ADR_FOLDER]
     # A JSON list of strings is also a TOML one.
     adr_setting = json.dumps(adr_folders, ensure_ascii=False)
 
@@ -45,13 +51,19 @@ def init(ctx: Context, *, hooks: bool = False) -> list[str]:
         notes += registry.DEFAULT.install(ctx)
     if unread_adrs:
         notes.append(
-            "Found decision records. To read them as rules, "
+            "Found decision records that are not read. To read them as rules, "
             f"put this in {CONFIG_FILE}: adrs = {adr_setting}"
         )
     return notes
 
 
-def _unread_adr_folders(ctx: Context) -> list[str]:
-    """Return the folders that seem to hold decision records, and that the settings do not name."""
-    files = filter(_ADR_FILE.search, ctx.index.lister.repo_files())
-    return sorted(set(map(posixpath.dirname, files)) - set(ctx.config.adrs))
+def _unread_adr_folders(ctx: Context, files: list[str]) -> list[str]:
+    """Return the folders that seem to hold decision records, and that are not read."""
+    if ctx.config.adrs == ():
+        return []
+    candidates = filter(_ADR_FILE.search, files)
+    return _folders_of(file for file in candidates if area_of(ctx.config, file) is None)
+
+
+def _folders_of(files: Iterable[str]) -> list[str]:
+    return sorted(set(map(posixpath.dirname, files)))

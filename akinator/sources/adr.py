@@ -25,13 +25,15 @@ class DecisionRecords(Source):
     """ADRs in the MADR and Nygard styles, and the many that are in neither."""
 
     name = "adr"
+    noun = "ADR"
+    when_no_rule = "a template or an index"
     is_record = True
     links_are_prose = True
     accepted_status = "accepted"
     retired_status = "deprecated"
 
     def rule_folders(self, config: Config) -> Sequence[RuleFolder]:
-        return [RuleFolder(folder, for_people=True) for folder in config.adrs]
+        return [RuleFolder(folder, for_people=True) for folder in config.named_adrs]
 
     def parse(self, reading: "Reading") -> Rule | None:
         from akinator.formats.adr import record

@@ -9,10 +9,13 @@ class SharedGuides(ToolSource):
 
     name = "agents"
     title = "An agent"
+    noun = "agent guide"
     is_shared = True
     guides = (
         Guide("AGENTS.md", loaded_by=("claude", "codex", "copilot", "cursor"), nests=True),
         Guide("CLAUDE.md", loaded_by=("claude", "copilot"), nests=True),
+        Guide("GEMINI.md", loaded_by=("gemini",), nests=True),
+        Guide("AGENTS.override.md", loaded_by=("codex",), nests=True),
         Guide(".claude/AGENTS.md", loaded_by=("claude",), nests=True),
         Guide(".claude/CLAUDE.md", loaded_by=("claude", "copilot"), nests=True),
         Guide(".github/copilot-instructions.md", loaded_by=("copilot",)),

@@ -18,6 +18,7 @@ class ClaudeCode(ToolSource):
 
     name = "claude"
     title = "Claude Code"
+    noun = "Claude Code rule"
     folders = (RuleFolder(".claude/rules", ".md", nests=True),)
     scope_field = "paths"
     export_format = ExportFormat(

@@ -25,6 +25,7 @@ class Copilot(ToolSource):
 
     name = "copilot"
     title = "Copilot"
+    noun = "Copilot rule"
     folders = (RuleFolder(".github/instructions", _SUFFIX),)
     scope_field = "applyTo"
     export_format = ExportFormat(

@@ -28,6 +28,7 @@ class Cursor(ToolSource):
 
     name = "cursor"
     title = "Cursor"
+    noun = "Cursor rule"
     folders = (RuleFolder(".cursor/rules", ".mdc", nests=True),)
     guides = (Guide(".cursorrules", loaded_by=("cursor",)),)
     scope_field = "globs"

@@ -17,6 +17,7 @@ class OwnRules(Source):
     """The files in `rules/`, in the format that akinator defines."""
 
     name = "ledger"
+    noun = "ledger rule"
     is_own = True
     is_record = True
 

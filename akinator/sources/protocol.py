@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from akinator.formats.reading import Reading
 
 # Frontmatter fields to set, by name, spelled as the file's own tool spells them.
-ScopeFields = dict[str, Sequence[str] | bool]
+ScopeFields = dict[str, Sequence[str] | str | bool]
 
 
 class RuleFolder(Struct, frozen=True):
@@ -20,16 +20,20 @@ class RuleFolder(Struct, frozen=True):
 
     One that `nests` may also lie in a subfolder, as `web/.cursor/rules` does. In one that is
     `for_people`, an `AGENTS.md` or its like is a guide to that folder, and not one of its rules.
+    The subfolders that it `leaves_out` hold something else.
     """
 
     path: str
     suffix: str = ".md"
     nests: bool = False
     for_people: bool = False
+    leaves_out: tuple[str, ...] = ()
 
     def holds(self, file: str) -> bool:
         """Return whether a path from the root is a rule of this folder, where it is not nested."""
-        return file.startswith(f"{self.path}/") and file.lower().endswith(self.suffix)
+        if not file.startswith(f"{self.path}/") or not file.lower().endswith(self.suffix):
+            return False
+        return not any(file.startswith(f"{self.path}/{name}/") for name in self.leaves_out)
 
 
 class Guide(Struct, frozen=True):
@@ -64,10 +68,21 @@ class Source(Protocol):
 
     # What `Rule.source` holds for its rules.
     name: str
+    # What a summary calls one of its files, and the source under which it counts them, if another.
+    noun: str = "rule"
+    counts_as: str = ""
+    # What a sound file is that gives no rule, where that is worth telling.
+    when_no_rule: str = ""
 
     folders: tuple[RuleFolder, ...] = ()
     guides: tuple[Guide, ...] = ()
     export_format: ExportFormat | None = None
+
+    # For files that have no fixed place: git pathspecs that take in all that `finds` accepts.
+    search_globs: tuple[str, ...] = ()
+    # Where such files mostly lie, from the folder that they speak for. A command about one path
+    # looks there, and spares the search.
+    usual_folders: tuple[str, ...] = ()
 
     # akinator itself defines the format, so the files follow its conventions for ids and scopes.
     is_own: bool = False
@@ -95,6 +110,18 @@ class Source(Protocol):
     def rule_folders(self, config: Config) -> Sequence[RuleFolder]:
         """Return the folders that hold its rules under these settings."""
         return self.folders
+
+    def is_searched_for(self, config: Config) -> bool:
+        """Return whether the settings let its files be looked for outside its rule folders."""
+        return True
+
+    def finds(self, file: str) -> bool:
+        """Return whether a file that is no guide, and is in no rule folder, is one of its rules."""
+        return False
+
+    def why_skipped(self, file: str, config: Config) -> str:
+        """Return why a file that no source takes is not one of its rules, if it looks like one."""
+        return ""
 
     def keeps_fields_at_end(self, file: str) -> bool:
         """Return whether a file without frontmatter takes new fields in a comment at its end."""

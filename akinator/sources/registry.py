@@ -4,10 +4,16 @@ from akinator.model.documents import Rule
 from akinator.sources.adr import DecisionRecords
 from akinator.sources.agents_md import SharedGuides
 from akinator.sources.claude import ClaudeCode
+from akinator.sources.cline import Cline
 from akinator.sources.copilot import Copilot
 from akinator.sources.cursor import Cursor
+from akinator.sources.found_adrs import FoundDecisionRecords
+from akinator.sources.imported import ImportedFiles
+from akinator.sources.kiro import Kiro
 from akinator.sources.own_rules import OwnRules
 from akinator.sources.protocol import Source
+from akinator.sources.roo import RooCode
+from akinator.sources.windsurf import Windsurf
 
 # A file that two sources could read belongs to the earlier one.
 SOURCES: tuple[Source, ...] = (
@@ -16,7 +22,13 @@ SOURCES: tuple[Source, ...] = (
     ClaudeCode(),
     Cursor(),
     Copilot(),
+    Windsurf(),
+    Cline(),
+    RooCode(),
+    Kiro(),
     SharedGuides(),
+    FoundDecisionRecords(),
+    ImportedFiles(),
 )
 
 BY_NAME = {source.name: source for source in SOURCES}

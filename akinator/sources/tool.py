@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from akinator.model.config import Config
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.sources.protocol import ScopeFields
@@ -29,6 +30,17 @@ class ToolSource(ToolTraits):
             f"Its own tool knows nothing of this, and loads {rule.file} "
             "until you move its mandates out."
         )
+
+    def why_skipped(self, file: str, config: Config) -> str:
+        if not file.lower().endswith((".md", ".mdc")):
+            return ""
+        for folder in self.folders:
+            is_inside = file.startswith(f"{folder.path}/")
+            if folder.nests and f"/{folder.path}/" in file:
+                is_inside = True
+            if is_inside and not folder.leaves_out:
+                return f"{self.title} takes only {folder.suffix} files as rules"
+        return ""
 
     def loaded_by(self, file: str) -> tuple[str, ...]:
         guide = self.guide_at(file)

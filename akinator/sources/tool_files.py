@@ -3,8 +3,11 @@
 import re
 from functools import partial
 
+from msgspec import structs
+
 from akinator.formats import rules
 from akinator.formats.markdown import mandates
+from akinator.formats.markdown.lead_ins import is_guide_name
 from akinator.formats.reading import Reading
 from akinator.formats.yaml import lenient
 from akinator.model.documents import Rule
@@ -21,16 +24,17 @@ def parse(source: ToolTraits, reading: Reading) -> Rule | None:
         if not reading.page.text.strip():
             return None
         _warn_of_globs_in_guide(source, reading)
-    elif source.scope_field:
+    else:
         attachment = source.attachment(reading)
-        _warn_of_ignored_fields(source, reading, attachment)
+        if source.scope_field:
+            _warn_of_ignored_fields(source, reading, attachment)
 
     own_globs: tuple[str, ...] = ()
     if attachment == "by-globs":
         own_globs = reading.scope(source.scope_field, partial(_translate, source, reading))
     scope = _within(source.home(reading.file), own_globs)
 
-    return rules.build(
+    rule = rules.build(
         reading,
         id=f"rule/{reading.file}",
         source=source.name,
@@ -45,6 +49,15 @@ def parse(source: ToolTraits, reading: Reading) -> Rule | None:
         # Documentation sites use `order` for a page's place in the menu.
         order=() if reading.text("order").isdigit() else reading.order(),
     )
+    return _told_apart(source, rule, reading)
+
+
+def _told_apart(source: ToolTraits, rule: Rule, reading: Reading) -> Rule:
+    """Return a guide with its path as its title, if all that it had was a guide's name."""
+    is_untitled_below_root = rule.title == reading.stem and "/" in rule.file
+    if is_guide_name(rule.title) or (is_untitled_below_root and source.is_guide(rule.file)):
+        return structs.replace(rule, title=rule.file)
+    return rule
 
 
 def _deciding_fields(source: ToolTraits, reading: Reading, attachment: Attachment) -> list[str]:

@@ -1,7 +1,7 @@
 """How a stale statement is worded."""
 
 from akinator.formats.secrets import redact
-from akinator.model.findings import Commit, TextEdit, Finding
+from akinator.model.findings import Commit, Finding, TextEdit
 from akinator.model.results import clipped
 from akinator.stale.history import UNCOMMITTED
 from akinator.stale.statements import StatementLine

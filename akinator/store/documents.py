@@ -242,6 +242,8 @@ class Documents:
         documents: list[Document] = [_decode(data) for (data,) in rows]
         if not documents or record_type == "failure":
             return documents
+        if record_type == "rule" and self._index.imports:
+            documents = list(map(self._index.imports.applied_to, cast(list[Rule], documents)))
         successors = self.successors(record_type)
         return [_with_successors(document, successors.get(document.id)) for document in documents]
 

@@ -164,7 +164,7 @@ def in_other_formats(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     """Yield the decision records that are not Markdown, and have no twin that is."""
     if "rules" not in areas:
         return
-    for adr_folder in ctx.config.adrs:
+    for adr_folder in ctx.config.named_adrs:
         if not ctx.place.holds(Path(os.path.realpath(ctx.root / adr_folder))):
             continue
         for folder, subfolders, names in os.walk(ctx.root / adr_folder):
@@ -218,7 +218,7 @@ def _own_folders(folders: Folders) -> dict[str, Area]:
 def _chosen_folders(config: Config) -> dict[str, Area]:
     """Return the folders that the settings name. A default one may well not exist yet."""
     defaults = _own_folders(Folders())
-    chosen: dict[str, Area] = dict.fromkeys(config.adrs, "rules")
+    chosen: dict[str, Area] = dict.fromkeys(config.named_adrs, "rules")
     for folder, area in _own_folders(config.folders).items():
         if defaults.get(folder) != area:
             chosen[folder] = area

@@ -16,7 +16,7 @@ from akinator.model.errors import Fault, Refusal
 from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
-from akinator.store.listing import TOOL_FOLDERS, Area, Lister, guide_kind
+from akinator.store.listing import TOOL_FOLDERS, ListedArea, Lister, RealFile, guide_kind
 from akinator.store.location import Place
 from akinator.store.merge_base import MergeBase, TreeEntry
 from akinator.store.scanning import Listing
@@ -126,16 +126,20 @@ class _PastLister(Lister):
         super().__init__(past.place, past.config, past.git)
         self._past = past
 
-    def area(self, area: Area) -> Listing:
+    def area(self, area: ListedArea) -> Listing:
         past = self._past
         folders = past.config.folders
         if area == "rules":
-            past.fetch([folders.rules, *past.config.adrs, *TOOL_FOLDERS])
+            past.fetch([folders.rules, *past.config.named_adrs, *TOOL_FOLDERS])
         elif area == "guides":
             past.fetch([*TOOL_FOLDERS, *filter(guide_kind, past.base.tree)])
         elif area != "outbox":
             past.fetch([getattr(folders, area)])
         return super().area(area)
+
+    def imported(self, path: str) -> RealFile | None:
+        self._past.fetch([path])
+        return super().imported(path)
 
     def repo_files(self) -> list[str]:
         return sorted(self._past.base.tree)

@@ -11,18 +11,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from akinator.model.errors import Fault
+from akinator.sources.imported import HOPS
 from akinator.store import schema
-from akinator.store.listing import Area, Lister
+from akinator.store.listing import Area, ListedArea, Lister
 from akinator.store.location import INDEX_FILE, Place
 from akinator.store.refresh import Progress, new_version, refresh, store_state
 from akinator.store.scanning import Listing
 
 if TYPE_CHECKING:
+    from akinator.store.imports import Imports
     from akinator.store.staging import StagedWrite
 
 T = TypeVar("T")
 
-RULES: tuple[Area, ...] = ("rules", "guides")
+RULES: tuple[Area, ...] = ("rules", "guides", "imports")
+_IMPORTING: tuple[ListedArea, ...] = ("rules", "guides")
+# One turn for each hop, and one more finds that nothing is left.
+_MOST_TURNS = max(HOPS.values()) + 1
+_ANY_IMPORT = "SELECT 1 FROM doc_keys WHERE name IN ('import', 'doubtful-import') LIMIT 1"
 DOCUMENTS: tuple[Area, ...] = (*RULES, "failures", "knowledge")
 LOG: tuple[Area, ...] = ("log", "outbox")
 
@@ -83,6 +89,7 @@ class Index:
         self.patient = patient
         self.behind = False  # whether a backlog was left unread
         self.paths_asked: list[str] = []  # set while only the guides near these are wanted
+        self.imports: Imports | None = None  # as of the last check, if any file has one
         self._place = place
         self._path = place.state / INDEX_FILE
         self._progress = progress
@@ -110,6 +117,10 @@ class Index:
         """The areas that this operation has asked for."""
         return tuple(self._checked)
 
+    def listing(self, area: Area) -> Listing:
+        """Return the files of an area that this operation has asked for."""
+        return self._checked[area].listing
+
     def query(self, sql: str, *parameters: object) -> list[Any]:
         """Return all rows of a statement. The caller has asked for the areas that it reads."""
         return self.db.execute(sql, parameters).fetchall()
@@ -128,6 +139,8 @@ class Index:
                 continue
             if area == "log" and not self.patient:
                 self._glance_at_log()
+            elif area == "imports":
+                self._follow_imports()
             else:
                 self._refresh(area, partial(self.lister.area, area))
         # Staged writes come second, because all that follows them is rolled back with them.
@@ -145,7 +158,7 @@ class Index:
         if not self.query("SELECT 1 FROM areas WHERE name = 'guides'"):
             return
         known = set(self._paths("guides"))
-        listing = self.lister.guides(sorted(known | self.lister.guides_above(paths)))
+        listing = self.lister.guides(sorted(known | self.lister.guides_above(paths, known)))
         if listing.keys() <= known:
             self._refresh("guides", partial(self.lister.guides, sorted(known)))
             self._guides_near_only = True
@@ -156,6 +169,7 @@ class Index:
         if self._guides_near_only:
             self._guides_near_only = False
             self._checked.pop("guides", None)
+            self._checked.pop("imports", None)
         self.need("guides")
 
     def _paths(self, area: Area) -> list[str]:
@@ -171,6 +185,27 @@ class Index:
         if version is None:
             self.behind = True
         self._checked[area] = _Checked(version or "behind", listing)
+
+    def _follow_imports(self) -> None:
+        """List and read the imported files in turns, since each may import more."""
+        for area in _IMPORTING:
+            if area not in self._checked:
+                self._refresh(area, partial(self.lister.area, area))
+        for _ in range(_MOST_TURNS):
+            before = self.query("SELECT version FROM areas WHERE name = 'imports'")
+            self._refresh("imports", self._list_imports)
+            if before == [(self._checked["imports"].version,)]:
+                return
+
+    def _list_imports(self) -> Listing:
+        self.imports = None
+        if not self.query(_ANY_IMPORT):
+            return {}
+        from akinator.store.imports import Imports
+
+        listed = self._checked["rules"].listing | self._checked["guides"].listing
+        self.imports = Imports(self.db, self.lister, listed)
+        return self.imports.listing
 
     def _glance_at_log(self) -> None:
         """List a log of many files again only once git or akinator has touched its folders."""

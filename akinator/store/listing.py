@@ -3,21 +3,27 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from itertools import product
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from akinator.model.config import Config
+from akinator.model.config import Config, Folders
+from akinator.sources.imported import ImportedFiles
 from akinator.sources.protocol import RuleFolder
 from akinator.sources.registry import BY_NAME, SOURCES
 from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Place
-from akinator.store.scanning import Listing, Scan, is_record_name
+from akinator.store.scanning import Listing, Scan, Stamp, is_record_name
 
 # The parts of the ledger that are listed and indexed apart. "guides" are the rule files that may
-# lie anywhere: `AGENTS.md` and its like, and nested folders such as `web/.cursor/rules`. Finding
-# them all takes a search of the whole repository, which most commands can spare.
-Area = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
+# lie anywhere: `AGENTS.md` and its like, nested folders such as `web/.cursor/rules`, and ADRs that
+# the settings do not name. Finding them all takes a search of the whole repository, which most
+# commands can spare.
+ListedArea = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
+# "imports" are the files that rule files pull in, which only reading those can tell.
+Area = Literal[ListedArea, "imports"]
 
 _OWN_LOG_FILE = re.compile(r"/\d{8}-[0-9a-f]{12}\.jsonl$")
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "venv", ".venv", ".git")
@@ -27,7 +33,9 @@ _NESTING_GUIDES = [guide.path for guide in _GUIDES if guide.nests]
 _NESTING_FOLDERS = {
     folder: source.name for source in SOURCES for folder in source.folders if folder.nests
 }
-TOOL_FOLDERS = tuple(folder.path for source in SOURCES for folder in source.folders)
+_GUIDE_NAMES = {posixpath.basename(guide.path) for guide in _GUIDES}
+_SEARCHING = [source for source in SOURCES if source.search_globs]
+TOOL_FOLDERS = {folder.path for source in SOURCES for folder in source.folders}
 
 
 def guide_kind(path: str) -> str:
@@ -36,9 +44,21 @@ def guide_kind(path: str) -> str:
     for folder, kind in _NESTING_FOLDERS.items():
         if f"/{folder.path}/" in path and name.endswith(folder.suffix):
             return kind if is_record_name(name) else ""
-    for source in SOURCES:
-        if source.is_guide(path):
+    if posixpath.basename(path) in _GUIDE_NAMES:
+        for source in SOURCES:
+            if source.is_guide(path):
+                return source.name
+    for source in _SEARCHING:
+        if source.finds(path) and (is_record_name(name) or "/" not in path):
             return source.name
+    return ""
+
+
+def _searched_kind(config: Config, path: str) -> str:
+    """Return what `guide_kind` does, or nothing if the settings turn that source off."""
+    kind = guide_kind(path)
+    if kind and BY_NAME[kind].is_searched_for(config):
+        return kind
     return ""
 
 
@@ -50,16 +70,29 @@ def guide_home(path: str) -> str:
 def area_of(config: Config, path: str) -> Area | None:
     """Return the area that would list a file, if it were there."""
     name = posixpath.basename(path).lower()
+    for folder, area in _areas_by_folder(config.folders, config.adrs).items():
+        if folder.holds(path) and is_record_name(name) and path not in _guides_in(folder):
+            return area
+    return "guides" if _searched_kind(config, path) else None
+
+
+@cache
+def _areas_by_folder(own: Folders, adrs: tuple[str, ...] | None) -> dict[RuleFolder, Area]:
+    config = Config(folders=own, adrs=adrs)
     folders: dict[RuleFolder, Area] = {
         folder: "rules" for source in SOURCES for folder in source.rule_folders(config)
     }
-    folders[RuleFolder(config.folders.failures)] = "failures"
-    folders[RuleFolder(config.folders.knowledge)] = "knowledge"
-    folders[RuleFolder(config.folders.log, ".jsonl")] = "log"
-    for folder, area in folders.items():
-        if folder.holds(path) and is_record_name(name) and path not in _guides_in(folder):
-            return area
-    return "guides" if guide_kind(path) else None
+    folders[RuleFolder(own.failures)] = "failures"
+    folders[RuleFolder(own.knowledge)] = "knowledge"
+    folders[RuleFolder(own.log, ".jsonl")] = "log"
+    return folders
+
+
+class RealFile(NamedTuple):
+    """A file under the path that its links lead to."""
+
+    path: str
+    stamp: Stamp
 
 
 class Lister:
@@ -69,8 +102,10 @@ class Lister:
         self._place = place
         self._config = config
         self._git = git
+        self.searched: list[str] = []  # all that the last search for guides met
+        self._searching = [source for source in _SEARCHING if source.is_searched_for(config)]
 
-    def area(self, area: Area) -> Listing:
+    def area(self, area: ListedArea) -> Listing:
         """Return the files of an area, each once, however many links lead to it."""
         folders = self._config.folders
         match area:
@@ -90,8 +125,11 @@ class Lister:
     def guides(self, paths: Iterable[str]) -> Listing:
         """Return those of these guides that exist, less any that is read under another name."""
         scan = Scan(self._place)
+        own = tuple(f"{folder}/" for folder in self._config.folders.all())
         for path in paths:
-            scan.add_file(path, guide_kind(path))
+            kind = _searched_kind(self._config, path)
+            if kind and not path.startswith(own):
+                scan.add_file(path, kind)
         if not scan.targets:
             return scan.files
         rules = self._scan_rules()
@@ -111,8 +149,11 @@ class Lister:
                 homes[real].append(home)
         return scan.files
 
-    def guides_above(self, paths: Iterable[str]) -> set[str]:
-        """Return where a guide that governs one of these paths could be. It takes no search."""
+    def guides_above(self, paths: Iterable[str], known: Collection[str]) -> set[str]:
+        """Return where a guide that governs one of these paths could be. It takes no search.
+
+        :param known: The guides that the last search found. More may have come beside them.
+        """
         folders = {"."}
         for path in paths:
             # The path itself may be a folder.
@@ -124,7 +165,27 @@ class Lister:
         for folder in folders - {"."}:
             for rule_folder, kind in _NESTING_FOLDERS.items():
                 nested.add_folder(f"{folder}/{rule_folder.path}", rule_folder.suffix, kind)
+        for source in self._searching:
+            places = {posixpath.dirname(path) for path in known if source.finds(path)}
+            for folder, usual in product(folders, source.usual_folders):
+                places.add(posixpath.normpath(f"{folder}/{usual}"))
+            for place in places:
+                candidates.update(filter(source.finds, self._files_in(place)))
         return candidates | set(filter(guide_kind, nested.files))
+
+    def imported(self, path: str) -> RealFile | None:
+        """Return the file at a path that an import names, or None if there is none."""
+        scan = Scan(self._place)
+        scan.add_file(path, ImportedFiles.name)
+        if path not in scan.files:
+            return None
+        return RealFile(scan.real_path(path), scan.files[path])
+
+    def may_import(self, path: str) -> bool:
+        """Return False for another kind of record, and for the file of a dependency."""
+        if any(name in _NEVER_SEARCHED for name in path.split("/")):
+            return False
+        return area_of(self._config, path) is None
 
     def log_marks(self, subfolders: Iterable[str]) -> list[int]:
         """Return when a file last came or went in the log's folders, and when one last grew."""
@@ -149,6 +210,8 @@ class Lister:
                 scan.add_folder(folder.path, folder.suffix, source.name)
                 for guide in _guides_in(folder):
                     scan.files.pop(guide, None)
+                for name in folder.leaves_out:
+                    scan.drop_folder(f"{folder.path}/{name}")
         return scan
 
     def _without_guides(self, scan: Scan) -> Listing:
@@ -157,7 +220,7 @@ class Lister:
         for path, real in scan.targets.items():
             if path not in listing or _is_record(listing[path].kind):
                 continue
-            if guide_kind(real) and not guide_home(real):
+            if _searched_kind(self._config, real) and not guide_home(real):
                 del listing[path]
         return listing
 
@@ -186,12 +249,25 @@ class Lister:
         own = self._config.folders.all()
         globs = [f"*{path}" for path in _NESTING_GUIDES]
         globs += [f"*/{folder.path}/*" for folder in _NESTING_FOLDERS]
+        globs += [glob for source in _SEARCHING for glob in source.search_globs]
+        # These are listed without a search. It shows what else lies among their rules.
+        globs += [f"{folder}/*" for folder in sorted(TOOL_FOLDERS)]
         paths = self._git.find(globs, skip=own)
         if paths is None:
             paths = sorted(self._walk(own))
-        found = [path for path in paths if area_of(self._config, path) == "guides"]
-        found = [path for path in found if not path.startswith(tuple(f"{name}/" for name in own))]
+        self.searched = paths
+        found = [path for path in filter(guide_kind, paths) if self._is_in_guides_area(path)]
         return list(dict.fromkeys([*found, *_ROOT_GUIDES]))
+
+    def _files_in(self, folder: str) -> list[str]:
+        try:
+            names = os.listdir(f"{self._place.root}/{folder}")
+        except OSError:
+            return []
+        return [posixpath.join(folder, name) for name in names]
+
+    def _is_in_guides_area(self, path: str) -> bool:
+        return area_of(self._config, path) == "guides"
 
     def _walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
         """Yield the files under the root, for a ledger that is not in a git repository."""

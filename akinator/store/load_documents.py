@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from akinator.formats import secrets
-from akinator.formats.markdown import frontmatter, marks
+from akinator.formats.markdown import frontmatter, imports, marks
 from akinator.formats.scope import globs
 from akinator.model import ids
 from akinator.model.documents import Document, Failure, Knowledge, Rule
@@ -43,6 +43,8 @@ class DocumentLoader:
             document = msgspec.structs.replace(document, holds_secret=True)
         self._insert_record(file, document)
         self._insert_words(file, document, text)
+        if isinstance(document, Rule):
+            self._insert_imports(file, path, text)
         return findings + leaks
 
     def last_steps(self) -> list[Callable[[], object]]:
@@ -81,6 +83,16 @@ class DocumentLoader:
                 for link in document.links
             ],
         )
+
+    def _insert_imports(self, file: int, path: str, text: str) -> None:
+        if "@" not in text:
+            return
+        for found in imports.find(path, marks.without_blocks(text).text):
+            # A word without a suffix is a person or a package.
+            if posixpath.splitext(found.written)[1]:
+                name: KeyName = "import" if found.is_certain else "doubtful-import"
+                row = (file, name, found.path or found.written)
+                self._db.execute("INSERT INTO doc_keys VALUES (?, ?, ?)", row)
 
     def _insert_words(self, file: int, document: Document, text: str) -> None:
         body = frontmatter.body(text)

@@ -48,6 +48,7 @@ class Scan:
         self.files: Listing = {}
         # The real path of each file that was reached through a link.
         self.targets: dict[str, str] = {}
+        self._real_folders: dict[str, bool] = {}
 
     def real_path(self, path: str) -> str:
         """Return where a listed file really lies, from the root."""
@@ -72,8 +73,14 @@ class Scan:
 
     def add_file(self, path: str, kind: str) -> None:
         """Add a file, which may be a link, if it exists."""
-        if not os.path.lexists(self._place.root / path):
+        try:
+            status = os.lstat(f"{self._place.root}/{path}")
+        except (OSError, ValueError):
             self._add_if_walled_off(path, kind)
+            return
+        # Resolving a path costs several times as much, and ADRs lie by the hundred in one folder.
+        if stat.S_ISREG(status.st_mode) and self._is_real_folder(posixpath.dirname(path)):
+            self.files.setdefault(path, _stamp(status, kind))
             return
         real = self._resolve(path)
         if real:
@@ -102,10 +109,24 @@ class Scan:
             elif path.lower().endswith(suffix):
                 self._add_resolved(path, real, kind)
 
+    def drop_folder(self, folder: str) -> None:
+        """Forget the files that were found under a folder."""
+        if os.path.lexists(f"{self._place.root}/{folder}"):
+            for path in [path for path in self.files if f"{path}/".startswith(f"{folder}/")]:
+                del self.files[path]
+
     def add_own_folder(self, folder: Path, suffix: str, kind: str) -> None:
         """Add the files of one of akinator's own folders, by their absolute paths."""
         if folder.is_dir():
             self.files.update(_read_folder(folder, f"{folder}/", suffix, kind).files)
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """Return whether a folder lies in the root, with no link on the way to it."""
+        if folder not in self._real_folders:
+            place = self._place.root / folder
+            is_real = Path(os.path.realpath(place)) == place
+            self._real_folders[folder] = is_real and self._place.holds(place)
+        return self._real_folders[folder]
 
     def _add_if_walled_off(self, path: str, kind: str) -> None:
         """List a path below a folder that may not be entered, so that it is reported as unread."""
@@ -113,7 +134,7 @@ class Scan:
             os.lstat(self._place.root / path)
         except PermissionError:
             self.files.setdefault(path, Stamp(0, 0, 0, 0, kind))
-        except OSError:
+        except (OSError, ValueError):
             return
 
     def _add_stand_in(self, folder: str, kind: str) -> None:

@@ -23,7 +23,10 @@ _PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_d
 
 # The names in `doc_keys`.
 # "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
-KeyName = Literal["created", "fingerprint", "title-fingerprint", "title-outline"]
+# "import" is a path that a rule file names with `@`. Punctuation follows a doubtful one.
+KeyName = Literal[
+    "created", "fingerprint", "title-fingerprint", "title-outline", "import", "doubtful-import"
+]
 
 TABLES = f"""
 -- `listing` is a hash of the area's stamps. `version` changes whenever its content does.

@@ -51,7 +51,7 @@ def read_config(place: Place) -> Config:
     return msgspec.structs.replace(
         config,
         guarded=tuple(name.strip().casefold() for name in guarded),
-        adrs=tuple(map(_folder, config.adrs)),
+        adrs=config.adrs and tuple(map(_folder, config.adrs)),
         folders=_separate_folders(config.folders),
         strays=tuple(stray for stray, _ in strays),
     )

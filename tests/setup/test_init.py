@@ -62,7 +62,9 @@ def test_a_refused_log_line_leaves_no_file_behind(repo):
     assert "akinator init" in repo.refused("failure", "add", "It broke", "--symptom", "Smoke")
 
 
-def test_init_offers_the_decision_records_that_it_finds(repo):
+def test_init_offers_the_decision_records_that_are_not_read(repo):
     repo.write("doc/adr/0001-use-postgres.md", "# 1. Use Postgres\n")
-    assert 'adrs = ["doc/adr"]' in repo.run("init").err
-    assert repo.json("rule", "list") == []
+    assert "adrs" not in repo.run("init").err
+    repo.write("old-decisions/0001-use-mysql.md", "# 1. Use MySQL\n")
+    assert 'adrs = ["doc/adr", "old-decisions"]' in repo.run("init").err
+    assert [rule["title"] for rule in repo.json("rule", "list")] == ["Use Postgres"]

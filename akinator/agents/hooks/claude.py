@@ -93,7 +93,7 @@ class ClaudeCodeHooks:
             # It loads a path's rules when it reads a file, so it misses them for a new one.
             attaches = not rule.scope or moment == "existing-file"
             source = source_of(rule)
-            if self.name in source.loaded_by(rule.file):
+            if self.name in (*source.loaded_by(rule.file), *rule.also_loaded_by):
                 return attaches
             return export.has_section(rule) or (attaches and export.has_file(rule))
 

@@ -26,6 +26,8 @@ class Import(NamedTuple):
     written: str
     line: int
     path: str
+    # False if punctuation follows it directly, which a tool may take as part of the path.
+    is_certain: bool = True
 
 
 def find(file: str, text: str) -> list[Import]:
@@ -45,7 +47,7 @@ def find(file: str, text: str) -> list[Import]:
         for typed in re.findall(_IMPORT, line):
             written = typed.rstrip(_SENTENCE_PUNCTUATION)
             if written:
-                found.append(Import(written, number, _from_root(file, written)))
+                found.append(Import(written, number, _from_root(file, written), written == typed))
     return found
 
 

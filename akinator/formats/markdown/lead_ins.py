@@ -3,6 +3,7 @@
 import re
 
 _ONLY_INTRODUCE = ("mandatory rules", "mandatory rule", "rules")
+_GUIDE_NAMES = ("agents.md", "agents.override.md", "claude.md", "gemini.md")
 _NAMED_NUMBER = r"\[?(?:rule|adr)[ #-]*\d+\]?(?:\s*[-\u2013\u2014:.]\s*|\s+)"
 _PLAIN_NUMBER = r"\d+(?:[.:]|\s[-\u2013\u2014])\s+"
 
@@ -17,7 +18,14 @@ def lead_in(title: str, heading: str) -> str:
         return ""
     if title.rstrip(": ").lower() in (name.lower(), bare_title(name).lower()):
         return ""
+    if is_guide_name(name):
+        return ""
     return name
+
+
+def is_guide_name(heading: str) -> bool:
+    """Return whether a heading is only a name such as "CLAUDE.md", which many files share."""
+    return heading.lower() in _GUIDE_NAMES
 
 
 def bare_title(title: str) -> str:

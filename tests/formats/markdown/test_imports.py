@@ -23,4 +23,4 @@ def test_imports_are_found_in_prose_alone(text, paths):
 
 def test_an_import_knows_its_line():
     text = "---\r\na: b\r\n---\r\n```\r\nx\r\n```\r\nSee @./a.md.\r\n"
-    assert imports.find("CLAUDE.md", text) == [("./a.md", 7, "a.md")]
+    assert imports.find("CLAUDE.md", text) == [("./a.md", 7, "a.md", False)]
