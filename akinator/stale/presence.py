@@ -5,53 +5,123 @@ things that the reader is to create. The words around a name tell which.
 """
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from akinator.stale.statements import StatementLine
 
 Presence = Literal["present", "doubtful", "unclaimed"]
 
-_PLACEHOLDER = re.compile(
-    r"<[^>]*>|\{[^,}]*\}|\$|\.\.\.|…|path/to|(?<![A-Za-z])(?:"
-    r"(?i:foo|bar|baz|xxx+|xyz|yyyy\w*|nnn+)(?![a-z])|(?:[Mm]y|[Yy]our|[Ss]ome)(?:[-_]|[A-Z]))"
+# These are compiled on first use, since most ledgers have no name that is missing.
+_PLACEHOLDER = (
+    r"<[^>]*>|\{[^,}]*\}|\$|\.\.\.|…|path/to|_NAME(?:$|[./])|NameHere|[-_]name(?:$|[./])"
+    r"|(?<![A-Za-z])(?:(?i:foo|bar|baz|xx+|xyz|yyyy\w*|nnn+)(?![a-z])"
+    r"|(?:[Mm]y|[Yy]our|[Ss]ome)(?:[-_]|[A-Z]))"
 )
-_GONE = re.compile(
-    r"\b(?:no longer|formerly|previously|used to|the old|(?:was|were|been|is|are|now) "
-    r"(?:removed|deleted|renamed|moved|replaced|dropped|retired|gone)|deprecated|obsolete"
-    r"|(?:does|do|did)(?: not|n't) exist|there (?:is|are) no)\b",
-    re.IGNORECASE,
+_PAST = "removed|deleted|renamed|moved|migrated|replaced|dropped|retired|gone|merged|superseded"
+_HISTORY = (
+    r"(?i)\b(?:no longer|formerly|former|previously|used to (?:be|live|have)|the old|deprecated"
+    rf"|obsolete|(?:was|were|been|is|are|now|got)(?: \w+ly| since| later)? (?:{_PAST})"
+    rf"|(?:{_PAST}) (?:in|to|from|out|into)|replaces|(?:does|do|did)(?: not|n't) exist"
+    r"|there(?: is| are|'s) no)\b|\((?:removed|deleted|was)\b|~~"
 )
-_BAN = re.compile(
-    r"❌|🚫|\b(?:never|not|don't|avoid|no|instead of|rather than|bad|wrong|incorrect)\b",
-    re.IGNORECASE,
+_HISTORY_BEFORE = rf"(?i)\b(?:{_PAST}|old|legacy|was)\W*$"
+_BAN = (
+    r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['’]t|avoid|instead of|rather than|bad|wrong"
+    r"|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
 )
-_EXAMPLE = re.compile(r"\b(?:e\.g|examples?|for instance|such as|like)\b", re.IGNORECASE)
-_TO_CREATE = re.compile(
-    r"\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writes?|written|saves?|saved|outputs?|new)\b",
-    re.IGNORECASE,
+_EXAMPLE = (
+    r"(?i)\b(?:e\.g|eg|ex|for (?:example|instance)|such as|like|naming|named|imagine|suppose)\b"
+    r"|\bexamples?\b(?:\W*$|\W*:)"
 )
-_CONDITIONAL = re.compile(r"\b(?:if (?:\w+ ){0,3}(?:exists?|present)|optional|planned)\b")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s")
-_CODE = re.compile(r"`[^`]*`")
+_TO_CREATE = (
+    r"(?i)\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writes?|written|saves?|saved|outputs?"
+    r"|produces?|emits?|scaffolds?|mkdir|touch|new)\b"
+)
+_UNSURE = (
+    r"(?i)\b(?:(?:if|when|unless|whether)\b.{0,40}\b(?:exists?|present|missing|absent|available)"
+    r"|optional|planned|future|not yet|to be (?:created|added)|(?:git-?)?ignored|untracked"
+    r"|not (?:committed|tracked|checked in)|at runtime|auto-?generated|upstream"
+    r"|(?:that|other|another|separate|sibling|their|user's|target) (?:repo|repository|project))\b"
+    r"|\((?:generated|created|new)\b|`[\w./-]+`\W{0,3} repo(?:sitory)?\b"
+)
+_DOUBTFUL_SECTION = (
+    r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['’]ts?|never|avoid|bad|wrong|incorrect"
+    r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
+    r"|planned|future|roadmap|proposed|todo)\b|\bdo not\W*$"
+)
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"
+# Code and the targets of links hold words that are no part of the sentence.
+_NOT_WORDS = r"`[^`]*`|\]\([^)]*\)|\S*/\S*|[*_]{2}"
+# How far a sentence is followed over the lines around it, and how far a fence's comment reaches.
+_LINES_AROUND = 3
+
+
+class _Sentence(NamedTuple):
+    """The words before a name and after it."""
+
+    before: str
+    after: str
 
 
 def presence(statement: StatementLine, name: str) -> Presence:
     """Return how surely a line says that the name, which it holds as written, is there today."""
-    if is_placeholder(name):
+    if is_placeholder(name) or is_history(statement, name):
         return "unclaimed"
-    before, _, after = statement.text.partition(name)
-    before = _SENTENCE_END.split(_CODE.sub("", before))[-1]
-    after = _SENTENCE_END.split(_CODE.sub("", after.removeprefix("`")))[0]
-    if _GONE.search(f"{before} {after}") or _BAN.search(before):
+    before, after = _sentence(statement, name)
+    if re.search(_BAN, before):
         return "unclaimed"
-    if _EXAMPLE.search(before) or _TO_CREATE.search(before) or _CONDITIONAL.search(after):
+    if is_example(statement, name) or re.search(_TO_CREATE, before):
         return "doubtful"
-    above = " ".join([*statement.block.headings[-1:], statement.block.lead_in])
-    if statement.page.is_for_others or _EXAMPLE.search(above) or _GONE.search(above):
+    if re.search(_UNSURE, f"{before} {after}") or re.search(_UNSURE, statement.text):
+        return "doubtful"
+    if statement.page.is_for_others or re.search(_DOUBTFUL_SECTION, _above(statement)):
         return "doubtful"
     return "present"
 
 
 def is_placeholder(name: str) -> bool:
     """Return whether a name stands for whichever one the reader has in mind."""
-    return bool(_PLACEHOLDER.search(name))
+    return bool(re.search(_PLACEHOLDER, name))
+
+
+def is_history(statement: StatementLine, name: str) -> bool:
+    """Return whether the sentence itself says that something is gone."""
+    before, after = _sentence(statement, name)
+    return bool(re.search(_HISTORY, f"{before} {after}") or re.search(_HISTORY_BEFORE, before))
+
+
+def is_example(statement: StatementLine, name: str) -> bool:
+    """Return whether the sentence gives the name as one of a kind."""
+    return bool(re.search(_EXAMPLE, _sentence(statement, name).before))
+
+
+def _sentence(statement: StatementLine, name: str) -> _Sentence:
+    block = statement.block
+    position = statement.line - block.first_line
+    # A name may also begin a longer one on the same line.
+    written = f"`{name}`" if f"`{name}`" in statement.text else name
+    before, _, after = statement.text.partition(written)
+    if not block.is_fence:
+        before = " ".join([*block.lines[max(position - _LINES_AROUND, 0) : position], before])
+        after = " ".join([after, *block.lines[position + 1 : position + 1 + _LINES_AROUND]])
+    if before.count("`") % 2:
+        before += "`"
+        after = f"`{after}"
+    return _Sentence(
+        re.split(_SENTENCE_END, _words(before))[-1], re.split(_SENTENCE_END, _words(after))[0]
+    )
+
+
+def _words(text: str) -> str:
+    return re.sub(" +", " ", re.sub(_NOT_WORDS, " ", text.replace(" > ", " ")))
+
+
+def _above(statement: StatementLine) -> str:
+    """Return the nearest heading, the lead-in's last sentence, and a fence's comments close by."""
+    block = statement.block
+    above = [*block.headings[-1:], re.split(_SENTENCE_END, _words(block.lead_in).strip())[-1]]
+    if block.is_fence:
+        position = statement.line - block.first_line
+        close_by = block.lines[max(position - _LINES_AROUND, 0) : position]
+        above += [line for line in close_by if line.lstrip().startswith(("#", "//"))]
+    return " ".join(above)

@@ -67,16 +67,25 @@ def median_seconds(command: list[str], folder: Path) -> float:
     return statistics.median(seconds(command, folder) for _ in range(RUNS))
 
 
+def git(folder: Path, *args: str) -> str:
+    environment = os.environ | {"GIT_LFS_SKIP_SMUDGE": "1"}
+    done = subprocess.run(["git", *args], cwd=folder, env=environment, capture_output=True)
+    return os.fsdecode(done.stdout)
+
+
 def copy_of(clone: Path, commit: str, copies: Path) -> Path:
     """Return a work tree at the commit that shares the clone's objects, and has no index."""
     copy = copies / clone.name
     if not copy.exists():
-        git = ["git", "clone", "-q", "--shared", "--no-checkout", str(clone), str(copy)]
-        subprocess.run(git, check=True)
-        # A partial clone lacks some large files. Git complains, and checks out the rest.
-        environment = os.environ | {"GIT_LFS_SKIP_SMUDGE": "1"}
-        checkout = ["git", "checkout", "-qf", "--detach", commit]
-        subprocess.run(checkout, cwd=copy, env=environment, capture_output=True)
+        git(Path(), "clone", "--shared", "--no-checkout", str(clone), str(copy))
+        git(copy, "update-ref", "--no-deref", "HEAD", commit)
+        git(copy, "read-tree", commit)
+        git(copy, "checkout-index", "--all", "--index")
+        # A partial clone lacks some large files. Empty ones stand in for them.
+        for name in git(copy, "ls-files", "-z", "--deleted").split("\0")[:-1]:
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).touch()
+            git(copy, "update-index", "--assume-unchanged", "--", name)
     shutil.rmtree(copy / ".git" / "akinator", ignore_errors=True)
     return copy
 

@@ -1,0 +1,135 @@
+"""Whether a path that is not there is a mistake that a maintainer would mend."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from akinator.stale.paths.lookup import PathLookup, Trace
+from akinator.stale.paths.mentions import Mention, has_extension
+from akinator.stale.presence import is_example, is_history, presence
+from akinator.stale.repository import Repository
+
+_MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\bfeature[-_]?\w\b"
+_WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
+# With fewer of its folders in place, a path is as likely to be any other project's.
+_FOLDERS_THAT_ANCHOR = 2
+# A folder is a tray if this many commits took files from it, and the last took only a few.
+_TRAY_COMMITS = 3
+_TRAY_LAST_FILES = 2
+_GUIDES = ("AGENTS.md", "CLAUDE.md")
+
+
+class Traced(NamedTuple):
+    mention: Mention
+    trace: Trace
+
+
+class Certainty:
+    """Weighs the paths of one page, which bear witness for and against each other."""
+
+    def __init__(
+        self, repository: Repository, lookup: PathLookup, on_page: Sequence[Traced]
+    ) -> None:
+        self._repository = repository
+        self._lookup = lookup
+        self._on_page = on_page
+
+    def holds(self, mention: Mention, trace: Trace) -> bool:
+        """Return whether the finding is certain, and not only possible."""
+        statement = mention.statement
+        if statement.page.is_for_others:
+            return False
+        if mention.form in ("link", "import"):
+            return self._is_dead_link(mention, trace)
+        if presence(statement, mention.name) != "present":
+            return False
+        if trace.fate == "removed":
+            return self._was_left_behind(mention, trace)
+        if trace.fate == "respelled":
+            return "/" in trace.tail or mention.form != "word"
+        return self._was_never_right(mention, trace)
+
+    def _is_dead_link(self, mention: Mention, trace: Trace) -> bool:
+        """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
+        if trace.fate != "unknown":
+            return True
+        statement = mention.statement
+        if is_example(statement, mention.name) or re.search(_MADE_UP, trace.tail):
+            return False
+        # Without an extension, or from a site's root, it may be the address of a page.
+        is_address = mention.name.startswith("/") or mention.name.endswith(".html")
+        is_file = has_extension(mention.name) or mention.name.endswith("/")
+        return is_file and not is_address and presence(statement, mention.name) != "doubtful"
+
+    def _was_left_behind(self, mention: Mention, trace: Trace) -> bool:
+        if self._is_tray(trace.path):
+            return False
+        is_vague = "/" not in trace.tail or mention.name.startswith("/")
+        if mention.form == "code" and not has_extension(trace.path):
+            is_vague = True
+        # A short name may mean anything, unless it was written while the path was there.
+        if is_vague and mention.name not in self._page_before(mention, trace):
+            return False
+        if any(f"{trace.path}/".startswith(f"{path}/") for path in self._known_to_be_gone):
+            return mention.statement.text.strip() in self._page_before(mention, trace)
+        return True
+
+    @cached_property
+    def _known_to_be_gone(self) -> set[str]:
+        """The paths of which the page itself says, somewhere, that they were removed."""
+        return {
+            trace.path
+            for mention, trace in self._on_page
+            if trace.fate == "removed" and is_history(mention.statement, mention.name)
+        }
+
+    def _page_before(self, mention: Mention, trace: Trace) -> str:
+        """Return the page as it was just before the path was removed."""
+        commit = self._lookup.removals[trace.path].commit
+        before = f"{commit.id}^" if commit.id else "HEAD"
+        folder, name = posixpath.split(mention.statement.page.file)
+        # Many a guide has changed its name from one of these to the other.
+        names = _GUIDES if name in _GUIDES else (name,)
+        files = [f"{before}:./{posixpath.join(folder, each)}" for each in names]
+        return "".join(self._repository.history.contents(files))
+
+    def _is_tray(self, path: str) -> bool:
+        """Return whether files pass through a folder, which git forgets whenever it is empty."""
+        if path in self._repository.history.removed:
+            return False
+        files_by_commit = Counter(
+            removal.commit
+            for file, removal in self._repository.history.removed.items()
+            if file.startswith(f"{path}/")
+        )
+        last = self._lookup.removals[path].commit
+        return len(files_by_commit) >= _TRAY_COMMITS and files_by_commit[last] <= _TRAY_LAST_FILES
+
+    def _was_never_right(self, mention: Mention, trace: Trace) -> bool:
+        """Return whether a path that never existed is meant as one that does."""
+        statement = mention.statement
+        # A hidden folder holds what each user sets up.
+        if trace.path.startswith(".") or "*" in trace.tail or re.search(_MADE_UP, trace.tail):
+            return False
+        if mention.form == "tree":
+            drawn = [each for each in self._on_page if each.mention.statement.block is statement.block]
+            return posixpath.dirname(trace.path) in self._lookup.present and _mostly_real(drawn)
+        if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):
+            return False
+        in_prose = [each for each in self._on_page if each.mention.form != "code"]
+        return self._is_anchored(trace) and _mostly_real(in_prose, least=0)
+
+    def _is_anchored(self, trace: Trace) -> bool:
+        names = trace.tail.split("/")
+        anchor = trace.path.removesuffix(trace.tail) + "/".join(names[:_FOLDERS_THAT_ANCHOR])
+        return len(names) > _FOLDERS_THAT_ANCHOR and anchor in self._repository.folders
+
+
+def _mostly_real(traced: Sequence[Traced], least: int = 3) -> bool:
+    """Return whether these paths describe this repository, and not a plan or a pattern."""
+    real = sum(each.trace.fate in ("there", "removed") for each in traced)
+    unknown = sum(each.trace.fate == "unknown" for each in traced)
+    return real >= least and real >= unknown - 1

@@ -1,0 +1,128 @@
+"""Finding the stale paths of every page."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from akinator.model.findings import Finding
+from akinator.stale.paths.certainty import Certainty, Traced
+from akinator.stale.paths.lookup import PathLookup, Trace, places_of
+from akinator.stale.paths.mentions import Mention, mentions_in
+from akinator.stale.paths.renames import Renames, as_written
+from akinator.stale.paths.trees import tree_mentions
+from akinator.stale.presence import presence
+from akinator.stale.report import stale_finding
+from akinator.stale.repository import Repository
+from akinator.stale.statements import StatementLine
+
+_CODE = "stale-path"
+# Tools make these, whether or not this repository's ignore files say so.
+_GENERATED = frozenset(
+    "node_modules dist build target out coverage vendor tmp logs bin obj venv .venv .git "
+    "__pycache__ generated".split()
+)
+
+
+def find(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
+    """Yield a finding for each path that a statement names and the repository lacks."""
+    pages = [list(_mentions(list(page))) for _, page in groupby(statements, lambda each: each.page)]
+    if not any(pages):
+        return
+    lookup = PathLookup(repository)
+    traced_pages = [
+        [Traced(mention, trace) for mention in page for trace in lookup.traces(mention)]
+        for page in pages
+    ]
+    missing = [[each for each in page if _is_missing(each)] for page in traced_pages]
+    ignored = repository.ignored(path for page in missing for each in page for path in _places(each))
+    renames = Renames(repository, lookup)
+    for on_page, missing_on_page in zip(traced_pages, missing, strict=True):
+        certainty = Certainty(repository, lookup, on_page)
+        # Braces give several paths for one name, which is reported once.
+        by_mention = {
+            (each.mention.statement.line, each.mention.name): each
+            for each in reversed(missing_on_page)
+            if ignored.isdisjoint(_places(each))
+        }
+        for mention, trace in by_mention.values():
+            is_certain = certainty.holds(mention, trace)
+            yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
+
+
+def _mentions(statements: list[StatementLine]) -> Iterator[Mention]:
+    for _, grouped in groupby(statements, lambda statement: statement.block.first_line):
+        block = list(grouped)
+        drawn = tree_mentions(block)
+        yield from drawn
+        if not drawn:
+            for statement in block:
+                yield from mentions_in(statement)
+
+
+def _is_missing(traced: Traced) -> bool:
+    """Return whether the path is not there, and the line may well say that it is."""
+    mention, trace = traced
+    if trace.fate in ("there", "foreign"):
+        return False
+    if trace.fate == "unknown" and not _GENERATED.isdisjoint(trace.tail.split("/")):
+        return False
+    if mention.form in ("link", "import"):
+        return trace.tail in mention.path
+    if trace.fate == "unknown" and mention.statement.page.is_for_others:
+        return False
+    return presence(mention.statement, mention.name) != "unclaimed"
+
+
+def _places(traced: Traced) -> list[str]:
+    """Return each place where the path could be a file that git ignores."""
+    return [traced.trace.path, *places_of(traced.mention, traced.trace.tail)]
+
+
+def _finding(
+    mention: Mention, trace: Trace, lookup: PathLookup, renames: Renames, *, is_certain: bool
+) -> Finding:
+    statement = mention.statement
+    subject = f"`{mention.name}`"
+    if mention.form == "tree":
+        subject = f"`{trace.tail}`"
+    if trace.fate == "unknown":
+        cause = f"{subject} does not exist"
+        return stale_finding(_CODE, statement, mention.name, cause, is_certain=is_certain)
+    commit = None
+    if trace.fate == "respelled":
+        cause = f"{subject} is spelled in other letter case"
+        old = trace.path[: -len(trace.tail)] + trace.tail
+        new = trace.path
+    else:
+        cause = f"{subject} is gone"
+        commit = lookup.removals[trace.path].commit
+        old = trace.path
+        new = renames.successor(old) if is_certain else ""
+    return stale_finding(
+        _CODE,
+        statement,
+        mention.name,
+        cause,
+        is_certain=is_certain,
+        commit=commit,
+        replacement=_replacement(mention, old, new),
+        can_swap=_can_swap(mention, old, new),
+    )
+
+
+def _replacement(mention: Mention, old: str, new: str) -> str:
+    if not new:
+        return ""
+    page_folder = posixpath.dirname(mention.statement.page.file)
+    is_from_page = posixpath.normpath(posixpath.join(page_folder, mention.name)) == old
+    if is_from_page and page_folder and mention.form in ("link", "import"):
+        return posixpath.relpath(new, page_folder)
+    return as_written(mention.name, old, new, page_folder)
+
+
+def _can_swap(mention: Mention, old: str, new: str) -> bool:
+    """Return whether the name is the old path and no more, so that the new one can stand for it."""
+    if mention.form == "tree" and posixpath.dirname(old) != posixpath.dirname(new):
+        return False
+    plain = mention.name.lstrip("./").rstrip("/")
+    return old.endswith(plain) and " " not in new

@@ -1,0 +1,146 @@
+"""What became of a path that a statement names."""
+
+import posixpath
+import re
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from akinator.formats.scope import globs
+from akinator.model.errors import Refusal
+from akinator.stale.history import Removal
+from akinator.stale.paths.mentions import Mention, has_extension
+from akinator.stale.paths.pathset import PathSet
+from akinator.stale.presence import is_placeholder
+from akinator.stale.repository import Repository
+
+# `removed` was there once. `respelled` is there in other letter case. `unknown` never was there,
+# though a folder on the way to it is. `foreign` shares nothing with the repository.
+Fate = Literal["there", "removed", "respelled", "unknown", "foreign"]
+
+# What stands for a root: dots, a slash, or an alias such as `@/`.
+_START = re.compile(r"^(?:(?:\.\.?|@|)/|@)+")
+_ROUTE_PARAMETER = re.compile(r"\[[^\]]*\]")
+
+
+class Trace(NamedTuple):
+    """The fate of `tail`, which is the part of a mention that could be looked up.
+
+    `path` is the whole path: where it is, where it was, or where it would be.
+    """
+
+    fate: Fate
+    tail: str
+    path: str
+
+
+class PathLookup:
+    """Looks for a path from wherever its writer may have stood."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.present = PathSet([*repository.files, *sorted(repository.folders)])
+
+    @cached_property
+    def removals(self) -> dict[str, Removal]:
+        """The last removal of each file and folder that is not there today."""
+        removals: dict[str, Removal] = {}
+        for file, removal in self._repository.history.removed.items():
+            path = file
+            while path and path not in removals and path not in self.present:
+                removals[path] = removal
+                path = path.rpartition("/")[0]
+        return removals
+
+    @cached_property
+    def _former(self) -> PathSet:
+        return PathSet(self.removals)
+
+    def traces(self, mention: Mention) -> list[Trace]:
+        """Return the fate of each path that a mention stands for, as braces give several."""
+        try:
+            paths = globs.expand(mention.path) if "," in mention.path else [mention.path]
+        except Refusal:
+            return []
+        literal = [self._literal_part(path) for path in paths]
+        return [self._trace(mention, path) for path in literal if _tail(path)]
+
+    def _literal_part(self, path: str) -> str:
+        """Return a path up to its first placeholder."""
+        names = path.split("/")
+        for count, name in enumerate(names):
+            # Some frameworks do name a folder `[id]`.
+            is_variable = _ROUTE_PARAMETER.search(name) and not self.present.ending_in(name)
+            if is_variable or (is_placeholder(name) and not self.present.ending_in(name)):
+                return "/".join(names[:count])
+        return path
+
+    def _trace(self, mention: Mention, path: str) -> Trace:
+        tail = _tail(path)
+        places = places_of(mention, path)
+        for place in places:
+            if place in self.present or self._repository.is_elsewhere(place):
+                return Trace("there", tail, place)
+        # A program follows a link or an import, and does not search for what was meant.
+        is_exact = mention.form in ("link", "import")
+        nearby = self._nearby(tail)
+        if nearby and not is_exact:
+            return Trace("there", tail, nearby[0])
+        for place in places:
+            if place in self.removals:
+                return Trace("removed", tail, place)
+        for place in self.present.in_other_case(tail):
+            if place.lower() in map(str.lower, places):
+                return Trace("respelled", tail, place)
+        if is_exact and places:
+            return Trace("unknown", tail, places[0])
+        former = self._former.ending_in(tail) or self._former_modules(tail)
+        if former and not is_exact:
+            return Trace("removed", tail, former[0])
+        return self._never_there(tail, places)
+
+    def _nearby(self, tail: str) -> list[str]:
+        """Return what the path means from some package's folder, as an import or with a member."""
+        found = self.present.ending_in(tail) or self.present.modules(tail)
+        if found or "*" in tail:
+            return found
+        stem, extension = posixpath.splitext(tail)
+        if extension in (".js", ".mjs", ".jsx"):
+            # TypeScript imports a source by the name that it has once compiled.
+            return self.present.modules(stem)
+        if "/" in tail and extension and not has_extension(tail):
+            return self.present.ending_in(stem) or self.present.modules(stem)
+        return []
+
+    def _former_modules(self, tail: str) -> list[str]:
+        if "/" not in tail or has_extension(tail):
+            return []
+        return self._former.modules(tail)
+
+    def _never_there(self, tail: str, places: list[str]) -> Trace:
+        folder = posixpath.dirname(tail)
+        for place in places:
+            top = place.removesuffix(tail) + tail.partition("/")[0]
+            if folder and top in self._repository.folders:
+                return Trace("unknown", tail, place)
+        parents = self.present.ending_in(folder)
+        if "/" in folder and parents:
+            return Trace("unknown", tail, posixpath.join(parents[0], posixpath.basename(tail)))
+        return Trace("foreign", tail, tail)
+
+
+def places_of(mention: Mention, path: str) -> list[str]:
+    """Return the path from the page's own folder, from its home and from the root."""
+    page = mention.statement.page
+    folders = [posixpath.dirname(page.file), page.home, ""]
+    if mention.form not in ("link", "import") and not path.startswith(".."):
+        folders = [page.home, "", posixpath.dirname(page.file)]
+    relative = path.removeprefix("@").lstrip("/")
+    places = [posixpath.normpath(posixpath.join(folder, relative)) for folder in folders]
+    if places[0].startswith("..") and mention.form in ("link", "import"):
+        return []
+    return [place for place in dict.fromkeys(places) if not place.startswith("..")]
+
+
+def _tail(path: str) -> str:
+    """Return the names of a path, less what stands for its root and a final "all in it"."""
+    return re.sub(r"(?:^|/)[*/.]*$", "", _START.sub("", path))

@@ -1,0 +1,115 @@
+"""The words of a statement that look like paths."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from akinator.formats.markdown import imports
+from akinator.stale.statements import StatementLine
+
+# `word` stands bare in prose, and `code` in a fence or in a command.
+Form = Literal["span", "link", "import", "tree", "word", "code"]
+
+_MAY_NAME_A_PATH = re.compile(r"/|\.[a-z]")
+# Other code holds paths as sample data.
+_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
+_CODE_IMPORT = re.compile(r"""\b(?:from |import |require\()["'](?:\.\.?|@)/""")
+_LINK = re.compile(
+    r"\]\(\s*(?:<(?P<angled>[^>]+)>|(?P<plain>(?:[^\s()]|\([^\s()]*\))+))(?:\s+[\"'][^)]*)?\)"
+    r"|^\s*\[[^\]^]+\]:\s+(?P<defined>\S+)\s*$"
+)
+_WHOLE_LINK = re.compile(r"\[[^\]]*\]\((?:[^\s()]|\([^\s()]*\))+\)")
+_URL = re.compile(r"\w+://\S+")
+_PATH = re.compile(r"[\w.@/*{\[(][\w.@+/*{},\[\]()<>$-]*")
+_WORD = re.compile(r"(?<![^\s(\"'=*])[\w.@][\w.@+-]*/(?:[\w.@+/*-]|[(\[{<][\w.,-]+[)\]}>])*")
+_DOCUMENT = re.compile(r"(?<!\S)[A-Z][A-Z_-]+\.md\b")
+# `@pytest.mark` and `@types/node` are no imports.
+_IMPORTED = (".md", ".mdc", ".mdx", ".rst", ".txt", ".json", ".toml", ".yaml", ".yml")
+_PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
+_EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
+
+
+class Mention(NamedTuple):
+    """A `path` that a statement names, and its `name` as written.
+
+    In a tree diagram the path is longer than the name, since it starts at the tree's root.
+    """
+
+    statement: StatementLine
+    form: Form
+    name: str
+    path: str
+
+
+def has_extension(path: str) -> bool:
+    return bool(_EXTENSION.search(path))
+
+
+def mentions_in(statement: StatementLine) -> Iterator[Mention]:
+    """Yield the links, code spans and bare words of a line that may be paths."""
+    if not _MAY_NAME_A_PATH.search(statement.text):
+        return
+    if statement.block.is_fence:
+        if statement.block.language in _SHELLS or _CODE_IMPORT.search(statement.text):
+            yield from _words(statement, statement.text, "code")
+        return
+    prose = statement.text
+    for span in statement.spans:
+        prose = prose[: span.start] + " " * len(span.text) + prose[span.end :]
+    yield from _links(statement, prose)
+    # A link's text only labels its target, which may be in another repository.
+    labels = [link.span() for link in _WHOLE_LINK.finditer(prose)]
+    for span in statement.spans:
+        if not any(start < span.start < end for start, end in labels):
+            yield from _in_span(statement, span.text)
+    prose = _WHOLE_LINK.sub(" ", prose)
+    for found in imports.find(statement.page.file, prose.strip()):
+        if found.path and found.written.endswith(_IMPORTED):
+            prose = prose.replace(f"@{found.written}", " ")
+            yield _import(statement, found.written)
+    yield from _words(statement, prose, "word")
+    for name in _DOCUMENT.findall(prose):
+        yield Mention(statement, "word", name, name)
+
+
+def _import(statement: StatementLine, written: str) -> Mention:
+    path = written.replace("\\ ", " ")
+    # In a Cursor rule, `@` comes before a name that the editor searches for.
+    if statement.page.file.endswith(".mdc"):
+        return Mention(statement, "span", written, path)
+    return Mention(statement, "import", written, path)
+
+
+def _links(statement: StatementLine, prose: str) -> Iterator[Mention]:
+    if "]" not in prose:
+        return
+    for link in _LINK.finditer(prose):
+        target = link["angled"] or link["plain"] or link["defined"]
+        # Cursor writes `mdc:` before a path in the repository.
+        name = re.split("[#?]", target.removeprefix("mdc:"))[0]
+        if ":" not in name and not name.startswith(("~", "//")):
+            if "/" in name or has_extension(name):
+                yield Mention(statement, "link", name, unquote(name))
+
+
+def _in_span(statement: StatementLine, text: str) -> Iterator[Mention]:
+    if " " in text:
+        yield from _words(statement, text, "code")
+        return
+    name = _PLACE_IN_FILE.sub("", text)
+    # A route or a slash command.
+    if name.startswith("/") and name.count("/") == 1 and not has_extension(name):
+        return
+    if _PATH.fullmatch(name) and ("/" in name or has_extension(name)):
+        yield Mention(statement, "span", name, name)
+
+
+def _words(statement: StatementLine, text: str, form: Form) -> Iterator[Mention]:
+    if "/" not in text:
+        return
+    for word in _WORD.findall(_URL.sub(" ", text)):
+        name = word.removesuffix("**").rstrip(".")
+        # In prose, a slash more often means "or".
+        if form == "code" or has_extension(name) or name.endswith("/"):
+            yield Mention(statement, form, name, name)
