@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from akinator.model.findings import Finding
-from akinator.stale import paths
+from akinator.stale.paths.finder import find as find_paths
 from akinator.stale.pages import all_statements
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
@@ -13,7 +13,7 @@ from akinator.store.context import Context
 Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
 
 FINDERS: list[Finder] = [
-    paths.find,
+    find_paths,
     find_symbols,
 ]
 

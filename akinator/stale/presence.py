@@ -51,7 +51,7 @@ _DOUBTFUL_SECTION = (
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"
 # Code and the targets of links hold words that are no part of the sentence.
-_NOT_WORDS = r"`[^`]*`|\]\([^)]*\)|\S*/\S*|[*_]{2}"
+_NOT_WORDS = r"`[^`]*`|\]\([^)]*\)|\S*/\S*[./]\w+|\S+/(?!\S)|[*_]{2}"
 # How far a sentence is followed over the lines around it, and how far a fence's comment reaches.
 _LINES_AROUND = 3
 

@@ -16,9 +16,9 @@ _MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
-# A folder is a tray if this many commits took files from it, and the last took only a few.
-_TRAY_COMMITS = 3
-_TRAY_LAST_FILES = 2
+# A folder is a tray if this many commits took files from it, and the last took only a small share.
+_TRAY_COMMITS = 5
+_TRAY_LAST_SHARE = 0.25
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 
@@ -98,15 +98,15 @@ class Certainty:
 
     def _is_tray(self, path: str) -> bool:
         """Return whether files pass through a folder, which git forgets whenever it is empty."""
-        if path in self._repository.history.removed:
+        if path in self._repository.history.removed or "/" not in path:
             return False
         files_by_commit = Counter(
             removal.commit
             for file, removal in self._repository.history.removed.items()
             if file.startswith(f"{path}/")
         )
-        last = self._lookup.removals[path].commit
-        return len(files_by_commit) >= _TRAY_COMMITS and files_by_commit[last] <= _TRAY_LAST_FILES
+        last_share = files_by_commit[self._lookup.removals[path].commit] / files_by_commit.total()
+        return len(files_by_commit) >= _TRAY_COMMITS and last_share <= _TRAY_LAST_SHARE
 
     def _was_never_right(self, mention: Mention, trace: Trace) -> bool:
         """Return whether a path that never existed is meant as one that does."""
@@ -115,7 +115,8 @@ class Certainty:
         if trace.path.startswith(".") or "*" in trace.tail or re.search(_MADE_UP, trace.tail):
             return False
         if mention.form == "tree":
-            drawn = [each for each in self._on_page if each.mention.statement.block is statement.block]
+            block = statement.block
+            drawn = [each for each in self._on_page if each.mention.statement.block is block]
             return posixpath.dirname(trace.path) in self._lookup.present and _mostly_real(drawn)
         if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):
             return False

@@ -34,7 +34,9 @@ def find(statements: Sequence[StatementLine], repository: Repository) -> Iterato
         for page in pages
     ]
     missing = [[each for each in page if _is_missing(each)] for page in traced_pages]
-    ignored = repository.ignored(path for page in missing for each in page for path in _places(each))
+    ignored = repository.ignored(
+        path for page in missing for each in page for path in _places(each)
+    )
     renames = Renames(repository, lookup)
     for on_page, missing_on_page in zip(traced_pages, missing, strict=True):
         certainty = Certainty(repository, lookup, on_page)
