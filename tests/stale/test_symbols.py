@@ -27,7 +27,7 @@ def test_a_removed_class_is_named_with_its_commit(repo):
     assert (finding.file, finding.line, finding.name) == ("AGENTS.md", 3, "SyncJob.run_all()")
     assert repo.git("rev-parse", "HEAD").startswith(finding.commit.id)
     assert finding.commit.subject == "Change the job"
-    assert "`SyncJob` is no longer defined in src/jobs.py" in finding.message
+    assert "`SyncJob` is gone from src/jobs.py" in finding.message
     assert (finding.possible, finding.replacement, finding.edit) == (False, "", None)
 
 
@@ -36,8 +36,25 @@ def test_a_rename_gives_the_new_name(repo):
     assert finding.replacement == finding.edit.new == "SyncJob.start()"
 
 
+def test_a_rename_to_a_longer_name_is_blamed_and_not_the_later_tidying(repo):
+    renamed = "# It was SyncJob.\n\n" + JOB.replace("SyncJob", "SyncJobRunner")
+    assert after_change(repo, "Use `SyncJob(...)`.", renamed, f"# A job.\n\n{JOB}")
+    repo.write("src/jobs.py", renamed.replace("It was SyncJob", "A job"))
+    repo.commit("Tidy")
+    [finding] = found(repo)
+    assert (finding.commit.subject, finding.replacement) == ("Change the job", "SyncJobRunner(...)")
+
+
+def test_a_new_name_that_has_gone_too_is_not_offered(repo):
+    assert after_change(repo, "Use `SyncJob`.", JOB.replace("SyncJob", "ImportJob"))
+    repo.write("src/jobs.py", "")
+    assert [finding.replacement for finding in found(repo)] == [""]
+
+
 def test_another_class_in_its_place_is_no_rename(repo):
-    [finding] = after_change(repo, "Use `SyncJob`.", "class Mailer:\n    sender = None\n")
+    [finding] = after_change(
+        repo, "**SyncJob** runs at night.", "class Mailer:\n    sender = None\n"
+    )
     assert finding.replacement == ""
 
 

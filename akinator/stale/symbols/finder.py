@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from akinator.model.findings import Finding
-from akinator.stale.presence import presence
+from akinator.stale.presence import Presence, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
@@ -16,24 +16,23 @@ _NO_EVIDENCE = ("md", "mdc", "mdx", "rst", "txt", "adoc", "jsonl", "snap", "log"
 
 
 def find_symbols(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
-    """Yield a finding for each code span that names something which the code has lost."""
+    """Yield a finding for each mention of something which the code has lost."""
     named = [each for statement in statements for each in named_in(statement)]
     unused = _unused(repository, {each.identifier for each in named})
-    missing = [
-        each
-        for each in named
-        if each.identifier in unused and presence(each.statement, each.written) != "unclaimed"
-    ]
+    missing = [each for each in named if each.identifier in unused]
     # History is dear, so it is not searched for a name that is only ever an example.
-    claimed = {each.identifier for each in missing if _is_claimed(each)}
-    if claimed:
-        yield from _once_defined(
-            repository, [each for each in missing if each.identifier in claimed]
-        )
+    claimed = {each.identifier for each in missing if _presence(each) == "present"}
+    wanted = [
+        each for each in missing if each.identifier in claimed and _presence(each) != "unclaimed"
+    ]
+    if wanted:
+        yield from _once_defined(repository, wanted)
 
 
-def _is_claimed(named: Named) -> bool:
-    return presence(named.statement, named.written) == "present"
+def _presence(named: Named) -> Presence:
+    # In `retry(...)` or `List<Job>`, the dots and brackets would pass for a placeholder.
+    plain = named.statement.text.replace(named.written, named.identifier)
+    return presence(named.statement._replace(text=plain), named.identifier)
 
 
 def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
@@ -52,30 +51,38 @@ def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
 
 
 def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Finding]:
-    # Most runs have no name to look up, and need neither threads nor difflib.
+    """Yield a finding for each of these that the code once defined."""
+    # Many runs have no name to look up, and need neither threads nor difflib.
     from akinator.stale.symbols.former import former_homes
     from akinator.stale.symbols.removals import departure
 
     history = repository.history
     homes = former_homes(history, missing)
     departures = {name: departure(history, name, path) for name, path in homes.items()}
+    # What took a name's place may have gone since.
+    successors = {gone.successor for gone in departures.values() if gone.successor}
+    successors -= _unused(repository, successors)
     elsewhere = _outside_code(repository, set(homes))
     # Of `Jobs.run_all`, the class is reported and its method is not.
     reported = set()
-    for statement, written, identifier in missing:
+    for named in missing:
+        statement, written, identifier = named
         place = (statement.page.file, statement.line, written)
         if identifier not in departures or place in reported:
             continue
         reported.add(place)
         gone = departures[identifier]
+        replacement = ""
+        if gone.successor in successors:
+            replacement = re.sub(rf"\b{identifier}\b", gone.successor, written)
         yield stale_finding(
             "stale-symbol",
             statement,
             written,
-            f"`{identifier}` is no longer defined in {gone.path} or anywhere else",
-            is_certain=presence(statement, written) == "present" and identifier not in elsewhere,
+            f"`{identifier}` is gone from {gone.path} and the rest of the code",
+            is_certain=_presence(named) == "present" and identifier not in elsewhere,
             commit=gone.commit,
-            replacement=gone.successor and written.replace(identifier, gone.successor, 1),
+            replacement=replacement,
             can_swap=True,
         )
 

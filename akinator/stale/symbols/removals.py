@@ -7,15 +7,19 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from akinator.model.findings import Commit
-from akinator.stale.history import UNCOMMITTED, GitHistory
+from akinator.stale.history import COMMIT_FORMAT, UNCOMMITTED, GitHistory, read_commit
 from akinator.stale.symbols import code
 
 # A definition is followed through this many moves from one file to another.
 _MOST_MOVES = 5
+# After its definition has gone, this many commits may still tidy the name out of the file.
+_MOST_TIDYINGS = 3
 # Unrelated functions can have one signature. So a rename keeps the body, or much of the name.
 _LEAST_LIKENESS = 0.6
-_PATCH = ("-p", "-U0", "--relative", "--no-prefix")
-_NEW_PATH = re.compile(r"^\+\+\+ (.*?)\t?$", re.MULTILINE)
+# Without `--full-history`, git skips a merged branch that both added and removed the file.
+_LATEST = ("log", "-1", "--full-history", "--no-show-signature", "--no-follow", COMMIT_FORMAT)
+_PATCH = ("-r", "-p", "-U0", "--relative", "--no-prefix")
+_PATH = re.compile(r"^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", re.MULTILINE)
 
 
 class Departure(NamedTuple):
@@ -24,6 +28,11 @@ class Departure(NamedTuple):
     path: str
     commit: Commit | None
     successor: str = ""
+
+
+class _Leaving(NamedTuple):
+    commit: Commit
+    moved_to: list[str]
 
 
 class _Hunk(NamedTuple):
@@ -35,48 +44,74 @@ class _Hunk(NamedTuple):
 def departure(history: GitHistory, name: str, path: str) -> Departure:
     """Return how a name that this file once defined left the code."""
     for _ in range(_MOST_MOVES):
-        commit = history.last_change_of(name, path)
-        if commit is None:
+        leaving = _leaving(history, name, path)
+        if leaving is None:
             break
-        hunks = _hunks(_patch(history, commit, "--no-renames", f"-S{name}"))
-        moved_to = [hunk.path for hunk in hunks if _definitions(hunk.added, name)]
-        if not moved_to:
-            return Departure(path, commit, _successor(history, commit, name))
-        path = moved_to[0]
+        if not leaving.moved_to:
+            return Departure(path, leaving.commit, _successor(history, leaving.commit, name))
+        path = leaving.moved_to[0]
     return Departure(path, None)
 
 
-def _patch(history: GitHistory, commit: Commit, *options: str) -> str:
-    compare = ("diff-tree", "-r", commit.id)
+def _leaving(history: GitHistory, name: str, path: str) -> _Leaving | None:
+    """Return the latest change that took the definition from a file."""
+    for commit in _changes_of(history, name, path):
+        hunks = list(_hunks(history, commit, name, "--no-renames"))
+        if any(hunk.path == path and _definitions(hunk.removed, name) for hunk in hunks):
+            moved_to = [hunk.path for hunk in hunks if _definitions(hunk.added, name)]
+            return _Leaving(commit, moved_to)
+    return None
+
+
+def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
+    """Yield the last few changes to a file's lines that have a name, latest first."""
+    selection = (_lines_with(name), "--", f":(literal){path}")
+    if history.ask("diff-index", "--name-only", "HEAD", *selection):
+        yield UNCOMMITTED
+    # Asking for one at a time spares git the rest of the history.
+    start = "HEAD"
+    for _ in range(_MOST_TIDYINGS + 1):
+        header = history.ask(*_LATEST, start, *selection)
+        if not header:
+            return
+        commit = read_commit(header)
+        yield commit
+        start = f"{commit.id}^"
+
+
+def _lines_with(name: str) -> str:
+    """Return git's option for changes to a line that has the name as a whole word."""
+    return f"-G(^|[^A-Za-z0-9_]){name}($|[^A-Za-z0-9_])"
+
+
+def _hunks(history: GitHistory, commit: Commit, name: str, renames: str) -> Iterator[_Hunk]:
+    """Yield a change's hunks, in the code files where it touches a name."""
+    compare = ("diff-tree", commit.id)
     if commit == UNCOMMITTED:
-        compare = ("diff-index", "-r", "HEAD")
-    return history.ask("-c", "core.quotePath=false", *compare, *_PATCH, *options, "--")
-
-
-def _hunks(patch: str) -> Iterator[_Hunk]:
-    """Yield the hunks of the code files that still exist after a patch."""
+        compare = ("diff-index", "HEAD")
+    options = (*_PATCH, renames, _lines_with(name))
+    patch = history.ask("-c", "core.quotePath=false", *compare, *options, "--")
     for file in patch.split("\ndiff --git "):
         header, *hunks = file.split("\n@@ ")
-        path = _NEW_PATH.search(header)
-        if path is None or not code.is_code(path[1]):
+        paths = _PATH.findall(header)
+        if not paths or not code.is_code(paths[-1]):
             continue
         for hunk in hunks:
             lines = hunk.split("\n")[1:]
             removed = [line[1:].rstrip() for line in lines if line.startswith("-")]
             added = [line[1:].rstrip() for line in lines if line.startswith("+")]
-            yield _Hunk(path[1], removed, added)
+            yield _Hunk(paths[-1], removed, added)
 
 
 def _definitions(lines: list[str], name: str) -> list[str]:
-    return [
-        line for line in lines if name in line and code.defines(os.fsencode(line), name.encode())
-    ]
+    mentions = [line for line in lines if name in line]
+    return [line for line in mentions if code.defines(os.fsencode(line), name.encode())]
 
 
 def _successor(history: GitHistory, commit: Commit, name: str) -> str:
     """Return the one name that a commit wrote in the place of a definition's, if there is one."""
     successors: set[str] = set()
-    for hunk in _hunks(_patch(history, commit, "-M", f"-S{name}")):
+    for hunk in _hunks(history, commit, name, "--find-renames"):
         for line in _definitions(hunk.removed, name):
             successors.update(_swapped_for(name, line, hunk))
     if len(successors) != 1:
