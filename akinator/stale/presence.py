@@ -63,14 +63,20 @@ class _Sentence(NamedTuple):
     after: str
 
 
-def presence(statement: StatementLine, name: str) -> Presence:
-    """Return how surely a line says that the name, which it holds as written, is there today."""
+def presence(statement: StatementLine, name: str, *, is_file: bool = True) -> Presence:
+    """Return how surely a line says that the name, which it holds as written, is there today.
+
+    :param is_file: Whether "write" or "create" may mean that it is yet to be made. Before the name
+        of a class, they say what it is for.
+    """
     if is_placeholder(name) or is_history(statement, name):
         return "unclaimed"
     before, after = _sentence(statement, name)
     if re.search(_BAN, before):
         return "unclaimed"
-    if is_example(statement, name) or re.search(_TO_CREATE, before):
+    if is_example(statement, name):
+        return "doubtful"
+    if is_file and re.search(_TO_CREATE, before):
         return "doubtful"
     if re.search(_UNSURE, f"{before} {after}") or re.search(_UNSURE, statement.text):
         return "doubtful"

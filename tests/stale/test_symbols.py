@@ -23,7 +23,7 @@ def after_change(repo, line, new_code="", old_code=JOB):
 
 
 def test_a_removed_class_is_named_with_its_commit(repo):
-    [finding] = after_change(repo, "Queue work through `SyncJob.run_all()`.")
+    [finding] = after_change(repo, "Write rows through `SyncJob.run_all()`.")
     assert (finding.file, finding.line, finding.name) == ("AGENTS.md", 3, "SyncJob.run_all()")
     assert repo.git("rev-parse", "HEAD").startswith(finding.commit.id)
     assert finding.commit.subject == "Change the job"

@@ -31,8 +31,7 @@ def find_symbols(statements: Sequence[StatementLine], repository: Repository) ->
 
 def _presence(named: Named) -> Presence:
     # In `retry(...)` or `List<Job>`, the dots and brackets would pass for a placeholder.
-    plain = named.statement.text.replace(named.written, named.identifier)
-    return presence(named.statement._replace(text=plain), named.identifier)
+    return presence(named.statement, named.identifier, is_file=False)
 
 
 def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
