@@ -98,6 +98,13 @@ def test_an_old_removal_is_found_from_the_line_and_followed_through_a_move(repo,
     assert "src/later.py" in finding.message
 
 
+def test_a_file_that_is_generated_now_is_not_judged(repo):
+    assert after_change(repo, "Use `SyncJob`.", JOB) == []
+    repo.git("rm", "-q", "src/jobs.py")
+    repo.write(".gitignore", "src/jobs.py\n")
+    assert found(repo) == []
+
+
 def test_a_removal_that_is_not_committed(repo):
     assert after_change(repo, "Use `SyncJob`.", JOB) == []
     repo.write("src/jobs.py", JOB.replace("SyncJob", "ImportJob"))

@@ -57,11 +57,16 @@ def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Find
 
     history = repository.history
     homes = former_homes(history, missing)
-    departures = {name: departure(history, name, path) for name, path in homes.items()}
+    # A file that is generated now, or kept in a submodule, may define the name still.
+    unseen = repository.ignored(homes.values())
+    unseen.update(filter(repository.is_elsewhere, homes.values()))
+    departures = {
+        name: departure(history, name, path) for name, path in homes.items() if path not in unseen
+    }
     # What took a name's place may have gone since.
     successors = {gone.successor for gone in departures.values() if gone.successor}
     successors -= _unused(repository, successors)
-    elsewhere = _outside_code(repository, set(homes))
+    elsewhere = _outside_code(repository, set(departures))
     # Of `Jobs.run_all`, the class is reported and its method is not.
     reported = set()
     for named in missing:
