@@ -62,6 +62,7 @@ from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
 from akinator.store.gaps import Gap, PartialViewWarning
+from akinator.store.inventory import Inventory, SkippedFile
 from akinator.store.scrubbing import Scrubbed
 from akinator.store.syncing import Synced
 from akinator.trials.association import Association
@@ -110,6 +111,7 @@ __all__ = [
     "Graph",
     "Hit",
     "Incident",
+    "Inventory",
     "KnowledgeKind",
     "KnowledgeRow",
     "KnowledgeStatus",
@@ -160,6 +162,7 @@ __all__ = [
     "Side",
     "Signal",
     "Situation",
+    "SkippedFile",
     "Step",
     "Synced",
     "TextEdit",

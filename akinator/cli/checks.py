@@ -10,7 +10,7 @@ from akinator.cli.exits import ExitCode
 from akinator.cli.output import echo, echo_json, note
 from akinator.cli.parsing import Json
 from akinator.cli.pre_commit import commit_to_compare
-from akinator.cli.session import ledger, none_found
+from akinator.cli.session import ledger, none_found, tell_what_was_read
 from akinator.formats.new_text import choice
 from akinator.model.errors import Refusal
 
@@ -56,5 +56,7 @@ def check(
     else:
         echo(*map(findings.as_text, found))
         note(findings.summary(found, since))
+    if not as_json and output_format in ("text", "github"):
+        tell_what_was_read(ctx)
     if any(finding.severity == "error" for finding in found):
         raise typer.Exit(ExitCode.FINDINGS)

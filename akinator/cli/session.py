@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import typer
 
-from akinator.cli.output import warn
+from akinator.cli.output import note, warn
 from akinator.cli.styles import Printable
 from akinator.ledger import Ledger
 from akinator.model.choices import RoleName
@@ -80,6 +80,11 @@ def none_found(ctx: typer.Context, text: Printable) -> Printable:
     if session_of(ctx).gaps:
         return "The answer is incomplete: the part of the ledger that could be read gave none."
     return text
+
+
+def tell_what_was_read(ctx: typer.Context) -> None:
+    """Say which rule files the command's answer rests on, and which were skipped."""
+    note(*ledger(ctx).inventory(refresh=False).in_words())
 
 
 def _progress_bar(label: str, steps: Sequence[object]) -> Iterable[object]:

@@ -70,11 +70,12 @@ class LedgerBase:
 
         return self._call(as_one_change)
 
-    def _call(self, function: Callable[[Context], Result]) -> Result:
+    def _call(self, function: Callable[[Context], Result], *, refresh: bool = True) -> Result:
         """Call a function on the files as they are now, and again if the index was broken."""
         ctx = self._context
         with self._thread_lock:
-            ctx.reload()
+            if refresh:
+                ctx.reload()
             return ctx.retrying(lambda: function(ctx))
 
     @contextmanager

@@ -26,6 +26,15 @@ class LookupMethods(LedgerBase):
 
         return self._read(graph.graph, record)
 
+    def inventory(self, *, refresh: bool = True) -> akinator.Inventory:
+        """Return how many rule files of each source are read, and which files are skipped.
+
+        :param refresh: False describes the files as the last call saw them, which costs less.
+        """
+        from akinator.store.inventory import inventory
+
+        return self._call(inventory, refresh=refresh)
+
     def show(self, record: str) -> akinator.Shown:
         """Return one record, with today's status of everything that it cites.
 

@@ -158,10 +158,12 @@ class Index:
         if not self.query("SELECT 1 FROM areas WHERE name = 'guides'"):
             return
         known = set(self._paths("guides"))
-        listing = self.lister.guides(sorted(known | self.lister.guides_above(paths, known)))
-        if listing.keys() <= known:
-            self._refresh("guides", partial(self.lister.guides, sorted(known)))
-            self._guides_near_only = True
+        others = self.lister.guides(sorted(self.lister.guides_above(paths, known) - known))
+        # One of them may be only a link to a known guide, which shows once both are listed.
+        if others and not self.lister.guides(sorted(known | others.keys())).keys() <= known:
+            return
+        self._refresh("guides", partial(self.lister.guides, sorted(known)))
+        self._guides_near_only = True
 
     def need_all_guides(self) -> None:
         """Search for guides after all, if `need_guides_near` spared that."""

@@ -99,7 +99,8 @@ def test_a_sound_ledger_has_no_findings(repo):
     )
     repo.ok("decide", "Batch", "--on", "02", "k-a", "failure/lost-token", "p-a")
     result = repo.run("check")
-    assert (result.code, result.out, result.err) == (0, "", "No findings.\n")
+    assert (result.code, result.out) == (0, "")
+    assert result.err == "No findings.\nRead 2 ledger rules, 1 Cursor rule.\n"
 
 
 def test_a_folder_moved_by_hand_empties_its_scope(repo):

@@ -37,6 +37,7 @@ def test_a_chain_ends_at_a_cycle_and_at_its_tools_limit(repo):
         repo.write(f"{number}.md", f"@{number + 1}.md @1.md @CLAUDE.md\n")
     repo.write("CLAUDE.md", "@1.md\n")
     assert list(scopes(repo)) == ["1.md", "2.md", "3.md", "4.md"]
+    assert "Skipped 5.md: imported through more files" in repo.run("check").err
     repo.write("GEMINI.md", "@1.md\n")
     assert list(scopes(repo)) == ["1.md", "2.md", "3.md", "4.md", "5.md"]
 

@@ -100,3 +100,23 @@ def test_a_rule_that_is_kept_for_several_tools_is_exported_once(repo):
     repo.ok("export", "--to", "agents", "--to", "claude")
     assert repo.read("AGENTS.md").count("tabs") == repo.read("AGENTS.md").count("push") == 1
     assert not (repo.path / ".claude/rules/akinator").exists()
+
+
+@pytest.mark.parametrize("command", ["check"])
+def test_the_summary_says_what_was_read_and_skipped(repo, command):
+    repo.write("CLAUDE.md", "@docs/style.md @~/mine.md @alice\n")
+    repo.write("docs/style.md", TABS)
+    for name in ("0001-a.md", "0002-b.md", "0003-c.rst", "template.md", "README.md"):
+        repo.write(f"docs/adr/{name}", "# Queues\n")
+    repo.write(".cursor/rules/a.md", TABS)
+    repo.write(".roo/rules-code/a.xml", "<a/>")
+    repo.write(".roo/rules-code/b.xml", "<a/>")
+    assert [line for line in repo.run(command).err.splitlines() if line[:4] in "Read Skip"] == [
+        "Read 2 ADRs, 1 agent guide, 1 imported file.",
+        "Skipped .cursor/rules/a.md: Cursor takes only .mdc files as rules.",
+        "Skipped .roo/rules-code/a.xml and 1 other file: "
+        "only the .md and .txt rules of Roo Code are read.",
+        "Skipped docs/adr/0003-c.rst: only Markdown ADRs are read.",
+        "Skipped docs/adr/template.md: a template or an index.",
+        "Skipped ~/mine.md: imported from outside the root.",
+    ]
