@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from akinator.model.findings import Finding
-from akinator.stale.paths.finder import find as find_paths
+from akinator.stale.commands.finder import find_commands
 from akinator.stale.pages import all_statements
+from akinator.stale.paths.finder import find as find_paths
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 from akinator.stale.symbols.finder import find_symbols
+from akinator.stale.versions.finder import find_versions
 from akinator.store.context import Context
 
 Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
@@ -15,6 +17,8 @@ Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
 FINDERS: list[Finder] = [
     find_paths,
     find_symbols,
+    find_commands,
+    find_versions,
 ]
 
 

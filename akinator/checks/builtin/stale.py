@@ -21,10 +21,26 @@ STALE_SYMBOL = Code(
     help="A rule, lesson or skill names a class, function or constant as present. The code once "
     "defined it, and no longer has it. Correct the line, or remove it.",
 )
+STALE_COMMAND = Code(
+    name="stale-command",
+    severity="warning",
+    summary="A command in a rule asks for a script or target that is not defined",
+    help="A rule, lesson or skill gives a command, and the manifest where it runs does not define "
+    "its script or target. Correct the line, or remove it.",
+)
+STALE_VERSION = Code(
+    name="stale-version",
+    severity="warning",
+    summary="The manifests contradict a version, package manager or dependency in a rule",
+    help="A rule, lesson or skill gives a version, package manager or dependency as the project's "
+    "own, and the manifests say otherwise. Correct the line, or remove it.",
+)
 
 CODES = [
     STALE_PATH,
     STALE_SYMBOL,
+    STALE_COMMAND,
+    STALE_VERSION,
 ]
 
 

@@ -1,0 +1,1 @@
+"""Scripts and targets that a statement runs, with one module for each tool that defines them."""

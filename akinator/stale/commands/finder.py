@@ -1,0 +1,163 @@
+"""`stale-command`: a script or target that no manifest defines where the command runs."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from akinator.model.findings import Finding
+from akinator.stale.commands.lookup import TargetLookup, is_directed
+from akinator.stale.commands.protocol import Call
+from akinator.stale.commands.runners import RUNNER_OF
+from akinator.stale.commands.shell import SHELLS, ShellCommand, shell_commands
+from akinator.stale.manifest_history import Breakage
+from akinator.stale.manifests import speaks_of
+from akinator.stale.presence import is_placeholder, presence
+from akinator.stale.report import stale_finding
+from akinator.stale.repository import Repository
+from akinator.stale.statements import StatementLine
+
+_NAME = re.compile(r"[\w@][\w@:./-]*(?<![:./-])")
+_STAND_IN = re.compile(r"[A-Z_]+|.|script|target|task|recipe|command|cmd|name|package|.*[-_]name")
+_ENGLISH_PROGRAMS = ("make", "just", "task")
+# "make sure that it works" has more words than a command has, as a rule.
+_MOST_BARE_WORDS = 3
+_ALTERNATIVE = re.compile(
+    r"\b(?:equivalent|or similar|whichever|depending on|if (?:available|applicable|defined|any))\b"
+    r"|\betc\b",
+    re.IGNORECASE,
+)
+
+
+class _Miss(NamedTuple):
+    """A call whose name is in none of the manifests that it consults."""
+
+    command: ShellCommand
+    call: Call
+    consulted: list[str]
+
+
+def find_commands(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
+    """Yield a finding for each command that asks for a name which its manifest lacks."""
+    lookup = TargetLookup(repository)
+    misses = []
+    working: dict[str, set[str]] = defaultdict(set)
+    for command in shell_commands(statements, repository, RUNNER_OF):
+        program = command.words[0]
+        for call in filter(_names_something, RUNNER_OF[program].calls(command.words)):
+            consulted = lookup.consulted(command, call)
+            if lookup.defining(call, consulted):
+                working[command.statement.page.file].add(program)
+            else:
+                misses.append(_Miss(command, call, consulted))
+                # What follows a word that is no target is unlikely to be one.
+                break
+    for miss in misses:
+        is_about_here = miss.command.words[0] in working[miss.command.statement.page.file]
+        finding = _judge(miss, lookup, is_about_here=is_about_here)
+        if finding:
+            yield finding
+
+
+def _names_something(call: Call) -> bool:
+    if is_placeholder(call.name) or _STAND_IN.fullmatch(call.name):
+        return False
+    return _NAME.fullmatch(call.name) is not None
+
+
+def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding | None:
+    """Return the finding for a missing name, or None if the line may well be right.
+
+    :param is_about_here: Whether the page has another command of this tool that does work.
+    """
+    command, call, consulted = miss
+    statement = command.statement
+    written = command.written_up_to(call.name)
+    claimed = presence(statement, written, is_file=False)
+    if claimed == "unclaimed" or _is_no_target(miss, lookup):
+        return None
+    elsewhere = []
+    if not is_directed(command, call):
+        elsewhere = lookup.defining(call, lookup.everywhere(call.kind))
+    if any(speaks_of(statement, posixpath.dirname(path)) for path in elsewhere):
+        return None
+    breakage = lookup.breakage(call, consulted)
+    if breakage is None and (call.kind.is_shared or not consulted):
+        breakage = lookup.breakage(call, lookup.removed_manifests(command, call))
+    replacement = _replacement(miss, lookup, breakage)
+    if breakage:
+        has_other_reading = bool(elsewhere or call.may_be_program) and not replacement
+        was_true = lookup.history.was_written_by(breakage.commit, statement.page.file, written)
+        is_certain = was_true or not (has_other_reading or statement.page.kind == "skill")
+    elif not consulted or call.may_be_program or _may_be_prose(command):
+        return None
+    else:
+        is_certain = not elsewhere and _is_meant_literally(miss, is_about_here=is_about_here)
+    is_understood = all(lookup.targets(call.kind, path).is_complete for path in consulted)
+    return stale_finding(
+        "stale-command",
+        statement,
+        written,
+        _cause(miss, breakage, elsewhere),
+        is_certain=is_certain and is_understood and claimed == "present",
+        commit=breakage.commit if breakage else None,
+        replacement=replacement,
+        can_swap=statement.text.count(written) == 1,
+    )
+
+
+def _is_no_target(miss: _Miss, lookup: TargetLookup) -> bool:
+    """Return whether the name is a file, or a program that a dependency installs."""
+    name = miss.call.name
+    if miss.call.may_be_program:
+        texts = map(lookup.manifests.text, miss.consulted)
+        if "." in name or any(f'"{name}"' in text or f'/{name}"' in text for text in texts):
+            return True
+    return miss.command.words[0] == "make" and ("/" in name or "." in name)
+
+
+def _may_be_prose(command: ShellCommand) -> bool:
+    """Return whether a command may be a sentence that happens to start with a tool's name."""
+    if command.words[0] not in _ENGLISH_PROGRAMS:
+        return False
+    block = command.statement.block
+    if block.is_fence and block.language not in SHELLS and len(command.words) > 2:
+        return True
+    return sum(word.isalpha() for word in command.words) > _MOST_BARE_WORDS
+
+
+def _is_meant_literally(miss: _Miss, *, is_about_here: bool) -> bool:
+    """Return whether a name that git never saw is still given as this repository's."""
+    statement = miss.command.statement
+    # Skills are often copied in, and `cargo -p` also takes the name of a dependency.
+    if statement.page.kind == "skill" or miss.call.kind.is_shared:
+        return False
+    if _ALTERNATIVE.search(f"{statement.block.lead_in} {statement.text}"):
+        return False
+    return is_about_here or is_directed(miss.command, miss.call) or miss.call.folder == "."
+
+
+def _replacement(miss: _Miss, lookup: TargetLookup, breakage: Breakage | None) -> str:
+    """Return the command with the name that took this one's place, or ""."""
+    new_name = lookup.new_name(miss.call, breakage) if breakage else ""
+    if not new_name:
+        return ""
+    start, _, end = miss.command.written_up_to(miss.call.name).rpartition(miss.call.name)
+    # Only some names work without `run`.
+    if start.split() in (["npm"], ["bun"]):
+        start += "run "
+    return start + new_name + end
+
+
+def _cause(miss: _Miss, breakage: Breakage | None, elsewhere: Sequence[str]) -> str:
+    call = miss.call
+    missing = f"{call.kind.noun} `{call.name}`"
+    if call.kind.is_shared or (call.in_any_package and not call.package):
+        return f"No {call.kind.manifests[0]} defines the {missing}"
+    if breakage and not miss.consulted:
+        return f"The {missing} is gone with {breakage.path}"
+    path = breakage.path if breakage else miss.consulted[0]
+    if elsewhere and not breakage:
+        return f"There is no {missing} in {path}, though {elsewhere[0]} has one"
+    return f"There is no {missing} in {path}"

@@ -1,0 +1,1 @@
+"""Versions, package managers and dependencies, with one module for each ecosystem's manifests."""

@@ -1,0 +1,192 @@
+"""`stale-version`: a version that no manifest of the project agrees with."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from akinator.model.findings import Finding
+from akinator.stale.manifest_history import Breakage, ManifestHistory
+from akinator.stale.manifests import Manifests, speaks_of
+from akinator.stale.presence import presence
+from akinator.stale.report import stale_finding
+from akinator.stale.statements import StatementLine
+from akinator.stale.versions.agreement import agrees, deciding
+from akinator.stale.versions.declared import Declaration, DeclaredVersions
+from akinator.stale.versions.mentions import VersionMention, may_have_mentions, mentions
+from akinator.stale.versions.names import WELL_KNOWN
+from akinator.stale.versions.protocol import Requirement
+from akinator.stale.versions.ranges import parse_version
+
+# The line is about some other version on purpose.
+_OTHER_VERSION = re.compile(
+    r"\b(?:since|introduc\w+|(?:added|new|available|removed|fixed|changed|landed) in|as of|until"
+    r"|before|prior|older|earlier|below|legacy|migrat(?:e|ed|ing)|migration (?:from|to|guide)"
+    r"|upgrad\w+|downgrad\w+|bump\w*|dropp?\w*|compatib\w+|backport\w*|breaking|was|were|will|vs)\b"
+    r"|\d\S* *(?:→|->)",
+    re.IGNORECASE,
+)
+_OTHER_PLACE = re.compile(r"\b(?:CI|[Dd]ocker\w*|image|[Ll]ambda|matrix|[Ii]f|[Ww]hen|[Uu]nless)\b")
+_DESCRIBES_PROJECT = re.compile(
+    r"\b(?:stack|tech\w*|built (?:with|on)|frameworks?|languages?|runtime|prerequisites?|overview"
+    r"|requirements?|require[sd]|dependencies|versions?|minimum|supports?|targets?|environment"
+    r"|this (?:is|project|repo\w*)|frontend|backend)\b",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4})*)")
+_MAJOR_AND_MINOR = 2
+
+
+def find(
+    statements: Sequence[StatementLine], declared: DeclaredVersions, history: ManifestHistory
+) -> Iterator[Finding]:
+    """Yield a finding for each version that the manifests of its page's folder contradict."""
+    for statement in statements:
+        if statement.block.language not in ("", "text") or not may_have_mentions(statement.text):
+            continue
+        for mention in mentions(statement.text, declared.by_key):
+            finding = _judge(statement, mention, declared, history)
+            if finding:
+                yield finding
+
+
+def _judge(
+    statement: StatementLine,
+    mention: VersionMention,
+    declared: DeclaredVersions,
+    history: ManifestHistory,
+) -> Finding | None:
+    """Return the finding for a mention, or None if the line may well be right."""
+    home = statement.page.home
+    declarations = declared.governing(mention.key, home)
+    agreeing = [found.path for found in declarations if agrees(mention, [found.requirement])]
+    is_borne_out = agrees(mention, _requirements(declarations))
+    if is_borne_out:
+        # A package may lag behind the manifest at the top, which is the one that a page describes.
+        if any(speaks_of(statement, posixpath.dirname(path)) for path in agreeing):
+            return None
+        declarations = [found for found in declarations if posixpath.dirname(found.path) == home]
+    if not _is_contradicted(statement, mention, _requirements(declarations)):
+        return None
+    wanted = deciding(mention, _requirements(declarations))
+    against = [found for found in declarations if found.requirement in wanted]
+    breakage = _breakage(mention, against, declared, history)
+    if breakage and history.was_written_by(breakage.commit, statement.page.file, mention.written):
+        is_certain = not mention.is_minimum or _is_about_project(statement, mention)
+    elif is_borne_out:
+        return None
+    else:
+        is_certain = _is_plainly_wrong(statement, mention, _requirements(declarations))
+    return _finding(statement, mention, against, breakage, is_certain=is_certain)
+
+
+def _requirements(declarations: Sequence[Declaration]) -> list[Requirement]:
+    return [declaration.requirement for declaration in declarations]
+
+
+def _is_contradicted(
+    statement: StatementLine, mention: VersionMention, requirements: Sequence[Requirement]
+) -> bool:
+    """Return whether a line gives a version as the project's own, and the manifests differ."""
+    if not requirements or agrees(mention, requirements):
+        return False
+    if _OTHER_VERSION.search(" ".join([*statement.block.headings[-1:], statement.text])):
+        return False
+    # In "React 18 or 19", one of the versions is enough.
+    others = [] if mention.is_span else _NUMBER.findall(statement.text)
+    for number in others:
+        other = mention._replace(number=number, is_minimum=False)
+        if _is_neighbour(other, mention) and agrees(other, requirements):
+            return False
+    return presence(statement, mention.written, is_file=False) != "unclaimed"
+
+
+def _is_neighbour(other: VersionMention, mention: VersionMention) -> bool:
+    """Return whether another number on the line could be a version of the same thing."""
+    if len(other.version) != len(mention.version):
+        return False
+    return len(other.version) == 1 or other.version[0] == mention.version[0]
+
+
+def _breakage(
+    mention: VersionMention,
+    declarations: Sequence[Declaration],
+    declared: DeclaredVersions,
+    history: ManifestHistory,
+) -> Breakage | None:
+    """Return the change that left the mentioned version behind."""
+
+    def holds(manifests: Manifests, path: str) -> bool:
+        requirements = declared.in_version(manifests, path, mention.key)
+        known = [requirement for requirement in requirements if requirement.ranges]
+        return bool(known) and agrees(mention, known)
+
+    return history.breakage([found.path for found in declarations], holds)
+
+
+def _is_about_project(statement: StatementLine, mention: VersionMention) -> bool:
+    """Return whether the words around a version make it the project's, and not a feature's."""
+    before = statement.text[: mention.start]
+    # "Write `list[str]` (Python 3.9+)" says when a feature came.
+    if before.endswith("(") and not _DESCRIBES_PROJECT.search(before):
+        return False
+    around = " ".join([*statement.block.headings[-1:], statement.block.lead_in, statement.text])
+    return bool(_DESCRIBES_PROJECT.search(around)) or not re.search(r"[A-Za-z]", before)
+
+
+def _is_plainly_wrong(
+    statement: StatementLine, mention: VersionMention, requirements: Sequence[Requirement]
+) -> bool:
+    """Return whether a version is a mistake, although git never saw the line be true."""
+    if mention.key not in WELL_KNOWN or statement.page.kind == "skill":
+        return False
+    # "Sentry Java 8" is the version of another product.
+    if re.search(r"\w [A-Z]\w+ $|SDK", statement.text[: mention.start]):
+        return False
+    supported = [found for found in requirements if found.role == "supported"]
+    return not agrees(mention, supported) and _is_about_project(statement, mention)
+
+
+def _new_number(mention: VersionMention, requirements: Sequence[Requirement]) -> str:
+    """Return the version to write, as exact as the old one, if all manifests ask for the same."""
+    ranges = [allowed for requirement in requirements for allowed in requirement.ranges]
+    versions = {allowed.lowest[: len(mention.version)] for allowed in ranges}
+    if len(versions) != 1:
+        return ""
+    return ".".join(map(str, versions.pop()))
+
+
+def _finding(
+    statement: StatementLine,
+    mention: VersionMention,
+    declarations: Sequence[Declaration],
+    breakage: Breakage | None,
+    *,
+    is_certain: bool,
+) -> Finding:
+    """Return the finding for a mention that these declarations contradict."""
+    path, requirement = declarations[0]
+    claimed = presence(statement, mention.written, is_file=False)
+    if claimed != "present" or _OTHER_PLACE.search(statement.text):
+        is_certain = False
+    # Patch releases come weekly, and change nothing that a reader would do.
+    if requirement.ranges[0].lowest[:_MAJOR_AND_MINOR] == mention.version[:_MAJOR_AND_MINOR]:
+        is_certain = False
+    replacement = ""
+    new_number = _new_number(mention, _requirements(declarations))
+    if new_number and parse_version(new_number) != mention.version:
+        start, _, end = mention.written.rpartition(mention.number)
+        replacement = start + new_number + end
+    return stale_finding(
+        "stale-version",
+        statement,
+        mention.written,
+        f'"{_unmarked(mention.written)}" disagrees with {requirement.written} in {path}',
+        is_certain=is_certain,
+        commit=breakage.commit if breakage else None,
+        replacement=replacement,
+        can_swap=not mention.is_span and statement.text.count(mention.written) == 1,
+    )
+
+
+def _unmarked(written: str) -> str:
+    return " ".join(re.sub(r"[*`|(:]", " ", written).split())
