@@ -26,7 +26,10 @@ class CommandGroup(NamedTuple):
 
 _CONFLICTS = CommandGroup(
     default=Handler("conflicts", "conflicts"),
-    commands={"dismiss": Handler("conflicts", "dismiss")},
+    commands={
+        "dismiss": Handler("conflicts", "dismiss"),
+        "confirm": Handler("conflicts", "confirm"),
+    },
 )
 _RULE = CommandGroup(
     help="Add, change, retire and list rules.",

@@ -1,4 +1,4 @@
-"""The commands `conflicts` and `conflicts dismiss`."""
+"""The commands `conflicts`, `conflicts dismiss` and `conflicts confirm`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -85,6 +85,22 @@ def dismiss(
     Example: `akinator conflicts dismiss 07 09 --why "The backfill runs while writes are stopped"`
     """
     echo_recorded(ledger(ctx).dismiss(one, other, why=why, adr=adr, match=match))
+
+
+def confirm(
+    ctx: typer.Context,
+    one: Annotated[str, id_argument("One of the two rules.", "rule", metavar="A")],
+    other: Annotated[str, id_argument("The other.", "rule", metavar="B")],
+    why: Why,
+    match: Annotated[
+        str, typer.Option(metavar="KEY", help="Which one, if they have several.")
+    ] = "",
+) -> None:
+    """Make a weaker match a conflict. It lapses when either mandate or scope changes.
+
+    Example: `akinator conflicts confirm 07 09 --why "Both are about the same queue"`
+    """
+    echo_recorded(ledger(ctx).confirm_conflict(one, other, why=why, match=match))
 
 
 def _report(report: Report, since: str | None) -> Iterator[Printable]:
@@ -176,11 +192,12 @@ def _quote(side: Side) -> Iterator[Printable]:
 
 
 def _options(conflict: Conflict, *, alone: bool) -> Iterator[Printable]:
-    """Yield the ways to settle a conflict. For a weaker match, only its dismissal is offered."""
+    """Yield the ways to settle a conflict. A weaker match can be confirmed or dismissed."""
     # It imports the glob libraries, which a clean report does without.
-    from akinator.conflicts.options import dismissal, options
+    from akinator.conflicts.options import confirmation, dismissal, options
 
     if conflict.tier == "possible":
+        yield _option_line(*confirmation(conflict))
         yield _option_line(*dismissal(conflict, alone=alone))
         return
     if conflict.within_one_file:

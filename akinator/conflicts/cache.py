@@ -1,7 +1,7 @@
-"""Keep the matches in the index until a rule, a dismissal or the vocabulary changes."""
+"""Keep the matches in the index until a rule, a ruling on them or the vocabulary changes."""
 
 from akinator.conflicts.matches import Matches
-from akinator.conflicts.sides import Dismissed
+from akinator.conflicts.sides import Confirmed, Dismissed
 from akinator.model import ids
 from akinator.store.context import Context
 from akinator.store.index import RULES
@@ -17,5 +17,6 @@ def current_matches(ctx: Context) -> Matches:
         return find_matches(ctx)
 
     ctx.index.need_all_guides()
-    depends_on = ids.digest(repr(ctx.config.vocabulary), repr(Dismissed(ctx).by_rule))
+    rulings = [Dismissed(ctx).by_rule, Confirmed(ctx).by_rule]
+    depends_on = ids.digest(repr(ctx.config.vocabulary), repr(rulings))
     return ctx.index.cached("conflicts", RULES, Matches, find, depends_on)

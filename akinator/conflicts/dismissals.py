@@ -2,14 +2,12 @@
 
 from msgspec import Struct
 
-from akinator.conflicts.cache import current_matches
+from akinator.conflicts.between import matches_between
 from akinator.conflicts.comparison.clash import Clash
-from akinator.conflicts.sides import Dismissed, match_key
+from akinator.conflicts.sides import Dismissed
 from akinator.formats.new_text import free_text
 from akinator.model import ids
-from akinator.model.documents import Rule
 from akinator.model.entries import Entry
-from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, clipped, command, counted
 from akinator.rules.authoring import adr_data
 from akinator.store.context import Context
@@ -47,12 +45,7 @@ def dismiss(
     names = " and ".join(rule_ids)
     record = adr_data(ctx, adr)
 
-    clashes = _clashes_between(ctx, set(rule_ids))
-    if match:
-        wanted = match.strip().lower()
-        clashes = {key: clash for key, clash in clashes.items() if key == wanted}
-    if not clashes:
-        raise _nothing_to_dismiss(rules, names, match)
+    clashes = {key: found.clash for key, found in matches_between(ctx, rules, match).items()}
     decided = Dismissed(ctx).by_rule.get(rule_ids[0], {})
     standing = {key: clash for key, clash in clashes.items() if key not in decided}
     if not standing:
@@ -87,29 +80,6 @@ def repeated(ctx: Context) -> list[Repeated]:
             latest_reason = str(rulings[-1].data["kinds"][kind])
             found.append(Repeated(latest_reason, [ruling.id for ruling in rulings]))
     return sorted(found, key=lambda repeat: len(repeat.decisions), reverse=True)
-
-
-def _clashes_between(ctx: Context, rule_ids: set[str]) -> dict[str, Clash]:
-    """Return the clash of every match between some rules, dismissed or not, by its key."""
-    found = current_matches(ctx)
-    return {
-        match_key(match.one, match.other): match.clash
-        for match in found.resolve(found.certain + found.weaker + found.dismissed)
-        if {match.one.rule, match.other.rule} == rule_ids
-    }
-
-
-def _nothing_to_dismiss(rules: list[Rule], names: str, match: str) -> Refusal:
-    missing = f"no match called {match!r}" if match else "no conflict"
-    cause = f"there is {missing} in {names}"
-    ended = [rule for rule in rules if not rule.in_force]
-    if ended:
-        cause += f": {ended[0].id} is {ended[0].status}"
-    return Refusal(
-        cause,
-        "List the conflicts, with the weaker matches.",
-        terminal_remedy="List them with `akinator conflicts --possible`.",
-    )
 
 
 def _reasons_by_kind(clashes: list[Clash]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Search a ledger's rules, and rank what the search finds. Work on unchanged rules is reused."""
 
 from collections import defaultdict
+from itertools import pairwise
 from zlib import crc32
 
 import msgspec
@@ -88,6 +89,8 @@ def _version(rule: Rule, dismissed: Dismissed) -> str:
         rule.on_request,
         [mandate.heading for mandate in rule.mandates],
         [mandate.orders for mandate in rule.mandates],
+        # Two sentences on one line are read together.
+        [one.line == other.line for one, other in pairwise(rule.mandates)],
         rule.claims,
         # A dismissed pair no longer stands for others, so the search must find the next one.
         dismissed.by_rule.get(rule.id),

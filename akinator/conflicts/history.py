@@ -7,7 +7,7 @@ from akinator.conflicts.comparison.compare import strongest
 from akinator.conflicts.matches import Match
 from akinator.conflicts.rulebook import Rulebook
 from akinator.conflicts.search.book import MandateRef
-from akinator.conflicts.sides import Side
+from akinator.conflicts.sides import Confirmed, Side
 from akinator.model.documents import Rule
 from akinator.store.context import Context
 from akinator.store.history import at_ref
@@ -33,6 +33,7 @@ class _PastRules:
     def __init__(self, ctx: Context, base: Context) -> None:
         today = ctx.docs.rules()
         self._book = Rulebook(base)
+        self._confirmed = Confirmed(ctx)
         self._files = _earlier_files(today, self._book.rules)
         self._mandates: dict[Side, MandateRef | None] = {}
         self._unchanged: set[str] = set()
@@ -45,7 +46,9 @@ class _PastRules:
     def had(self, match: Match) -> bool:
         """Return whether the match stood then too, undismissed and in no lower tier."""
         book = self._book
-        if match.one.file in self._unchanged and match.other.file in self._unchanged:
+        is_unchanged = match.one.file in self._unchanged and match.other.file in self._unchanged
+        # A confirmed match may have been a weaker one then, so it is judged again.
+        if is_unchanged and not self._confirmed.covers(match.one, match.other):
             return not book.dismissed.covers(match.one, match.other)
         one = self._mandate(match.one)
         other = self._mandate(match.other)

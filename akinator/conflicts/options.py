@@ -42,6 +42,13 @@ def dismissal(conflict: Conflict, *, alone: bool) -> Settlement:
     return Settlement("dismiss it", command("conflicts", "dismiss", *arguments, *_WHY))
 
 
+def confirmation(conflict: Conflict) -> Settlement:
+    """Return the command that makes a weaker match a conflict."""
+    rules = [ids.short(rule) for rule in conflict.rules]
+    arguments = [*rules, "--match", conflict.match, *_WHY]
+    return Settlement("confirm it", command("conflicts", "confirm", *arguments))
+
+
 def _narrowing(conflict: Conflict) -> Settlement | None:
     """Return the command that narrows the wider of the two scopes, if either can be set."""
     # The scope of a shared guide is the folder that it lies in.

@@ -21,7 +21,7 @@ class Conflict(Struct, frozen=True, gc=False):
     """Two mandates that cannot both hold.
 
     Repeats of one disagreement share a `group`, counted from 1. `match` is the key that names this
-    pair in a dismissal.
+    pair in a dismissal or a confirmation.
     """
 
     rules: tuple[str, str]

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from akinator.conflicts.claims import ClaimEntry, findings_in, read_entries
 from akinator.conflicts.comparison import scores
 from akinator.conflicts.comparison.clash import FLAT, Clash
-from akinator.conflicts.grammar.claims import Claims
+from akinator.conflicts.grammar.claims import Claims, Genre
 from akinator.conflicts.grammar.parse import Parser
+from akinator.conflicts.grammar.signs import spells_out_ban
 from akinator.conflicts.languages import narrowed
 from akinator.conflicts.search.book import MandateRef
-from akinator.conflicts.sides import Dismissed, Side
+from akinator.conflicts.sides import Confirmed, Dismissed, Side
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.formats.scope import globs, overlap
 from akinator.model.documents import Mandate, Rule
 from akinator.model.findings import Finding
+from akinator.sources.adr import DecisionRecords
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -46,6 +48,10 @@ class Rulebook:
         return Dismissed(self._ctx)
 
     @cached_property
+    def confirmed(self) -> Confirmed:
+        return Confirmed(self._ctx)
+
+    @cached_property
     def parser(self) -> Parser:
         return Parser(self._ctx.config.vocabulary)
 
@@ -62,7 +68,10 @@ class Rulebook:
         in_section = not source_of(rule).is_record and bool(lead_in(rule.title, written.heading))
         # A cell such as "Timeout: 5 s" describes its own row, and would clash with the next one's.
         demand = written.orders or written.text
-        return self.parser.claims(demand, written.heading, narrows=in_section)
+        genre = _genre(rule)
+        if genre != "rule" and self._is_remedy(rule, mandate.number):
+            return self.parser.claims(demand, genre=genre)
+        return self.parser.claims(demand, written.heading, narrows=in_section, genre=genre)
 
     def mandates(self, file: str) -> tuple[Mandate, ...]:
         """Return a rule's mandates, with the entries of its `claims:` field."""
@@ -110,7 +119,15 @@ class Rulebook:
         return not self.dismissed.covers(self.side(one), self.side(other))
 
     def weighed(self, clash: Clash, one: MandateRef, other: MandateRef) -> Clash | None:
-        """Return a clash in the light of the files that it stands in, or None if it falls away."""
+        """Return a clash in the light of its files and confirmations, or None if it falls away."""
+        weighed = self._weighed_by_files(clash, one, other)
+        if weighed is None or weighed.certain or not self.confirmed.by_rule:
+            return weighed
+        decision = self.confirmed.decision_on(self.side(one), self.side(other))
+        return weighed.confirmed(decision) if decision else weighed
+
+    def _weighed_by_files(self, clash: Clash, one: MandateRef, other: MandateRef) -> Clash | None:
+        """Return a clash, lowered if its files set each other aside, or None if it falls away."""
         if not clash.certain:
             return None if one.rule == other.rule else clash
         sentences = {self._sentence(one), self._sentence(other)}
@@ -134,6 +151,16 @@ class Rulebook:
             if rule.claims:
                 found += findings_in(self._entries_of(rule))
         return found
+
+    def _is_remedy(self, rule: Rule, number: int) -> bool:
+        """Return whether a sentence under "Do NOT" only follows a ban, to say what to do."""
+        written = rule.mandates[number]
+        if number == 0 or not self.parser.forbids(written.heading):
+            return False
+        last = rule.mandates[number - 1]
+        if last.heading != written.heading:
+            return False
+        return last.line == written.line or spells_out_ban(last.text)
 
     def _is_rule_and_exception(
         self, clash: Clash, sentences: set[_Sentence], ours: Rule, theirs: Rule
@@ -159,6 +186,14 @@ class Rulebook:
         if rule.file not in self._entries:
             self._entries[rule.file] = read_entries(self._ctx, rule, self.parser)
         return self._entries[rule.file]
+
+
+def _genre(rule: Rule) -> Genre:
+    if not source_of(rule).is_record:
+        return "guide"
+    if rule.source == DecisionRecords.name:
+        return "decision"
+    return "rule"
 
 
 def _why_set_aside(one: Rule, other: Rule) -> str:

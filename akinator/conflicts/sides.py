@@ -1,4 +1,4 @@
-"""The two sides of a match, the key that names it, and the keys that stand dismissed."""
+"""The two sides of a match, the key that names it, and the keys that someone has ruled on."""
 
 from zlib import crc32
 
@@ -7,6 +7,9 @@ from msgspec import Struct
 from akinator.model.documents import Mandate, Rule
 from akinator.model.entries import Entry
 from akinator.store.context import Context
+
+# The class of the ruling that makes a weaker match a conflict.
+CONFIRMATION = "conflict-confirmation"
 
 
 class Side(Struct, frozen=True, gc=False):
@@ -30,7 +33,7 @@ class Side(Struct, frozen=True, gc=False):
 
 def match_key(one: Side, other: Side) -> str:
     """Return a name for a match, which lasts while both mandates and scopes stay as they are."""
-    # Dismissals in the log hold these keys, so the way in which they are made must never change.
+    # Rulings in the log hold these keys, so the way in which they are made must never change.
     both = "\n".join(sorted([_identity(one), _identity(other)]))
     return f"{crc32(both.encode()):08x}"
 
@@ -39,26 +42,44 @@ def _identity(side: Side) -> str:
     return "\0".join([side.rule, side.text, *sorted(side.scope)])
 
 
-class Dismissed:
-    """The matches that stand dismissed: those of the dismissals that no one has withdrawn."""
+class _RuledMatches:
+    """The matches that are named by the rulings of one class that no one has withdrawn."""
 
-    def __init__(self, ctx: Context) -> None:
-        # For each rule's id, the keys of its dismissed matches, and the decision on each.
+    def __init__(self, ctx: Context, decision_class: str) -> None:
+        # For each rule's id, the keys of its matches, and the decision on each.
         self.by_rule: dict[str, dict[str, str]] = {}
-        for ruling in ctx.log.rulings("dismissal"):
+        for ruling in ctx.log.rulings(decision_class):
             decisions = dict.fromkeys(_keys_in(ruling), ruling.id)
             for rule in ruling.refs:
                 self.by_rule.setdefault(rule, {}).update(decisions)
 
-    def covers(self, one: Side, other: Side) -> bool:
-        """Return whether the match between two sides is dismissed."""
+    def decision_on(self, one: Side, other: Side) -> str:
+        """Return the id of the ruling on the match between two sides, or the empty text."""
         if one.rule not in self.by_rule or other.rule not in self.by_rule:
-            return False
-        return match_key(one, other) in self.by_rule[one.rule]
+            return ""
+        return self.by_rule[one.rule].get(match_key(one, other), "")
+
+    def covers(self, one: Side, other: Side) -> bool:
+        """Return whether a ruling names the match between two sides."""
+        return bool(self.decision_on(one, other))
+
+
+class Dismissed(_RuledMatches):
+    """The matches that stand dismissed."""
+
+    def __init__(self, ctx: Context) -> None:
+        super().__init__(ctx, "dismissal")
+
+
+class Confirmed(_RuledMatches):
+    """The weaker matches that stand confirmed as conflicts."""
+
+    def __init__(self, ctx: Context) -> None:
+        super().__init__(ctx, CONFIRMATION)
 
 
 def _keys_in(ruling: Entry) -> list[str]:
-    """Return the keys in a dismissal. Anyone may have written its line, in any shape."""
+    """Return the keys in a ruling. Anyone may have written its line, in any shape."""
     keys = ruling.data.get("matches")
     if not isinstance(keys, list | dict):
         return []

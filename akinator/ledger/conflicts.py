@@ -35,6 +35,18 @@ class ConflictMethods(LedgerBase):
 
         return self._write(dismissals.dismiss, one, other, why=why, adr=adr, match=match)
 
+    def confirm_conflict(self, one: str, other: str, *, why: str, match: str = "") -> Recorded:
+        """Make a weaker match a conflict, until either mandate or scope changes.
+
+        :param one: One of the two rules.
+        :param other: The other rule.
+        :param why: The reason, for the log.
+        :param match: The key of the match, which is needed if the rules have several.
+        """
+        from akinator.conflicts import confirmations
+
+        return self._write(confirmations.confirm, one, other, why=why, match=match)
+
     def repeated_dismissals(self) -> list[akinator.Repeated]:
         """List the kinds of match that were dismissed at least twice, the most frequent first."""
         from akinator.conflicts import dismissals

@@ -85,6 +85,7 @@ _RULING_CLASSES = frozenset(
     (
         "approval",
         "confirmation",
+        "conflict-confirmation",
         "correction",
         "dismissal",
         "grant",

@@ -2,9 +2,10 @@
 
 python benchmarks/conflicts/score.py [FILE...] [--samples FOLDER] [--misses]
 
-Each pair is read as two rules that govern the same files. A line of a file is {"a", "b",
-"conflict"}, and may add "heading_a" and "heading_b". The two files here are model-written and
-model-labelled. The scores were tuned on tuning.jsonl, and never on held-out.jsonl.
+Each pair is read twice: as two of the ledger's own rules that govern the same files, and as two
+rule files of another tool. A line of a file is {"a", "b", "conflict"}, and may add "heading_a" and
+"heading_b". The two files here are model-written and model-labelled. The scores were tuned on
+tuning.jsonl, and never on held-out.jsonl.
 
 The folder of samples holds other people's text, which is not in this repository:
 
@@ -23,6 +24,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,6 +61,15 @@ class Floors(NamedTuple):
     recall_with_weaker: float
 
 
+class Layout(NamedTuple):
+    """How one side of a pair is written as a file."""
+
+    name: str
+    path: str
+    scope_field: str
+    heading: str
+
+
 class Collection(NamedTuple):
     """Real rule files that are read as one repository, and what its report must be."""
 
@@ -69,16 +80,22 @@ class Collection(NamedTuple):
     true_conflict: str = ""
 
 
+OWN = Layout("own rules", "rules/{}-rule.md", "scope", "Mandatory rules")
+OTHER = Layout("other tools' files", ".cursor/rules/{}.mdc", "globs", "Rules")
+
 # Each floor is the measured figure, rounded down. The result does not vary from run to run.
 FLOORS = {
-    "held-out.jsonl": Floors(precision=0.97, recall=0.75, recall_with_weaker=0.90),
-    "tuning.jsonl": Floors(precision=1.0, recall=0.94, recall_with_weaker=0.98),
-    "conflict-pairs.jsonl": Floors(precision=1.0, recall=0.75, recall_with_weaker=0.92),
+    ("held-out.jsonl", OWN): Floors(precision=0.97, recall=0.75, recall_with_weaker=0.90),
+    ("tuning.jsonl", OWN): Floors(precision=1.0, recall=0.94, recall_with_weaker=0.98),
+    ("conflict-pairs.jsonl", OWN): Floors(precision=1.0, recall=0.75, recall_with_weaker=0.92),
+    ("held-out.jsonl", OTHER): Floors(precision=0.97, recall=0.6, recall_with_weaker=0.88),
+    ("tuning.jsonl", OTHER): Floors(precision=1.0, recall=0.85, recall_with_weaker=0.98),
+    ("conflict-pairs.jsonl", OTHER): Floors(precision=1.0, recall=0.69, recall_with_weaker=0.92),
 }
 COLLECTIONS = (
     Collection("akinator/rules", "rules", most_conflicts=0),
     Collection("copilot/instructions", ".github/instructions", 1, true_conflict="400 characters"),
-    Collection("cursor/rules", ".cursor/rules", 90, true_conflict="curly braces"),
+    Collection("cursor/rules", ".cursor/rules", 64, true_conflict="curly braces"),
 )
 
 
@@ -89,23 +106,24 @@ def empty_repository() -> Iterator[Path]:
         yield Path(folder)
 
 
-def rule_text(pair: LabelledPair, side: str, scope: str) -> str:
+def rule_text(pair: LabelledPair, side: str, scope: str, layout: Layout) -> str:
     """Return a rule whose one mandate is one side of a pair."""
-    lines = ["---", f"scope: {scope}", "---", "# Rule", "", "## Mandatory rules", ""]
+    lines = ["---", f"{layout.scope_field}: {scope}", "---"]
+    lines += ["# Rule", "", f"## {layout.heading}", ""]
     if heading := pair.get(f"heading_{side}"):
         lines += [f"### {heading}", ""]
     return "\n".join([*lines, f"- {pair[side]}", ""])
 
 
-def tiers(pairs: list[LabelledPair]) -> list[str]:
+def tiers(pairs: list[LabelledPair], layout: Layout) -> list[str]:
     """Return "conflict", "possible" or "none" for each pair, as two rules over a folder."""
     scopes = [f"p{number}/**" for number in range(len(pairs))]
     with empty_repository() as root:
-        (root / "rules").mkdir()
+        (root / layout.path).parent.mkdir(parents=True)
         for number, pair in enumerate(pairs):
             for offset, side in enumerate("ab"):
-                file = root / "rules" / f"{number * 2 + offset}-rule.md"
-                file.write_text(rule_text(pair, side, scopes[number]), "utf-8")
+                file = root / layout.path.format(number * 2 + offset)
+                file.write_text(rule_text(pair, side, scopes[number], layout), "utf-8")
         with Ledger(root) as ledger:
             report = ledger.conflicts(possible=len(pairs))
     found = {match.mandates[0].scope[0]: match.tier for match in report.possible + report.conflicts}
@@ -126,14 +144,15 @@ def accuracy(pairs: list[LabelledPair], found: list[str]) -> Accuracy:
     )
 
 
-def below_floors(name: str, measured: Accuracy) -> Iterator[str]:
+def below_floors(name: str, layout: Layout, measured: Accuracy) -> Iterator[str]:
     """Yield a line for each figure that is too low. A file without floors is only measured."""
-    if name not in FLOORS:
+    if (name, layout) not in FLOORS:
         return
-    for figure, floor in FLOORS[name]._asdict().items():
+    for figure, floor in FLOORS[name, layout]._asdict().items():
         share = getattr(measured, figure)
         if not share.reaches(floor):
-            yield f"{name}: {figure.replace('_', ' ')} is {share}, below the floor of {floor}"
+            what = f"{name} as {layout.name}: {figure.replace('_', ' ')}"
+            yield f"{what} is {share}, below the floor of {floor}"
 
 
 def score_pairs(files: list[Path], *, list_misses: bool) -> list[str]:
@@ -142,15 +161,15 @@ def score_pairs(files: list[Path], *, list_misses: bool) -> list[str]:
     misses = []
     print("| Pairs | Precision | Recall | Recall with weaker matches | Others that match weakly |")
     print("|---|---|---|---|---|")
-    for file in files:
+    for file, layout in product(files, (OWN, OTHER)):
         pairs = [json.loads(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
-        found = tiers(pairs)
+        found = tiers(pairs, layout)
         measured = accuracy(pairs, found)
-        print(f"| {file.name} ({len(pairs)}) | {' | '.join(map(str, measured))} |")
-        shortfalls += below_floors(file.name, measured)
+        print(f"| {file.name} ({len(pairs)}) as {layout.name} | {' | '.join(map(str, measured))} |")
+        shortfalls += below_floors(file.name, layout, measured)
         for pair, tier in zip(pairs, found, strict=True):
             if (tier == "conflict") != pair["conflict"]:
-                misses.append(f"{tier:8} {pair['a']} || {pair['b']}")
+                misses.append(f"{layout.name}: {tier:8} {pair['a']} || {pair['b']}")
     if list_misses:
         print("", *misses, sep="\n")
     return shortfalls

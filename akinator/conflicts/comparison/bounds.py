@@ -36,7 +36,7 @@ def compare(one: Limit, other: Limit, words: Vocabulary) -> Clash | None:
         reason += ", perhaps of different things"
     else:
         reason += " for the same quantity"
-    topic = " ".join([one.unit, *sorted(one.subject & other.subject)])
+    topic = " ".join([max(one.unit, other.unit), *sorted(one.subject & other.subject)])
     return Clash(score, "limit", topic, reason)
 
 

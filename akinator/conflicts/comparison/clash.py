@@ -47,6 +47,10 @@ class Clash(Struct, frozen=True, order=True, array_like=True, gc=False):
             reason += f", though {doubt}"
         return Clash(self.score * factor, self.kind, self.topic, reason)
 
+    def confirmed(self, decision: str) -> "Clash":
+        """Return it as the conflict that a decision has made of it."""
+        return Clash(CERTAIN, self.kind, self.topic, f"{self.reason} (confirmed in {decision})")
+
 
 class StanceFit(Struct, frozen=True, gc=False):
     """The answer to one question about two stances: a score, and the doubt that lowered it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from akinator.conflicts.comparison import alternatives, bounds, exact, polarity, scores
+from akinator.conflicts.comparison import alternatives, bounds, exact, gate, polarity, scores
 from akinator.conflicts.comparison.clash import FIRM, POSSIBLE, Clash
 from akinator.conflicts.grammar.claims import Choice, Claim, Limit, Stance, Stated
 from akinator.conflicts.grammar.vocabulary import Vocabulary
@@ -32,6 +32,10 @@ def compare(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
         )
     if clash.certain and (one.shaky or other.shaky):
         clash = clash.doubted(scores.MAY_NOT_BE_A_DEMAND, "one of them may not be a demand")
+    if clash.certain:
+        doubt = gate.doubt(clash, one, other, words)
+        if doubt:
+            clash = clash.doubted(scores.HELD_BACK_IN_PROSE, doubt)
     if clash.score < POSSIBLE:
         return None
     return clash

@@ -125,6 +125,9 @@ class _FullOverlap:
         # `require` is not "requirements".
         if self._ban.code and anchor not in demand.names | demand.heads and " " not in anchor:
             return StanceFit(scores.BANNED_CODE_AS_PLAIN_WORD, _OTHER_THING)
+        # `scan` is not the last word of "security scans", even where the vocabulary equates them.
+        if self._ban.code and self._is_part_of_plain_phrase():
+            return StanceFit(scores.BANNED_CODE_AS_PLAIN_WORD, _OTHER_THING)
         if len(self._banned) != 1 or anchor not in self._words.common:
             return None
         # One common word is often short for something that the page said earlier.
@@ -136,6 +139,13 @@ class _FullOverlap:
         if anchor in demand.heads:
             return StanceFit(scores.COMMON_WORD_IN_OTHER_USE, _OTHER_THING)
         return _NO_FIT
+
+    def _is_part_of_plain_phrase(self) -> bool:
+        """Return whether a ban's only word is, in the demand, one of several that are no names."""
+        demand = self._demand
+        if " " in self._ban.says or demand.names or demand.action:
+            return False
+        return " " in demand.says and " " not in self._anchor
 
     def _doubt_on_action(self) -> StanceFit | None:
         """Return a doubt if the demand may do something else than the ban forbids."""

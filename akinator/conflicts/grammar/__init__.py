@@ -4,7 +4,8 @@
 
 1. `tokenizer` cuts the text into tokens. Each has a *part* in the grammar (`parts`) and a *term*,
    which all the words of one meaning share (`vocabulary`).
-2. `asides` takes off the label "Locks" and any remark in brackets. `headings` reads the heading.
+2. `asides` takes off the label "Locks" and any remark in brackets. `headings` reads the heading,
+   and `signs` tells whether that, or a mark such as "❌", makes a ban of the mandate.
 3. `clauses` splits the rest into clauses of one demand each, where `boundaries` says so.
 4. `reader` turns each clause into a *frame* (`frames`): the thing is "row lock" and the place is
    "backfills". `syntax` finds the verb, and `mood` makes "never skip" mean that it is wanted.
@@ -13,6 +14,7 @@
 6. `stances`, `choices` and `limits` (with `quantities`) make `claims` of the frames, and `wording`
    adds one for a sentence that the grammar may have misread.
 7. `reconcile` sees to it that the claims of one mandate agree with each other.
+8. In other tools' files and ADRs, `orders` marks the claims that only describe or illustrate.
 
 Claims in frontmatter need none of this: `stated` reads them as they are written.
 """

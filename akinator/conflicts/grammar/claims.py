@@ -24,6 +24,9 @@ UNLISTED = (ANY_WAY, ANY_ACTOR)
 DIRECT = "direct"
 
 Relation = Literal["is", "not", "min", "max"]
+# What a mandate stands in. A "rule" is the ledger's own. The other two are *prose*, which mixes
+# orders with much else: a "guide" is another tool's file, and a "decision" is an ADR.
+Genre = Literal["rule", "guide", "decision"]
 
 
 class Force(IntEnum):
@@ -67,6 +70,7 @@ class _Claim(Struct, frozen=True, kw_only=True, gc=False):
     section: Terms = NO_TERMS
     # The sentence may have been misread, or may only describe.
     shaky: bool = False
+    genre: Genre = "rule"
 
 
 class Stance(_Claim, frozen=True, kw_only=True):
@@ -96,6 +100,8 @@ class Stance(_Claim, frozen=True, kw_only=True):
     mild: bool = False
     # It says "all" or "every".
     sweeping: bool = False
+    # Its thing is one of several: "labels" in "no loops, labels or jumps".
+    listed: bool = False
     # The terms that are written as names.
     names: Terms = NO_TERMS
     # The head is in backticks.

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from akinator.conflicts.grammar import boundaries
 from akinator.conflicts.grammar.parts import JOINS, LEADS, Part
-from akinator.conflicts.grammar.tokens import Token, following
+from akinator.conflicts.grammar.tokens import Token, following, has_part
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
 # How a clause is tied to its neighbour: by nothing, by one of JOINS, or as the rejected half of a
@@ -137,7 +137,7 @@ class _Splitter:
         """Open a lead, an aside or a contrast with the token, or else add it to the clause."""
         clause = self.clauses[-1]
         after = following(self._tokens, at)
-        if not clause.tokens and not clause.link and token.part in LEADS:
+        if not clause.tokens and not clause.link and self._is_lead(token):
             self._open_lead(token)
         elif token.part == "because":
             self._aside = "reason"
@@ -154,6 +154,12 @@ class _Splitter:
                 self._in_lead = False
             self._aside = None
             clause.tokens.append(token)
+
+    def _is_lead(self, token: Token) -> bool:
+        # In "using X is forbidden", the word opens the subject.
+        if token.lower == "using" and has_part(self._tokens, "banned"):
+            return False
+        return token.part in LEADS
 
     def _open_lead(self, token: Token) -> None:
         self._in_lead = True

@@ -10,6 +10,7 @@ from akinator.conflicts.grammar.tokens import Token, content_words, has_part, ha
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
 _BAD = frozenset("don'ts donts antipattern antipatterns bad wrong incorrect".split())
+_MISTAKES = frozenset("mistake mistakes pitfall pitfalls smells anti antipatterns".split())
 _GOOD = frozenset("dos do's good best always prefer required vs how".split())
 
 
@@ -20,12 +21,16 @@ class HeadingSense(Struct, frozen=True):
     forbids: bool
     topic: Terms
     settings: Terms
+    # It is over a list of mistakes, whose items name a mistake or else give its remedy.
+    lists_mistakes: bool = False
 
 
 def read(tokens: list[Token], words: Vocabulary) -> HeadingSense:
     """Return what a heading means."""
     settings = _settings(tokens, words)
     topic = terms_of(content_words(tokens)) - words.headings
+    if has_spelling(tokens, _MISTAKES) and not has_spelling(tokens, _GOOD):
+        return HeadingSense(_forbids(tokens), NO_TERMS, settings, lists_mistakes=True)
     if has_part(tokens, ":"):
         # "Do NOT: Testing" forbids, and has a topic too.
         before_colon = list(takewhile(lambda token: token.part != ":", tokens))

@@ -6,9 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from akinator.conflicts.grammar import asides, headings, implied, links, reader, wording
+from akinator.conflicts.grammar import (
+    asides,
+    headings,
+    implied,
+    links,
+    orders,
+    reader,
+    signs,
+    wording,
+)
 from akinator.conflicts.grammar.choices import choices
-from akinator.conflicts.grammar.claims import NO_TERMS, UNLISTED, Claim, Claims, Terms
+from akinator.conflicts.grammar.claims import NO_TERMS, UNLISTED, Claim, Claims, Genre, Terms
 from akinator.conflicts.grammar.clauses import Clause, split
 from akinator.conflicts.grammar.frames import Frame
 from akinator.conflicts.grammar.limits import limits
@@ -34,48 +43,65 @@ class Parser:
         self._heading = cache(self._read_heading)
         self._claims = cache(self._read_mandate)
 
-    def claims(self, text: str, heading: str = "", *, narrows: bool = True) -> Claims:
+    def claims(
+        self, text: str, heading: str = "", *, narrows: bool = True, genre: Genre = "rule"
+    ) -> Claims:
         """Return the claims of a mandate.
 
         :param heading: The heading or lead-in that it stands under.
         :param narrows: Whether the heading's topic may limit it, as a section of a long guide does.
+        :param genre: What it stands in. In prose, a claim that is no plain order is marked shaky.
         """
-        return self._claims(text, heading, narrows)
+        return self._claims(text, heading, narrows, genre)
+
+    def forbids(self, heading: str) -> bool:
+        """Return whether a heading makes bans of the mandates under it."""
+        sense = self._heading(heading)
+        return sense.forbids or sense.lists_mistakes
 
     def _read_heading(self, heading: str) -> headings.HeadingSense:
         return headings.read(self._tokenizer.tokens(heading), self.words)
 
-    def _read_mandate(self, text: str, heading: str, narrows: bool) -> Claims:
+    def _read_mandate(self, text: str, heading: str, narrows: bool, genre: Genre) -> Claims:
         words = self.words
         above = self._heading(heading)
-        tokens = self._tokenizer.tokens(text[:_MOST_CHARACTERS])
+        sign, text = signs.strip(text[:_MOST_CHARACTERS])
+        tokens = self._tokenizer.tokens(text)
         label, demand = asides.strip(tokens, words)
         clauses = split(demand, words)
-        # A label of one word can forbid as a heading does: "Bad: global state".
-        forbidden = above.forbids or (len(label) == 1 and headings.read(label, words).forbids)
+        forbidden = signs.forbids(sign, above, label, words)
 
-        claims = _claims_of_clauses(clauses, content_words(label), words, forbidden=forbidden)
+        claims = _claims_of_clauses(
+            clauses, content_words(label), words, forbidden=forbidden, is_prose=genre != "rule"
+        )
         if len(claims) > 1:
             claims = reconcile(claims[:_MOST_CLAIMS])
         if len(clauses) == 1:
             whole = wording.whole_stance(tokens, has_claims=bool(claims))
             if whole:
                 claims.append(whole)
+        is_unsure = bool(demand) and signs.reads_both_ways(sign, above, demand[0])
+        if genre != "rule" and not forbidden:
+            is_unsure = orders.is_illustration(text, heading) or orders.lists_absences(
+                label, demand
+            )
+        if is_unsure:
+            claims = _as_shaky(claims)
 
         settings = above.settings
         if label:
             settings |= headings.settings_in_title(label, words)
         section = above.topic if narrows else NO_TERMS
-        if settings or section:
+        if settings or section or genre != "rule":
             claims = [
-                replace(claim, settings=claim.settings | settings, section=section)
+                replace(claim, settings=claim.settings | settings, section=section, genre=genre)
                 for claim in claims
             ]
         return tuple(dict.fromkeys(claims))
 
 
 def _claims_of_clauses(
-    clauses: list[Clause], label: list[Token], words: Vocabulary, *, forbidden: bool
+    clauses: list[Clause], label: list[Token], words: Vocabulary, *, forbidden: bool, is_prose: bool
 ) -> list[Claim]:
     """Return the claims of all the clauses of a mandate, in order."""
     frames = [reader.read(clause.tokens, words) for clause in clauses]
@@ -99,6 +125,8 @@ def _claims_of_clauses(
         by_clause.append(own_limits + others)
         topic = terms_of(frame.tokens("thing")) or topic
 
+    if is_prose:
+        by_clause = orders.doubt_descriptions(clauses, frames, by_clause)
     for preference in preferences:
         kept = by_clause[preference.kept]
         rejected = by_clause[preference.rejected]

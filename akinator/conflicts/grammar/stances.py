@@ -118,6 +118,7 @@ def _stance(frame: Frame, nouns: Nouns, unless: Terms, words: Vocabulary) -> Sta
         excess=frame.excess,
         mild=frame.mild,
         sweeping=frame.sweeping,
+        listed=len(frame.nouns("thing")) > 1,
         names=_names(nouns),
         code=head is not None and head.code,
     )
@@ -141,8 +142,8 @@ def _thing(frame: Frame, noun: Noun, terms: Terms, words: Vocabulary) -> Terms:
         # "Prefer clarity to speed"
         terms = words.benefits & terms_of(noun)
     first = noun[0]
-    if first.code and first.term in terms and len(terms) == 2:
-        # "The `latest` tag" is `latest`.
+    if first.code and first.term in terms and len(terms) == 2 and not noun[-1].lower.endswith("ly"):
+        # "The `latest` tag" is `latest`, but "`fetch` directly" is less than `fetch`.
         name = frozenset([first.term])
         if terms - name <= words.common:
             return name

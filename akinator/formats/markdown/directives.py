@@ -38,12 +38,16 @@ _DECISION = r"^we\b|\b(?:will|won't|we'll|decided?|agreed|chose|chosen|we are \w
 _COMMANDING_HEADING = (
     r"\b(?:do not|don'?ts?|never|always|avoid|must|should|shall|forbidden|prohibited|banned"
     r"|disallowed|required|mandatory|prefer|preferred|not allowed|not to do|anti-?patterns?)\b"
-    r"|^\W*do(?:'?s)?\W*$|[❌✅🚫⛔]"
+    r"|^\W*(?:do(?:'?s)?|bad(?: practices)?|wrong)\W*$|[❌✅🚫⛔]"
 )
 _CONVENTIONS_HEADING = (
     r"\b(?:rules?|conventions?|guidelines?|standards?|style|naming|formatting|practices|principles"
     r"|constraints|requirements|polic(?:y|ies)|restrictions)\b"
 )
+_MISTAKES_HEADING = r"\b(?:mistakes|pitfalls)\b"
+# "Using globals" and "Not closing files" name what someone does.
+_PRACTICE = r"(?:not )?[a-z-]{2,}ing (?!is\b|are\b)"
+_BAN_LABEL = r"(?:don'?t|do not|bad|wrong): \S"
 _PROHIBITION = r"\W*(?:do not|don'?ts?|never|avoid|forbidden|prohibited|banned)\W*"
 
 _DO_OR_DO_NOT_SIGNS = ("❌", "✅", "🚫", "⛔")
@@ -88,6 +92,8 @@ def is_directive(sentence: str) -> bool:
         return False
     if sentence.startswith(_DO_OR_DO_NOT_SIGNS) or is_imperative(sentence) or has_modal(sentence):
         return True
+    if re.match(_BAN_LABEL, _lower(sentence)):
+        return True
     separator = _AFTER_CONDITION if re.match(_CONDITION, _lower(sentence)) else _AFTER_LABEL
     clauses = re.split(separator, sentence, maxsplit=_CLAUSES_TRIED)
     return any(map(is_imperative, clauses[1:]))
@@ -106,6 +112,11 @@ def is_decision(sentence: str) -> bool:
 def commands_its_items(heading: str) -> bool:
     """Return whether a heading such as "Do NOT" makes a directive of each item under it."""
     return bool(re.search(_COMMANDING_HEADING, _lower(heading)))
+
+
+def names_mistake(text: str, heading: str) -> bool:
+    """Return whether an item is a practice, such as "Using globals", in a list of mistakes."""
+    return bool(re.search(_MISTAKES_HEADING, _lower(heading)) and re.match(_PRACTICE, _lower(text)))
 
 
 def lists_conventions(heading: str) -> bool:

@@ -150,7 +150,7 @@ def _is_terse_directive(text: str, surroundings: Surroundings) -> bool:
     """Return whether an item with no verb, like "camelCase for variables", demands something."""
     if text.endswith((":", "?")):
         return False
-    if surroundings.commands:
+    if surroundings.commands or directives.names_mistake(text, surroundings.heading):
         return True
     if not 1 < word_count(text) <= _TERSE_ITEM:
         return False

@@ -25,8 +25,8 @@ def just_across(threshold, score):
 
 
 def test_every_score_has_an_example():
-    # This one needs files, so test_conflicts.py has its example.
-    by_file = {"SET_ASIDE_BY_ITS_FILE"}
+    # These depend on the file, so test_conflicts.py and test_prose.py have their examples.
+    by_file = {"SET_ASIDE_BY_ITS_FILE", "HELD_BACK_IN_PROSE"}
     assert {name for name in vars(scores) if name.isupper()} == EXAMPLES.keys() | by_file
 
 

@@ -1,0 +1,117 @@
+"""Hold back the clashes in prose that rest on too little to be called conflicts.
+
+Two mandates of the ledger's own rules were each written to bind, so a loose match between them is
+worth a look. Other tools' files and ADRs hold thousands of sentences, some of which always share a
+word by chance. A clash with one of those must pass the tests here, or is only a weaker match.
+"""
+
+from akinator.conflicts.comparison.clash import FIRM, Clash
+from akinator.conflicts.comparison.sameness import NARROWER_BAN, named_terms
+from akinator.conflicts.grammar.claims import (
+    DIRECT,
+    UNLISTED,
+    Choice,
+    Claim,
+    Force,
+    Limit,
+    Stance,
+    Terms,
+)
+from akinator.conflicts.grammar.vocabulary import Vocabulary
+from akinator.conflicts.grammar.wording import is_whole
+
+_ONE_WORD = "they share only one word"
+_OTHER_ACTION = "they name different actions"
+_NO_SUBJECT = "they may measure different things"
+_NOT_KNOWN_RIVALS = "the two may work together"
+_OTHER_DECISION = "a decision record may speak only of its own subject"
+
+
+def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
+    """Return why a clash is held back, or the empty text if it passes."""
+    genres = {one.genre, other.genre}
+    if genres == {"rule"}:
+        return ""
+    if isinstance(one, Stance) and isinstance(other, Stance):
+        if clash.kind == "preference":
+            return ""
+        if one.wanted:
+            return _doubt_on_stances(clash, one, other, words)
+        return _doubt_on_stances(clash, other, one, words)
+    if "decision" in genres and clash.score < FIRM:
+        return _OTHER_DECISION
+    if isinstance(one, Choice) and isinstance(other, Choice):
+        return _doubt_on_choices(one, other, words)
+    if isinstance(one, Limit) and isinstance(other, Limit):
+        return _doubt_on_limits(one, other)
+    return ""
+
+
+def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabulary) -> str:
+    in_decision = "decision" in (demand.genre, ban.genre)
+    shared = demand.terms & (named_terms(ban) | ban.case)
+    if _is_one_word(shared) and not is_whole(ban):
+        if not _is_subject_of_both(shared, demand, ban):
+            return _ONE_WORD
+        # Each record has a subject of its own, in which an everyday word means something else.
+        if in_decision and not shared <= demand.names & ban.names:
+            return _ONE_WORD
+    if clash.score >= FIRM or named_terms(demand) == named_terms(ban):
+        return ""
+    if in_decision:
+        return _OTHER_DECISION
+    if not ban.thing <= demand.terms:
+        return NARROWER_BAN
+    if demand.action in ("", ban.action):
+        return ""
+    # To store or to return the very thing is to use it, but to group it or to name it is not.
+    if demand.action in words.producing and demand.thing <= ban.terms:
+        return ""
+    return _OTHER_ACTION
+
+
+def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
+    if one.among in UNLISTED:
+        return _NOT_KNOWN_RIVALS if _are_only_names(one, other) else ""
+    # Opposites such as "keep" and "delete" have no job that would say what they are about.
+    are_plain_opposites = one.among in words.qualities and not words.jobs[one.among]
+    if are_plain_opposites and not words.is_telling(one.subject & other.subject):
+        return _ONE_WORD
+    return ""
+
+
+def _doubt_on_limits(one: Limit, other: Limit) -> str:
+    # Only a number of spaces or of characters says by itself what it measures.
+    if one.subject & other.subject or one.unit in ("spaces", "characters"):
+        return ""
+    return _NO_SUBJECT
+
+
+def _is_one_word(terms: Terms) -> bool:
+    """Return whether the terms are a single word. A known phrase is one term of several words."""
+    return len(" ".join(terms).split()) <= 1
+
+
+def _is_subject_of_both(word: Terms, demand: Stance, ban: Stance) -> bool:
+    """Return whether a word is all that both speak of: "avoid enums" and "use enums for states".
+
+    "Enable security scans" is about more than the word that it shares with "avoid `scan`".
+    """
+    if demand.action != ban.action:
+        return False
+    # An item of a list takes its sense from the others, unless it is a name.
+    if demand.listed or (ban.listed and not word <= ban.names):
+        return False
+    if ban.case and demand.force < Force.ABSOLUTE:
+        return False
+    return len(named_terms(demand)) == 1
+
+
+def _are_only_names(one: Choice, other: Choice) -> bool:
+    """Return whether nothing but a like purpose makes rivals of two names."""
+    if one.exclusive or other.exclusive:
+        return False
+    if one.role == other.role == "place" or DIRECT in one.picked | other.picked:
+        return False
+    # Two products for one job compete, but a product and a function from the code need not.
+    return not (one.says[0].isupper() and other.says[0].isupper())

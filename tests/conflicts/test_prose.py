@@ -1,0 +1,167 @@
+"""Other tools' files and ADRs: what is read as a ban, and what is too little for a conflict."""
+
+import pytest
+
+from akinator.conflicts.comparison.compare import strongest
+from tests.conflicts.pairs import PARSER
+from tests.conflicts.rule_files import ALWAYS, NEVER
+
+
+def tier(one, other, genre="guide"):
+    """Return the tier of two mandates, each a text or a text and its heading."""
+    sides = [(side,) if isinstance(side, str) else side for side in (one, other)]
+    ours, theirs = (PARSER.claims(*side, genre=genre) for side in sides)
+    found = strongest(ours, theirs, PARSER.words)
+    assert found == strongest(theirs, ours, PARSER.words)
+    if found is None:
+        return "none"
+    return "conflict" if found.certain else "possible"
+
+
+def guide(repo, name, text):
+    repo.write(f".claude/rules/{name}.md", text)
+
+
+@pytest.mark.parametrize("genre", ["rule", "guide"])
+@pytest.mark.parametrize(
+    "ban",
+    [
+        "❌ Never take the row lock",
+        "❌ Take the row lock",
+        "❌\ufe0f DON'T: Take the row lock",
+        "DON\u2019T: take the row lock",
+        "🚫 Do not take the row lock",
+        "✗ Taking the row lock",
+        "BAD: Taking the row lock",
+        "❌ Bad - taking the row lock",
+        "✅ DO: Skip the row lock",
+        ("Take the row lock", "BAD"),
+        ("Taking the row lock", "Common mistakes"),
+        ("Taking the row lock", "Code smells and anti-patterns"),
+        ("❌ Never take the row lock", "Do NOT"),
+    ],
+)
+def test_a_marked_ban_agrees_with_a_ban_and_conflicts_with_a_demand(ban, genre):
+    assert tier(ban, NEVER, genre) == "none"
+    assert tier(ban, ALWAYS, genre) == "conflict"
+
+
+@pytest.mark.parametrize(
+    "demand",
+    [
+        "❌ DON'T: Skip the row lock",
+        "❌ DON'T: Forget to take the row lock",
+        ("✅ Take the row lock", "Anti-patterns"),
+        ("Forgetting to take the row lock", "Common pitfalls"),
+        ("Always take the row lock", "Common pitfalls"),
+    ],
+)
+def test_the_opposite_of_a_mistake_is_a_demand(demand):
+    assert tier(demand, ALWAYS) == "none"
+    assert tier(demand, NEVER) == "conflict"
+
+
+@pytest.mark.parametrize(
+    "item",
+    [("No row lock", "Anti-patterns"), ("Take the row lock", "Pitfalls"), f"❌ {ALWAYS}"],
+)
+def test_an_item_that_may_be_the_mistake_or_its_remedy_makes_no_conflict(item):
+    assert "conflict" not in (tier(item, ALWAYS), tier(item, NEVER))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("A small chart: no database, no proxy", "Always use a proxy."),
+        ("The chart is small, no proxy.", "Always use a proxy."),
+        ("Exit code 1: retry the upload", "Never retry the upload."),
+        ("Example: take the row lock", NEVER),
+        (("Take the row lock", "Examples"), NEVER),
+        ("Exception: take the row lock", NEVER),
+        ("Row locks", NEVER),
+        ("Never bypass validation with type assertions.", "No type assertions."),
+        ("Always use static imports.", "No mixed static imports."),
+        ("Uses row locks throughout", NEVER),
+        ("The importer always takes the row lock.", NEVER),
+        ("Do not take the row lock here.", ALWAYS),
+        ("Don't log and return errors.", "Always return errors."),
+        ("Pages should look like:", "Pages should not look like:"),
+        ("Use standard labels and annotations.", "Do not use loops, labels or jumps."),
+        ("Group imports by module.", "Do not import modules."),
+        ("Add or retain tests.", "Test deletion"),
+        ("Prefer writing 50 lines.", "Prefer 250 lines."),
+        ("Use Apollo for data fetching.", "Use useResource for data fetching."),
+    ],
+)
+def test_prose_that_gives_no_order_or_shares_too_little_makes_no_conflict(one, other):
+    assert tier(one, other) != "conflict"
+
+
+@pytest.mark.parametrize("genre", ["rule", "guide"])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Avoid `scan` unless justified.", "Enable security scans."),
+        ("Never use `prisma` directly.", "Use Prisma."),
+        ("Using the row lock is forbidden.", NEVER),
+    ],
+)
+def test_these_make_no_conflict_in_any_file(one, other, genre):
+    assert tier(one, other, genre) != "conflict"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Avoid enums.", "Use enums for states."),
+        ("Use a queue, no polling.", "Always use polling."),
+        ("Every write takes the row lock.", NEVER),
+        ("Backfills must not lock rows.", ALWAYS),
+        ("snake_case for functions", "Use camelCase for functions."),
+        ("Max line length: 80", "Keep lines under 100 characters."),
+        ("Use Sentry for error tracking.", "Use Rollbar for error tracking."),
+    ],
+)
+def test_plain_orders_on_one_subject_conflict_in_prose(one, other):
+    assert tier(one, other) == "conflict"
+
+
+def test_the_ledgers_own_rules_are_taken_at_their_word():
+    pair = ("Containers run as root.", "Never run containers as root.")
+    assert (tier(*pair, "rule"), tier(*pair, "guide")) == ("conflict", "possible")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("We will use dashboards.", "No dashboards.", "possible"),
+        ("We will use YAML for configuration.", "We will use JSON Schema validation.", "none"),
+        ("We will use Redis.", "We will not use Redis.", "conflict"),
+        ("We will use Jest for tests.", "We will use Vitest for tests.", "conflict"),
+        ("We will take the row lock.", NEVER, "conflict"),
+    ],
+)
+def test_decision_records_meet_only_over_a_name_or_a_whole_subject(one, other, expected):
+    assert tier(one, other, "decision") == expected
+
+
+def test_decision_records_and_guides_are_read_as_prose(repo):
+    repo.write("akinator.toml", 'adrs = ["docs/adr"]\n')
+    for number, decision in enumerate(["We will use dashboards.", "No dashboards."], 1):
+        text = f"# {number}. Choice\n\n## Status\n\nAccepted\n\n## Decision\n\n{decision}\n"
+        repo.write(f"docs/adr/000{number}-choice.md", text)
+    guide(repo, "a", "# A\n\n## Rules\n\n- Containers run as root.\n")
+    guide(repo, "b", "# B\n\n- Never run containers as root.\n")
+    found = repo.json("conflicts", "--possible")
+    assert [match["tier"] for match in found] == ["possible", "possible"]
+    assert any("they share only one word" in match["reason"] for match in found)
+
+
+def test_marked_items_are_mandates_and_a_remedy_is_not_turned_round(repo):
+    guide(repo, "a", f"# A\n\n- {ALWAYS}\n- Always sign release tags.\n")
+    guide(repo, "b", "# B\n\n## Common mistakes\n\n- Taking the row lock\n- Slow builds\n")
+    guide(repo, "c", "# C\n\n- BAD: row locks\n")
+    guide(repo, "d", "# D\n\n## BAD\n\n- Row locks\n")
+    guide(repo, "e", "# E\n\n## Do NOT\n\n- Do not push unsigned work. Sign release tags.\n")
+    opponents = [match["mandates"][1]["file"] for match in repo.json("conflicts")]
+    assert sorted(opponents) == [f".claude/rules/{name}.md" for name in "bcd"]
