@@ -11,10 +11,11 @@ from akinator.store.gaps import Gap, gaps_behind_answer
 _GAPS_ALWAYS_FOUND = ("sparse", "submodule", "missing-folder")
 
 
-def check(ctx: Context, *, since: str | None = None) -> list[Finding]:
+def check(ctx: Context, *, since: str | None = None, possible: bool = False) -> list[Finding]:
     """Return the findings in order of file and line.
 
     :param since: A git ref. Only what is new since the merge base with it is returned.
+    :param possible: Whether to return the findings that are only possible too.
     """
     if since is None:
         inspection = Inspection(ctx)
@@ -23,6 +24,7 @@ def check(ctx: Context, *, since: str | None = None) -> list[Finding]:
         from akinator.checks.since import new_findings
 
         findings = new_findings(ctx, since)
+    findings = [finding for finding in findings if possible or not finding.possible]
     return sorted(unwaived(ctx, dict.fromkeys(findings)), key=_place_and_text)
 
 

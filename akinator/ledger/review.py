@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import akinator
 from akinator.ledger.base import LedgerBase
 from akinator.store.context import Context
@@ -12,26 +14,39 @@ from akinator.store.index import DOCUMENTS, LOG
 class ReviewMethods(LedgerBase):
     """Checks and code review."""
 
-    def check(self, *, since: str | None = None) -> list[akinator.Finding]:
+    def check(self, *, since: str | None = None, possible: bool = False) -> list[akinator.Finding]:
         """Run every check, and return the findings in order of file and line.
 
         :param since: A git ref. Only what is new since the merge base with it, and what was lost,
             is reported.
+        :param possible: Also return the stale statements that are doubtful, marked `possible`.
         """
         from akinator.checks import check
 
         if since is None:
             # Whatever could not be read is among the findings, and need not be reported twice.
-            return self._call(check.check)
+            return self._call(lambda ctx: check.check(ctx, possible=possible))
 
         def and_report_old_gaps(ctx: Context) -> list[akinator.Finding]:
-            findings = check.check(ctx, since=since)
+            findings = check.check(ctx, since=since, possible=possible)
             gaps = check.gaps_not_among(ctx, findings)
             if gaps and self._on_gaps:
                 self._on_gaps(gaps)
             return findings
 
         return self._call(and_report_old_gaps)
+
+    def patch(self, findings: Sequence[akinator.Finding]) -> bytes:
+        """Return a patch for `git apply` that makes the `edit` of each finding that has one."""
+        from akinator.checks import patch
+
+        return self._call(lambda ctx: patch.patch(ctx, findings))
+
+    def is_shallow_clone(self) -> bool:
+        """Return whether history is cut short, so that `check` cannot tell all that was removed."""
+        from akinator.stale.history import GitHistory
+
+        return self._call(lambda ctx: GitHistory(ctx.git).is_shallow)
 
     def gaps(self) -> list[akinator.Gap]:
         """Return the files and folders of the ledger that cannot be read."""

@@ -1,11 +1,46 @@
-"""The stale statements as they are now."""
+"""Keep the stale statements in the index until a page, a file or `HEAD` changes."""
 
+import os
+
+from akinator.model import ids
 from akinator.model.findings import Finding
+from akinator.stale.history import GitHistory
 from akinator.store.context import Context
+from akinator.store.index import DOCUMENTS
 
 
 def stale_statements(ctx: Context) -> list[Finding]:
-    """Return the findings, those that are only possible among them."""
-    from akinator.stale.finders import find_stale
+    """Return the findings as they are now, those that are only possible among them."""
+    history = GitHistory(ctx.git)
 
-    return find_stale(ctx)
+    def find() -> list[Finding]:
+        # Most runs find the result in the index, and need not load the finders.
+        from akinator.stale.finders import find_stale
+
+        return find_stale(ctx, history)
+
+    # The first line says whether the clone is shallow, and the second which commit it is at.
+    position = history.ask("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD")
+    if not position:
+        return find()
+    ctx.index.need_all_guides()
+    depends_on = ids.digest(position, *_pending_stamps(ctx, history))
+    return ctx.index.cached("stale", DOCUMENTS, list[Finding], find, depends_on)
+
+
+def _pending_stamps(ctx: Context, history: GitHistory) -> list[str]:
+    """Return a mark for each file that differs from `HEAD`, which changes when the file does."""
+    log = os.path.join(ctx.root, ctx.config.folders.log, "")
+    stamps = []
+    for file in history.pending:
+        path = os.path.join(ctx.place.top or ctx.root, file)
+        # Nearly every command appends to the log, of which no statement speaks.
+        if path.startswith(log):
+            continue
+        try:
+            status = os.lstat(path)
+        except OSError:
+            stamps.append(ascii(file))
+        else:
+            stamps.append(ascii((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
+    return stamps

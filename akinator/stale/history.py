@@ -14,7 +14,11 @@ UNCOMMITTED = Commit("", "", "")
 # A record separator opens each commit, and tabs part its fields.
 COMMIT_FORMAT = "--format=%x1e%H%x09%cs%x09%s"
 _PLAIN_LOG = ("log", "--no-show-signature", "--no-follow", "--no-renames", "--relative")
-_SHORT_ID_LENGTH = 10
+SHORT_ID_LENGTH = 10
+# `status -z` puts two letters and a space before each path.
+_STATUS_LENGTH = 3
+# Only this many commits that remove a file are read, which bounds the time on a huge history.
+_MOST_REMOVALS = 3000
 
 
 class Removal(NamedTuple):
@@ -42,13 +46,23 @@ class GitHistory:
         return self.ask("rev-parse", "--is-shallow-repository").strip() == "true"
 
     @cached_property
+    def pending(self) -> list[str]:
+        """The files that the work tree has added, edited or removed, from the repository's top."""
+        options = ("-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+        changes = self.ask("status", *options, "--", ".").split("\0")[:-1]
+        return [change[_STATUS_LENGTH:] for change in changes]
+
+    @cached_property
     def removed(self) -> dict[str, Removal]:
         """Each file that was ever removed or renamed, latest first. It may have come back since."""
         # Comparing trees reads no file's content, so this is one quick pass in any clone.
         options = ("--raw", "-z", "--no-abbrev", "--diff-filter=D")
-        pending = self.ask("diff-index", "--no-renames", "--relative", *options, "HEAD", "--")
-        removed = _removals(UNCOMMITTED, pending)
-        for record in self.ask(*_PLAIN_LOG, *options, COMMIT_FORMAT).split("\x1e")[1:]:
+        removed = {}
+        if self.pending:
+            raw = self.ask("diff-index", "--no-renames", "--relative", *options, "HEAD", "--")
+            removed = _removals(UNCOMMITTED, raw)
+        log = self.ask(*_PLAIN_LOG, *options, f"--max-count={_MOST_REMOVALS}", COMMIT_FORMAT)
+        for record in log.split("\x1e")[1:]:
             header, _, changes = record.partition("\0")
             for path, removal in _removals(read_commit(header), changes).items():
                 removed.setdefault(path, removal)
@@ -60,9 +74,12 @@ class GitHistory:
         It reads every version of the files, so name few.
         """
         literal = [f":(literal){path}" for path in paths]
-        if self.ask("diff-index", "--name-only", f"-S{text}", "HEAD", "--", *literal):
+        search = (f"-S{text}", "HEAD", "--", *literal)
+        if self.pending and self.ask("diff-index", "--name-only", *search):
             return UNCOMMITTED
-        header = self.ask(*_PLAIN_LOG, "-1", COMMIT_FORMAT, f"-S{text}", "--", *literal)
+        # The oldest commit of a shallow clone seems to add everything.
+        fewest_parents = f"--min-parents={int(self.is_shallow)}"
+        header = self.ask(*_PLAIN_LOG, "-1", "--full-history", fewest_parents, COMMIT_FORMAT, *search)
         if not header:
             return None
         return read_commit(header)
@@ -81,7 +98,7 @@ def read_commit(header: str) -> Commit:
     commit_id, _, rest = header.strip("\x1e\n\0").partition("\t")
     date, _, subject = rest.partition("\t")
     subject = os.fsencode(subject).decode(errors="replace")
-    return Commit(commit_id[:_SHORT_ID_LENGTH], date, subject)
+    return Commit(commit_id[:SHORT_ID_LENGTH], date, subject)
 
 
 def _removals(commit: Commit, raw: str) -> dict[str, Removal]:

@@ -26,7 +26,7 @@ _HISTORY = (
 )
 _HISTORY_BEFORE = rf"(?i)\b(?:{_PAST}|old|legacy|was)\W*$"
 _BAN = (
-    r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['’]t|avoid|instead of|rather than|bad|wrong"
+    r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['\u2019]t|avoid|instead of|rather than|bad|wrong"
     r"|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
 )
 _EXAMPLE = (
@@ -45,7 +45,7 @@ _UNSURE = (
     r"|\((?:generated|created|new)\b|`[\w./-]+`\W{0,3} repo(?:sitory)?\b"
 )
 _DOUBTFUL_SECTION = (
-    r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['’]ts?|never|avoid|bad|wrong|incorrect"
+    r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['\u2019]ts?|never|avoid|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
     r"|planned|future|roadmap|proposed|todo)\b|\bdo not\W*$"
 )

@@ -15,9 +15,9 @@ from akinator.store.git import split_names
 class Repository:
     """What statements are compared with. Paths are relative to the ledger's root."""
 
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, history: GitHistory | None = None) -> None:
         self._ctx = ctx
-        self.history = GitHistory(ctx.git)
+        self.history = history or GitHistory(ctx.git)
 
     @cached_property
     def files(self) -> list[str]:

@@ -1,16 +1,105 @@
 """Paths that are gone, and the many that only look so."""
 
-from akinator.stale.current import stale_statements
-from akinator.store.context import Context
+import pytest
+
+from akinator import Ledger
+from tests.repo import Repo
+
+STAYING = ["src/app/main.py", "packages/web/lib/view.ts", ".github/pull_request_template.md"]
+REMOVED = ["src/app/proxy.py", "src/jobs/sync.py", "docs/guide.md", "out/report.txt", "api/x.ts"]
+
+STALE = {
+    "src/app/proxy.py": "Route requests through `src/app/proxy.py`.",
+    "app/proxy.py": "See `app/proxy.py:12`.",
+    "src/jobs/": "Jobs live in src/jobs/ and are small.",
+    "src/jobs/*.py": "Review `src/jobs/*.py` with care.",
+    "src/{app,jobs}": "The code is in `src/{app,jobs}`.",
+    "docs/guide.md": "Never skip [the guide](docs/guide.md#top).",
+    "docs/absent.md": "@docs/absent.md",
+    "notes.md": "Read [the notes](mdc:notes.md).",
+    "src/jobs/sync.py": "```sh\npython src/jobs/sync.py\n```",
+    ".github/PULL_REQUEST_TEMPLATE.md": "Fill in `.github/PULL_REQUEST_TEMPLATE.md`.",
+    "src/app/router": "Every request passes `src/app/router`, by way of `src/app/main.py`.",
+    "proxy.py": "```\nsrc/\n└── app/\n    ├── main.py\n    └── proxy.py  # routing\n```",
+}
+SILENT = [
+    "The entry is `src/app/main.py`, and views are in `lib/view.ts` or `@/lib/view`.",
+    "Name it after its job, e.g. `src/app/billing.py`.",
+    "Run `pytest src/app/<name>.py` or `src/app/path/to/file.py`.",
+    "Create `src/app/proxy.py` first.",
+    "Never import `src/app/proxy.py`.",
+    "The old `src/app/proxy.py` did this.",
+    "`src/app/proxy.py` and\n`docs/guide.md` were removed.",
+    "## Don't\n\n- Import `src/app/proxy.py`",
+    "The report is in `out/report.txt`, and the bundle in `src/app/dist/main.js`.",
+    "It is `src/app/server.py` in the upstream repository.",
+    "The parser is `libs/parser/src/parse.c`.",
+    "Branch from `origin/main` as `feat/thing`, and call `/api` or `/api/users`.",
+    "Use `@types/node`, `net/http` and @alice's [site](https://example.com/docs/guide.md).",
+    "Read `docs/guide.md` if it exists.",
+    "<!-- `src/app/proxy.py` -->",
+    "```python\nopen('src/app/proxy.py')\n```",
+    "Open [an issue](../../issues/new.md) or [`docs/guide.md`](https://example.com).",
+]
 
 
-def test_a_removed_file_is_reported_with_its_commit(repo):
-    repo.write("AGENTS.md", "Route requests through `src/proxy.py`.\n")
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    repo = Repo.create(tmp_path_factory.mktemp("paths"))
+    for name in (*STAYING, *REMOVED):
+        repo.write(name, name)
+    repo.write(".gitmodules", '[submodule "parser"]\n\tpath = libs/parser\n')
+    repo.write("libs/README.md", "")
+    repo.git("config", "user.name", "Ada")
+    repo.git("config", "user.email", "ada@example.com")
+    repo.commit()
+    repo.git("rm", "-q", *REMOVED)
+    repo.write(".gitignore", "out/\n")
+    repo.commit("Simplify")
+    return repo
+
+
+def stale_names(project, text):
+    project.write("AGENTS.md", f"{text}\n".encode())
+    with Ledger(project.path) as ledger:
+        return [finding.name for finding in ledger.check()]
+
+
+@pytest.mark.parametrize("name", STALE)
+def test_a_path_named_as_present_is_reported(project, name):
+    assert stale_names(project, STALE[name]) == [name]
+
+
+@pytest.mark.parametrize("text", SILENT)
+def test_what_only_looks_stale_is_not(project, text):
+    assert stale_names(project, text) == []
+
+
+def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(repo):
+    repo.write("AGENTS.md", "Edit `pins.txt`.\n")
+    repo.write("deps/pins.txt", "a")
+    repo.write("deps/config.json", "b")
+    repo.commit()
+    repo.git("rm", "-qr", "deps")
+    repo.commit()
+    repo.write("AGENTS.md", "Edit `pins.txt`.\n\nThe user's settings are in `config.json`.\n")
+    assert [finding["name"] for finding in repo.json("check")] == ["pins.txt"]
+
+
+def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_skills(repo):
     repo.write("src/proxy.py", "")
     repo.commit()
-    assert stale_statements(Context(repo.path)) == []
     repo.git("rm", "-q", "src/proxy.py")
-    repo.commit("Drop the proxy")
-    [finding] = stale_statements(Context(repo.path))
-    assert (finding.code, finding.name) == ("stale-path", "src/proxy.py")
-    assert finding.commit.subject == "Drop the proxy"
+    line = "Route requests through `src/proxy.py`.\n"
+    judged = {
+        ".claude/skills/route/SKILL.md": line,
+        "knowledge/a.md": f"---\nid: k-a\nkind: lesson\nstatus: accepted\n---\n{line}",
+    }
+    passed_over = {
+        "skills/route/SKILL.md": line,
+        "rules/01-a.md": f"---\nstatus: retired\n---\n# Route\n\n{line}",
+        "docs/adr/0001-route.md": f"# 1. Route\n\n## Status\n\nAccepted\n\n## Decision\n\n{line}",
+    }
+    for name, text in (judged | passed_over).items():
+        repo.write(name, text)
+    assert {finding["file"] for finding in repo.json("check")} == judged.keys()

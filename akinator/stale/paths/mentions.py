@@ -88,9 +88,9 @@ def _links(statement: StatementLine, prose: str) -> Iterator[Mention]:
         target = link["angled"] or link["plain"] or link["defined"]
         # Cursor writes `mdc:` before a path in the repository.
         name = re.split("[#?]", target.removeprefix("mdc:"))[0]
-        if ":" not in name and not name.startswith(("~", "//")):
-            if "/" in name or has_extension(name):
-                yield Mention(statement, "link", name, unquote(name))
+        is_local = ":" not in name and not name.startswith(("~", "//"))
+        if is_local and ("/" in name or has_extension(name)):
+            yield Mention(statement, "link", name, unquote(name))
 
 
 def _in_span(statement: StatementLine, text: str) -> Iterator[Mention]:

@@ -45,11 +45,30 @@ class Renames:
         return _new_folder(path, held, renames)
 
     def _renames(self, commit_id: str) -> dict[str, str]:
-        command = ["diff-tree", "--no-commit-id", commit_id]
         if commit_id == UNCOMMITTED.id:
-            command = ["diff-index", "HEAD"]
+            return self._unstaged_moves() | self._detected("diff-index", "HEAD")
+        return self._detected("diff-tree", "--no-commit-id", commit_id)
+
+    def _detected(self, *command: str) -> dict[str, str]:
         fields = self._history.ask(*command, "-M", *_RENAMES, "--").split("\0")
         return dict(zip(fields[1::_FIELDS], fields[2::_FIELDS], strict=False))
+
+    def _unstaged_moves(self) -> dict[str, str]:
+        """Return the moves that git has not been told of, by the untracked file's content."""
+        untracked = self._history.ask("ls-files", "-z", "--others", "--exclude-standard")
+        old_by_blob = {
+            removal.blob: file
+            for file, removal in self._history.removed.items()
+            if removal.commit == UNCOMMITTED
+        }
+        names = set(map(posixpath.basename, old_by_blob.values()))
+        files = [file for file in untracked.split("\0") if posixpath.basename(file) in names]
+        blobs = self._history.ask("hash-object", "--", *files).split()
+        return {
+            old_by_blob[blob]: file
+            for file, blob in zip(files, blobs, strict=False)
+            if blob in old_by_blob
+        }
 
 
 def _new_folder(folder: str, held: list[str], renames: dict[str, str]) -> str:

@@ -11,7 +11,7 @@ _BRANCH = re.compile(r"[├└]|[|+`\\]-- ")
 _ENTRY = re.compile(
     r"(?P<lines>[\s│├└─┬|+`\\-]*(?:[📁📂📄] ?)?)(?P<name>[\w.@/*<{\[(…][^\s#]*)(?P<remark>.*)"
 )
-_REMARK = re.compile(r"\s*$|\s+(?:#|//|<?-|[←→—–(]|\s)")
+_REMARK = re.compile(r"\s*$|\s+(?:#|//|<?-|[←→—\u2013(]|\s)")
 _FEWEST_ENTRIES = 3
 
 
