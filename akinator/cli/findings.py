@@ -29,6 +29,8 @@ def as_text(finding: Finding) -> Styled:
     """Return a finding on one line, in the form that editors make a link of."""
     place = paint(_on_one_line(f"{finding.file}:{finding.line}:"), "bold")
     severity = paint(finding.severity, _STYLES[finding.severity])
+    if finding.possible:
+        severity = paint("possible", "dim")
     code = paint(f"[{finding.code}]", "dim")
     return place + " " + severity + f": {_on_one_line(finding.message)} " + code
 
@@ -38,7 +40,8 @@ def _on_one_line(text: str) -> str:
 
 
 def summary(findings: Sequence[Finding], since: str | None) -> str:
-    """Return a sentence that counts the errors and the warnings."""
+    """Return a sentence that counts the errors and the warnings, less those only possible."""
+    findings = [finding for finding in findings if not finding.possible]
     counts = []
     for severity in ("error", "warning"):
         if count := sum(finding.severity == severity for finding in findings):
@@ -47,6 +50,18 @@ def summary(findings: Sequence[Finding], since: str | None) -> str:
     if since:
         sentence += f" since {since}"
     return f"{sentence}."
+
+
+def doubts(findings: Sequence[Finding], *, are_listed: bool) -> list[str]:
+    """Return a sentence that counts the findings which are only possible, if there are any."""
+    count = sum(finding.possible for finding in findings)
+    if not count:
+        return []
+    verb = "is" if count == 1 else "are"
+    sentence = f"{count} more {verb} possible."
+    if not are_listed:
+        sentence += " To see which: akinator check --possible"
+    return [sentence]
 
 
 def as_annotation(finding: Finding, root: str) -> str:

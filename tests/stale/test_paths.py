@@ -2,9 +2,6 @@
 
 import pytest
 
-from akinator import Ledger
-from tests.repo import Repo
-
 STAYING = ["src/app/main.py", "packages/web/lib/view.ts", ".github/pull_request_template.md"]
 REMOVED = ["src/app/proxy.py", "src/jobs/sync.py", "docs/guide.md", "out/report.txt", "api/x.ts"]
 
@@ -39,40 +36,40 @@ SILENT = [
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
     "```python\nopen('src/app/proxy.py')\n```",
-    "Open [an issue](../../issues/new.md) or [`docs/guide.md`](https://example.com).",
+    "Open [an issue](../../../../issues/new.md) or [`docs/guide.md`](https://example.com).",
 ]
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    repo = Repo.create(tmp_path_factory.mktemp("paths"))
+@pytest.fixture
+def project(repo):
     for name in (*STAYING, *REMOVED):
         repo.write(name, name)
     repo.write(".gitmodules", '[submodule "parser"]\n\tpath = libs/parser\n')
     repo.write("libs/README.md", "")
-    repo.git("config", "user.name", "Ada")
-    repo.git("config", "user.email", "ada@example.com")
     repo.commit()
     repo.git("rm", "-q", *REMOVED)
     repo.write(".gitignore", "out/\n")
-    repo.commit("Simplify")
+    repo.commit()
     return repo
 
 
-def stale_names(project, text):
-    project.write("AGENTS.md", f"{text}\n".encode())
-    with Ledger(project.path) as ledger:
-        return [finding.name for finding in ledger.check()]
+def reported(project, texts):
+    """Put each text in a rule file of its own, and return the names reported in each."""
+    files = {f".claude/rules/{number}.md": text for number, text in enumerate(texts)}
+    names = {text: [] for text in texts}
+    for file, text in files.items():
+        project.write(file, f"{text}\n")
+    for finding in project.json("check"):
+        names[files[finding["file"]]].append(finding["name"])
+    return names
 
 
-@pytest.mark.parametrize("name", STALE)
-def test_a_path_named_as_present_is_reported(project, name):
-    assert stale_names(project, STALE[name]) == [name]
+def test_a_path_named_as_present_is_reported(project):
+    assert reported(project, STALE.values()) == {text: [name] for name, text in STALE.items()}
 
 
-@pytest.mark.parametrize("text", SILENT)
-def test_what_only_looks_stale_is_not(project, text):
-    assert stale_names(project, text) == []
+def test_what_only_looks_stale_is_not(project):
+    assert reported(project, SILENT) == {text: [] for text in SILENT}
 
 
 def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(repo):
