@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from akinator.stale.paths.lookup import PathLookup, Trace
+from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
 from akinator.stale.paths.mentions import Mention, has_extension
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository
 
 _MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\bfeature[-_]?\w\b"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
+_READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
+_RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
@@ -111,6 +113,8 @@ class Certainty:
     def _was_never_right(self, mention: Mention, trace: Trace) -> bool:
         """Return whether a path that never existed is meant as one that does."""
         statement = mention.statement
+        if trace.tail in SETTINGS_SAMPLES:
+            return True
         # A hidden folder holds what each user sets up.
         if trace.path.startswith(".") or "*" in trace.tail or re.search(_MADE_UP, trace.tail):
             return False
@@ -118,6 +122,8 @@ class Certainty:
             block = statement.block
             drawn = [each for each in self._on_page if each.mention.statement.block is block]
             return posixpath.dirname(trace.path) in self._lookup.present and _mostly_real(drawn)
+        if posixpath.dirname(trace.path) in self._lookup.present and _is_pointed_to(mention):
+            return True
         if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):
             return False
         in_prose = [each for each in self._on_page if each.mention.form != "code"]
@@ -127,6 +133,14 @@ class Certainty:
         names = trace.tail.split("/")
         anchor = trace.path.removesuffix(trace.tail) + "/".join(names[:_FOLDERS_THAT_ANCHOR])
         return len(names) > _FOLDERS_THAT_ANCHOR and anchor in self._repository.folders
+
+
+def _is_pointed_to(mention: Mention) -> bool:
+    """Return whether the reader is sent to read a file, or to run it."""
+    before = mention.statement.text.partition(mention.name)[0]
+    if mention.name.endswith(".sh"):
+        return bool(re.search(_RUN_IT, before))
+    return has_extension(mention.name) and bool(re.search(_READ_IT, before))
 
 
 def _mostly_real(traced: Sequence[Traced], least: int = 3) -> bool:

@@ -87,8 +87,13 @@ def _finding(
     subject = f"`{mention.name}`"
     if mention.form == "tree":
         subject = f"`{trace.tail}`"
+    elif not mention.path.rstrip("/*").endswith(trace.tail):
+        subject = f"`{trace.tail}` in {subject}"
     if trace.fate == "unknown":
         cause = f"{subject} does not exist"
+        namesakes = lookup.present.ending_in(posixpath.basename(trace.tail))
+        if len(namesakes) == 1:
+            cause += f", though `{namesakes[0]}` does"
         return stale_finding(_CODE, statement, mention.name, cause, is_certain=is_certain)
     commit = None
     if trace.fate == "respelled":

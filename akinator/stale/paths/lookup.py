@@ -17,6 +17,9 @@ from akinator.stale.repository import Repository
 # though a folder on the way to it is. `foreign` shares nothing with the repository.
 Fate = Literal["there", "removed", "respelled", "unknown", "foreign"]
 
+# No reader makes these: they are there to be copied.
+SETTINGS_SAMPLES = (".env.example", ".env.sample")
+
 # What stands for a root: dots, a slash, or an alias such as `@/`.
 _START = re.compile(r"^(?:(?:\.\.?|@|)/|@)+")
 _ROUTE_PARAMETER = re.compile(r"\[[^\]]*\]")
@@ -93,8 +96,11 @@ class PathLookup:
                 return Trace("respelled", tail, place)
         if is_exact and places:
             return Trace("unknown", tail, places[0])
+        if is_exact:
+            return Trace("foreign", tail, tail)
         former = self._former.ending_in(tail) or self._former_modules(tail)
-        if former and not is_exact:
+        is_marked = mention.form in ("span", "tree") or ("/" in tail and has_extension(tail))
+        if former and (is_marked or mention.path.startswith((".", "@"))):
             return Trace("removed", tail, former[0])
         return self._never_there(tail, places)
 
@@ -117,14 +123,20 @@ class PathLookup:
         return self._former.modules(tail)
 
     def _never_there(self, tail: str, places: list[str]) -> Trace:
-        folder = posixpath.dirname(tail)
+        folder, name = posixpath.split(tail)
+        if name in SETTINGS_SAMPLES and places:
+            return Trace("unknown", tail, places[0])
+        first_name = tail.partition("/")[0]
         for place in places:
-            top = place.removesuffix(tail) + tail.partition("/")[0]
+            top = place.removesuffix(tail) + first_name
             if folder and top in self._repository.folders:
                 return Trace("unknown", tail, place)
+            # The path was a loose way to name something in a folder that has since gone.
+            if folder and top in self.removals and self.present.ending_in(name):
+                return Trace("removed", first_name, top)
         parents = self.present.ending_in(folder)
         if "/" in folder and parents:
-            return Trace("unknown", tail, posixpath.join(parents[0], posixpath.basename(tail)))
+            return Trace("unknown", tail, posixpath.join(parents[0], name))
         return Trace("foreign", tail, tail)
 
 

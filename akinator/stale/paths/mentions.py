@@ -21,9 +21,11 @@ _LINK = re.compile(
 )
 _WHOLE_LINK = re.compile(r"\[[^\]]*\]\((?:[^\s()]|\([^\s()]*\))+\)")
 _URL = re.compile(r"\w+://\S+")
-_PATH = re.compile(r"[\w.@/*{\[(][\w.@+/*{},\[\]()<>$-]*")
+# A glob that starts with `*` describes a kind of file, of which there need be none.
+_PATH = re.compile(r"[\w.@/{\[(][\w.@+/*{},\[\]()<>$-]*")
 _WORD = re.compile(r"(?<![^\s(\"'=*])[\w.@][\w.@+-]*/(?:[\w.@+/*-]|[(\[{<][\w.,-]+[)\]}>])*")
-_DOCUMENT = re.compile(r"(?<!\S)[A-Z][A-Z_-]+\.md\b")
+# These are surely files, even without a folder or backticks.
+_WELL_KNOWN = re.compile(r"(?<!\S)(?:[A-Z][A-Z_-]+\.md|\.env\.(?:example|sample))\b")
 # `@pytest.mark` and `@types/node` are no imports.
 _IMPORTED = (".md", ".mdc", ".mdx", ".rst", ".txt", ".json", ".toml", ".yaml", ".yml")
 _PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
@@ -69,8 +71,6 @@ def mentions_in(statement: StatementLine) -> Iterator[Mention]:
             prose = prose.replace(f"@{found.written}", " ")
             yield _import(statement, found.written)
     yield from _words(statement, prose, "word")
-    for name in _DOCUMENT.findall(prose):
-        yield Mention(statement, "word", name, name)
 
 
 def _import(statement: StatementLine, written: str) -> Mention:
@@ -106,6 +106,8 @@ def _in_span(statement: StatementLine, text: str) -> Iterator[Mention]:
 
 
 def _words(statement: StatementLine, text: str, form: Form) -> Iterator[Mention]:
+    for name in _WELL_KNOWN.findall(text):
+        yield Mention(statement, form, name, name)
     if "/" not in text:
         return
     for word in _WORD.findall(_URL.sub(" ", text)):

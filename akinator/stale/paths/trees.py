@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from akinator.stale.paths.mentions import Mention
+from akinator.stale.paths.mentions import Mention, has_extension
 from akinator.stale.statements import StatementLine
 
 _BRANCH = re.compile(r"[├└]|[|+`\\]-- ")
@@ -30,9 +30,13 @@ def tree_mentions(statements: Sequence[StatementLine]) -> list[Mention]:
         entry = _ENTRY.fullmatch(statement.text)
         if entry is None:
             continue
+        name = entry["name"].rstrip(",:")
+        # A remark may run on over the next lines.
+        is_marked = _BRANCH.search(entry["lines"]) or name.endswith("/") or has_extension(name)
+        if above and not is_marked:
+            continue
         column = len(entry["lines"])
         above = [folder for folder in above if folder.column < column]
-        name = entry["name"].rstrip(",:")
         path = name
         if above:
             path = f"{above[-1].path.rstrip('/')}/{name.lstrip('/')}"
