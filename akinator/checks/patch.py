@@ -32,7 +32,7 @@ def patch(ctx: Context, findings: Sequence[Finding]) -> bytes:
         if finding.edit:
             # Git does not patch through a link.
             by_file[os.path.realpath(ctx.root / finding.file)].append(finding)
-    diffs = []
+    diffs: list[str] = []
     for real_file, in_file in by_file.items():
         # Bytes that are not UTF-8 have to come back as they were.
         old = worktree.read(ctx, in_file[0].file).decode(errors="surrogateescape")
@@ -44,7 +44,7 @@ def patch(ctx: Context, findings: Sequence[Finding]) -> bytes:
 def _edited(text: str, findings: list[Finding]) -> str:
     """Return the text with every edit made. Of two that overlap, the first is made."""
     line_starts = [0, *(line_end.end() for line_end in re.finditer(LINE_END, text)), len(text)]
-    splices = []
+    splices: list[_Splice] = []
     for finding in findings:
         if finding.edit and finding.line < len(line_starts):
             line = range(line_starts[finding.line - 1], line_starts[finding.line])

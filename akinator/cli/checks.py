@@ -13,8 +13,14 @@ from akinator.cli.pre_commit import commit_to_compare
 from akinator.cli.session import ledger, none_found, tell_what_was_read
 from akinator.formats.new_text import choice
 from akinator.model.errors import Refusal
+from akinator.model.findings import Finding
+from akinator.model.results import counted
 
 _FORMATS = ("text", "json", "github", "sarif")
+_SHALLOW = (
+    "This clone is shallow, so paths and symbols that were removed before its first commit "
+    "were not judged. For the whole history: git fetch --unshallow"
+)
 
 
 def check(
@@ -29,34 +35,72 @@ def check(
     output_format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="text, json, github or sarif.")
     ] = "text",
+    possible: Annotated[
+        bool, typer.Option("--possible", help="List the stale statements that are doubtful too.")
+    ] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Print a patch for `git apply` that mends what it can.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Find broken records and links, dead enforcement, empty scopes and secrets.
+    """Find stale statements, broken records and links, dead enforcement and secrets.
 
     Warnings alone exit 0.
 
     Example: `akinator check --since origin/main --format github`
     """
-    output_format = choice(output_format, _FORMATS, "format")
-    if as_json and output_format not in ("text", "json"):
-        raise Refusal(f"--json and --format {output_format} ask for different output", "Keep one.")
+    output_format = _chosen_format(output_format, as_json=as_json, diff=diff)
     since = commit_to_compare(since)
-    found = ledger(ctx).check(since=since)
-    if as_json or output_format == "json":
+    everything = ledger(ctx).check(since=since, possible=True)
+    found = [finding for finding in everything if possible or not finding.possible]
+    if output_format == "json":
         echo_json(found)
     elif output_format == "sarif":
         echo_json(findings.as_sarif(found, ledger(ctx).root_in_repository()))
-    elif not found:
-        note(none_found(ctx, findings.summary(found, since)))
-    elif output_format == "github":
+    elif diff:
+        _print_patch(ctx, found)
+    else:
+        _print_lines(ctx, found, output_format)
+        summary = findings.summary(found, since)
+        note(summary if found else none_found(ctx, summary))
+        note(*findings.doubts(everything, are_listed=possible))
+        if any(finding.edit for finding in found):
+            note("For a patch: akinator check --diff")
+        tell_what_was_read(ctx)
+    if ledger(ctx).is_shallow_clone():
+        note(_SHALLOW)
+    if any(finding.severity == "error" for finding in found):
+        raise typer.Exit(ExitCode.FINDINGS)
+
+
+def _chosen_format(typed: str, *, as_json: bool, diff: bool) -> str:
+    output_format = choice(typed, _FORMATS, "format")
+    if as_json and output_format not in ("text", "json"):
+        raise Refusal(f"--json and --format {output_format} ask for different output", "Keep one.")
+    if as_json:
+        output_format = "json"
+    if diff and output_format != "text":
+        raise Refusal(f"--diff prints a patch, which is not {output_format}", "Ask for one.")
+    return output_format
+
+
+def _print_lines(ctx: typer.Context, found: list[Finding], output_format: str) -> None:
+    if not found:
+        return
+    if output_format == "github":
         root = ledger(ctx).root_in_repository()
         # `echo` would disarm these lines, as it does any that reads as a workflow command.
         sys.stdout.writelines(findings.as_annotation(finding, root) + "\n" for finding in found)
-        note(findings.summary(found, since))
     else:
         echo(*map(findings.as_text, found))
-        note(findings.summary(found, since))
-    if not as_json and output_format in ("text", "github"):
-        tell_what_was_read(ctx)
-    if any(finding.severity == "error" for finding in found):
-        raise typer.Exit(ExitCode.FINDINGS)
+
+
+def _print_patch(ctx: typer.Context, found: list[Finding]) -> None:
+    patch = ledger(ctx).patch(found)
+    if patch and sys.stdout.isatty():
+        echo(*patch.decode(errors="replace").splitlines())
+    else:
+        # Git needs every byte as it is, and `echo` would make a carriage return visible.
+        sys.stdout.buffer.write(patch)
+    mended = sum(bool(finding.edit) for finding in found)
+    note(f"The patch mends {mended} of {counted(len(found), 'finding')}.")

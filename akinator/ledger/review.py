@@ -37,7 +37,10 @@ class ReviewMethods(LedgerBase):
         return self._call(and_report_old_gaps)
 
     def patch(self, findings: Sequence[akinator.Finding]) -> bytes:
-        """Return a patch for `git apply` that makes the `edit` of each finding that has one."""
+        """Return a patch for `git apply` that makes the `edit` of each finding that has one.
+
+        :param findings: What `check` returned, while the files are as it found them.
+        """
         from akinator.checks import patch
 
         return self._call(lambda ctx: patch.patch(ctx, findings))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from akinator.model.findings import Finding
 from akinator.stale.commands.finder import find_commands
+from akinator.stale.history import GitHistory
 from akinator.stale.pages import all_statements
-from akinator.stale.paths.finder import find as find_paths
+from akinator.stale.paths.finder import find_paths
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 from akinator.stale.symbols.finder import find_symbols
@@ -22,8 +23,8 @@ FINDERS: list[Finder] = [
 ]
 
 
-def find_stale(ctx: Context) -> list[Finding]:
+def find_stale(ctx: Context, history: GitHistory) -> list[Finding]:
     """Return what every finder finds, whether it is certain or only possible."""
-    repository = Repository(ctx)
+    repository = Repository(ctx, history)
     statements = all_statements(ctx, repository)
     return [finding for find in FINDERS for finding in find(statements, repository)]

@@ -79,7 +79,9 @@ class GitHistory:
             return UNCOMMITTED
         # The oldest commit of a shallow clone seems to add everything.
         fewest_parents = f"--min-parents={int(self.is_shallow)}"
-        header = self.ask(*_PLAIN_LOG, "-1", "--full-history", fewest_parents, COMMIT_FORMAT, *search)
+        header = self.ask(
+            *_PLAIN_LOG, "-1", "--full-history", fewest_parents, COMMIT_FORMAT, *search
+        )
         if not header:
             return None
         return read_commit(header)

@@ -26,8 +26,8 @@ _HISTORY = (
 )
 _HISTORY_BEFORE = rf"(?i)\b(?:{_PAST}|old|legacy|was)\W*$"
 _BAN = (
-    r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['\u2019]t|avoid|instead of|rather than|bad|wrong"
-    r"|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
+    r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['\u2019]t|avoid|instead of|rather than"
+    r"|bad|wrong|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
 )
 _EXAMPLE = (
     r"(?i)\b(?:e\.g|eg|ex|for (?:example|instance)|such as|like|naming|named|imagine|suppose)\b"

@@ -23,7 +23,7 @@ _GENERATED = frozenset(
 )
 
 
-def find(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
+def find_paths(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
     """Yield a finding for each path that a statement names and the repository lacks."""
     pages = [list(_mentions(list(page))) for _, page in groupby(statements, lambda each: each.page)]
     if not any(pages):
