@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.errors import Refusal
@@ -60,6 +60,9 @@ def rule_item(rule: Rule) -> Item:
     for mandate in rule.mandates:
         opening, *steps = listing.whole(rule, mandate).split("\n")
         mandates += [f"- {opening}", *(f"  {step}" for step in steps)]
+    if rule.origin and len(mandates) == 1 and rule.title.rstrip("…") in mandates[0]:
+        # An adopted line is its own title, which an agent need not read twice.
+        rule = structs.replace(rule, title=mandates.pop().removeprefix("- "))
     return _item(rule, RULES, _scope_label(rule), "Mandates", mandates)
 
 

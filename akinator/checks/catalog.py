@@ -19,6 +19,7 @@ from akinator.checks.builtin import (
     outside_checkout,
     playbook,
     record_files,
+    retired_mandate,
     stale,
     unknown_setting,
     unresolved_link,
@@ -39,6 +40,7 @@ CHECKS = [
     dangling_citation.CHECK,
     cycle.CHECK,
     no_successor.CHECK,
+    retired_mandate.CHECK,
     # The log
     log_lines.CHECK,
     log_folding.CHECK,

@@ -32,9 +32,10 @@ _CONFLICTS = CommandGroup(
     },
 )
 _RULE = CommandGroup(
-    help="Add, change, retire and list rules.",
+    help="Add, adopt, change, retire and list rules.",
     commands={
         "add": Handler("rules", "add"),
+        "adopt": Handler("rules", "adopt"),
         "set": Handler("rules", "change"),
         "retire": Handler("rules", "retire"),
         "list": Handler("rules", "rules"),

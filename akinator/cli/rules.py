@@ -1,4 +1,4 @@
-"""The commands `rule add`, `set`, `retire` and `list`."""
+"""The commands `rule add`, `adopt`, `set`, `retire` and `list`."""
 
 from typing import Annotated
 
@@ -14,7 +14,9 @@ from akinator.rules.listing import RuleRow, where
 # With a longer id and scope than this, a table would push the titles off the screen.
 _MOST_BEFORE_TITLE = 56
 
-RuleId = Annotated[str, id_argument("The rule: 07, 7 or rule/07.", "rule", metavar="RULE")]
+RuleId = Annotated[
+    str, id_argument("The rule: 07, 7, rule/07 or FILE:LINE.", "rule", metavar="RULE")
+]
 Scope = Annotated[
     list[str] | None, typer.Option("--scope", metavar="GLOB...", help="The paths that it governs.")
 ]
@@ -41,6 +43,19 @@ def add(
             title, scope=scope or (), mandates=mandate or (), from_failure=from_failure
         )
     )
+
+
+def adopt(
+    ctx: typer.Context,
+    line: Annotated[
+        str, typer.Argument(metavar="FILE:LINE", help="A mandate in a file that agents load.")
+    ],
+) -> None:
+    """Make one line of a rule file a numbered rule. That file is left as it is.
+
+    Example: `akinator rule adopt CLAUDE.md:42`
+    """
+    echo_recorded(ledger(ctx).adopt_rule(line))
 
 
 def change(

@@ -18,7 +18,7 @@ def matches_between(ctx: Context, rules: list[Rule], key: str = "") -> dict[str,
     matches = {
         match_key(match.one, match.other): match
         for match in found.resolve(found.certain + found.weaker + found.dismissed)
-        if {match.one.rule, match.other.rule} == rule_ids
+        if {match.one.rule, match.other.rule} == rule_ids and _is_on_named_lines(match, rules)
     }
     if key:
         wanted = key.strip().lower()
@@ -26,6 +26,12 @@ def matches_between(ctx: Context, rules: list[Rule], key: str = "") -> dict[str,
     if not matches:
         raise _no_such_match(rules, key)
     return matches
+
+
+def _is_on_named_lines(match: Match, rules: list[Rule]) -> bool:
+    """Return whether a match has a side on each line that was named as `FILE:LINE`."""
+    sides = {(side.rule, side.line) for side in (match.one, match.other)}
+    return all((rule.id, rule.named_line) in sides for rule in rules if rule.named_line)
 
 
 def _no_such_match(rules: list[Rule], key: str) -> Refusal:

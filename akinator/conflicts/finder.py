@@ -92,6 +92,8 @@ def _version(rule: Rule, dismissed: Dismissed) -> str:
         # Two sentences on one line are read together.
         [one.line == other.line for one, other in pairwise(rule.mandates)],
         rule.claims,
+        rule.source,
+        [taken.mandate.text for taken in rule.given_up],
         # A dismissed pair no longer stands for others, so the search must find the next one.
         dismissed.by_rule.get(rule.id),
     )

@@ -88,6 +88,9 @@ def _earlier_files(today: list[Rule], old: dict[str, Rule]) -> dict[str, str]:
     earlier_files = {}
     for rule in today:
         earlier = old.get(rule.file) or by_id.get(rule.id) or by_digest.get(rule.digest)
+        if earlier is None and rule.stated_in:
+            # It was adopted since, from a line that was there already.
+            earlier = old.get(rule.stated_in[0].file)
         if earlier:
             earlier_files[rule.file] = earlier.file
     return earlier_files

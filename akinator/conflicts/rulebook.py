@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import structs
+
 from akinator.conflicts.claims import ClaimEntry, findings_in, read_entries
 from akinator.conflicts.comparison import scores
 from akinator.conflicts.comparison.clash import FLAT, Clash
@@ -27,6 +29,10 @@ class _Sentence(NamedTuple):
     text: str
     heading: str
 
+    @classmethod
+    def of(cls, rule: Rule, mandate: Mandate) -> "_Sentence":
+        return cls(mandate.text, lead_in(rule.title, mandate.heading))
+
 
 class Rulebook:
     """A ledger's rules, as `search.book.SearchedRules` describes them. Each is parsed on demand.
@@ -37,7 +43,7 @@ class Rulebook:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
-        self.rules = {rule.file: rule for rule in ctx.docs.rules() if rule.binds_people}
+        self.rules = {rule.file: _as_stated(rule) for rule in ctx.docs.rules() if rule.binds_people}
         self._entries: dict[str, list[ClaimEntry]] = {}
         self._prefixes: dict[str, set[str]] = {}
         self._sentences: dict[str, set[_Sentence]] = {}
@@ -129,7 +135,7 @@ class Rulebook:
     def _weighed_by_files(self, clash: Clash, one: MandateRef, other: MandateRef) -> Clash | None:
         """Return a clash, lowered if its files set each other aside, or None if it falls away."""
         if not clash.certain:
-            return None if one.rule == other.rule else clash
+            return None if self._stated_in(one) == self._stated_in(other) else clash
         sentences = {self._sentence(one), self._sentence(other)}
         if len(sentences) == 1:
             # A sentence does not conflict with its own copy.
@@ -171,21 +177,37 @@ class Rulebook:
         # A guide grows by many hands and can flatly contradict itself. A record is written whole.
         return clash.score < FLAT or (ours is theirs and source_of(ours).is_record)
 
+    def _stated_in(self, mandate: MandateRef) -> str:
+        """Return the file in which agents read a mandate, which may have been adopted from it."""
+        rule = self.rules[mandate.rule]
+        return rule.stated_in[0].file if rule.stated_in else rule.file
+
     def _sentence(self, mandate: MandateRef) -> _Sentence:
         written = self.mandates(mandate.rule)[mandate.number]
-        return _Sentence(written.text, written.heading)
+        return _Sentence.of(self.rules[mandate.rule], written)
 
     def _sentences_of(self, rule: Rule) -> set[_Sentence]:
         if rule.file not in self._sentences:
-            self._sentences[rule.file] = {
-                _Sentence(mandate.text, mandate.heading) for mandate in self.mandates(rule.file)
-            }
+            written = [*self.mandates(rule.file), *(taken.mandate for taken in rule.given_up)]
+            sentences = {_Sentence.of(rule, mandate) for mandate in written}
+            # An adopted line still shares a file with the lines around it.
+            for statement in rule.stated_in:
+                if guide := self.rules.get(statement.file):
+                    sentences |= self._sentences_of(guide)
+            self._sentences[rule.file] = sentences
         return self._sentences[rule.file]
 
     def _entries_of(self, rule: Rule) -> list[ClaimEntry]:
         if rule.file not in self._entries:
             self._entries[rule.file] = read_entries(self._ctx, rule, self.parser)
         return self._entries[rule.file]
+
+
+def _as_stated(rule: Rule) -> Rule:
+    """Return an adopted line as a rule of its tool's, so that adopting it changes no verdict."""
+    if rule.origin and rule.stated_in:
+        return structs.replace(rule, source=rule.stated_in[0].source)
+    return rule
 
 
 def _genre(rule: Rule) -> Genre:

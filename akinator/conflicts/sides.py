@@ -1,8 +1,9 @@
 """The two sides of a match, the key that names it, and the keys that someone has ruled on."""
 
+from itertools import product
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.model.documents import Mandate, Rule
 from akinator.model.entries import Entry
@@ -52,12 +53,27 @@ class _RuledMatches:
             decisions = dict.fromkeys(_keys_in(ruling), ruling.id)
             for rule in ruling.refs:
                 self.by_rule.setdefault(rule, {}).update(decisions)
+        # A ruling on a line outlives its adoption. These are the ids that such lines once had.
+        self._former_ids: dict[str, str] = {}
+        for guide in ctx.docs.rules_with_adopted_lines():
+            if guide.id in self.by_rule:
+                for taken in guide.given_up:
+                    self._former_ids[taken.rule] = guide.id
+                    self.by_rule.setdefault(taken.rule, {}).update(self.by_rule[guide.id])
 
     def decision_on(self, one: Side, other: Side) -> str:
         """Return the id of the ruling on the match between two sides, or the empty text."""
         if one.rule not in self.by_rule or other.rule not in self.by_rule:
             return ""
-        return self.by_rule[one.rule].get(match_key(one, other), "")
+        for pair in product(self._with_former(one), self._with_former(other)):
+            if decision := self.by_rule[one.rule].get(match_key(*pair)):
+                return decision
+        return ""
+
+    def _with_former(self, side: Side) -> list[Side]:
+        if side.rule in self._former_ids:
+            return [side, structs.replace(side, rule=self._former_ids[side.rule])]
+        return [side]
 
     def covers(self, one: Side, other: Side) -> bool:
         """Return whether a ruling names the match between two sides."""

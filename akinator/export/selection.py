@@ -38,6 +38,7 @@ def publishable(ctx: Context, files: SharedFiles) -> Publishable:
         shared_imports = imports.without(personal_files)
         active = [shared_imports.applied_to(rule) for rule in active]
     guides = [rule for rule in active if source_of(rule).is_shared and rule.id in shared_ids]
+    active = [_as_stated(rule, personal_files) for rule in active]
     rules = []
     notes = _notes_on_background(known)
     for rule in filter(_is_for_export, active):
@@ -93,6 +94,14 @@ def _without_mirrors(rules: Sequence[Rule], guides: Sequence[Rule]) -> list[Rule
 
 def _tools_that_load(rule: Rule) -> tuple[str, ...]:
     return (*source_of(rule).loaded_by(rule.file), *rule.also_loaded_by)
+
+
+def _as_stated(rule: Rule, personal_files: set[str]) -> Rule:
+    """Return a rule that a tool's file states as one of that tool's, so none loads it twice."""
+    for statement in rule.stated_in:
+        if statement.file not in personal_files:
+            return structs.replace(rule, source=statement.source)
+    return rule
 
 
 def _is_for_export(rule: Rule) -> bool:

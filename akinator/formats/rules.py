@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from akinator.formats import mechanisms
+from akinator.formats import mechanisms, origin
 from akinator.formats.markdown import mandates
 from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.reading import INVALID, Reading
@@ -40,6 +40,7 @@ def parse_own(reading: Reading, source: str) -> Rule:
         scope_line=reading.line("scope"),
         playbook=playbook,
         order=reading.order(),
+        origin=origin.read(reading),
     )
 
 

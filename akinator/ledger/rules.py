@@ -49,6 +49,17 @@ class RuleMethods(LedgerBase):
             from_failure=from_failure,
         )
 
+    def adopt_rule(self, line: str) -> Recorded:
+        """Make one line of a tool's rule file a numbered rule. That file is left as it is.
+
+        A worker's rule is a draft.
+
+        :param line: The line, as `CLAUDE.md:42`.
+        """
+        from akinator.rules import adoption
+
+        return self._write(adoption.adopt, line)
+
     def set_rule(
         self,
         rule: str,
@@ -61,7 +72,7 @@ class RuleMethods(LedgerBase):
     ) -> Recorded:
         """Change a rule's scope or origin, or put a draft in force.
 
-        :param rule: The rule, as `07`, `7` or `rule/07`.
+        :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param scope: Globs that replace its scope.
         :param from_failure: The failure that introduced it.
         :param accept: Put a draft in force.
@@ -85,7 +96,7 @@ class RuleMethods(LedgerBase):
 
         A draft is rejected instead, so that it never comes to supersede anything.
 
-        :param rule: The rule, as `07`, `7` or `rule/07`.
+        :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param why: The reason, for the log.
         """
         from akinator.rules import authoring
@@ -145,7 +156,7 @@ class RuleMethods(LedgerBase):
     def caused(self, rule: str, failure: str, *, undo: bool = False) -> Recorded:
         """Note in a rule's frontmatter that it caused a failure.
 
-        :param rule: The rule, as `07`, `7` or `rule/07`.
+        :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param failure: The failure, or the start of its id.
         :param undo: Take the note back.
         """
@@ -180,7 +191,7 @@ class RuleMethods(LedgerBase):
     def keep_rule(self, rule: str, *, why: str) -> Recorded:
         """Accept what a rule has cost so far, until it causes another failure.
 
-        :param rule: The rule, as `07`, `7` or `rule/07`.
+        :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param why: The reason, for the log.
         """
         from akinator.rules import evolution

@@ -9,6 +9,7 @@ from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry
+from akinator.rules.listing import whole
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 from akinator.store.records import Record
@@ -124,6 +125,8 @@ def _result(ctx: Context, record: Record) -> str:
 def _text(ctx: Context, record: Record) -> str:
     if isinstance(record, Entry):
         return ""
+    if isinstance(record, Rule) and record.named_line:
+        return "\n".join(f"- {whole(record, mandate)}" for mandate in record.mandates)
     from akinator.formats.markdown.frontmatter import body
 
     return text_as_typed(record, body(ctx.docs.text(record)).strip())

@@ -93,7 +93,7 @@ class Tools:
     def evolve_brief(
         self,
         rules: Annotated[
-            list[str], Field(description="One rule's id, or those of two rules that conflict.")
+            list[str], Field(description="One rule, or two that conflict: an id or FILE:LINE.")
         ],
     ) -> str:
         """Read this when a rule is in your way.

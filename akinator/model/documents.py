@@ -71,6 +71,30 @@ class Order(Struct, frozen=True, array_like=True, gc=False):
     then: str
 
 
+class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The sentences of a tool's file from which a rule was made, as they then stood."""
+
+    file: str
+    mandates: tuple[str, ...]
+    heading: str = ""
+    # The file had the same words under another heading too, so only this heading counts.
+    repeated: bool = False
+
+
+class GivenUp(Struct, frozen=True, gc=False):
+    """A mandate of a tool's file, and the id of the numbered rule that now answers for it."""
+
+    mandate: Mandate
+    rule: str
+
+
+class Statement(Struct, frozen=True, gc=False):
+    """A tool's file that states all of a numbered rule, and the source that reads it."""
+
+    file: str
+    source: str
+
+
 class _Document(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
     """What every Markdown record has. `digest` changes when its statement or mandates do."""
 
@@ -122,6 +146,23 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     order: tuple[Order, ...] = ()
     claims: tuple[dict[str, Any], ...] = ()
     playbook: dict[str, Any] | None = None
+    origin: Origin | None = None
+    # The store fills in these two, and takes what was given up out of `mandates`.
+    given_up: tuple[GivenUp, ...] = ()
+    stated_in: tuple[Statement, ...] = ()
+    # It was looked up as `FILE:LINE`, and holds only the mandates that start on this line.
+    named_line: int = 0
+
+    @property
+    def written_mandates(self) -> list[Mandate]:
+        """The mandates that stand in its file, whether or not they were adopted."""
+        adopted = [taken.mandate for taken in self.given_up]
+        return sorted([*self.mandates, *adopted], key=lambda mandate: mandate.line)
+
+    @property
+    def has_bound(self) -> bool:
+        """Whether it is in force, or has been ended or replaced."""
+        return bool(self.successors) or self.status in ("active", "superseded", *ENDED_STATUSES)
 
     @property
     def matched_scope(self) -> tuple[str, ...]:

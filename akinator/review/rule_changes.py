@@ -110,7 +110,7 @@ def _version(rule: Document | None) -> Version | None:
 
 def _demands(rule: Rule) -> Iterator[str]:
     """Yield all that a rule demands, as lines that can be compared one by one."""
-    for mandate in rule.mandates:
+    for mandate in rule.written_mandates:
         heading = lead_in(rule.title, mandate.heading)
         yield f"{heading}: {mandate.text}" if heading else mandate.text
     for claim in rule.claims:

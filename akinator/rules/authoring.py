@@ -1,6 +1,6 @@
 """Adding, changing and retiring rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from akinator.formats import new_text
@@ -10,10 +10,10 @@ from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded
 from akinator.rules import record_text, scope_slips
-from akinator.rules.listing import where
-from akinator.rules.numbering import RuleFile, new_rule_file
+from akinator.rules.adoption import adopting
+from akinator.rules.listing import lines_of, where
+from akinator.rules.numbering import create
 from akinator.rules.status import AWAITING_ACCEPTANCE, change_status
-from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -47,10 +47,9 @@ def add(
     sections["Mandatory rules"] = record_text.numbered(demands)
 
     new = create(ctx, title, fields, sections)
+    wrote = f"Wrote {new.file}."
     if is_draft:
         wrote = f"Wrote {new.file} as a draft, which binds no one yet."
-    else:
-        wrote = f"Wrote {new.file}."
     return Recorded(new.id, [wrote, *scope_slips.notes(ctx, new.id, scope)])
 
 
@@ -62,19 +61,6 @@ def _purpose(failure: Failure) -> str:
         record_text.labelled("Fixed by", failure.fix),
     ]
     return inert("\n\n".join(filter(None, parts)))
-
-
-def create(
-    ctx: Context, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]
-) -> RuleFile:
-    """Stage a new rule's file, and return its id and path."""
-    # What is copied from another record may hold a secret too.
-    title = new_text.one_line(title)
-    sections = {heading: new_text.free_text(text) for heading, text in sections.items()}
-    new = new_rule_file(ctx, title)
-    text = record_text.file_text(OwnRules.name, new.file, title, fields, sections)
-    ctx.write.create(new.file, text)
-    return new
 
 
 def change(
@@ -95,7 +81,7 @@ def change(
             "Give a scope or the failure behind it, or accept it.",
             parameters=("scope", "from_failure", "accept"),
         )
-    found = ctx.records.rule(rule)
+    [found], notes = adopting(ctx, [rule])
     text_before = ctx.write.read(found.file)
     if from_failure:
         ctx.write.set_field(found, "introduced_by", ctx.records.failure(from_failure).id)
@@ -104,10 +90,11 @@ def change(
         _rescope(ctx, found, new_scope, why, adr)
     if accept:
         put_in_force(ctx, found, why)
-    said = f"Changed {found.file}."
-    if ctx.write.read(found.file) == text_before:
-        said = "It already says that."
-    return Recorded(found.id, [said, *scope_slips.notes(ctx, found.id, new_scope)])
+    if ctx.write.read(found.file) != text_before:
+        notes.append(f"Changed {found.file}.")
+    elif not notes:
+        notes.append("It already says that.")
+    return Recorded(found.id, [*notes, *scope_slips.notes(ctx, found.id, new_scope)])
 
 
 def _rescope(ctx: Context, rule: Rule, scope: tuple[str, ...], why: str, adr: str) -> None:
@@ -152,14 +139,16 @@ def adr_data(ctx: Context, adr: str) -> dict[str, str]:
 def retire(ctx: Context, rule: str, *, why: str) -> Recorded:
     """End a rule without a successor."""
     ctx.require_supervisor("retire a rule")
-    found = ctx.records.rule(rule)
+    [found], notes = adopting(ctx, [rule])
     why = new_text.free_text(why, "the reason")
     if found.status in (*ENDED_STATUSES, "rejected", "superseded"):
         return Recorded(found.id, [f"It is already {found.status}."])
     # A retired rule goes on superseding its predecessors, which a draft must never come to do.
     status = "rejected" if _never_bound(found) else source_of(found).retired_status
     change_status(ctx, found, status, why)
-    return Recorded(found.id, [f"{found.file} is now {status}.", *notes_on_ending(found)])
+    return Recorded(
+        found.id, [*notes, f"{found.file} is now {status}.", *notes_on_ending(ctx, found)]
+    )
 
 
 def _never_bound(rule: Rule) -> bool:
@@ -169,8 +158,10 @@ def _never_bound(rule: Rule) -> bool:
     return bool(rule.refs("supersedes")) and not rule.in_force
 
 
-def notes_on_ending(rule: Rule) -> list[str]:
-    """Return what is left for a person to do in the file of a rule that has ended."""
+def notes_on_ending(ctx: Context, rule: Rule) -> list[str]:
+    """Return what is left for a person to do in the files that state a rule that has ended."""
+    if lines := lines_of(ctx, rule):
+        return [f"Agents load {' and '.join(lines)} until you change it."]
     if note := source_of(rule).note_on_ending(rule):
         return [note]
     return []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.formats.markdown import sections
 from akinator.formats.markdown.escaping import as_typed
@@ -11,9 +11,9 @@ from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command, counted
-from akinator.rules import failures, links
+from akinator.rules import failures, links, provenance
 from akinator.rules.chains import predecessors, rules_with_ids
-from akinator.rules.listing import where, whole
+from akinator.rules.listing import name_of, where, whole
 from akinator.rules.record_text import labelled, mandate_list
 from akinator.store.context import Context
 
@@ -36,7 +36,10 @@ class Brief(Struct, frozen=True):
 
 def brief(ctx: Context, *rules: str) -> Brief:
     """Return what the replacement of a rule, or of two that conflict, must satisfy."""
-    found = named(ctx, rules)
+    # A line has no history of its own until it is adopted, and must not be given its file's.
+    found = [
+        structs.replace(rule, id=ids.qualified("rule", name_of(rule))) for rule in named(ctx, rules)
+    ]
     introduced_by = []
     caused = []
     earlier = []
@@ -54,11 +57,13 @@ def named(ctx: Context, rules: Sequence[str]) -> list[Rule]:
         raise Refusal(
             "name one rule, or two that conflict", "`akinator evolve` lists those that await it."
         )
-    return cast(list[Rule], ctx.records.find_all(rules, "rule"))
+    return list({name_of(rule): rule for rule in map(ctx.records.rule, rules)}.values())
 
 
 def purpose(ctx: Context, rule: Rule) -> str:
     """Return the section in which a rule gives its reason, or else its opening text."""
+    if rule.named_line:
+        return ""
     text = ctx.docs.text(rule)
     return sections.section(text, *_PURPOSE_HEADINGS) or sections.intro(text)
 
@@ -67,10 +72,10 @@ def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
     """Return a Markdown list of what a successor of these rules has to hold to."""
     chain = []
     for rule in rules:
-        chain += [rule.id, *predecessors(ctx, rule.id)]
+        chain += [rule, *rules_with_ids(ctx, predecessors(ctx, rule.id))]
     # By the id of what each one is about, so that the nearest rule has the say on a failure.
     items: dict[str, str] = {}
-    for rule in rules_with_ids(ctx, list(dict.fromkeys(chain))):
+    for rule in chain:
         if rule in rules:
             items[rule.id] = f"Keep what {rule.id} protects: {rule.title}"
         for failure in links.failures_in(ctx, rule, "introduced_by"):
@@ -124,6 +129,7 @@ def _protection(ctx: Context, rule: Rule) -> Iterator[str]:
     if rule.successors:
         standing = f"superseded by {', '.join(rule.successors)}"
     yield f"{rule.title} (`{rule.file}`; {standing}; scope `{where(rule.scope, rule.on_request)}`)"
+    yield " ".join(filter(None, provenance.story(ctx, rule)))
     yield purpose(ctx, rule)
     if rule.mandates:
         yield "### Mandates"

@@ -4,24 +4,29 @@ from collections.abc import Sequence
 
 from akinator.formats import new_text
 from akinator.formats.markdown.escaping import inert
+from akinator.formats.markdown.restating import may_forbid
 from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command, counted
 from akinator.rules import authoring, brief, links
+from akinator.rules.adoption import adopting
 from akinator.rules.awaiting import draft_successors
 from akinator.rules.chains import predecessors
+from akinator.rules.listing import name_of
+from akinator.rules.numbering import create
 from akinator.rules.record_text import mandate_list
+from akinator.rules.status import require_in_force
 from akinator.store.context import Context
 
 
 def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     """Write the successor of one or two rules as a draft that carries what it must satisfy."""
-    old = brief.named(ctx, rules)
-    for rule in old:
-        _require_in_force(rule)
+    for rule in brief.named(ctx, rules):
+        require_in_force(rule)
+    old, notes = adopting(ctx, rules)
     if existing := _common_draft(ctx, old):
-        return Recorded(existing.id, [f"There is already a draft: {existing.file}."])
+        return Recorded(existing.id, [*notes, f"There is already a draft: {existing.file}."])
     fields = {
         "status": "draft",
         "scope": _joint_scope(old),
@@ -33,10 +38,20 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
         "Constraints": brief.constraints(ctx, old),
         "Mandatory rules": mandate_list(old, "###"),
     }
-    new = authoring.create(ctx, f"{old[0].title}, revised", fields, sections)
+    new = create(ctx, f"{_subject(old[0])}, revised", fields, sections)
     finish = command("supersede", *(ids.short(rule.id) for rule in old), "--by", ids.short(new.id))
     advice = f"Rewrite its mandates to meet its constraints, then: {finish}"
-    return Recorded(new.id, [f"Wrote {new.file} as a draft. {advice}"])
+    return Recorded(new.id, [*notes, f"Wrote {new.file} as a draft. {advice}"])
+
+
+def _subject(rule: Rule) -> str:
+    """Return what a rule is about. An adopted one's title is the very order that is to change."""
+    if rule.origin is None:
+        return rule.title
+    heading = rule.origin.heading
+    if heading and not heading.endswith(":") and not may_forbid(heading):
+        return heading
+    return f"A line of {rule.origin.file}"
 
 
 def _common_draft(ctx: Context, rules: list[Rule]) -> Rule | None:
@@ -70,11 +85,12 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
     """Accept what a rule has cost so far. It awaits evolution again at its next failure."""
     ctx.require_supervisor("keep a rule")
     found = ctx.records.rule(rule)
-    _require_in_force(found)
+    require_in_force(found)
     caused = [failure.id for failure in links.failures_in(ctx, found, "caused")]
     if not caused:
+        name = ids.qualified("rule", name_of(found))
         raise Refusal(
-            f"{found.id} has caused no failure, so there is no cost to accept",
+            f"{name} has caused no failure, so there is no cost to accept",
             "See `akinator caused`.",
         )
     what = f"Kept {found.id}, accepting {counted(len(caused), 'failure')}"
@@ -84,22 +100,14 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
     return Recorded(ruling.id, [f"{what}."])
 
 
-def _require_in_force(rule: Rule) -> None:
-    if rule.in_force:
-        return
-    remedy = "Name a rule in force."
-    if rule.successors:
-        remedy = f"Work on its successor, {', '.join(rule.successors)}."
-    raise Refusal(f"{rule.id} is {rule.status}", remedy)
-
-
 def supersede(
     ctx: Context, old: Sequence[str], *, by: str, why: str = "", adr: str = ""
 ) -> Recorded:
     """Replace rules with a successor, and put it in force if it is a draft."""
     ctx.require_supervisor("supersede a rule")
-    new = ctx.records.rule(by)
-    named = ctx.records.find_ids(old, "rule")
+    named_rules, notes = adopting(ctx, old)
+    [new], notes_on_successor = adopting(ctx, [by])
+    named = ctx.records.find_ids([rule.id for rule in named_rules], "rule")
     if not named:
         raise Refusal("no rule to replace was named", "Name at least one besides its successor.")
     replaced = _replaced_rules(ctx, named, new)
@@ -117,14 +125,14 @@ def supersede(
     if any(changed) or not _is_logged(ctx, named, new):
         refs = [*replaced_ids, new.id]
         ctx.write.append(ctx.ruling("supersession", what, refs, why=why, data=data))
-    notes = [f"{what}."]
+    notes += [*notes_on_successor, f"{what}."]
     for rule in replaced:
         if _is_unrevised(rule, new):
             notes.append(
                 f"Its mandates and scope are still those of {rule.id}, so it will cost the same. "
                 f"Edit {new.file}."
             )
-        notes += authoring.notes_on_ending(rule)
+        notes += authoring.notes_on_ending(ctx, rule)
     return Recorded(new.id, notes)
 
 

@@ -80,7 +80,7 @@ def add(
     else:
         recorded = _add_file(ctx, account, problems)
     if caused_by:
-        return Recorded(recorded.id, [*recorded.notes, _blame(ctx, caused_by, recorded.id)])
+        return Recorded(recorded.id, recorded.notes + _blame(ctx, caused_by, recorded.id).notes)
     return recorded
 
 
@@ -260,7 +260,9 @@ def caused(ctx: Context, rule: str, failure: str, *, undo: bool = False) -> Reco
     ctx.require_supervisor("say that a rule caused a failure")
     found = ctx.records.rule(rule)
     if not undo:
-        return Recorded(found.id, [_blame(ctx, found.id, ctx.records.failure(failure).id)])
+        return _blame(ctx, rule, ctx.records.failure(failure).id)
+    if found.named_line:
+        return Recorded(found.id, ["That line is not adopted, so it lists no failure."])
     # An id that names no failure any more can be taken back too.
     failure_id = ids.qualified("failure", failure)
     if failure_id not in found.refs("caused"):
@@ -270,12 +272,14 @@ def caused(ctx: Context, rule: str, failure: str, *, undo: bool = False) -> Reco
     return Recorded(found.id, [f"{found.file} did not list {failure_id}."])
 
 
-def _blame(ctx: Context, rule: str, failure_id: str) -> str:
-    """Add a failure to a rule's `caused`, and return the note that says so."""
+def _blame(ctx: Context, rule: str, failure_id: str) -> Recorded:
+    """Add a failure to a rule's `caused`."""
+    from akinator.rules.adoption import adopting
     from akinator.rules.links import link
 
     ctx.require_supervisor("say that a rule caused a failure")
-    found = ctx.records.rule(rule)
+    [found], notes = adopting(ctx, [rule])
     verb = "now lists" if link(ctx, found, "caused", failure_id) else "already lists"
     brief = command("evolve", ids.short(found.id))
-    return f"{found.file} {verb} {failure_id}. See both sides: {brief}"
+    notes.append(f"{found.file} {verb} {failure_id}. See both sides: {brief}")
+    return Recorded(found.id, notes)

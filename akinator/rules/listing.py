@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from akinator.formats.markdown.lead_ins import lead_in
+from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
 from akinator.store.context import Context
 
@@ -47,6 +48,22 @@ def row(rule: Rule) -> RuleRow:
         superseded_by=rule.successors,
         mandates=[whole(rule, mandate) for mandate in rule.mandates],
     )
+
+
+def name_of(rule: Rule) -> str:
+    """Return a rule as people type it, which is `FILE:LINE` for a line that is not adopted."""
+    if rule.named_line:
+        return f"{ids.short(rule.id)}:{rule.named_line}"
+    return ids.short(rule.id)
+
+
+def lines_of(ctx: Context, rule: Rule) -> list[str]:
+    """Return, as `FILE:LINE`, each line of a tool's file for which a numbered rule answers."""
+    lines = []
+    for guide in ctx.docs.rules_with_adopted_lines():
+        taken = [given.mandate for given in guide.given_up if given.rule == rule.id]
+        lines += [f"{guide.file}:{mandate.line}" for mandate in taken]
+    return list(dict.fromkeys(lines))
 
 
 def whole(rule: Rule, mandate: Mandate) -> str:

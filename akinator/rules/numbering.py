@@ -1,9 +1,13 @@
-"""Numbers and file names for new rules."""
+"""Staging a new rule under the next free number."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from akinator.formats import new_text
 from akinator.model import ids
+from akinator.rules import record_text
+from akinator.sources.own_rules import OwnRules
 from akinator.store.context import Context
 
 # A file that is named by its date has taken no number.
@@ -20,7 +24,20 @@ class RuleFile(NamedTuple):
     file: str
 
 
-def new_rule_file(ctx: Context, title: str) -> RuleFile:
+def create(
+    ctx: Context, title: str, fields: Mapping[str, Any], sections: Mapping[str, str]
+) -> RuleFile:
+    """Stage a new rule's file, and return its id and path."""
+    # What is copied from another record may hold a secret too.
+    title = new_text.one_line(title)
+    sections = {heading: new_text.free_text(text) for heading, text in sections.items()}
+    new = _new_rule_file(ctx, title)
+    text = record_text.file_text(OwnRules.name, new.file, title, fields, sections)
+    ctx.write.create(new.file, text)
+    return new
+
+
+def _new_rule_file(ctx: Context, title: str) -> RuleFile:
     """Name a new rule, one above every number in use here or on any known branch."""
     # Within one batch the highest number is looked up once, and then counted on from.
     highest = ctx.write.memo.get(_HIGHEST) or _highest_number(ctx)

@@ -1,6 +1,7 @@
 """Changing the status of a rule or a lesson."""
 
 from akinator.model.documents import Knowledge, Rule
+from akinator.model.errors import Refusal
 from akinator.store.context import Context
 
 AWAITING_ACCEPTANCE = ("draft", "proposed")
@@ -13,3 +14,13 @@ def change_status(ctx: Context, document: Rule | Knowledge, status: str, why: st
     ruling = ctx.ruling("status", what, [document.id], why=why, data={"status": status})
     if ctx.write.set_field(document, "status", status):
         ctx.write.append(ruling)
+
+
+def require_in_force(rule: Rule) -> None:
+    """Raise Refusal for a rule that is not in force."""
+    if rule.in_force:
+        return
+    remedy = "Name a rule in force."
+    if rule.successors:
+        remedy = f"Work on its successor, {', '.join(rule.successors)}."
+    raise Refusal(f"{rule.id} is {rule.status}", remedy)

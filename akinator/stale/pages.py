@@ -49,7 +49,9 @@ def _pages(ctx: Context, repository: Repository) -> Iterator[InstructionPage]:
         source = source_of(rule)
         # An ADR tells how things stood when it was decided, and is not kept up to date.
         is_history = source.is_record and not source.is_own
-        if rule.binds_people and not is_history:
+        # An adopted line is reported once, in the file that agents load.
+        is_copy = bool(rule.origin and rule.stated_in)
+        if rule.binds_people and not is_history and not is_copy:
             is_sample = bool(_SAMPLE_FOLDER.search(source.home(rule.file) + "/"))
             yield InstructionPage(rule.file, source.home(rule.file), "rule", rule.scope, is_sample)
     for lesson in ctx.docs.knowledge():

@@ -51,7 +51,7 @@ class Context:
         self.index = Index(self.place, lister, patient=patient, progress=progress)
         self.docs = Documents(self.index)
         self.log = Log(self.index)
-        self.records = Records(self.docs, self.log)
+        self.records = Records(self.docs, self.log, self.place)
         self._writer: Writer | None = None
         self._by = ""
 

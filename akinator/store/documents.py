@@ -33,6 +33,7 @@ _WITH_STATUS = "type = ?1 AND status = ifnull(?2, status)"
 _WITH_IDS = "+type = ?1 AND id IN (SELECT value FROM json_each(?2))"
 _WITH_SCOPE_PREFIX = """+type = ?1 AND file IN (
     SELECT file FROM scopes WHERE type = ?1 AND prefix IN (SELECT value FROM json_each(?2)))"""
+_WITH_KEY = "+type = ?1 AND file IN (SELECT file FROM doc_keys WHERE name = ?2)"
 
 _decode = msgspec.msgpack.Decoder(Document).decode
 
@@ -74,12 +75,20 @@ class _Successors(NamedTuple):
     by_id: dict[str, tuple[str, ...]]
 
 
+class _Adoptions(NamedTuple):
+    """The rules that adoption changes, by their files, as of one version of the index."""
+
+    version: str
+    by_file: dict[str, Rule]
+
+
 class Documents:
-    """The Markdown records. They come in id order, with supersession applied to their status."""
+    """The Markdown records. They come in id order, with supersession and adoption applied."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
         self._successors: dict[str, _Successors] = {}
+        self._adoptions: _Adoptions | None = None
 
     def everything(self) -> list[Document]:
         """Return every rule, failure and piece of knowledge."""
@@ -102,6 +111,10 @@ class Documents:
         self._index.need_guides_near(paths)
         rules = cast(list[Rule], self._governing("rule", paths))
         return [rule for rule in rules if not rule.on_request]
+
+    def rules_with_adopted_lines(self) -> list[Rule]:
+        """Return the rules of the tools' files that have given up a mandate."""
+        return [rule for rule in self._changed_by_adoption().values() if rule.given_up]
 
     def knowledge_for(self, paths: Sequence[str]) -> list[Knowledge]:
         """Return the knowledge, of any status, whose scope takes in one of these paths."""
@@ -236,6 +249,29 @@ class Documents:
         ]
 
     def _select(self, record_type: str, condition: str, parameter: str | None) -> list[Document]:
+        documents = self._load(record_type, condition, parameter)
+        if record_type == "rule" and documents:
+            changed = self._changed_by_adoption()
+            return [changed.get(document.file, document) for document in documents]
+        return documents
+
+    def _changed_by_adoption(self) -> dict[str, Rule]:
+        """Return, by file, the rules that have given up a mandate or that another file states."""
+        version = self._index.need(*RULES)
+        if self._adoptions is None or self._adoptions.version != version:
+            changed = {}
+            if adopted := cast(list[Rule], self._load("rule", _WITH_KEY, "adopted-from")):
+                # Imported on use, so that the hook pays for it only where a line was adopted.
+                from akinator.store.adoptions import changed_by
+
+                changed = changed_by(adopted, self._load_rules)
+            self._adoptions = _Adoptions(version, changed)
+        return self._adoptions.by_file
+
+    def _load_rules(self, rule_ids: Iterable[str]) -> list[Rule]:
+        return cast(list[Rule], self._load("rule", _WITH_IDS, as_json(rule_ids)))
+
+    def _load(self, record_type: str, condition: str, parameter: str | None) -> list[Document]:
         self._index.need(*AREAS[record_type])
         sql = f"SELECT data FROM docs WHERE {condition} ORDER BY sort"
         rows = self._index.query(sql, record_type, parameter)

@@ -129,6 +129,8 @@ def _keys_of(document: Document) -> Iterator[tuple[KeyName, str]]:
     """Yield the name and value of each key that the index keeps for a record."""
     if isinstance(document, Knowledge):
         yield "created", document.created
+    elif isinstance(document, Rule) and document.origin:
+        yield "adopted-from", document.origin.file
     elif isinstance(document, Failure):
         from akinator.formats.fingerprint import fingerprint, outline
 

@@ -1,5 +1,6 @@
 """Finding any record by what someone typed."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from akinator.formats.new_text import require_utf8
@@ -8,6 +9,7 @@ from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.entries import ENTRY_TYPES, Entry
 from akinator.model.errors import Refusal
 from akinator.store.documents import AREAS, Documents
+from akinator.store.location import Place
 from akinator.store.log import Log
 
 Record = Document | Entry
@@ -15,6 +17,7 @@ Record = Document | Entry
 _ALL_TYPES = (*AREAS, *ENTRY_TYPES)
 _LISTED_BY = {"rule": "rule list --all", "failure": "failure list", "knowledge": "knowledge list"}
 _FILES_NAMED = 5
+_FILE_AND_LINE = r"(?P<file>[^\0]+):(?P<line>[0-9]{1,9})"
 
 # Suggestions for an unknown name: how many log records and typed characters are compared, and how
 # alike, from 0 to 1, a name must be when it could be of any type.
@@ -31,12 +34,16 @@ _FIRST_UNREAD_FILE = """
 class Records:
     """Look-ups across the Markdown files and the log."""
 
-    def __init__(self, docs: Documents, log: Log) -> None:
+    def __init__(self, docs: Documents, log: Log, place: Place) -> None:
+        self._place = place
         self._docs = docs
         self._log = log
 
     def find(self, typed: str, *types: str) -> Record:
         """Return the one record that a name means, or raise Refusal with the nearest names.
+
+        `FILE:LINE` means a rule. Until that line is adopted, the rule has its file's id and its
+        `named_line` is set: it can be read and cited, and `rules.adoption` makes it fit to change.
 
         :param types: The types that it may have. Without any, every type.
         """
@@ -117,6 +124,12 @@ class Records:
                     return entry
             elif matches := self._docs.matching(place, typed):
                 return _only_one(typed, self._docs.with_ids(place, matches))
+        named = re.fullmatch(_FILE_AND_LINE, typed)
+        if named and "rule" in types:
+            # Imported on use, since it parses Markdown.
+            from akinator.store.rule_lines import rule_at
+
+            return rule_at(self._docs, self._place, named["file"], int(named["line"]))
         return None
 
     def _unknown(self, typed: str, types: Sequence[str]) -> Refusal:

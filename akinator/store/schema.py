@@ -25,7 +25,13 @@ _PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_d
 # "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
 # "import" is a path that a rule file names with `@`. Punctuation follows a doubtful one.
 KeyName = Literal[
-    "created", "fingerprint", "title-fingerprint", "title-outline", "import", "doubtful-import"
+    "adopted-from",
+    "created",
+    "fingerprint",
+    "title-fingerprint",
+    "title-outline",
+    "import",
+    "doubtful-import",
 ]
 
 TABLES = f"""

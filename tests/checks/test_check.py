@@ -47,6 +47,16 @@ MISTAKES = [
         "error",
         {"rules/01-a.md": rule("caused: x\n"), "failures/xa.md": "# A", "failures/xb.md": "# B"},
     ),
+    (
+        "retired-mandate",
+        "warning",
+        {
+            "rules/01-a.md": rule(
+                "status: retired\nadopted_from: {file: CLAUDE.md, mandates: Use uv}\n"
+            ),
+            "CLAUDE.md": "- Use uv.\n",
+        },
+    ),
     ("cycle", "error", {"rules/01-a.md": rule("supersedes: 01\n")}),
     ("no-successor", "warning", {"rules/01-a.md": rule("status: superseded\n")}),
     ("torn-line", "error", {"log/a.jsonl": line("o-a") + '{"id":'}),
