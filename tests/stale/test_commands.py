@@ -174,3 +174,23 @@ def test_prose_bans_and_other_languages_are_not_commands(repo):
         ```
         """
     assert findings(repo, {**MAKE, "AGENTS.md": guide}) == []
+
+
+def test_a_script_is_followed_into_the_only_package_that_had_it(repo):
+    repo.write("AGENTS.md", shell("npm run lint"))
+    repo.write("ui/package.json", package("lint"))
+    repo.commit()
+    [finding] = findings(repo, {"ui/package.json": package("build")})
+    assert not finding.possible
+    assert "ui/package.json" in finding.message
+
+
+def test_a_subshell_and_a_choice_of_scripts_are_left_alone(repo):
+    guide = shell("(cd apps/web && npm run dev) && npm run build", "npm run build/test")
+    assert findings(repo, {**WORKSPACE, "AGENTS.md": guide}) == []
+
+
+def test_a_long_line_of_variables_in_a_makefile_is_read(repo):
+    makefile = "all:\n\tcc\nexport " + "$(A) " * 60
+    found = findings(repo, {"Makefile": makefile, "AGENTS.md": shell("make all lint")})
+    assert certain(found) == ["make all lint"]

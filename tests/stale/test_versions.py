@@ -154,3 +154,12 @@ def test_a_dropped_dependency(repo):
     found = findings(repo)
     assert [(item.name, item.possible) for item in found] == [("Jest", False), ("Prettier", True)]
     assert found[0].commit.subject == "Move to Vitest"
+
+
+def test_a_package_that_lags_behind_bears_out_only_the_lines_about_it(repo):
+    repo.write("AGENTS.md", "This is a React 18 app.\n\nThe site is on React 18.\n")
+    repo.write("package.json", package(react="^18.0.0"))
+    repo.write("site/package.json", package(react="^18.0.0"))
+    repo.commit()
+    [finding] = findings(repo, {"package.json": package(react="^19.0.0")})
+    assert (finding.line, finding.possible) == (1, False)

@@ -20,9 +20,12 @@ from akinator.stale.statements import StatementLine
 
 _NAME = re.compile(r"[\w@][\w@:./-]*(?<![:./-])")
 _STAND_IN = re.compile(r"[A-Z_]+|.|script|target|task|recipe|command|cmd|name|package|.*[-_]name")
+_PACKAGE_OF_PROGRAM = {"tsc": "typescript"}
 _ENGLISH_PROGRAMS = ("make", "just", "task")
 # "make sure that it works" has more words than a command has, as a rule.
 _MOST_BARE_WORDS = 3
+# Each manifest's history has to be read.
+_MOST_MANIFESTS = 12
 _ALTERNATIVE = re.compile(
     r"\b(?:equivalent|or similar|whichever|depending on|if (?:available|applicable|defined|any))\b"
     r"|\betc\b",
@@ -63,6 +66,9 @@ def find_commands(statements: Sequence[StatementLine], repository: Repository) -
 def _names_something(call: Call) -> bool:
     if is_placeholder(call.name) or _STAND_IN.fullmatch(call.name):
         return False
+    # A name with a slash is a file that make builds, or a choice such as `build/test`.
+    if "/" in call.name and not call.kind.is_shared:
+        return False
     return _NAME.fullmatch(call.name) is not None
 
 
@@ -82,9 +88,7 @@ def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding
         elsewhere = lookup.defining(call, lookup.everywhere(call.kind))
     if any(speaks_of(statement, posixpath.dirname(path)) for path in elsewhere):
         return None
-    breakage = lookup.breakage(call, consulted)
-    if breakage is None and (call.kind.is_shared or not consulted):
-        breakage = lookup.breakage(call, lookup.removed_manifests(command, call))
+    breakage = _breakage(miss, lookup, is_defined_elsewhere=bool(elsewhere))
     replacement = _replacement(miss, lookup, breakage)
     if breakage:
         has_other_reading = bool(elsewhere or call.may_be_program) and not replacement
@@ -94,27 +98,40 @@ def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding
         return None
     else:
         is_certain = not elsewhere and _is_meant_literally(miss, is_about_here=is_about_here)
-    is_understood = all(lookup.targets(call.kind, path).is_complete for path in consulted)
     return stale_finding(
         "stale-command",
         statement,
         written,
         _cause(miss, breakage, elsewhere),
-        is_certain=is_certain and is_understood and claimed == "present",
+        is_certain=is_certain
+        and lookup.is_understood(call, consulted, breakage)
+        and claimed == "present",
         commit=breakage.commit if breakage else None,
         replacement=replacement,
         can_swap=statement.text.count(written) == 1,
     )
 
 
+def _breakage(miss: _Miss, lookup: TargetLookup, *, is_defined_elsewhere: bool) -> Breakage | None:
+    """Return the change that took the name away, looking in the likeliest manifests first."""
+    command, call, consulted = miss
+    breakage = lookup.breakage(call, consulted)
+    if breakage is None and (call.kind.is_shared or not consulted):
+        breakage = lookup.breakage(call, lookup.removed_manifests(command, call))
+    if breakage or is_defined_elsewhere or is_directed(command, call) or not command.folders:
+        return breakage
+    # The text may leave it to the reader to enter the package first.
+    return lookup.breakage(call, lookup.everywhere(call.kind)[:_MOST_MANIFESTS])
+
+
 def _is_no_target(miss: _Miss, lookup: TargetLookup) -> bool:
     """Return whether the name is a file, or a program that a dependency installs."""
-    name = miss.call.name
+    name = _PACKAGE_OF_PROGRAM.get(miss.call.name, miss.call.name)
     if miss.call.may_be_program:
         texts = map(lookup.manifests.text, miss.consulted)
         if "." in name or any(f'"{name}"' in text or f'/{name}"' in text for text in texts):
             return True
-    return miss.command.words[0] == "make" and ("/" in name or "." in name)
+    return miss.command.words[0] == "make" and "." in name
 
 
 def _may_be_prose(command: ShellCommand) -> bool:
@@ -155,7 +172,7 @@ def _cause(miss: _Miss, breakage: Breakage | None, elsewhere: Sequence[str]) -> 
     missing = f"{call.kind.noun} `{call.name}`"
     if call.kind.is_shared or (call.in_any_package and not call.package):
         return f"No {call.kind.manifests[0]} defines the {missing}"
-    if breakage and not miss.consulted:
+    if breakage and not breakage.after.repository.has(breakage.path):
         return f"The {missing} is gone with {breakage.path}"
     path = breakage.path if breakage else miss.consulted[0]
     if elsewhere and not breakage:

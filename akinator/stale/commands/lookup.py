@@ -83,6 +83,12 @@ class TargetLookup:
             return None
         return found._replace(path=owners[found.path])
 
+    def is_understood(self, call: Call, paths: Sequence[str], breakage: Breakage | None) -> bool:
+        """Return whether these manifests, and the one that lost the name, can be read in full."""
+        if breakage and self._repository.has(breakage.path):
+            paths = [*paths, breakage.path]
+        return all(self.targets(call.kind, path).is_complete for path in paths)
+
     def new_name(self, call: Call, breakage: Breakage) -> str:
         """Return the one name that the breaking change gave to the same body, if it lasted."""
         before = call.kind.read(breakage.before, breakage.path).bodies

@@ -11,7 +11,7 @@ from akinator.stale.manifests import Manifests, joined
 _INCLUDE = re.compile(r"\s*[-s]?include\s+(.+)")
 _ASSIGNMENT = re.compile(r"\s*(?:export\s+|override\s+)?([\w.-]+)\s*(:*|[?+!])=\s*(.*)")
 _VARIABLE = re.compile(r"\$[({]([\w.-]+)[)}]")
-_RULE = re.compile(r"((?:\$\([^)]*\)|[^:=#\t])+?)\s*&?::?(?!=)")
+_RULE = re.compile(r"((?:\$\([^)]*\)|(?!\$\()[^:=#\t])+?)\s*&?::?(?!=)")
 _EXPANSION = re.compile(r"\$\(.*\)|\$\{.*\}|\$.")
 _WILDCARD = re.compile(r"\$\(wildcard\s+([^$()]*)\)")
 _CONDITION = re.compile(r"\s*(ifn?eq|ifn?def|else|endif)\b")

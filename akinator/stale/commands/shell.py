@@ -100,6 +100,9 @@ def shell_commands(
                 program, *operands = command.words
                 if program in ("cd", "pushd"):
                     folders = entered(repository, [*folders, *start, ""], " ".join(operands))
+                    # The `cd` of a subshell holds for only some of the commands after it.
+                    if folders and "(" in code:
+                        folders += start
                     carried = folders
                     follows_cd = True
                 elif program in programs:

@@ -22,10 +22,11 @@ def _tasks(manifests: Manifests, path: str, including: Sequence[str] = ()) -> Ta
     targets = Targets(included=[path], is_complete=taskfile is not None)
     for name, task in table(taskfile, "tasks").items():
         for spelling in [name, *strings(table(task).get("aliases"))]:
-            targets.bodies[spelling] = str(table(task).get("cmds", task))
+            targets.bodies[spelling] = "\n".join(strings(table(task).get("cmds", task)))
     for namespace, include in table(taskfile, "includes").items():
         options = table(include)
-        place = joined(posixpath.dirname(path), str(options.get("taskfile", include)))
+        named = "".join(strings(options.get("taskfile", include)))
+        place = joined(posixpath.dirname(path), named)
         inner = _tasks(manifests, manifests.inside(place, _NAMES) or place, [*including, path])
         if options.get("flatten") == "true":
             _merge(targets, inner, "")

@@ -29,7 +29,7 @@ class ManifestReader(NamedTuple):
 
 def requirement(name: str, written: object, role: RequirementRole = "library") -> Requirement:
     """Return a requirement whose version is in the common notation."""
-    text = str(written).strip()
+    text = written.strip() if isinstance(written, str) else ""
     return Requirement(name, text, role, parse_ranges(text))
 
 
