@@ -34,6 +34,7 @@ def page(review: Review) -> str:
     sections = {
         "Could not be read": [f"- {_text(line)}" for line in describe_gaps(review.gaps)],
         "Widens trust": [line for widening in review.trust for line in _widening(widening)],
+        "Statements that this change makes stale": _stale(review),
         "Removed from the ledger": [
             f"- {_code(loss.file)}: {_text(loss.cause)} To restore it: {_code(loss.restore)}"
             for loss in review.losses
@@ -65,6 +66,8 @@ def _summary(review: Review) -> Iterator[str]:
         yield f"**Trust widens in {counted(len(review.trust), 'place')}.**"
     elif is_whole:
         yield "Nothing widens trust."
+    if review.stale:
+        yield f"**It makes {counted(len(review.stale), 'statement')} stale.**"
     if review.rules:
         yield f"{counted(len(review.rules), 'rule')} changed."
     elif is_whole:
@@ -124,6 +127,16 @@ def _widening(widening: Widening) -> Iterator[str]:
     if widening.refs:
         place += f", about {_codes(widening.refs)}"
     yield f"  - In {place}"
+
+
+def _stale(review: Review) -> list[str]:
+    lines = _capped(
+        [f"- {_code(f'{each.file}:{each.line}')} {_text(each.message)}" for each in review.stale]
+    )
+    if any(finding.edit for finding in review.stale):
+        patch = command("check", "--since", review.base, "--diff")
+        lines.append(f"\nFor a patch, run {_code(patch)}.")
+    return lines
 
 
 def _rule_change(change: RuleChange) -> Iterator[str]:

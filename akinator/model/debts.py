@@ -17,6 +17,7 @@ class Debt(Struct, frozen=True):
 
 # The heading of each kind of debt, in the order in which they are listed.
 HEADINGS = {
+    "untrue": "Statements that are no longer true",
     "conflict": "Rules that contradict each other",
     "evolution": "Rules that await evolution",
     "candidate": "Candidates that await review",

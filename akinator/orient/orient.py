@@ -12,6 +12,7 @@ from akinator.orient.conflict_debts import open_conflicts
 from akinator.orient.incidents import Incident, incidents
 from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.signals import Signal, signals
+from akinator.orient.stale_debts import untrue_statements
 from akinator.orient.undermined import undermined
 from akinator.orient.work_debts import troubled_work
 from akinator.rules.awaiting import awaiting
@@ -33,6 +34,7 @@ def orient(ctx: Context) -> Orientation:
     """Return the recurring signals, the incidents that owe a lesson, and the other debt."""
     knowledge = ctx.docs.knowledge()
     other = [
+        *untrue_statements(ctx),
         *open_conflicts(ctx),
         *awaiting(ctx),
         *_candidates(ctx),

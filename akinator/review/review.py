@@ -6,14 +6,17 @@ from msgspec import Struct, convert, to_builtins
 
 from akinator.checks.builtin.deleted_record import deleted_records
 from akinator.checks.builtin.log_rewritten import rewritten_log_files
+from akinator.checks.builtin.stale import broken_by
 from akinator.checks.changes import Changes
 from akinator.checks.loss import Loss
+from akinator.checks.waivers import unwaived
 from akinator.conflicts import report
 from akinator.formats.scope import globs
 from akinator.formats.scope.filelist import FileList
 from akinator.formats.secrets import redact
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import is_ruling
+from akinator.model.findings import Finding
 from akinator.review.rule_changes import RuleChange, rule_changes
 from akinator.review.trust import Widening, widenings
 from akinator.store.context import Context
@@ -57,7 +60,8 @@ class Citing(Struct, frozen=True):
 class Review(Struct, frozen=True, kw_only=True):
     """The work tree against `commit`, its merge base with `base`.
 
-    `gaps` is what could not be read. The other fields say nothing about those files.
+    `gaps` is what could not be read. The other fields say nothing about those files. `stale` is
+    the statements that were true until the change.
     """
 
     base: str
@@ -65,6 +69,7 @@ class Review(Struct, frozen=True, kw_only=True):
     changed_files: int
     gaps: list[Gap]
     trust: list[Widening]
+    stale: list[Finding]
     losses: list[Loss]
     rules: list[RuleChange]
     conflicts: list[report.Conflict]
@@ -87,6 +92,7 @@ def review(ctx: Context, base: str | None = None) -> Review:
             changed_files=len(changes.files),
             gaps=find_gaps(ctx, (*DOCUMENTS, "log")),
             trust=widenings(changes),
+            stale=_made_stale(changes),
             losses=[*deleted_records(changes), *rewritten_log_files(changes)],
             rules=changed_rules,
             conflicts=introduced.conflicts,
@@ -97,6 +103,11 @@ def review(ctx: Context, base: str | None = None) -> Review:
     # A review is posted where more people read it, and for longer, than a commit that can still
     # be amended.
     return convert(_redacted(to_builtins(found)), Review)
+
+
+def _made_stale(changes: Changes) -> list[Finding]:
+    standing = unwaived(changes.ctx, broken_by(changes))
+    return sorted(standing, key=lambda finding: (finding.file, finding.line))
 
 
 def _redacted(value: object) -> object:

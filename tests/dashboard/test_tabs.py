@@ -18,7 +18,12 @@ from tests.ledgers import lesson, rule
 
 def test_orient_lists_the_debt_in_order_with_commands_that_settle_it(quota, visit):
     page = visit()
-    headings = ["Recurring signals1", "Incidents that owe a lesson1", "Rules that await evolution1"]
+    headings = [
+        "Recurring signals1",
+        "Incidents that owe a lesson1",
+        "Rules that contradict each other1",
+        "Rules that await evolution1",
+    ]
     expect(page.locator("main h2")).to_have_text(headings)
     quota.ok(*shlex.split(copy(page, page.locator(".command button").first))[1:])
     assert quota.json("orient") == []

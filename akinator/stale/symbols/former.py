@@ -59,7 +59,6 @@ def _old_versions(history: GitHistory, missing: Sequence[Named]) -> list[_Versio
 
     # The time is git's, so its processes run side by side.
     with ThreadPoolExecutor() as pool:
-        uncommitted = pool.submit(history.ask, "diff-index", *_RAW, "HEAD", "--")
         log = ("log", f"-{_LATEST_COMMITS}", "--no-show-signature", "--format=", *_RAW)
         latest = pool.submit(history.ask, *log)
         commits = [commit for found in pool.map(writing_commits, lines_by_file) for commit in found]
@@ -67,7 +66,9 @@ def _old_versions(history: GitHistory, missing: Sequence[Named]) -> list[_Versio
         # Git takes the second commit on a line for the parent of the first.
         pairs = "".join(f"{head} {commit}\n" for commit in dict.fromkeys(commits))
         older = history.ask("diff-tree", "--stdin", "-r", *_RAW, stdin=pairs)
-    listings = [uncommitted.result(), latest.result(), older]
+    listings = [latest.result(), older]
+    if history.pending:
+        listings.insert(0, history.ask("diff-index", *_RAW, "HEAD", "--"))
     return list(dict.fromkeys(version for raw in listings for version in _code_versions(raw)))
 
 

@@ -66,7 +66,7 @@ def _leaving(history: GitHistory, name: str, path: str) -> _Leaving | None:
 def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
     """Yield the last few changes to a file's lines that have a name, latest first."""
     selection = (_lines_with(name), "--", f":(literal){path}")
-    if history.ask("diff-index", "--name-only", "HEAD", *selection):
+    if history.pending and history.ask("diff-index", "--name-only", "HEAD", *selection):
         yield UNCOMMITTED
     # Asking for one at a time spares git the rest of the history.
     start = "HEAD"

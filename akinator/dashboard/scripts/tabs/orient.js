@@ -79,7 +79,8 @@ function debtItem({ id, text, commands }) {
 }
 
 function itemWithCommands(id, text, notes, commands) {
-  const title = records.has(id) ? link(".title.step", id, text) : html("span.title", text);
+  const words = styled(text);
+  const title = records.has(id) ? link(".title.step", id, words) : html("span.title", words);
   return html(
     "article.item",
     html("div", title, html("div.notes", notes)),

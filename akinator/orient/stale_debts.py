@@ -1,0 +1,35 @@
+"""The statements in rules, lessons and skills that are no longer true of the repository."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from akinator.checks.waivers import unwaived
+from akinator.model.debts import Debt
+from akinator.model.findings import Finding
+from akinator.model.results import command, counted
+from akinator.stale.current import stale_statements
+from akinator.store.context import Context
+
+
+def untrue_statements(ctx: Context) -> Iterator[Debt]:
+    """Yield one item for each stale name, however many lines have it."""
+    certain = [finding for finding in stale_statements(ctx) if not finding.possible]
+    by_message = defaultdict(list)
+    for finding in sorted(unwaived(ctx, certain), key=lambda each: (each.file, each.line)):
+        by_message[finding.message].append(finding)
+    for findings in by_message.values():
+        yield _debt(findings)
+
+
+def _debt(findings: list[Finding]) -> Debt:
+    first, *repeats = findings
+    place = f"{first.file}:{first.line}"
+    text = first.message
+    commands = []
+    if first.edit:
+        commands.append(command("check", "--diff"))
+    if repeats:
+        text += f" The same holds for {counted(len(repeats), 'more line')}."
+        commands.append(command("check"))
+    commands.append(command("waive", place, "--why", "<reason>"))
+    return Debt("untrue", place, text, commands)
