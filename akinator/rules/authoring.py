@@ -8,7 +8,7 @@ from akinator.formats.markdown.escaping import inert
 from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, Rule
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
-from akinator.model.results import Recorded
+from akinator.model.results import Recorded, command
 from akinator.rules import record_text, scope_slips
 from akinator.rules.adoption import adopting
 from akinator.rules.listing import lines_of, where
@@ -94,6 +94,10 @@ def change(
         notes.append(f"Changed {found.file}.")
     elif not notes:
         notes.append("It already says that.")
+    if scope and new_scope != found.scope:
+        notes += [
+            f"Agents still load {line} with its file's scope." for line in lines_of(ctx, found)
+        ]
     return Recorded(found.id, [*notes, *scope_slips.notes(ctx, found.id, new_scope)])
 
 
@@ -161,7 +165,8 @@ def _never_bound(rule: Rule) -> bool:
 def notes_on_ending(ctx: Context, rule: Rule) -> list[str]:
     """Return what is left for a person to do in the files that state a rule that has ended."""
     if lines := lines_of(ctx, rule):
-        return [f"Agents load {' and '.join(lines)} until you change it."]
+        patch = command("check", "--diff")
+        return [f"Agents load {' and '.join(lines)} until you change it. For a patch: {patch}"]
     if note := source_of(rule).note_on_ending(rule):
         return [note]
     return []

@@ -223,6 +223,11 @@ def test_a_command_that_changes_a_rule_adopts_the_line_and_no_other(repo, comman
     assert holders(repo, "Use pnpm.") == ["rule/CLAUDE.md"]
 
 
+def test_a_new_scope_comes_with_a_note_that_the_file_keeps_its_own(repo):
+    result = repo.run("rule", "set", "CLAUDE.md:5", "--scope", "*.md")
+    assert "Agents still load CLAUDE.md:5 with its file's scope." in result.err
+
+
 def test_a_command_that_is_refused_adopts_nothing(repo):
     assert "itself" in repo.refused("supersede", "CLAUDE.md:6", "--by", "CLAUDE.md:7")
     assert "caused no failure" in repo.refused("evolve", "CLAUDE.md:5", "--keep", "--why", "Fine")

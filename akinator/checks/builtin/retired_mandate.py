@@ -15,7 +15,8 @@ RETIRED_MANDATE = Code(
     severity="warning",
     summary="Agents still load a mandate that was superseded or retired",
     help="A line was adopted as a rule, and that rule has ended, but agents still read the "
-    "sentence in their own file. Take it out.",
+    "sentence in their own file. Take it out. `check --diff` prints a patch that does so, and "
+    "that puts the successor's mandates in its place.",
 )
 
 
