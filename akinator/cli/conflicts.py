@@ -10,7 +10,7 @@ from akinator.cli.exits import ExitCode
 from akinator.cli.output import echo, echo_json, echo_recorded, note
 from akinator.cli.parsing import Adr, Json, Why, id_argument
 from akinator.cli.pre_commit import commit_to_compare
-from akinator.cli.session import ledger, none_found
+from akinator.cli.session import ledger, none_found, tell_what_was_read
 from akinator.cli.styles import Printable, Styled, joined, paint
 from akinator.conflicts.report import POSSIBLE_LISTED, Conflict, Report, grouped
 from akinator.conflicts.sides import Side
@@ -25,9 +25,8 @@ _LONGEST_HEADING = 60
 _LONGEST_MANDATE = 600
 _OPTION_WIDTH = len("To narrow a scope:")
 _NO_RULES = (
-    "There are no rules to compare. akinator reads rules/, AGENTS.md, CLAUDE.md,"
-    " and the rule files of",
-    "Claude Code, Cursor and Copilot. Start one with `akinator rule add TITLE --mandate TEXT`.",
+    "There are no rules to compare. akinator reads rules/, AGENTS.md, CLAUDE.md, ADRs,",
+    "and coding agents' rule files. Start one with `akinator rule add TITLE --mandate TEXT`.",
 )
 
 
@@ -68,6 +67,8 @@ def conflicts(
     else:
         echo(none_found(ctx, joined("\n", _report(report, since))))
     note(*_not_compared(report))
+    if not as_json:
+        tell_what_was_read(ctx)
     if report.conflicts:
         raise typer.Exit(ExitCode.FINDINGS)
 

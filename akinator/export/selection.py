@@ -11,7 +11,7 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
-from akinator.sources.registry import source_of
+from akinator.sources.registry import source_of, tools_that_load
 from akinator.store.context import Context
 
 # Every exported file is for agents that write code. So only a rule that is kept from none but
@@ -87,13 +87,9 @@ def _without_mirrors(rules: Sequence[Rule], guides: Sequence[Rule]) -> list[Rule
         alike = copies[rule.digest, rule.scope]
         if rule is not alike[0] or any(copy.file == AGENTS_MD for copy in alike):
             continue
-        tools = {tool for copy in alike for tool in _tools_that_load(copy)}
+        tools = {tool for copy in alike for tool in tools_that_load(copy)}
         distinct.append(structs.replace(rule, also_loaded_by=tuple(sorted(tools))))
     return distinct
-
-
-def _tools_that_load(rule: Rule) -> tuple[str, ...]:
-    return (*source_of(rule).loaded_by(rule.file), *rule.also_loaded_by)
 
 
 def _as_stated(rule: Rule, personal_files: set[str]) -> Rule:

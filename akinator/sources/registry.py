@@ -38,3 +38,8 @@ EXPORT_TARGETS = {source.name: source for source in SOURCES if source.export_for
 def source_of(rule: Rule) -> Source:
     """Return the source that a rule was read from."""
     return BY_NAME[rule.source]
+
+
+def tools_that_load(rule: Rule) -> tuple[str, ...]:
+    """Return the names of the coding tools that get a rule with no help from akinator."""
+    return (*source_of(rule).loaded_by(rule.file), *rule.also_loaded_by)

@@ -174,7 +174,7 @@ def test_a_malformed_claim_is_named_and_hides_nothing(clash):
 
 
 def test_a_rule_that_cannot_be_read_is_named(clash):
-    assert clash.run("conflicts").err == ""
+    assert clash.run("conflicts").err == "Read 2 ledger rules.\n"
     clash.write("rules/02-rule.md", NEVER.encode("utf-16"))
     assert "not compared: rules/02-rule.md:1: " in clash.run("conflicts").err
 

@@ -3,6 +3,7 @@
 import pytest
 
 from akinator.sources import documents
+from tests.agents.test_hook import begin
 
 TABS = "- Always use tabs.\n"
 
@@ -102,7 +103,16 @@ def test_a_rule_that_is_kept_for_several_tools_is_exported_once(repo):
     assert not (repo.path / ".claude/rules/akinator").exists()
 
 
-@pytest.mark.parametrize("command", ["check"])
+def test_claude_is_not_told_another_tools_copy_of_its_own_guide(repo):
+    repo.write("CLAUDE.md", TABS)
+    repo.write("GEMINI.md", TABS)
+    repo.write(".windsurfrules", "- Never push to main.\n")
+    briefing = begin(repo)
+    assert "push" in briefing
+    assert "tabs" not in briefing
+
+
+@pytest.mark.parametrize("command", ["check", "conflicts"])
 def test_the_summary_says_what_was_read_and_skipped(repo, command):
     repo.write("CLAUDE.md", "@docs/style.md @~/mine.md @alice\n")
     repo.write("docs/style.md", TABS)

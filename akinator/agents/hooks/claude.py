@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, get_args
 
 import msgspec
@@ -16,7 +17,7 @@ from akinator.agents.hooks.protocol import (
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Rule
 from akinator.sources.claude import ClaudeCode
-from akinator.sources.registry import source_of
+from akinator.sources.registry import source_of, tools_that_load
 from akinator.store.context import Context
 
 _SETTINGS = ".claude/settings.json"
@@ -89,11 +90,19 @@ class ClaudeCodeHooks:
 
         export = CurrentExport(ctx, ClaudeCode.export_format)
 
+        @cache
+        def own_texts() -> set[tuple[str, tuple[str, ...]]]:
+            own = [rule for rule in ctx.docs.rules() if self.name in tools_that_load(rule)]
+            return {(rule.digest, rule.scope) for rule in own}
+
+        def has_same_words(rule: Rule) -> bool:
+            # People keep one text under several names, such as `CLAUDE.md` and `GEMINI.md`.
+            return not source_of(rule).is_record and (rule.digest, rule.scope) in own_texts()
+
         def loads_itself(rule: Rule, moment: Moment) -> bool:
             # It loads a path's rules when it reads a file, so it misses them for a new one.
             attaches = not rule.scope or moment == "existing-file"
-            source = source_of(rule)
-            if self.name in (*source.loaded_by(rule.file), *rule.also_loaded_by):
+            if self.name in tools_that_load(rule) or has_same_words(rule):
                 return attaches
             return export.has_section(rule) or (attaches and export.has_file(rule))
 
