@@ -14,6 +14,7 @@ from akinator.conflicts.grammar.signs import spells_out_ban
 from akinator.conflicts.languages import narrowed
 from akinator.conflicts.search.book import MandateRef
 from akinator.conflicts.sides import Confirmed, Dismissed, Side
+from akinator.formats.markdown.directives import is_imperative
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.formats.scope import globs, overlap
 from akinator.model.documents import Mandate, Rule
@@ -164,7 +165,7 @@ class Rulebook:
         if number == 0 or not self.parser.forbids(written.heading):
             return False
         last = rule.mandates[number - 1]
-        if last.heading != written.heading:
+        if last.heading != written.heading or not is_imperative(written.text):
             return False
         return last.line == written.line or spells_out_ban(last.text)
 

@@ -89,6 +89,15 @@ def test_an_item_that_may_be_the_mistake_or_its_remedy_makes_no_conflict(item):
         ("Use standard labels and annotations.", "Do not use loops, labels or jumps."),
         ("Group imports by module.", "Do not import modules."),
         ("Add or retain tests.", "Test deletion"),
+        ("Start with phase 2.", "Start with phase 3."),
+        ("Use `CamelCase` for types.", "Use PascalCase for types."),
+        ("Run backend: `make api` → localhost:8000", "Run frontend: `make ui` → localhost:5173"),
+        (
+            "Risk levels: high (max 75%), medium (max 55%), low (max 35%)",
+            "high level: max 75% | medium: max 55% | low: max 35%",
+        ),
+        ("Use consistent spacing.", "Use tabs."),
+        (("❌ Row locks", "Reports"), (ALWAYS, "Billing")),
         ("Prefer writing 50 lines.", "Prefer 250 lines."),
         ("Use Apollo for data fetching.", "Use useResource for data fetching."),
     ],
@@ -114,6 +123,8 @@ def test_these_make_no_conflict_in_any_file(one, other, genre):
     ("one", "other"),
     [
         ("Avoid enums.", "Use enums for states."),
+        ("Use Node 18.", "Node 22 is required."),
+        ((NEVER, "Reports"), (ALWAYS, "Billing")),
         ("Use a queue, no polling.", "Always use polling."),
         ("Every write takes the row lock.", NEVER),
         ("Backfills must not lock rows.", ALWAYS),
@@ -162,6 +173,7 @@ def test_marked_items_are_mandates_and_a_remedy_is_not_turned_round(repo):
     guide(repo, "b", "# B\n\n## Common mistakes\n\n- Taking the row lock\n- Slow builds\n")
     guide(repo, "c", "# C\n\n- BAD: row locks\n")
     guide(repo, "d", "# D\n\n## BAD\n\n- Row locks\n")
+    guide(repo, "f", "# F\n\n## Disallowed\n\n- Never force a push.\n- Row locks\n")
     guide(repo, "e", "# E\n\n## Do NOT\n\n- Do not push unsigned work. Sign release tags.\n")
     opponents = [match["mandates"][1]["file"] for match in repo.json("conflicts")]
-    assert sorted(opponents) == [f".claude/rules/{name}.md" for name in "bcd"]
+    assert sorted(opponents) == [f".claude/rules/{name}.md" for name in "bcdf"]

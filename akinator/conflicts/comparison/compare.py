@@ -26,7 +26,8 @@ def compare(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
     clash = _compare_alike(one, other, words)
     if clash is None:
         return None
-    if clash.score < FIRM and _sections_are_unrelated(one, other, words):
+    leans_on_heading = clash.score < FIRM or _is_terse(one) or _is_terse(other)
+    if leans_on_heading and _sections_are_unrelated(one, other, words):
         clash = clash.doubted(
             scores.UNDER_UNRELATED_HEADINGS, "they stand under different headings"
         )
@@ -56,6 +57,11 @@ def _compare_alike(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
     if isinstance(one, Stated) and isinstance(other, Stated):
         return exact.compare(one, other)
     return None
+
+
+def _is_terse(claim: Claim) -> bool:
+    """Return whether a claim says little without its heading. A bound names what it measures."""
+    return claim.terse and not isinstance(claim, Limit)
 
 
 def _settings_never_meet(one: Claim, other: Claim, words: Vocabulary) -> bool:

@@ -22,9 +22,14 @@ from akinator.conflicts.grammar.wording import is_whole
 
 _ONE_WORD = "they share only one word"
 _OTHER_ACTION = "they name different actions"
+_NO_QUANTITY = "a number may only name something"
+_OTHER_SENSE = "a word may have another sense"
 _NO_SUBJECT = "they may measure different things"
 _NOT_KNOWN_RIVALS = "the two may work together"
 _OTHER_DECISION = "a decision record may speak only of its own subject"
+
+# These have the term of a rival, but "CamelCase" is said of either casing, and "spacing" of layout.
+_UNCLEAR_PICKS = ("CamelCase", "spacing")
 
 
 def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
@@ -43,7 +48,7 @@ def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
     if isinstance(one, Choice) and isinstance(other, Choice):
         return _doubt_on_choices(one, other, words)
     if isinstance(one, Limit) and isinstance(other, Limit):
-        return _doubt_on_limits(one, other)
+        return _doubt_on_limits(one, other, words)
     return ""
 
 
@@ -73,6 +78,8 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
 def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
     if one.among in UNLISTED:
         return _NOT_KNOWN_RIVALS if _are_only_names(one, other) else ""
+    if one.says.strip("`") in _UNCLEAR_PICKS or other.says.strip("`") in _UNCLEAR_PICKS:
+        return _OTHER_SENSE
     # Opposites such as "keep" and "delete" have no job that would say what they are about.
     are_plain_opposites = one.among in words.qualities and not words.jobs[one.among]
     if are_plain_opposites and not words.is_telling(one.subject & other.subject):
@@ -80,11 +87,25 @@ def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
     return ""
 
 
-def _doubt_on_limits(one: Limit, other: Limit) -> str:
+def _doubt_on_limits(one: Limit, other: Limit, words: Vocabulary) -> str:
+    if _only_numbers_a_thing(one, words) or _only_numbers_a_thing(other, words):
+        return _NO_QUANTITY
+    # "localhost:8000" and "localhost:5173" are the ports of two things.
+    if _is_bare_value(one) and _is_bare_value(other) and _is_one_word(one.subject | other.subject):
+        return _ONE_WORD
     # Only a number of spaces or of characters says by itself what it measures.
     if one.subject & other.subject or one.unit in ("spaces", "characters"):
         return ""
     return _NO_SUBJECT
+
+
+def _is_bare_value(limit: Limit) -> bool:
+    return not limit.unit and not limit.counted and limit.low == limit.high
+
+
+def _only_numbers_a_thing(limit: Limit, words: Vocabulary) -> bool:
+    """Return whether a number is a name, as in "step 2" and "stage 3+"."""
+    return limit.unit in ("", "version") and not limit.subject.isdisjoint(words.numbered)
 
 
 def _is_one_word(terms: Terms) -> bool:

@@ -71,6 +71,8 @@ class _Claim(Struct, frozen=True, kw_only=True, gc=False):
     # The sentence may have been misread, or may only describe.
     shaky: bool = False
     genre: Genre = "rule"
+    # It is prose with no verb that orders, so it takes much of its sense from its heading.
+    terse: bool = False
 
 
 class Stance(_Claim, frozen=True, kw_only=True):

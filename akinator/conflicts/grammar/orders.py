@@ -4,10 +4,11 @@ The ledger's own rules list their mandates, so they are taken at their word and 
 """
 
 import re
+from collections import Counter
 
 from msgspec.structs import replace
 
-from akinator.conflicts.grammar.claims import Claim, Stance
+from akinator.conflicts.grammar.claims import Claim, Limit, Stance
 from akinator.conflicts.grammar.clauses import Clause
 from akinator.conflicts.grammar.frames import Frame
 from akinator.conflicts.grammar.tokens import Token, has_part, has_spelling
@@ -18,20 +19,31 @@ _ILLUSTRATION = re.compile(
     r"|(?:exit|status|error|return)(?: code)? `?\d+`?:)",
     re.IGNORECASE,
 )
+# "Do it in this order: 1. read; 2. write"
+_ENUMERATION = re.compile(r": 1[.)] .* 2[.)] ")
 _EXAMPLES_HEADING = re.compile(r"\W*(?:\w+ )?examples?\b", re.IGNORECASE)
 # These open a description whose subject is left out: "does not follow renames".
 _WITHOUT_SUBJECT = ("uses", "provides", "includes", "contains", "does not", "doesn't")
+_SHORTEST_SCALE = 3
 
 
-def is_illustration(text: str, heading: str) -> bool:
-    """Return whether a mandate is an example, an exception, or the meaning of a code."""
+def is_aside(text: str, heading: str, label: list[Token], tokens: list[Token]) -> bool:
+    """Return whether a whole mandate gives no order, however its clauses are worded."""
+    return _is_illustration(text, heading) or _lists_absences(label, tokens)
+
+
+def _is_illustration(text: str, heading: str) -> bool:
+    """Return whether a mandate is an example, an exception, steps, or what a code means."""
     # "It should look like:" only leads in to examples.
     if text.endswith(("like:", "such as:")):
+        return True
+    # The numbers of steps that run on in one sentence would be read as quantities.
+    if _ENUMERATION.search(text):
         return True
     return bool(_ILLUSTRATION.match(text) or _EXAMPLES_HEADING.match(heading))
 
 
-def lists_absences(label: list[Token], tokens: list[Token]) -> bool:
+def _lists_absences(label: list[Token], tokens: list[Token]) -> bool:
     """Return whether a mandate says what its label lacks: "A small chart: no DB, no proxy"."""
     if not label or not tokens or tokens[0].text != "no":
         return False
@@ -50,15 +62,35 @@ def doubt_descriptions(
             is_order = is_order and not frames[at - 1].describes
         elif clause.link != "instead":
             is_order = _gives_order(clause.tokens, frame)
-        if is_order:
-            marked.append(by_clause[at])
-        else:
-            marked.append([_as_described(claim) for claim in by_clause[at]])
+        claims = by_clause[at]
+        if not is_order:
+            claims = [_as_described(claim) for claim in claims]
+        if not is_order or not _has_own_verb(clause, frame):
+            claims = [replace(claim, terse=True) for claim in claims]
+        marked.append(claims)
     return marked
+
+
+def doubt_scales(claims: list[Claim]) -> list[Claim]:
+    """Mark bounds as shaky if they make a scale: "high (max 75%), mid (max 55%), low (max 35%)".
+
+    The grammar does not reliably tell which label each of them goes with.
+    """
+    limits = [claim for claim in claims if isinstance(claim, Limit)]
+    by_unit = Counter(limit.unit for limit in limits)
+    scale = [limit for limit in limits if by_unit[limit.unit] >= _SHORTEST_SCALE]
+    return [replace(claim, shaky=True) if claim in scale else claim for claim in claims]
 
 
 def _is_bare_denial(tokens: list[Token]) -> bool:
     return tokens[0].lower == "no" and not has_part(tokens, "must", "may")
+
+
+def _has_own_verb(clause: Clause, frame: Frame) -> bool:
+    """Return whether a clause is more than a noun, with or without a "no" before it."""
+    if frame.has_verb or clause.link:
+        return True
+    return frame.modal and not _is_bare_denial(clause.tokens)
 
 
 def _gives_order(tokens: list[Token], frame: Frame) -> bool:

@@ -70,21 +70,23 @@ class Parser:
         label, demand = asides.strip(tokens, words)
         clauses = split(demand, words)
         forbidden = signs.forbids(sign, above, label, words)
+        is_prose = genre != "rule"
 
         claims = _claims_of_clauses(
-            clauses, content_words(label), words, forbidden=forbidden, is_prose=genre != "rule"
+            clauses, content_words(label), words, forbidden=forbidden, is_prose=is_prose
         )
         if len(claims) > 1:
             claims = reconcile(claims[:_MOST_CLAIMS])
+            if is_prose:
+                claims = orders.doubt_scales(claims)
         if len(clauses) == 1:
             whole = wording.whole_stance(tokens, has_claims=bool(claims))
             if whole:
                 claims.append(whole)
-        is_unsure = bool(demand) and signs.reads_both_ways(sign, above, demand[0])
-        if genre != "rule" and not forbidden:
-            is_unsure = orders.is_illustration(text, heading) or orders.lists_absences(
-                label, demand
-            )
+        if forbidden:
+            is_unsure = signs.reads_both_ways(sign, above, demand)
+        else:
+            is_unsure = is_prose and orders.is_aside(text, heading, label, demand)
         if is_unsure:
             claims = _as_shaky(claims)
 
@@ -92,7 +94,7 @@ class Parser:
         if label:
             settings |= headings.settings_in_title(label, words)
         section = above.topic if narrows else NO_TERMS
-        if settings or section or genre != "rule":
+        if settings or section or is_prose:
             claims = [
                 replace(claim, settings=claim.settings | settings, section=section, genre=genre)
                 for claim in claims

@@ -52,10 +52,13 @@ def forbids(sign: Sign, above: HeadingSense, label: list[Token], words: Vocabula
     return len(label) == 1 and headings.read(label, words).forbids
 
 
-def reads_both_ways(sign: Sign, above: HeadingSense, opening: Token) -> bool:
+def reads_both_ways(sign: Sign, above: HeadingSense, tokens: list[Token]) -> bool:
     """Return whether a mandate that is marked as wrong may be the mistake, or else its remedy."""
+    if not tokens:
+        return False
+    opening = tokens[0]
     if sign:
-        return sign == "do not" and opening.part in ("always", "prefer")
+        return opening.part in ("always", "prefer")
     if not above.lists_mistakes:
         return False
     # "No tests" is a mistake, and "no globals" is a ban.

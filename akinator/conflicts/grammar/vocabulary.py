@@ -83,6 +83,7 @@ class Vocabulary:
         self.producing = self.terms(lists["producing"])
         self.headings = self.terms(lists["headings"]) | self.vague
         self.measures = self.terms(lists["measures"])
+        self.numbered = self.terms(lists["numbered"])
         self.lifetimes = self.terms(lists["lifetimes"])
         self.files = {self.term(name): globs.split() for name, globs in lists["files"].items()}
         self.languages = frozenset(
