@@ -1,7 +1,9 @@
 """Which change to a manifest made a statement untrue."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from akinator.model.findings import Commit
@@ -9,22 +11,32 @@ from akinator.stale.history import COMMIT_FORMAT, UNCOMMITTED, read_commit
 from akinator.stale.manifests import Manifests
 from akinator.stale.repository import Repository
 
-# Bots change some manifests daily, and every version that is listed has to be read.
+# Bots change some manifests daily, and each version that is tried has to be parsed twice.
 _MOST_COMMITS = 1000
-_RAW_LOG = ("log", "--no-show-signature", "--no-follow", "--no-renames", "--relative", "--raw")
+_MOST_TRIED = 200
+_TRIED_AT_ONCE = 10
+
+_LOG = ("-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow", "--relative")
+# These options set aside whatever the user's settings would do to a patch.
+_BARE_PATCH = (
+    *("--patch", "--unified=0", "--full-index", "--no-renames", "--no-prefix", "--text"),
+    *("--no-color", "--no-ext-diff", "--no-textconv"),
+)
+_FILE_HEADER = r'(?m)^index (\w+)\.\.(\w+).*\n--- "?(.*?)"?\t?$'
 
 
 class _Revision(NamedTuple):
-    """What one commit did to one file. A text is empty where the file was not there."""
+    """What one commit did to one file: the ids of both contents, and the lines that it removed."""
 
     commit: Commit
     path: str
-    before: str
-    after: str
+    old_blob: str
+    new_blob: str
+    removed_in_lower_case: str
 
 
 class Breakage(NamedTuple):
-    """The change that made a statement untrue, with the manifests on either side of it."""
+    """A change to a manifest, with the manifests on either side of it."""
 
     commit: Commit
     path: str
@@ -33,12 +45,12 @@ class Breakage(NamedTuple):
 
 
 class ManifestHistory:
-    """The earlier versions of manifests, each fetched once."""
+    """The changes to manifests, each list of which is fetched once."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._history = repository.history
-        self._revisions: dict[tuple[str, ...], list[_Revision]] = {}
+        self._revisions: dict[frozenset[str], list[_Revision]] = {}
 
     def removed(self, names: Collection[str]) -> list[str]:
         """Return the files of these names that the repository once had."""
@@ -49,23 +61,20 @@ class ManifestHistory:
         ]
 
     def breakage(
-        self, paths: Sequence[str], holds: Callable[[Manifests, str], bool], word: str = ""
+        self, paths: Sequence[str], holds: Callable[[Manifests, str], bool], word: str
     ) -> Breakage | None:
         """Return the latest change to one of these files before which a statement held.
 
         :param holds: Says whether the statement is true of the file at a path.
-        :param word: A text without which it cannot be true, which spares parsing most versions.
+        :param word: A word that the change must have removed. Parsing every version of a long
+            Makefile instead took 20 seconds.
         """
-        key = tuple(sorted(set(paths)))
-        if key not in self._revisions:
-            self._revisions[key] = [*self._pending(key), *self._committed(key)] if key else []
-        for revision in self._revisions[key]:
-            if not revision.before or word.lower() not in revision.before.lower():
-                continue
-            before = Manifests(self._repository, {revision.path: revision.before})
-            after = Manifests(self._repository, {revision.path: revision.after})
-            if holds(before, revision.path) and not holds(after, revision.path):
-                return Breakage(revision.commit, revision.path, before, after)
+        if not paths:
+            return None
+        for changes in (self._pending(paths), self._committed(paths, word)):
+            for change in changes:
+                if holds(change.before, change.path) and not holds(change.after, change.path):
+                    return change
         return None
 
     def was_written_by(self, commit: Commit, file: str, text: str) -> bool:
@@ -73,26 +82,48 @@ class ManifestHistory:
         parent = "HEAD" if commit == UNCOMMITTED else f"{commit.id}^"
         return any(text in content for content in self._history.contents([f"{parent}:./{file}"]))
 
-    def _pending(self, paths: Sequence[str]) -> Iterator[_Revision]:
-        today = Manifests(self._repository)
-        at_head = self._history.contents([f"HEAD:./{path}" for path in paths])
-        for path, before in zip(paths, at_head, strict=False):
-            yield _Revision(UNCOMMITTED, path, before, today.text(path))
+    def _pending(self, paths: Sequence[str]) -> Iterator[Breakage]:
+        """Yield the work tree's changes to these files."""
+        # Git gives these paths from its own top, which may be above the ledger's root.
+        pending = self._history.pending
+        changed = [path for path in paths if any(file.endswith(path) for file in pending)]
+        at_head = self._history.contents([f"HEAD:./{path}" for path in changed])
+        for path, before in zip(changed, at_head, strict=False):
+            earlier = Manifests(self._repository, {path: before})
+            yield Breakage(UNCOMMITTED, path, earlier, Manifests(self._repository))
 
-    def _committed(self, paths: Sequence[str]) -> Iterator[_Revision]:
+    def _committed(self, paths: Sequence[str], word: str) -> Iterator[Breakage]:
+        """Yield the commits that removed a line with a word from these files, latest first."""
+        key = frozenset(paths)
+        if key not in self._revisions:
+            self._revisions[key] = list(self._read_log(paths))
+        # A number may be joined to a name, as in `net9.0`.
+        edge = r"\d" if word[:1].isdigit() else r"[\w-]"
+        whole_word = re.compile(rf"(?<!{edge}){re.escape(word.lower())}(?!{edge})")
+        likely = [
+            revision
+            for revision in self._revisions[key]
+            if word.lower() in revision.removed_in_lower_case
+            and whole_word.search(revision.removed_in_lower_case)
+        ]
+        remaining = iter(likely[:_MOST_TRIED])
+        while batch := list(islice(remaining, _TRIED_AT_ONCE)):
+            blobs = [blob for revision in batch for blob in (revision.old_blob, revision.new_blob)]
+            texts = dict(zip(blobs, self._history.contents(blobs), strict=False))
+            for commit, path, old_blob, new_blob, _ in batch:
+                before = Manifests(self._repository, {path: texts.get(old_blob, "")})
+                after = Manifests(self._repository, {path: texts.get(new_blob, "")})
+                yield Breakage(commit, path, before, after)
+
+    def _read_log(self, paths: Sequence[str]) -> Iterator[_Revision]:
         literal = [f":(literal){path}" for path in paths]
-        options = ("-z", "--no-abbrev", f"-{_MOST_COMMITS}", COMMIT_FORMAT)
-        by_id = []
-        for record in self._history.ask(*_RAW_LOG, *options, "--", *literal).split("\x1e")[1:]:
-            header, _, changes = record.partition("\0")
-            # ":MODE MODE OLD NEW STATUS" and a path take turns.
-            fields = changes.split("\0")
-            for about, path in zip(fields[::2], fields[1::2], strict=False):
-                _, _, old, new, _ = about.split()
-                by_id.append(_Revision(read_commit(header), path, old, new))
-        ids = list({blob for revision in by_id for blob in (revision.before, revision.after)})
-        texts = dict(zip(ids, self._history.contents(ids), strict=False))
-        for revision in by_id:
-            yield revision._replace(
-                before=texts.get(revision.before, ""), after=texts.get(revision.after, "")
-            )
+        options = (*_BARE_PATCH, f"-{_MOST_COMMITS}", COMMIT_FORMAT)
+        for record in self._history.ask(*_LOG, *options, "--", *literal).split("\x1e")[1:]:
+            header, *patches = record.split("\ndiff --git ")
+            for patch in patches:
+                file = re.search(_FILE_HEADER, patch)
+                if file is None or file[3] not in paths:
+                    continue
+                old_blob, new_blob, path = file.groups()
+                removed = "\n".join(re.findall(r"\n-(.*)", patch[file.end() :]))
+                yield _Revision(read_commit(header), path, old_blob, new_blob, removed.lower())

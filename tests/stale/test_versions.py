@@ -117,12 +117,41 @@ def test_any_package_may_bear_a_version_out_but_no_fixture(repo):
     assert certain(findings(repo, files)) == ["Vite 5"]
 
 
-def test_a_patch_release_and_a_features_version_are_only_possible(repo):
-    repo.write("AGENTS.md", "- Go 1.21.3\n- Log with `slog` (Go 1.20+).\n")
-    repo.write("go.mod", "go 1.20\n")
+def test_a_patch_release_is_only_possible(repo):
+    found = findings(repo, {"go.mod": "go 1.21.5\n", "AGENTS.md": stack("Go 1.21.3")})
+    assert [finding.possible for finding in found] == [True]
+
+
+def test_a_version_that_dates_a_feature_outlives_an_upgrade(repo):
+    guide = """
+        - Language: Go 1.21
+        - Log with `slog` (Go 1.21).
+        - Use Go 1.21 features.
+        - Manage dependencies with `go get` (Go 1.21).
+        - Call `clear` in Go 1.21+.
+        """
+    repo.write("AGENTS.md", guide)
+    repo.write("go.mod", "go 1.21\n")
     repo.commit()
-    found = findings(repo, {"go.mod": "go 1.21.5\n"})
-    assert [finding.possible for finding in found] == [True, True]
+    repo.write("go.mod", "go 1.25\n")
+    repo.commit("Use a later Go")
+    [finding] = findings(repo)
+    assert (finding.line, finding.possible, finding.commit.subject) == (1, False, "Use a later Go")
+
+
+def test_an_upgrade_fails_the_review_until_the_patch_is_applied(repo):
+    repo.write("AGENTS.md", stack("React 18", "Run `npm run lint`."))
+    repo.write("package.json", '{"dependencies": {"react": "^18.0.0"}, "scripts": {"lint": "x"}}')
+    repo.commit()
+    repo.write("package.json", '{"dependencies": {"react": "^19.0.0"}, "scripts": {"vet": "x"}}')
+    repo.commit()
+    found = json.loads(repo.run("check", "--since", "HEAD~", "--json").out)
+    assert [(item["code"], item["severity"]) for item in found] == [
+        ("stale-version", "error"),
+        ("stale-command", "error"),
+    ]
+    repo.git("apply", repo.write("../mend.patch", repo.run("check", "--diff").out.encode()))
+    assert repo.read("AGENTS.md") == stack("React 19", "Run `npm run vet`.")
 
 
 def test_a_change_of_package_manager(repo):

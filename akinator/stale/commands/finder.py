@@ -86,7 +86,7 @@ def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding
     elsewhere = []
     if not is_directed(command, call):
         elsewhere = lookup.defining(call, lookup.everywhere(call.kind))
-    if any(speaks_of(statement, posixpath.dirname(path)) for path in elsewhere):
+    if any(_may_be_meant(statement, path) for path in elsewhere):
         return None
     breakage = _breakage(miss, lookup, is_defined_elsewhere=bool(elsewhere))
     replacement = _replacement(miss, lookup, breakage)
@@ -132,6 +132,13 @@ def _is_no_target(miss: _Miss, lookup: TargetLookup) -> bool:
         if "." in name or any(f'"{name}"' in text or f'/{name}"' in text for text in texts):
             return True
     return miss.command.words[0] == "make" and "." in name
+
+
+def _may_be_meant(statement: StatementLine, manifest: str) -> bool:
+    """Return whether the text names a manifest's folder, or is the guide of a folder above it."""
+    home = statement.page.home
+    is_below_guide = bool(home) and manifest.startswith(f"{home}/")
+    return is_below_guide or speaks_of(statement, posixpath.dirname(manifest))
 
 
 def _may_be_prose(command: ShellCommand) -> bool:

@@ -10,6 +10,7 @@ from akinator.stale.manifests import Manifests, speaks_of
 from akinator.stale.presence import presence
 from akinator.stale.report import stale_finding
 from akinator.stale.statements import StatementLine
+from akinator.stale.versions import wording
 from akinator.stale.versions.agreement import agrees, deciding
 from akinator.stale.versions.declared import Declaration, DeclaredVersions
 from akinator.stale.versions.mentions import VersionMention, may_have_mentions, mentions
@@ -17,23 +18,8 @@ from akinator.stale.versions.names import WELL_KNOWN
 from akinator.stale.versions.protocol import Requirement
 from akinator.stale.versions.ranges import parse_version
 
-# The line is about some other version on purpose.
-_OTHER_VERSION = re.compile(
-    r"\b(?:since|introduc\w+|(?:added|new|available|removed|fixed|changed|landed) in|as of|until"
-    r"|before|prior|older|earlier|below|legacy|migrat(?:e|ed|ing)|migration (?:from|to|guide)"
-    r"|upgrad\w+|downgrad\w+|bump\w*|dropp?\w*|compatib\w+|backport\w*|breaking|was|were|will|vs)\b"
-    r"|\d\S* *(?:→|->)",
-    re.IGNORECASE,
-)
-_OTHER_PLACE = re.compile(r"\b(?:CI|[Dd]ocker\w*|image|[Ll]ambda|matrix|[Ii]f|[Ww]hen|[Uu]nless)\b")
-_DESCRIBES_PROJECT = re.compile(
-    r"\b(?:stack|tech\w*|built (?:with|on)|frameworks?|languages?|runtime|prerequisites?|overview"
-    r"|requirements?|require[sd]|dependencies|versions?|minimum|supports?|targets?|environment"
-    r"|this (?:is|project|repo\w*)|frontend|backend)\b",
-    re.IGNORECASE,
-)
-_NUMBER = re.compile(r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4})*)")
 _MAJOR_AND_MINOR = 2
+_RELEASED_BY_MAJOR = ("node", "java", "dotnet", "pnpm", "yarn")
 
 
 def find(
@@ -71,8 +57,9 @@ def _judge(
     against = [found for found in declarations if found.requirement in wanted]
     breakage = _breakage(mention, against, declared, history)
     if breakage and history.was_written_by(breakage.commit, statement.page.file, mention.written):
-        is_certain = not mention.is_minimum or _is_about_project(statement, mention)
-    elif is_borne_out:
+        is_library = _is_library(_requirements(declarations))
+        is_certain = is_library or wording.is_about_project(statement, mention)
+    elif is_borne_out or mention.key not in WELL_KNOWN:
         return None
     else:
         is_certain = _is_plainly_wrong(statement, mention, _requirements(declarations))
@@ -89,22 +76,17 @@ def _is_contradicted(
     """Return whether a line gives a version as the project's own, and the manifests differ."""
     if not requirements or agrees(mention, requirements):
         return False
-    if _OTHER_VERSION.search(" ".join([*statement.block.headings[-1:], statement.text])):
+    if wording.is_other_version(statement):
         return False
-    # In "React 18 or 19", one of the versions is enough.
-    others = [] if mention.is_span else _NUMBER.findall(statement.text)
-    for number in others:
-        other = mention._replace(number=number, is_minimum=False)
-        if _is_neighbour(other, mention) and agrees(other, requirements):
-            return False
+    if wording.dates_a_feature(statement, mention, is_library=_is_library(requirements)):
+        return False
+    if any(agrees(other, requirements) for other in wording.listed_with(statement, mention)):
+        return False
     return presence(statement, mention.written, is_file=False) != "unclaimed"
 
 
-def _is_neighbour(other: VersionMention, mention: VersionMention) -> bool:
-    """Return whether another number on the line could be a version of the same thing."""
-    if len(other.version) != len(mention.version):
-        return False
-    return len(other.version) == 1 or other.version[0] == mention.version[0]
+def _is_library(requirements: Sequence[Requirement]) -> bool:
+    return any(requirement.role == "library" for requirement in requirements)
 
 
 def _breakage(
@@ -120,30 +102,24 @@ def _breakage(
         known = [requirement for requirement in requirements if requirement.ranges]
         return bool(known) and agrees(mention, known)
 
-    return history.breakage([found.path for found in declarations], holds)
-
-
-def _is_about_project(statement: StatementLine, mention: VersionMention) -> bool:
-    """Return whether the words around a version make it the project's, and not a feature's."""
-    before = statement.text[: mention.start]
-    # "Write `list[str]` (Python 3.9+)" says when a feature came.
-    if before.endswith("(") and not _DESCRIBES_PROJECT.search(before):
-        return False
-    around = " ".join([*statement.block.headings[-1:], statement.block.lead_in, statement.text])
-    return bool(_DESCRIBES_PROJECT.search(around)) or not re.search(r"[A-Za-z]", before)
+    # A library's line has its name. A language's line is only sure to have the number.
+    if _is_library(_requirements(declarations)):
+        word = declarations[0].requirement.name
+    elif mention.key in _RELEASED_BY_MAJOR:
+        word = str(mention.version[0])
+    else:
+        word = ".".join(map(str, mention.version[:_MAJOR_AND_MINOR]))
+    return history.breakage([found.path for found in declarations], holds, word)
 
 
 def _is_plainly_wrong(
     statement: StatementLine, mention: VersionMention, requirements: Sequence[Requirement]
 ) -> bool:
     """Return whether a version is a mistake, although git never saw the line be true."""
-    if mention.key not in WELL_KNOWN or statement.page.kind == "skill":
-        return False
-    # "Sentry Java 8" is the version of another product.
-    if re.search(r"\w [A-Z]\w+ $|SDK", statement.text[: mention.start]):
+    if statement.page.kind == "skill" or wording.is_other_product(statement, mention):
         return False
     supported = [found for found in requirements if found.role == "supported"]
-    return not agrees(mention, supported) and _is_about_project(statement, mention)
+    return not agrees(mention, supported) and wording.is_about_project(statement, mention)
 
 
 def _new_number(mention: VersionMention, requirements: Sequence[Requirement]) -> str:
@@ -166,7 +142,7 @@ def _finding(
     """Return the finding for a mention that these declarations contradict."""
     path, requirement = declarations[0]
     claimed = presence(statement, mention.written, is_file=False)
-    if claimed != "present" or _OTHER_PLACE.search(statement.text):
+    if claimed != "present" or wording.is_other_place(statement):
         is_certain = False
     # Patch releases come weekly, and change nothing that a reader would do.
     if requirement.ranges[0].lowest[:_MAJOR_AND_MINOR] == mention.version[:_MAJOR_AND_MINOR]:
