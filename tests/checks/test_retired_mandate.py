@@ -63,13 +63,21 @@ def test_the_patch_changes_only_the_sentence(repo, before, line, mandates, after
         (f"- {OLD}\n  - Except in Go.\n", 1, []),
         (f"| A | B |\n|-|-|\n| C | {OLD} |\n", 3, [NEW]),
         (f"**Indent well. It matters.\n{OLD}**\n", 2, []),
+        (f"- {OLD} Exception: the Makefile.\n", 1, []),
     ],
-    ids=["under-a-ban", "with-subitems", "row", "shared-emphasis"],
+    ids=["under-a-ban", "with-subitems", "row", "shared-emphasis", "exception"],
 )
 def test_no_patch_is_offered_that_would_change_other_words_meaning(repo, text, line, mandates):
     end_line(repo, text, line, mandates)
     assert reported(repo) == [("CLAUDE.md", line)]
     assert repo.run("check", "--diff").out == ""
+
+
+def test_two_lines_of_one_bullet_give_way_to_their_one_successor(repo):
+    end_line(repo, f"- {OLD}\n  Use four spaces.\n  Use uv.\n", 1, [NEW])
+    repo.ok("supersede", "CLAUDE.md:2", "--by", "01")
+    apply_patch(repo)
+    assert repo.read("CLAUDE.md") == f"- {NEW}\n  Use uv.\n"
 
 
 def test_a_narrower_successor_keeps_its_scope_counts_once_and_can_end_in_turn(repo):

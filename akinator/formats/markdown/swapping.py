@@ -19,6 +19,11 @@ _LOST = rf"(?:{_LINK_TARGET}|{_LOST_CHARACTERS})*+"
 _OPENING_MARKUP = r"[*_`\[]*"
 _CLOSING_MARKUP = rf"(?:{_LINK_TARGET}|[*_`\]>])*"
 _ONLY_MARKERS = r"[\s>]*(?:[-*+•]|\d+[.)])?\s*(?:\[[ xX]\])?\s*"
+# The start of a sentence that makes no sense without the one before it.
+_REFERS_BACK = (
+    r"(?i)\W*(?:(?:the )?(?:only )?exceptions?|except|unless|otherwise|instead|but|it|this|that"
+    r"|they|these|see)\b"
+)
 _FIRST_NUMBER = r"\s*1[.)] "
 _BULLET = r"[ \t]*[-*+] +"
 
@@ -26,7 +31,9 @@ _BULLET = r"[ \t]*[-*+] +"
 def swap(page: Page, old: Sequence[Mandate], new: Sequence[str]) -> TextEdit | None:
     """Return the edit that replaces the mandates of one line, or removes them if `new` is empty."""
     line = old[0].line
-    block = next(block for block in page.blocks if block.line <= line <= block.last)
+    block = next((block for block in page.blocks if block.line <= line <= block.last), None)
+    if block is None:
+        return None
     written = "\n".join(page.lines[line - 1 : block.last])
     if block.kind == "cell":
         # Nothing says in which columns a sentence would belong.
@@ -34,22 +41,41 @@ def swap(page: Page, old: Sequence[Mandate], new: Sequence[str]) -> TextEdit | N
     has_dependants = block.kind == "heading" or _leads_a_list(page, block)
     if has_dependants and (not new or old[-1].text.endswith(":")):
         return None
-
-    edited = written
-    for mandate in reversed(old):
-        span = _span_of(mandate.text, edited)
-        if span is None:
-            return None
-        before, after = edited[: span.start()], edited[span.end() :]
-        if new and mandate is old[0]:
-            edited = before + _joined(new, before, after) + after
-        elif after.strip():
-            edited = before + after.lstrip()
-        else:
-            edited = before.rstrip()
+    edited = _edited(written, old, new)
+    if edited is None:
+        return None
     if re.fullmatch(_ONLY_MARKERS, edited):
         return _removal(page, block, written)
-    return TextEdit(written, edited)
+    return _shortest_edit(written, edited)
+
+
+def _edited(text: str, old: Sequence[Mandate], new: Sequence[str]) -> str | None:
+    """Return a block's lines with the first mandate replaced, and the others removed."""
+    for mandate in reversed(old):
+        span = _span_of(mandate.text, text)
+        if span is None:
+            return None
+        before = text[: span.start()]
+        after = text[span.end() :]
+        if not new and re.match(_REFERS_BACK, after):
+            return None
+        if new and mandate is old[0]:
+            text = before + _joined(new, before, after) + after
+        elif after.strip():
+            text = before + after.lstrip()
+        else:
+            text = before.rstrip()
+    return text
+
+
+def _shortest_edit(written: str, edited: str) -> TextEdit:
+    """Return an edit without the last lines that stay, since another edit may need those."""
+    old_lines = written.split("\n")
+    new_lines = edited.split("\n")
+    while len(old_lines) > 1 and len(new_lines) > 1 and old_lines[-1] == new_lines[-1]:
+        old_lines.pop()
+        new_lines.pop()
+    return TextEdit("\n".join(old_lines), "\n".join(new_lines))
 
 
 def _leads_a_list(page: Page, block: Block) -> bool:
