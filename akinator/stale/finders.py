@@ -16,10 +16,11 @@ from akinator.store.context import Context
 Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
 
 FINDERS: list[Finder] = [
-    find_paths,
     find_symbols,
     find_commands,
     find_versions,
+    # It comes last, since it waits for the log that git reads meanwhile.
+    find_paths,
 ]
 
 
@@ -27,4 +28,10 @@ def find_stale(ctx: Context, history: GitHistory) -> list[Finding]:
     """Return what every finder finds, whether it is certain or only possible."""
     repository = Repository(ctx, history)
     statements = all_statements(ctx, repository)
-    return [finding for find in FINDERS for finding in find(statements, repository)]
+    if not statements:
+        return []
+    reader = history.read_ahead()
+    try:
+        return [finding for find in FINDERS for finding in find(statements, repository)]
+    finally:
+        reader.join()

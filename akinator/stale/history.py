@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from threading import Thread
 from typing import NamedTuple
 
 from akinator.model.errors import Fault
@@ -14,6 +15,8 @@ UNCOMMITTED = Commit("", "", "")
 # A record separator opens each commit, and tabs part its fields.
 COMMIT_FORMAT = "--format=%x1e%H%x09%cs%x09%s"
 _PLAIN_LOG = ("log", "--no-show-signature", "--no-follow", "--no-renames", "--relative")
+# Comparing trees reads no file's content, so this is one quick pass in any clone.
+_REMOVALS = ("--raw", "-z", "--no-abbrev", "--diff-filter=D")
 SHORT_ID_LENGTH = 10
 # `status -z` puts two letters and a space before each path.
 _STATUS_LENGTH = 3
@@ -33,6 +36,8 @@ class GitHistory:
 
     def __init__(self, git: Git) -> None:
         self._git = git
+        self._reader: Thread | None = None
+        self._log = ""
 
     def ask(self, *args: str, stdin: str = "") -> str:
         """Return git's output, which is empty if it said no or lacks the objects to answer."""
@@ -52,17 +57,25 @@ class GitHistory:
         changes = self.ask("status", *options, "--", ".").split("\0")[:-1]
         return [change[_STATUS_LENGTH:] for change in changes]
 
+    def read_ahead(self) -> Thread:
+        """Start on the log that `removed` needs, so that git works while the caller does."""
+        if self._reader is None:
+            self._reader = Thread(target=self._read_log)
+            self._reader.start()
+        return self._reader
+
+    def _read_log(self) -> None:
+        self._log = self.ask(*_PLAIN_LOG, *_REMOVALS, f"-n{_MOST_REMOVALS}", COMMIT_FORMAT)
+
     @cached_property
     def removed(self) -> dict[str, Removal]:
         """Each file that was ever removed or renamed, latest first. It may have come back since."""
-        # Comparing trees reads no file's content, so this is one quick pass in any clone.
-        options = ("--raw", "-z", "--no-abbrev", "--diff-filter=D")
         removed = {}
         if self.pending:
-            raw = self.ask("diff-index", "--no-renames", "--relative", *options, "HEAD", "--")
+            raw = self.ask("diff-index", "--no-renames", "--relative", *_REMOVALS, "HEAD", "--")
             removed = _removals(UNCOMMITTED, raw)
-        log = self.ask(*_PLAIN_LOG, *options, f"--max-count={_MOST_REMOVALS}", COMMIT_FORMAT)
-        for record in log.split("\x1e")[1:]:
+        self.read_ahead().join()
+        for record in self._log.split("\x1e")[1:]:
             header, _, changes = record.partition("\0")
             for path, removal in _removals(read_commit(header), changes).items():
                 removed.setdefault(path, removal)

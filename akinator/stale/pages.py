@@ -1,6 +1,7 @@
 """Which files make statements about the repository: rules and lessons in force, and skills."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -19,24 +20,21 @@ _SAMPLE_FOLDER = re.compile(
 
 def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
     """Return the statements of every page. A file with several names is read once."""
+    rules = ctx.docs.rules()
+    enforcement = {rule.file: _enforcement_lines(rule) for rule in rules}
+    pages: dict[str, InstructionPage] = {}
+    for page in [*_rules(rules), *_lessons(ctx), *_skills(repository)]:
+        if os.path.islink(f"{ctx.root}/{page.file}"):
+            # A finding names the file that has to be edited.
+            target = os.path.relpath(os.path.realpath(ctx.root / page.file), ctx.root)
+            target = target.replace(os.sep, "/")
+            pages.setdefault(target, page._replace(file=target))
+        else:
+            pages[page.file] = page
     statements = []
-    real_files = set()
-    # Links come last, so that a finding names the file that has to be edited.
-    pages = sorted(_pages(ctx, repository), key=lambda page: _is_link(ctx, page))
-    enforcement = {rule.file: _enforcement_lines(rule) for rule in ctx.docs.rules()}
-    for page in pages:
-        real_file = page.file
-        if _is_link(ctx, page):
-            real_file = os.path.relpath(os.path.realpath(ctx.root / page.file), ctx.root)
-        if real_file not in real_files:
-            real_files.add(real_file)
-            text = repository.read(page.file)
-            statements += read_statements(page, text, enforcement.get(page.file, ()))
+    for file, page in pages.items():
+        statements += read_statements(page, repository.read(file), enforcement.get(file, ()))
     return statements
-
-
-def _is_link(ctx: Context, page: InstructionPage) -> bool:
-    return os.path.islink(f"{ctx.root}/{page.file}")
 
 
 def _enforcement_lines(rule: Rule) -> set[int]:
@@ -44,28 +42,42 @@ def _enforcement_lines(rule: Rule) -> set[int]:
     return {mechanism.line for mechanism in rule.mechanisms}
 
 
-def _pages(ctx: Context, repository: Repository) -> Iterator[InstructionPage]:
-    for rule in ctx.docs.rules():
+def _rules(rules: list[Rule]) -> Iterator[InstructionPage]:
+    for rule in rules:
         source = source_of(rule)
         # An ADR tells how things stood when it was decided, and is not kept up to date.
         is_history = source.is_record and not source.is_own
         # An adopted line is reported once, in the file that agents load.
         is_copy = bool(rule.origin and rule.stated_in)
         if rule.binds_people and not is_history and not is_copy:
-            is_sample = bool(_SAMPLE_FOLDER.search(source.home(rule.file) + "/"))
-            yield InstructionPage(rule.file, source.home(rule.file), "rule", rule.scope, is_sample)
+            home = source.home(rule.file)
+            yield InstructionPage(rule.file, home, "rule", rule.scope, _is_sample(home))
+
+
+def _lessons(ctx: Context) -> Iterator[InstructionPage]:
     for lesson in ctx.docs.knowledge():
         if lesson.in_force:
             yield InstructionPage(lesson.file, "", "lesson", lesson.scope)
+
+
+def _skills(repository: Repository) -> Iterator[InstructionPage]:
     for file in repository.named("SKILL.md"):
-        yield _skill(file)
+        installed = _INSTALLED_SKILL.match(file)
+        if installed is None:
+            yield InstructionPage(file, "", "skill", is_for_others=True)
+            continue
+        home = installed["home"] or ""
+        is_for_others = _is_sample(home) or _is_copied_in(repository, file, home)
+        yield InstructionPage(file, home, "skill", is_for_others=is_for_others)
 
 
-def _skill(file: str) -> InstructionPage:
-    installed = _INSTALLED_SKILL.match(file)
-    if installed is None:
-        return InstructionPage(file, "", "skill", is_for_others=True)
-    home = installed["home"] or ""
-    return InstructionPage(
-        file, home, "skill", is_for_others=bool(_SAMPLE_FOLDER.search(f"{home}/"))
-    )
+def _is_sample(home: str) -> bool:
+    return bool(_SAMPLE_FOLDER.search(f"{home}/"))
+
+
+def _is_copied_in(repository: Repository, skill: str, home: str) -> bool:
+    """Return whether a skill has a licence of its own, or an installer has pinned it."""
+    if re.search(r"(?m)^license:", repository.read(skill)):
+        return True
+    name = posixpath.basename(posixpath.dirname(skill))
+    return f'"{name}"' in repository.read(posixpath.join(home, "skills-lock.json"))

@@ -2,8 +2,10 @@
 
 import os
 import posixpath
+import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from akinator.stale.history import GitHistory
@@ -18,6 +20,7 @@ class Repository:
     def __init__(self, ctx: Context, history: GitHistory | None = None) -> None:
         self._ctx = ctx
         self.history = history or GitHistory(ctx.git)
+        self._plain_folders: dict[str, bool] = {}
 
     @cached_property
     def files(self) -> list[str]:
@@ -46,7 +49,22 @@ class Repository:
 
     def read(self, path: str) -> str:
         """Return a file's text, which is empty if there is no such file."""
+        # Resolving every path took 40% of the time to read 1,000 rules, and few files need it.
+        if self._is_plain_folder(posixpath.dirname(path)):
+            whole = f"{self._ctx.root}/{path}"
+            with suppress(OSError, ValueError):
+                if stat.S_ISREG(os.lstat(whole).st_mode):
+                    with open(whole, "rb") as file:
+                        return file.read().decode(errors="replace")
         return worktree.read(self._ctx, path).decode(errors="replace")
+
+    def _is_plain_folder(self, folder: str) -> bool:
+        """Return whether a folder lies in the root, with no link on the way to it."""
+        if folder not in self._plain_folders:
+            whole = str(self._ctx.root / folder)
+            is_listed = not folder or folder in self.folders
+            self._plain_folders[folder] = is_listed and os.path.realpath(whole) == whole
+        return self._plain_folders[folder]
 
     def read_each(self, paths: Iterable[str]) -> Iterator[bytes]:
         """Yield the bytes of each of many files."""
@@ -69,11 +87,18 @@ class Repository:
         """Return those of these paths that git would ignore, as a file or as a folder."""
         # Git refuses the whole question if one path is in a submodule or behind a link.
         asked = {path for path in paths if not self.is_elsewhere(f"{path}/")}
+        linked = {path for path in asked if self._passes_a_link(path)}
+        asked -= linked
         lines = "".join(f"./{path}\0./{path}/\0" for path in asked)
         if not lines:
-            return set()
+            return linked
         answer = self.history.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=lines)
-        return {posixpath.normpath(path) for path in split_names(os.fsencode(answer))}
+        return linked | {posixpath.normpath(path) for path in split_names(os.fsencode(answer))}
+
+    def _passes_a_link(self, path: str) -> bool:
+        """Return whether a path leads through a link. One that git does not list is ignored."""
+        whole = os.path.normpath(self._ctx.root / path)
+        return "\0" in path or os.path.realpath(whole) != whole
 
 
 def folders_of(files: Iterable[str]) -> set[str]:

@@ -16,7 +16,9 @@ STALE = {
     "notes.md": "Read [the notes](mdc:notes.md).",
     "src/jobs/sync.py": "```sh\npython src/jobs/sync.py\n```",
     ".github/PULL_REQUEST_TEMPLATE.md": "Fill in `.github/PULL_REQUEST_TEMPLATE.md`.",
-    "src/app/router": "Every request passes `src/app/router`, by way of `src/app/main.py`.",
+    "src/app/router": "Every request passes `src/app/router`.",
+    "src/design.md": "See `src/design.md`.",
+    ".env.example": "```sh\ncp .env.example .env\n```",
     "proxy.py": "```\nsrc/\n└── app/\n    ├── main.py\n    └── proxy.py  # routing\n```",
 }
 SILENT = [
@@ -33,6 +35,8 @@ SILENT = [
     "The parser is `libs/parser/src/parse.c`.",
     "Branch from `origin/main` as `feat/thing`, and call `/api` or `/api/users`.",
     "Use `@types/node`, `net/http` and @alice's [site](https://example.com/docs/guide.md).",
+    "Handlers are in `src/app/handlers/index.py`, and models in `src/app/models/index.py`.",
+    "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
     "```python\nopen('src/app/proxy.py')\n```",
@@ -72,6 +76,13 @@ def test_what_only_looks_stale_is_not(project):
     assert reported(project, SILENT) == {text: [] for text in SILENT}
 
 
+def test_an_ignored_link_does_not_hide_what_else_is_ignored(project):
+    project.write(".gitignore", "out/\ncache\n")
+    (project.path / "src/app/cache").symlink_to(project.path / "libs")
+    texts = ["It is in `src/app/cache/a.py`.", "The report is `out/report.txt`."]
+    assert reported(project, texts) == {text: [] for text in texts}
+
+
 def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(repo):
     repo.write("AGENTS.md", "Edit `pins.txt`.\n")
     repo.write("deps/pins.txt", "a")
@@ -94,6 +105,7 @@ def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_sk
     }
     passed_over = {
         "skills/route/SKILL.md": line,
+        ".claude/skills/bought/SKILL.md": f"---\nlicense: MIT\n---\n{line}",
         "rules/01-a.md": f"---\nstatus: retired\n---\n# Route\n\n{line}",
         "docs/adr/0001-route.md": f"# 1. Route\n\n## Status\n\nAccepted\n\n## Decision\n\n{line}",
     }

@@ -16,11 +16,15 @@ _MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 _READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
 _RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
+# Three words or more, as in `rate-limit-banner.tsx` or `RateLimitBanner.tsx`.
+_DISTINCTIVE = r"[A-Za-z][a-z]+(?:[-_A-Z][a-z]+){2,}(?:\.[a-z]+)+"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
 _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
+# A tree with fewer true entries than this may show a pattern to follow.
+_TRUE_ENTRIES = 3
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 
@@ -38,6 +42,7 @@ class Certainty:
         self._repository = repository
         self._lookup = lookup
         self._on_page = on_page
+        self._earlier_texts: dict[str, str] = {}
 
     def holds(self, mention: Mention, trace: Trace) -> bool:
         """Return whether the finding is certain, and not only possible."""
@@ -72,12 +77,19 @@ class Certainty:
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
         if mention.form == "code" and not has_extension(trace.path):
             is_vague = True
-        # A short name may mean anything, unless it was written while the path was there.
-        if is_vague and mention.name not in self._page_before(mention, trace):
+        if is_vague and not self._named_it_in_time(mention, trace):
             return False
         if any(f"{trace.path}/".startswith(f"{path}/") for path in self._known_to_be_gone):
             return mention.statement.text.strip() in self._page_before(mention, trace)
         return True
+
+    def _named_it_in_time(self, mention: Mention, trace: Trace) -> bool:
+        """Return whether a short name, which may mean anything, meant the path that is gone."""
+        before = self._page_before(mention, trace)
+        if before:
+            return mention.name in before
+        # The page has been moved or written since, so only the name itself can tell.
+        return bool(re.fullmatch(_DISTINCTIVE, mention.name))
 
     @cached_property
     def _known_to_be_gone(self) -> set[str]:
@@ -92,11 +104,14 @@ class Certainty:
         """Return the page as it was just before the path was removed."""
         commit = self._lookup.removals[trace.path].commit
         before = f"{commit.id}^" if commit.id else "HEAD"
+        if before in self._earlier_texts:
+            return self._earlier_texts[before]
         folder, name = posixpath.split(mention.statement.page.file)
         # Many a guide has changed its name from one of these to the other.
         names = _GUIDES if name in _GUIDES else (name,)
         files = [f"{before}:./{posixpath.join(folder, each)}" for each in names]
-        return "".join(self._repository.history.contents(files))
+        self._earlier_texts[before] = "".join(self._repository.history.contents(files))
+        return self._earlier_texts[before]
 
     def _is_tray(self, path: str) -> bool:
         """Return whether files pass through a folder, which git forgets whenever it is empty."""
@@ -118,16 +133,20 @@ class Certainty:
         # A hidden folder holds what each user sets up.
         if trace.path.startswith(".") or "*" in trace.tail or re.search(_MADE_UP, trace.tail):
             return False
+        has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
         if mention.form == "tree":
             block = statement.block
             drawn = [each for each in self._on_page if each.mention.statement.block is block]
-            return posixpath.dirname(trace.path) in self._lookup.present and _mostly_real(drawn)
-        if posixpath.dirname(trace.path) in self._lookup.present and _is_pointed_to(mention):
+            return has_its_folder and _mostly_real(drawn, least=_TRUE_ENTRIES)
+        if has_its_folder and _is_pointed_to(mention):
             return True
         if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):
             return False
         in_prose = [each for each in self._on_page if each.mention.form != "code"]
-        return self._is_anchored(trace) and _mostly_real(in_prose, least=0)
+        witnesses = [each for each in in_prose if "/" in each.trace.tail]
+        # Many skills are general advice, so one has to show that it knows this repository.
+        least = int(statement.page.kind == "skill")
+        return self._is_anchored(trace) and _mostly_real(witnesses, least=least)
 
     def _is_anchored(self, trace: Trace) -> bool:
         names = trace.tail.split("/")
@@ -143,7 +162,7 @@ def _is_pointed_to(mention: Mention) -> bool:
     return has_extension(mention.name) and bool(re.search(_READ_IT, before))
 
 
-def _mostly_real(traced: Sequence[Traced], least: int = 3) -> bool:
+def _mostly_real(traced: Sequence[Traced], *, least: int) -> bool:
     """Return whether these paths describe this repository, and not a plan or a pattern."""
     real = sum(each.trace.fate in ("there", "removed") for each in traced)
     unknown = sum(each.trace.fate == "unknown" for each in traced)

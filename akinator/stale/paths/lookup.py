@@ -102,6 +102,19 @@ class PathLookup:
         is_marked = mention.form in ("span", "tree") or ("/" in tail and has_extension(tail))
         if former and (is_marked or mention.path.startswith((".", "@"))):
             return Trace("removed", tail, former[0])
+        if mention.form == "tree":
+            return self._drawn_in_vain(tail, places)
+        return self._never_there(tail, places)
+
+    def _drawn_in_vain(self, tail: str, places: list[str]) -> Trace:
+        """Trace an entry of a tree, whose top may be loosely named, as a Java package is."""
+        folder, name = posixpath.split(tail)
+        parents = self.present.ending_in(folder)
+        if folder and parents:
+            return Trace("unknown", tail, posixpath.join(parents[0], name))
+        former = self._former.ending_in(name)
+        if former and has_extension(name) and not self.present.ending_in(name):
+            return Trace("removed", name, former[0])
         return self._never_there(tail, places)
 
     def _nearby(self, tail: str) -> list[str]:
