@@ -92,6 +92,7 @@ def test_each_ecosystem_is_held_to_its_manifests(repo):
     wrong = [item.strip() for item in wrong]
     found = findings(repo, {**files, "AGENTS.md": stack(*right, *wrong)})
     assert [finding.name for finding in found] == certain(found) == wrong
+    assert not any(finding.edit for finding in found)
 
 
 def test_other_versions_and_other_numbers_are_left_alone(repo):

@@ -152,6 +152,8 @@ def _finding(
     if new_number and parse_version(new_number) != mention.version:
         start, _, end = mention.written.rpartition(mention.number)
         replacement = start + new_number + end
+    # If the line was never true, its name may be as wrong as its number.
+    can_swap = breakage is not None and not mention.is_span
     return stale_finding(
         "stale-version",
         statement,
@@ -160,7 +162,7 @@ def _finding(
         is_certain=is_certain,
         commit=breakage.commit if breakage else None,
         replacement=replacement,
-        can_swap=not mention.is_span and statement.text.count(mention.written) == 1,
+        can_swap=can_swap and statement.text.count(mention.written) == 1,
     )
 
 
