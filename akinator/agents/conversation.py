@@ -154,14 +154,11 @@ class _Turn:
             # agent's context, a few with each file that it touches.
             rules = [rule for rule in rules if not rule.is_background]
         records += rules
-        records += [lesson for lesson in docs.knowledge_for(paths) if self._comes_with_file(lesson)]
-        return [record for record in records if known.get(record.id) != record.digest]
-
-    def _comes_with_file(self, lesson: Knowledge) -> bool:
-        if not lesson.in_force:
-            return False
         # Of the lessons without a scope, the briefing has chosen those that bear on the work.
-        return bool(lesson.scope) or lesson.id in self._state.given or not self._state.start
+        chosen = self._state.given if self._state.start else None
+        lessons = docs.knowledge_for(paths, unscoped_among=chosen)
+        records += [lesson for lesson in lessons if lesson.in_force]
+        return [record for record in records if known.get(record.id) != record.digest]
 
     def _new_warning(self, paths: Sequence[str]) -> str:
         """Return a warning of the unread rule files that this agent has not been told of."""

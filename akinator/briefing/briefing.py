@@ -135,8 +135,8 @@ def extend(
     if not paths:
         return Briefing(entry.id, [], 0, "")
     task = Work("", tuple(map(ctx.place.relative, paths)), entry.category, entry.env)
-    rules, knowledge = in_scope(ctx, task.paths)
     settled_ids = {*entry.knowledge, *entry.trial}
+    rules, knowledge = in_scope(ctx, task.paths, unscoped_among=settled_ids)
     unsettled_rules = [rule for rule in rules if rule.scope and rule.id not in settled_ids]
     new_rules = _not_loaded(unsettled_rules, loaded)
     new_knowledge = [each for each in knowledge if each.scope and each.id not in settled_ids]

@@ -1,7 +1,7 @@
 """Which rules and knowledge apply to a piece of work, best first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -59,15 +59,19 @@ class _Merit(NamedTuple):
     surely_applies: bool
 
 
-def in_scope(ctx: Context, paths: Sequence[str]) -> InScope:
+def in_scope(
+    ctx: Context, paths: Sequence[str], *, unscoped_among: Iterable[str] | None = None
+) -> InScope:
     """Return what is in force for these paths, or anywhere if there are none.
 
     A record that could not be read in full is returned too, since it might be in force.
+
+    :param unscoped_among: If given, knowledge without a scope may be left out unless it is named.
     """
     if paths and not any(is_folder(ctx.place, path) for path in paths):
         # The index can narrow by file, which spares decoding every record.
         rules = ctx.docs.rules_for(paths)
-        knowledge = ctx.docs.knowledge_for(paths)
+        knowledge = ctx.docs.knowledge_for(paths, unscoped_among=unscoped_among)
     else:
         reaches = cache(lambda scope: _reaches_any(ctx, scope, paths))
         always_attached = [rule for rule in ctx.docs.rules() if not rule.on_request]

@@ -12,7 +12,7 @@ from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledge, LinkField, Rule
 from akinator.store.index import DOCUMENTS, RULES, Index
 from akinator.store.listing import Area
-from akinator.store.schema import as_json
+from akinator.store.schema import NO_SCOPE, as_json
 
 # The areas whose files hold each type of record.
 AREAS: dict[str, tuple[Area, ...]] = {
@@ -116,9 +116,20 @@ class Documents:
         """Return the rules of the tools' files that have given up a mandate."""
         return [rule for rule in self._changed_by_adoption().values() if rule.given_up]
 
-    def knowledge_for(self, paths: Sequence[str]) -> list[Knowledge]:
-        """Return the knowledge, of any status, whose scope takes in one of these paths."""
-        return cast(list[Knowledge], self._governing("knowledge", paths))
+    def knowledge_for(
+        self, paths: Sequence[str], *, unscoped_among: Iterable[str] | None = None
+    ) -> list[Knowledge]:
+        """Return the knowledge, of any status, whose scope takes in one of these paths.
+
+        :param unscoped_among: If given, the ids of the only records without a scope to return.
+            The hook wants few of them, and decoding 5,000 is an eighth of its time.
+        """
+        if unscoped_among is None:
+            return cast(list[Knowledge], self._governing("knowledge", paths))
+        found = cast(list[Knowledge], self._governing("knowledge", paths, with_unscoped=False))
+        named = cast(list[Knowledge], self.with_ids("knowledge", unscoped_among))
+        found += [record for record in named if not record.scope]
+        return sorted(found, key=lambda record: ids.natural(record.id))
 
     def with_ids(self, record_type: str, record_ids: Iterable[str]) -> list[Document]:
         """Return the records of a type that have these full ids."""
@@ -234,11 +245,15 @@ class Documents:
             return []
         return self.matching("rule", f"{folder}/{number}")
 
-    def _governing(self, record_type: str, paths: Sequence[str]) -> list[Rule | Knowledge]:
+    def _governing(
+        self, record_type: str, paths: Sequence[str], *, with_unscoped: bool = True
+    ) -> list[Rule | Knowledge]:
         from akinator.formats.scope import globs
 
         # The index keeps the literal start of each glob, which narrows the search to a few.
         prefixes = {"", *paths}
+        if with_unscoped:
+            prefixes.add(NO_SCOPE)
         for path in paths:
             prefixes.update(folder.as_posix() for folder in PurePosixPath(path).parents)
         candidates = self._select(record_type, _WITH_SCOPE_PREFIX, as_json(prefixes))

@@ -50,6 +50,8 @@ _PATIENT_WAIT_SECONDS = 300
 _IMPATIENT_WAIT_SECONDS = 0.3
 _IMPATIENT_LOG_BYTES = 2 * 1024 * 1024
 _MANY_LOG_FILES = 1000
+# No feature derives this value, so the hook need not read their code for its cache key.
+_GLANCE = "log-glance"
 # A folder that changed more recently than this could change again and keep its time.
 _SETTLED_NS = 100_000_000
 
@@ -211,7 +213,7 @@ class Index:
 
     def _glance_at_log(self) -> None:
         """List a log of many files again only once git or akinator has touched its folders."""
-        glance = self.recall("log-glance", _LogGlance)
+        glance = self._read_cache(_GLANCE, _LogGlance)
         # A glance would not take out staged lines that have been dropped.
         may_glance = not self.db.in_transaction
         if glance and may_glance and glance.marks == self.lister.log_marks(glance.folders):
@@ -226,7 +228,7 @@ class Index:
         folders = list(set(map(posixpath.dirname, paths)))
         marks = self.lister.log_marks(folders)
         if max(marks) < settled_before:
-            self.remember("log-glance", _LogGlance(folders, marks))
+            self._write_cache(_GLANCE, _LogGlance(folders, marks))
 
     def show_staged(self, writes: "Sequence[StagedWrite]") -> None:
         """Begin a change. Reads now see these writes, and any that are added to the list."""
@@ -306,17 +308,22 @@ class Index:
 
     def recall(self, name: str, shape: type[T], key: str = "") -> T | None:
         """Return what was remembered under this name and key, by this version of the code."""
-        sql = "SELECT value FROM cache WHERE name = ? AND key = ?"
-        rows = self.query(sql, name, _cache_key(key))
+        return self._read_cache(name, shape, _cache_key(key))
+
+    def remember(self, name: str, value: object, key: str = "") -> None:
+        """Keep one value under a name, unless it was derived from part of the log only."""
+        self._write_cache(name, value, _cache_key(key))
+
+    def _read_cache(self, name: str, shape: type[T], key: str = "") -> T | None:
+        rows = self.query("SELECT value FROM cache WHERE name = ? AND key = ?", name, key)
         if not rows:
             return None
         return msgspec.msgpack.decode(rows[0][0], type=shape)
 
-    def remember(self, name: str, value: object, key: str = "") -> None:
-        """Keep one value under a name, unless it was derived from part of the log only."""
+    def _write_cache(self, name: str, value: object, key: str = "") -> None:
         if not self.behind:
             encoded = msgspec.msgpack.encode(value)
-            self.query("REPLACE INTO cache VALUES (?, ?, ?)", name, _cache_key(key), encoded)
+            self.query("REPLACE INTO cache VALUES (?, ?, ?)", name, key, encoded)
 
     def recover(self, error: Exception) -> bool:
         """Start a new index after a failure, or go on in memory. Return False if it was there."""

@@ -14,7 +14,7 @@ from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.findings import Finding
 from akinator.sources import documents
 from akinator.sources.registry import source_of
-from akinator.store.schema import KeyName
+from akinator.store.schema import NO_SCOPE, KeyName
 from akinator.store.tokens import separate
 
 
@@ -59,10 +59,7 @@ class DocumentLoader:
             has_order = bool(document.order)
             self._db.executemany(
                 "INSERT INTO scopes VALUES (?, ?, ?)",
-                [
-                    (file, document.type, prefix)
-                    for prefix in globs.prefixes(document.matched_scope)
-                ],
+                [(file, document.type, prefix) for prefix in _scope_prefixes(document)],
             )
         sort_key = " ".join([*ids.natural(document.id), document.file])
         data = msgspec.msgpack.encode(document)
@@ -137,3 +134,9 @@ def _keys_of(document: Document) -> Iterator[tuple[KeyName, str]]:
         yield "fingerprint", document.fingerprint
         yield "title-fingerprint", fingerprint(document.title)
         yield "title-outline", outline(document.title)
+
+
+def _scope_prefixes(document: Rule | Knowledge) -> set[str]:
+    if not document.matched_scope:
+        return {NO_SCOPE}
+    return globs.prefixes(document.matched_scope)

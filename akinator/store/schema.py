@@ -34,6 +34,9 @@ KeyName = Literal[
     "doubtful-import",
 ]
 
+# The prefix in `scopes` of a record that has no scope. No path from the root starts with it.
+NO_SCOPE = "/"
+
 TABLES = f"""
 -- `listing` is a hash of the area's stamps. `version` changes whenever its content does.
 CREATE TABLE areas(name TEXT PRIMARY KEY, listing BLOB, version TEXT);
