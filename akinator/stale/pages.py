@@ -61,7 +61,8 @@ def _lessons(ctx: Context) -> Iterator[InstructionPage]:
 
 
 def _skills(repository: Repository) -> Iterator[InstructionPage]:
-    for file in repository.named("SKILL.md"):
+    # The index could not hold a finding in a file whose name is not UTF-8.
+    for file in filter(str.isprintable, repository.named("SKILL.md")):
         installed = _INSTALLED_SKILL.match(file)
         if installed is None:
             yield InstructionPage(file, "", "skill", is_for_others=True)

@@ -33,6 +33,9 @@ def stale_finding(
         cause += (
             f', since {commit.id} ({commit.date}, "{clipped(commit.subject, _LONGEST_SUBJECT)}")'
         )
+    if not replacement.isprintable():
+        # A file's name need not be UTF-8, and no page could then hold it.
+        replacement = ""
     remedy = "Correct the line, or remove it."
     if replacement:
         remedy = f"It is now `{replacement}`."
@@ -44,7 +47,7 @@ def stale_finding(
         "warning",
         statement.page.file,
         statement.line,
-        redact(f"{cause}. {remedy}"),
+        redact(f"{cause}. {remedy}".encode(errors="replace").decode()),
         name=redact(name),
         commit=commit,
         replacement=replacement,

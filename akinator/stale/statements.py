@@ -13,7 +13,9 @@ _HEADING = re.compile(r" {0,3}(?P<level>#{1,6})\s+(?P<title>.*)")
 _ITEM = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
 _SPAN = re.compile(code.SPAN)
 # A comment that opens its line. One within a line may stand in a code span.
-_COMMENT = re.compile(r"^[ \t]*<!--.*?-->", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+# What runs on past this is data, on which the search for names would take quadratic time.
+_LONGEST_LINE = 4000
 
 
 class Span(NamedTuple):
@@ -79,7 +81,7 @@ def read_statements(
     """Return a page's statements, less its frontmatter, its comments and the skipped lines."""
     reader = _BlockReader()
     for number, line in enumerate(_visible(text).split("\n"), start=1):
-        reader.read(number, line)
+        reader.read(number, line[:_LONGEST_LINE])
     return [
         StatementLine(page, block, number, line)
         for block in reader.blocks
@@ -93,7 +95,13 @@ def _visible(text: str) -> str:
     text = frontmatter.unix(text)
     body = frontmatter.body(text)
     blanked = "\n" * (text.count("\n") - body.count("\n"))
-    return blanked + _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
+    return blanked + _COMMENT.sub(_without_comment, body)
+
+
+def _without_comment(comment: re.Match[str]) -> str:
+    if not comment[0].endswith("-->"):
+        return comment[0]
+    return "\n" * comment[0].count("\n")
 
 
 class _Opener(NamedTuple):
