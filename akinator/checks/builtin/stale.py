@@ -19,8 +19,8 @@ STALE_PATH = Code(
     name="stale-path",
     severity="warning",
     summary="A path that a rule names is not there",
-    help="A rule, lesson or skill names a path as present, and it is gone or spelled otherwise. "
-    "Correct the line, or remove it.",
+    help="A rule, lesson or skill names a path, glob, link or import as present, and it is gone "
+    "or spelled otherwise. Correct the line, or remove it.",
 )
 STALE_SYMBOL = Code(
     name="stale-symbol",
