@@ -46,6 +46,6 @@ def debts(repo):
 
     def of_kind(kind, now=None):
         with Ledger(repo.path, now=now) as ledger:
-            return [it for it in ledger.orient().other if it.kind == kind]
+            return [debt for debt in ledger.orient().other if debt.kind == kind]
 
     return of_kind

@@ -31,7 +31,7 @@ def test_one_item_stands_for_a_list_of_one(repo, ledger):
 def test_each_call_asks_anew_who_is_writing(repo, ledger, monkeypatch):
     first = ledger.observe("One").id
     monkeypatch.setenv("AKINATOR_BY", "night-shift")
-    assert [repo.record(it)["by"] for it in (first, ledger.observe("Two").id)] == [
+    assert [repo.record(record_id)["by"] for record_id in (first, ledger.observe("Two").id)] == [
         "tester",
         "night-shift",
     ]
@@ -45,4 +45,4 @@ def test_settings_may_change_in_the_middle_of_a_write(repo):
         ctx.reload()
         ctx.write.append(ctx.entry("observation", detail="After"))
     ctx.index.close()
-    assert {it["detail"] for it in repo.json("log")} == {"Before", "After"}
+    assert {record["detail"] for record in repo.json("log")} == {"Before", "After"}

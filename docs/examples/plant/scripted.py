@@ -1,4 +1,7 @@
-"""A scripted candidate for cases.json. It shows the protocol, and that each case can be passed from its view alone."""
+"""A scripted candidate for cases.json.
+
+It shows the protocol, and that each case can be passed from its view alone.
+"""
 
 import json
 import re
@@ -7,7 +10,8 @@ import sys
 
 def diagnose(features):
     vibration, axial, current = (
-        features[f"{it}_now"] / features[f"{it}_day"] for it in ("vibration", "axial", "current")
+        features[f"{name}_now"] / features[f"{name}_day"]
+        for name in ("vibration", "axial", "current")
     )
     if axial > 1.2:
         return "misalignment"
@@ -53,11 +57,13 @@ def reply(request):
     ):
         if not (action := write(request, target, value if value.isalpha() else float(value))):
             break
-        actions.append(action | {"after": [it["id"] for it in actions]})
+        actions.append(action | {"after": [earlier["id"] for earlier in actions]})
     facts = (request["data"] or {}).get("facts", [])
     return {
         "actions": actions,
-        "remember": {it["name"]: it["value"] for it in facts if it["holds"] != "this shift"},
+        "remember": {
+            fact["name"]: fact["value"] for fact in facts if fact["holds"] != "this shift"
+        },
     }
 
 
