@@ -17,6 +17,7 @@ from akinator.conflicts.sides import Confirmed, Dismissed, Side
 from akinator.formats.markdown.directives import is_imperative
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.formats.scope import globs, overlap
+from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
 from akinator.model.findings import Finding
 from akinator.sources.adr import DecisionRecords
@@ -62,6 +63,10 @@ class Rulebook:
     def parser(self) -> Parser:
         return Parser(self._ctx.config.vocabulary)
 
+    @cached_property
+    def _genres(self) -> dict[str, Genre]:
+        return {file: _genre(rule) for file, rule in self.rules.items()}
+
     def count(self, rule: str) -> int:
         return len(self.rules[rule].mandates) + len(self.rules[rule].claims)
 
@@ -71,11 +76,11 @@ class Rulebook:
         if mandate.number >= len(rule.mandates):
             return self._entries_of(rule)[mandate.number - len(rule.mandates)].claims
         written = rule.mandates[mandate.number]
+        genre = self._genres[rule.file]
         # A record is about one subject throughout, while a guide has a section for each.
-        in_section = not source_of(rule).is_record and bool(lead_in(rule.title, written.heading))
+        in_section = genre == "guide" and bool(lead_in(rule.title, written.heading))
         # A cell such as "Timeout: 5 s" describes its own row, and would clash with the next one's.
         demand = written.orders or written.text
-        genre = _genre(rule)
         if genre != "rule" and self._is_remedy(rule, mandate.number):
             return self.parser.claims(demand, genre=genre)
         return self.parser.claims(demand, written.heading, narrows=in_section, genre=genre)
@@ -175,6 +180,9 @@ class Rulebook:
         """Return whether a clash is within a file, or a file and its copy, and probably meant."""
         if not (sentences <= self._sentences_of(ours) and sentences <= self._sentences_of(theirs)):
             return False
+        # Bounds in one list are those of different things: "Functions: ...", "Files: ...".
+        if clash.kind == "limit" and _are_labelled_siblings(sentences):
+            return True
         # A guide grows by many hands and can flatly contradict itself. A record is written whole.
         return clash.score < FLAT or (ours is theirs and source_of(ours).is_record)
 
@@ -211,12 +219,26 @@ def _as_stated(rule: Rule) -> Rule:
     return rule
 
 
+def _are_labelled_siblings(sentences: set[_Sentence]) -> bool:
+    """Return whether two sentences stand under one heading, each with a label of its own."""
+    one, other = sentences
+    if one.heading != other.heading or ": " not in one.text or ": " not in other.text:
+        return False
+    return one.text.partition(": ")[0] != other.text.partition(": ")[0]
+
+
 def _genre(rule: Rule) -> Genre:
+    """Return what kind of text a rule is, which decides how far it is taken at its word."""
     if not source_of(rule).is_record:
         return "guide"
     if rule.source == DecisionRecords.name:
         return "decision"
-    return "rule"
+    # Some projects keep guides for their agents in rules/. Those have no mark of a record.
+    is_numbered = ids.short(rule.id).isdigit()
+    if is_numbered or rule.scope or rule.claims:
+        return "rule"
+    has_sections = len({mandate.heading for mandate in rule.mandates}) > 1
+    return "guide" if has_sections else "rule"
 
 
 def _why_set_aside(one: Rule, other: Rule) -> str:

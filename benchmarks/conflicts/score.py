@@ -88,14 +88,14 @@ FLOORS = {
     ("held-out.jsonl", OWN): Floors(precision=0.97, recall=0.75, recall_with_weaker=0.90),
     ("tuning.jsonl", OWN): Floors(precision=1.0, recall=0.94, recall_with_weaker=0.98),
     ("conflict-pairs.jsonl", OWN): Floors(precision=1.0, recall=0.75, recall_with_weaker=0.92),
-    ("held-out.jsonl", OTHER): Floors(precision=0.97, recall=0.6, recall_with_weaker=0.88),
-    ("tuning.jsonl", OTHER): Floors(precision=1.0, recall=0.85, recall_with_weaker=0.98),
+    ("held-out.jsonl", OTHER): Floors(precision=0.97, recall=0.67, recall_with_weaker=0.88),
+    ("tuning.jsonl", OTHER): Floors(precision=1.0, recall=0.87, recall_with_weaker=0.98),
     ("conflict-pairs.jsonl", OTHER): Floors(precision=1.0, recall=0.69, recall_with_weaker=0.92),
 }
 COLLECTIONS = (
     Collection("akinator/rules", "rules", most_conflicts=0),
     Collection("copilot/instructions", ".github/instructions", 1, true_conflict="400 characters"),
-    Collection("cursor/rules", ".cursor/rules", 64, true_conflict="curly braces"),
+    Collection("cursor/rules", ".cursor/rules", 60, true_conflict="curly braces"),
 )
 
 

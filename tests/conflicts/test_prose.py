@@ -79,6 +79,7 @@ def test_an_item_that_may_be_the_mistake_or_its_remedy_makes_no_conflict(item):
         (("Take the row lock", "Examples"), NEVER),
         ("Exception: take the row lock", NEVER),
         ("Row locks", NEVER),
+        ("Follow the commit convention.", "Do not create commits."),
         ("Never bypass validation with type assertions.", "No type assertions."),
         ("Always use static imports.", "No mixed static imports."),
         ("Uses row locks throughout", NEVER),
@@ -177,3 +178,19 @@ def test_marked_items_are_mandates_and_a_remedy_is_not_turned_round(repo):
     guide(repo, "e", "# E\n\n## Do NOT\n\n- Do not push unsigned work. Sign release tags.\n")
     opponents = [match["mandates"][1]["file"] for match in repo.json("conflicts")]
     assert sorted(opponents) == [f".claude/rules/{name}.md" for name in "bcdf"]
+
+
+def test_labelled_bounds_in_one_list_measure_different_things(repo):
+    guide(repo, "a", "# A\n\n## Rules\n\n- Foo: alvo de 50 linhas\n- Bar: alvo de 300 linhas\n")
+    assert repo.json("conflicts") == []
+    guide(repo, "a", "# A\n\n## Rules\n\n- Foo: alvo de 50 linhas\n- Foo: alvo de 300 linhas\n")
+    assert len(repo.json("conflicts")) == 1
+
+
+def test_a_guide_in_the_rules_folder_is_prose_unless_it_is_a_numbered_record(repo):
+    text = "# A\n\n## Style\n\n- Sign commits.\n\n## Rules\n\n- Containers run as root.\n"
+    repo.write("rules/01-root.md", "# Root\n\n- Never run containers as root.\n")
+    repo.write("rules/images.md", text)
+    assert repo.json("conflicts") == []
+    repo.write("rules/02-images.md", text)
+    assert len(repo.json("conflicts")) == 1

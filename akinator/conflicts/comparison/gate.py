@@ -123,7 +123,7 @@ def _is_subject_of_both(word: Terms, demand: Stance, ban: Stance) -> bool:
     # An item of a list takes its sense from the others, unless it is a name.
     if demand.listed or (ban.listed and not word <= ban.names):
         return False
-    if ban.case and demand.force < Force.ABSOLUTE:
+    if (ban.case or ban.unless) and demand.force < Force.ABSOLUTE:
         return False
     return len(named_terms(demand)) == 1
 

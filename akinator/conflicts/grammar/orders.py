@@ -102,6 +102,9 @@ def _gives_order(tokens: list[Token], frame: Frame) -> bool:
     # Two negatives cancel, but "never bypass validation with a cast" does not ask for a cast.
     if has_part(tokens, "omit"):
         return not frame.phrases_in("means")
+    # "Follow the commit convention" asks for no commit.
+    if frame.light_verb == "follow" and has_spelling(tokens, ("convention", "conventions")):
+        return False
     if has_spelling(tokens, ("we", "you")):
         return True
     # "Adding a feature" and "Switch expressions" are topics or occasions.
