@@ -170,6 +170,7 @@ def test_a_password_full_of_punctuation_is_redacted_whole(place, value):
 @pytest.mark.parametrize(
     "text",
     [
+        "api_key_hash VARCHAR(255),  -- For API key auth",
         "password_encryption = scram-sha-256",
         "password: scram-sha-256",
         "PASSWORD_HASHER=argon2id",

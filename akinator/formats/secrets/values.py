@@ -59,6 +59,7 @@ _TECHNICAL_TERM = r"""(?xi)
       |u?int|float|rfc|cve|ntlmv?|socks|krb|fido|win|chacha|ec|k|i|s)-?\d+(?:[.-]\d+)*
     (?:[a-z]{1,3})?(?:[_-][a-z]+\d*)*
   | [~^<>=]*v?\d+(?:\.[\dx]+)+(?:[-+][\w.]+)? | [a-z]*v\d(?:(?:alpha|beta)\d)? | v\d+
+  | (?:n?(?:var)?char2?|(?:var)?binary|varying|bytea|text|string|decimal|numeric)\(\d+\)?
   | [bs]crypt | GHSA(?:-\w{4}){3}
   | \d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?
   | \d{1,4}\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day)s?)
