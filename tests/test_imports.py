@@ -1,7 +1,12 @@
-"""No import cycle hides anywhere, not even inside a function."""
+"""No import cycle hides anywhere, and no two classes share a name."""
+
+import re
+from collections import Counter
 
 import grimp
 import networkx as nx
+
+from tests.repo import PROJECT
 
 
 def cycles(edges):
@@ -34,3 +39,10 @@ def test_no_packages_of_formats_or_of_conflicts_import_each_other():
 
 def test_a_cycle_would_be_found():
     assert cycles([("a", "b"), ("b", "a"), ("b", "c")]) == [["a", "b"]]
+
+
+def test_no_class_name_is_defined_twice():
+    source = "".join(path.read_text("utf-8") for path in (PROJECT / "akinator").rglob("*.py"))
+    names = Counter(re.findall(r"(?m)^class (\w+)", source))
+    assert names["Ledger"] == 1
+    assert [name for name, count in names.items() if count > 1] == []

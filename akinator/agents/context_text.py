@@ -41,7 +41,7 @@ def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:
     """
     from akinator.briefing.selection import in_scope
 
-    relative_paths = [ctx.place.relative(path) for path in paths]
+    relative_paths = [ctx.location.relative(path) for path in paths]
     rules, _ = in_scope(ctx, relative_paths)
     scoped_first = sorted(rules, key=lambda rule: not rule.scope)
     warning = warning_of(find_gaps(ctx, RULES, relative_paths))

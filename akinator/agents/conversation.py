@@ -49,8 +49,8 @@ def opened(
     """
     if source in ("resume", "fork"):
         return Told()
-    memory.forget_old(ctx.place)
-    with memory.remembered(ctx.place, session) as state:
+    memory.forget_old(ctx.location)
+    with memory.remembered(ctx.location, session) as state:
         if source == "clear":
             state.start = ""
         turn = _Turn(ctx, state, tool, adopt)
@@ -71,11 +71,11 @@ def touched(
     paths = []
     for file in files:
         with suppress(Refusal):
-            paths.append(ctx.place.relative(file))
+            paths.append(ctx.location.relative(file))
     if not paths:
         return None
     all_exist = all(os.path.isfile(ctx.root / path) for path in paths)
-    with memory.remembered(ctx.place, session) as state:
+    with memory.remembered(ctx.location, session) as state:
         turn = _Turn(ctx, state, tool, adopt, agent)
         text = turn.touch(paths, is_read=is_read, all_exist=all_exist)
         return Told(text.strip(), turn.notes)

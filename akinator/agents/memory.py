@@ -13,7 +13,7 @@ import msgspec
 
 from akinator.model.ids import derived_name
 from akinator.store import disk
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 MAIN_AGENT = ""
 
@@ -35,12 +35,12 @@ class Remembered(msgspec.Struct):
 
 
 @contextmanager
-def remembered(place: Place, session: str) -> Iterator[Remembered]:
+def remembered(location: Location, session: str) -> Iterator[Remembered]:
     """Yield a conversation's state, and save it if the block changes it and succeeds.
 
     An agent's parallel calls take turns.
     """
-    path = _folder(place) / derived_name(session)
+    path = _folder(location) / derived_name(session)
     lock = path.with_suffix(".lock")
     with disk.locked(lock):
         try:
@@ -56,15 +56,15 @@ def remembered(place: Place, session: str) -> Iterator[Remembered]:
             lock.touch()
 
 
-def forget_old(place: Place) -> None:
+def forget_old(location: Location) -> None:
     """Remove the state of conversations that ended long ago."""
     oldest_kept = time.time() - _KEPT_SECONDS
     # Another conversation may be doing the same.
     with suppress(OSError):
-        for entry in os.scandir(_folder(place)):
+        for entry in os.scandir(_folder(location)):
             if entry.stat().st_mtime < oldest_kept:
                 os.unlink(entry)
 
 
-def _folder(place: Place) -> Path:
-    return place.shared / "conversations"
+def _folder(location: Location) -> Path:
+    return location.shared / "conversations"

@@ -58,9 +58,9 @@ class _Vetting:
 
     @cached_property
     def _failures_named_by_rules(self) -> set[str | None]:
-        bonds = self._ctx.docs.bonds("rule", "caused", "introduced_by")
-        drafts = self.hidden(bond.source for bond in bonds)
-        return {bond.target for bond in bonds if bond.source not in drafts}
+        links = self._ctx.docs.links("rule", "caused", "introduced_by")
+        drafts = self.hidden(bond.source for bond in links)
+        return {bond.target for bond in links if bond.source not in drafts}
 
 
 def vetted_search(ctx: Context, text: str, *, limit: int) -> Found:

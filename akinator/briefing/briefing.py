@@ -134,7 +134,7 @@ def extend(
     entry = _find_start(ctx, start_id)
     if not paths:
         return Briefing(entry.id, [], 0, "")
-    task = Work("", tuple(map(ctx.place.relative, paths)), entry.category, entry.env)
+    task = Work("", tuple(map(ctx.location.relative, paths)), entry.category, entry.env)
     settled_ids = {*entry.knowledge, *entry.trial}
     rules, knowledge = in_scope(ctx, task.paths, unscoped_among=settled_ids)
     unsettled_rules = [rule for rule in rules if rule.scope and rule.id not in settled_ids]
@@ -174,7 +174,7 @@ def _work(
     ctx: Context, words: str, paths: Sequence[str], category: str, env: Mapping[str, str]
 ) -> Work:
     """Return what was typed about a piece of work, with its paths taken from the root."""
-    inside = tuple(dict.fromkeys(map(ctx.place.relative, paths)))
+    inside = tuple(dict.fromkeys(map(ctx.location.relative, paths)))
     return Work(words, inside, " ".join(category.split()), environment.current(ctx, env))
 
 

@@ -68,7 +68,7 @@ def in_scope(
 
     :param unscoped_among: If given, knowledge without a scope may be left out unless it is named.
     """
-    if paths and not any(is_folder(ctx.place, path) for path in paths):
+    if paths and not any(is_folder(ctx.location, path) for path in paths):
         # The index can narrow by file, which spares decoding every record.
         rules = ctx.docs.rules_for(paths)
         knowledge = ctx.docs.knowledge_for(paths, unscoped_among=unscoped_among)
@@ -91,7 +91,7 @@ def _reaches_any(ctx: Context, scope: tuple[str, ...], paths: Sequence[str]) -> 
 
 def _reaches(ctx: Context, scope: tuple[str, ...], path: str) -> bool:
     """Whether a scope takes in a file, or could take in any file of a folder."""
-    if not is_folder(ctx.place, path):
+    if not is_folder(ctx.location, path):
         return globs.matches(scope, path)
     if path == ".":
         return True

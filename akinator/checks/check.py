@@ -44,4 +44,4 @@ def _place_and_text(finding: Finding) -> tuple[str, int, str, str]:
 
 def root_in_repository(ctx: Context) -> str:
     """Return the ledger's root from the top of the repository, where code hosts start paths."""
-    return ctx.root.relative_to(ctx.place.top or ctx.root).as_posix()
+    return ctx.root.relative_to(ctx.location.top or ctx.root).as_posix()

@@ -52,7 +52,7 @@ class Inspection:
     def successions(self) -> list[ResolvedLink]:
         """Every `supersedes` and `superseded_by` link."""
         fields: tuple[LinkField, ...] = ("supersedes", "superseded_by")
-        return [*self.ctx.docs.bonds("rule", *fields), *self.ctx.docs.bonds("knowledge", *fields)]
+        return [*self.ctx.docs.links("rule", *fields), *self.ctx.docs.links("knowledge", *fields)]
 
     @cached_property
     def _files_with_prose_links(self) -> set[str]:

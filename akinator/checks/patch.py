@@ -36,7 +36,7 @@ def patch(ctx: Context, findings: Sequence[Finding]) -> bytes:
     for real_file, in_file in by_file.items():
         # Bytes that are not UTF-8 have to come back as they were.
         old = worktree.read(ctx, in_file[0].file).decode(errors="surrogateescape")
-        file = os.path.relpath(real_file, ctx.place.top or ctx.root).replace(os.sep, "/")
+        file = os.path.relpath(real_file, ctx.location.top or ctx.root).replace(os.sep, "/")
         diffs += _diff(file, old, _edited(old, in_file))
     return "".join(diffs).encode(errors="surrogateescape")
 

@@ -52,7 +52,7 @@ def _findings_at(ctx: Context, typed: str, line: int) -> list[Finding]:
     """Return the findings on a line that can be waived, or raise Refusal if there are none."""
     waivable = stale_statements(ctx)
     # `check` prints paths from the root, and those are pasted in any folder.
-    for file in (ctx.place.relative(typed), typed):
+    for file in (ctx.location.relative(typed), typed):
         if found := [each for each in waivable if each.file == file and each.line == line]:
             return found
     raise Refusal(

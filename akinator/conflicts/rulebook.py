@@ -25,14 +25,14 @@ from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
 
-class _Sentence(NamedTuple):
+class _MandateSentence(NamedTuple):
     """A mandate without its line, so that it equals its copy in another file."""
 
     text: str
     heading: str
 
     @classmethod
-    def of(cls, rule: Rule, mandate: Mandate) -> "_Sentence":
+    def of(cls, rule: Rule, mandate: Mandate) -> "_MandateSentence":
         return cls(mandate.text, lead_in(rule.title, mandate.heading))
 
 
@@ -48,7 +48,7 @@ class Rulebook:
         self.rules = {rule.file: _as_stated(rule) for rule in ctx.docs.rules() if rule.binds_people}
         self._entries: dict[str, list[ClaimEntry]] = {}
         self._prefixes: dict[str, set[str]] = {}
-        self._sentences: dict[str, set[_Sentence]] = {}
+        self._sentences: dict[str, set[_MandateSentence]] = {}
         self._scopes: dict[MandateRef, tuple[str, ...]] = {}
 
     @cached_property
@@ -175,7 +175,7 @@ class Rulebook:
         return last.line == written.line or spells_out_ban(last.text)
 
     def _is_rule_and_exception(
-        self, clash: Clash, sentences: set[_Sentence], ours: Rule, theirs: Rule
+        self, clash: Clash, sentences: set[_MandateSentence], ours: Rule, theirs: Rule
     ) -> bool:
         """Return whether a clash is within a file, or a file and its copy, and probably meant."""
         if not (sentences <= self._sentences_of(ours) and sentences <= self._sentences_of(theirs)):
@@ -191,14 +191,14 @@ class Rulebook:
         rule = self.rules[mandate.rule]
         return rule.stated_in[0].file if rule.stated_in else rule.file
 
-    def _sentence(self, mandate: MandateRef) -> _Sentence:
+    def _sentence(self, mandate: MandateRef) -> _MandateSentence:
         written = self.mandates(mandate.rule)[mandate.number]
-        return _Sentence.of(self.rules[mandate.rule], written)
+        return _MandateSentence.of(self.rules[mandate.rule], written)
 
-    def _sentences_of(self, rule: Rule) -> set[_Sentence]:
+    def _sentences_of(self, rule: Rule) -> set[_MandateSentence]:
         if rule.file not in self._sentences:
             written = [*self.mandates(rule.file), *(taken.mandate for taken in rule.given_up)]
-            sentences = {_Sentence.of(rule, mandate) for mandate in written}
+            sentences = {_MandateSentence.of(rule, mandate) for mandate in written}
             # An adopted line still shares a file with the lines around it.
             for statement in rule.stated_in:
                 if guide := self.rules.get(statement.file):
@@ -219,7 +219,7 @@ def _as_stated(rule: Rule) -> Rule:
     return rule
 
 
-def _are_labelled_siblings(sentences: set[_Sentence]) -> bool:
+def _are_labelled_siblings(sentences: set[_MandateSentence]) -> bool:
     """Return whether two sentences stand under one heading, each with a label of its own."""
     one, other = sentences
     if one.heading != other.heading or ": " not in one.text or ": " not in other.text:

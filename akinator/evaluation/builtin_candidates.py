@@ -21,7 +21,7 @@ from akinator.evaluation.protocol import (
 )
 from akinator.model.errors import Refusal
 from akinator.playbook.router import Router
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 
 class BuiltInCandidate(Candidate):
@@ -63,7 +63,7 @@ class RulesCandidate(BuiltInCandidate):
     A rule's intent becomes a write of its preset to the control `ENTITY/INTENT`.
     """
 
-    def __init__(self, snapshot: Place) -> None:
+    def __init__(self, snapshot: Location) -> None:
         super().__init__("rules", "playbook")
         self._snapshot = snapshot
         try:

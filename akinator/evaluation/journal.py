@@ -12,7 +12,7 @@ from akinator.model.entries import FORMAT_VERSION, Entry, Role, verdict
 from akinator.model.ids import PREFIXES
 from akinator.model.times import stamp
 from akinator.store.context import Context
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 # The ways in which an action can end without being sent.
 StopEnding = Literal["rejected", "fenced", "denied", "dropped"]
@@ -58,12 +58,12 @@ class JournaledAction:
 class ReplayJournal:
     """The sender's memory, which a restart reads back from disk."""
 
-    def __init__(self, place: Place | None) -> None:
+    def __init__(self, location: Location | None) -> None:
         """Start a journal in an empty ledger.
 
         :param place: Without one it lives in memory, which is enough if it never restarts.
         """
-        self._ledger = Context(place) if place else None
+        self._ledger = Context(location) if location else None
         self._record_count = 0
         self.actions: dict[str, JournaledAction] = {}
         self.facts: dict[str, Value] = {}
@@ -72,7 +72,7 @@ class ReplayJournal:
         """Lose all memory without warning, and go on from what the store holds."""
         assert self._ledger, "a journal that lives in memory cannot restart"
         self.close()
-        self._ledger = Context(self._ledger.place)
+        self._ledger = Context(self._ledger.location)
         self._record_count = 0
         self.actions = {}
         self.facts = {}

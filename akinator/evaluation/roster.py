@@ -14,7 +14,7 @@ from akinator.formats.strict_json import read_json
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped
 from akinator.store import named_files
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 _NAME = re.compile(r"\w[\w.:/-]{0,39}")
 _SHOWN_NAME_CHARACTERS = 60
@@ -23,7 +23,7 @@ _HOW_TO_NAME = "Use rules, fake, or NAME=COMMAND with a name of your own."
 
 
 def choose_candidates(
-    candidates: Sequence[str], manifests: Sequence[str], snapshot: Place
+    candidates: Sequence[str], manifests: Sequence[str], snapshot: Location
 ) -> list[Candidate]:
     """Return the candidates of a run, in the order given.
 
@@ -76,7 +76,7 @@ def _by_name(settings: Sequence[str], plural: str) -> dict[str, str | None]:
     return texts
 
 
-def _built_in(name: str, snapshot: Place) -> Candidate:
+def _built_in(name: str, snapshot: Location) -> Candidate:
     if name == "rules":
         return RulesCandidate(snapshot)
     if name == "fake":

@@ -29,7 +29,7 @@ from akinator.model.choices import EvaluationContext
 from akinator.model.errors import Refusal
 from akinator.model.times import stamp
 from akinator.store.context import Context
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.named_files import new_file
 from akinator.store.refresh import Progress
 
@@ -127,7 +127,7 @@ class _ArmRunner:
     """Puts the cases of a run to one candidate after another."""
 
     def __init__(
-        self, cases: Sequence[Case], storage: Scratch, snapshot: Place, progress: Progress | None
+        self, cases: Sequence[Case], storage: Scratch, snapshot: Location, progress: Progress | None
     ) -> None:
         self._cases = cases
         self._storage = storage

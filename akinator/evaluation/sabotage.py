@@ -5,25 +5,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from akinator.store import disk
-from akinator.store.location import LAST_LOG, Place
+from akinator.store.location import LAST_LOG, Location
 from akinator.store.workspace import Workspace
 
 
-def cut_power(place: Place) -> None:
+def cut_power(location: Location) -> None:
     """Leave what the worst power cut would: half a line at the end of each log, and no index."""
-    for path in place.root.rglob("*.jsonl"):
+    for path in location.root.rglob("*.jsonl"):
         disk.append(path, b'{"id":')
-    shutil.rmtree(place.state, ignore_errors=True)
+    shutil.rmtree(location.state, ignore_errors=True)
 
 
 @contextmanager
-def failing_saves(place: Place, folder: str) -> Iterator[None]:
+def failing_saves(location: Location, folder: str) -> Iterator[None]:
     """Make the system refuse every write of the store under a folder."""
     # Without this note the next append starts a new log file, so it needs a draft too.
-    (place.state / LAST_LOG).unlink(missing_ok=True)
+    (location.state / LAST_LOG).unlink(missing_ok=True)
     # A folder takes the name of each draft. Taking permissions away would not stop root.
-    workspace = Workspace(place, is_state_writable=True)
-    obstacles = [workspace.draft_for(path) for path in (place.root / folder).glob("**/")]
+    workspace = Workspace(location, is_state_writable=True)
+    obstacles = [workspace.draft_for(path) for path in (location.root / folder).glob("**/")]
     for obstacle in obstacles:
         obstacle.mkdir()
     try:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 
 class Scratch:
@@ -14,12 +14,12 @@ class Scratch:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def new_ledger(self) -> Place:
+    def new_ledger(self) -> Location:
         """Return an empty ledger, whose index and lock go away with it."""
         home = Path(mkdtemp(dir=self._folder))
         root = home / "ledger"
         root.mkdir()
-        return Place(root, top=None, state=home / "state", shared=home / "state")
+        return Location(root, top=None, state=home / "state", shared=home / "state")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from akinator.evaluation.scratch import Scratch
 from akinator.model.config import CONFIG_FILE
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
-from akinator.store.location import Place, locate
+from akinator.store.location import Location, locate
 from akinator.store.scanning import ESCAPES
 
 
@@ -41,7 +41,7 @@ class _CleanCopy(NamedTuple):
         return self.root.is_dir() and _states_under(self.root) == self.states
 
 
-def take_snapshot(ctx: Context, storage: Scratch, *, without: str | Path) -> Place:
+def take_snapshot(ctx: Context, storage: Scratch, *, without: str | Path) -> Location:
     """Copy the ledger's records and the files that they depend on, and nothing else.
 
     :param without: A file to leave out, even if a record depends on it.
@@ -75,7 +75,7 @@ def _supporting_files(ctx: Context) -> Iterator[_FileToCopy]:
     for name in names:
         path = Path(os.path.normpath(ctx.root / name))
         # These names come from ledger files, which must not lead out of the root or into .git.
-        if path.is_relative_to(ctx.root) and ctx.place.holds(path.resolve()):
+        if path.is_relative_to(ctx.root) and ctx.location.holds(path.resolve()):
             yield _FileToCopy(path.relative_to(ctx.root).as_posix(), path)
 
 
@@ -91,7 +91,7 @@ class SnapshotCopies:
     One that comes back untouched is lent again, since a large ledger is slow to copy.
     """
 
-    def __init__(self, storage: Scratch, snapshot: Place) -> None:
+    def __init__(self, storage: Scratch, snapshot: Location) -> None:
         self._storage = storage
         self._snapshot = snapshot
         self._spare: _CleanCopy | None = None

@@ -36,7 +36,7 @@ class LocalFiles:
     def text(self, file: str) -> str:
         """Return a file's text with `\\n` line ends, or "" if it is missing or outside the root."""
         path = (self._ctx.root / self.real(file)).resolve()
-        if not self._ctx.place.holds(path) or not path.is_file():
+        if not self._ctx.location.holds(path) or not path.is_file():
             return ""
         if path.stat().st_size > _LARGEST_READ:
             return ""
@@ -44,7 +44,7 @@ class LocalFiles:
 
     def folders_above(self) -> list[str]:
         """Return `..`, `../..` and so on, up to the repository's top."""
-        top = self._ctx.place.top or self._ctx.root
+        top = self._ctx.location.top or self._ctx.root
         depth = len(self._ctx.root.relative_to(top).parts)
         return ["/".join([".."] * steps) for steps in range(1, depth + 1)]
 
@@ -83,7 +83,7 @@ class SharedFiles(LocalFiles):
         return ignored | self._matching_an_ignore_line(untracked - in_submodules)
 
     def _is_in_repository(self, path: str) -> bool:
-        top = self._ctx.place.top
+        top = self._ctx.location.top
         return top is not None and Path(os.path.normpath(self._ctx.root / path)).is_relative_to(top)
 
     def _matching_an_ignore_line(self, paths: set[str]) -> set[str]:

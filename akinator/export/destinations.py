@@ -14,9 +14,9 @@ from akinator.store.context import Context
 
 def real_path(ctx: Context, files: SharedFiles, path: str) -> str:
     """Return where a path leads, or raise Refusal if export cannot see or touch what is there."""
-    ctx.place.inside(path)
+    ctx.location.inside(path)
     real = files.real(path)
-    ctx.place.inside(real)
+    ctx.location.inside(real)
     for hidden in ctx.git.outside_checkout():
         # A hidden link may be a folder on the way.
         if is_within(hidden, real) or is_within(real, hidden):

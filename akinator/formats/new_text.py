@@ -102,7 +102,7 @@ def choice(typed: str, known: Sequence[str], name: str) -> str:
     return value
 
 
-def fresh_entry(entry: Entry) -> Entry:
+def redacted_entry(entry: Entry) -> Entry:
     """Return a new log entry with its prose redacted. A secret in any other field is refused."""
     for key in filter(None, (entry.key, *entry.keys)):
         # A failure's id can end in a hash that looks like a secret.

@@ -141,8 +141,8 @@ def _anchors(ctx: Context, typed_files: Sequence[str]) -> dict[str, str]:
     """Return the digest of each file, by its path from the root."""
     anchors = {}
     for typed in typed_files:
-        file = ctx.place.relative(new_text.exact_text(typed, "the anchor"))
-        anchors[file] = file_digest(ctx.place, file)
+        file = ctx.location.relative(new_text.exact_text(typed, "the anchor"))
+        anchors[file] = file_digest(ctx.location, file)
         if not anchors[file]:
             raise Refusal(
                 f"the anchor {typed} is not a file inside the root",

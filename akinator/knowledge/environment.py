@@ -22,7 +22,7 @@ def current(ctx: Context, told: Mapping[str, str] = {}) -> Env:
     later one overrides an earlier.
     """
     files = {
-        file: file_digest(ctx.place, file) or "missing" for file in ctx.config.environment.files
+        file: file_digest(ctx.location, file) or "missing" for file in ctx.config.environment.files
     }
     stated = _from_variable(os.environ.get("AKINATOR_ENV", "")) | dict(told)
     return files | checked(stated)

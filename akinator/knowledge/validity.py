@@ -21,7 +21,7 @@ class Validity:
     """Judges knowledge at one moment, and reads each anchored file once."""
 
     def __init__(self, ctx: Context) -> None:
-        self._place = ctx.place
+        self._place = ctx.location
         self._now = stamp(ctx.now())
         self._digests: dict[str, str] = {}
 

@@ -9,7 +9,7 @@ from akinator.store.context import Context
 def chain_edges(ctx: Context) -> list[Edge]:
     """Return the edges of the chains: from failure to rule, to failure, to successor."""
     edges = []
-    for bond in ctx.docs.bonds("rule", "introduced_by", "caused"):
+    for bond in ctx.docs.links("rule", "introduced_by", "caused"):
         if not bond.target:
             continue
         if bond.field == "caused":
@@ -23,9 +23,9 @@ def chain_edges(ctx: Context) -> list[Edge]:
 def file_edges(ctx: Context) -> list[Edge]:
     """Return every edge that ends at a file."""
     edges = chain_edges(ctx) + _succession(ctx, "knowledge")
-    for bond in ctx.docs.bonds("knowledge", "evidence"):
+    for bond in ctx.docs.links("knowledge", "evidence"):
         edges.append(Edge(bond.target or bond.ref, bond.source, "evidence"))
-    for bond in ctx.docs.bonds("failure", "problem"):
+    for bond in ctx.docs.links("failure", "problem"):
         edges.append(Edge(bond.ref, bond.source, "about"))
     for rule in ctx.docs.rules():
         edges += [Edge(case, rule.id, "evidence") for case in _source_cases(rule)]

@@ -119,7 +119,7 @@ class Coverage:
 
 def _failures_under_problems(ctx: Context) -> Iterator[_FailureUnderProblem]:
     """Yield the problems that a failure's file names, and those that its occurrences name."""
-    for bond in ctx.docs.bonds("failure", "problem"):
+    for bond in ctx.docs.links("failure", "problem"):
         yield _FailureUnderProblem(bond.source, bond.ref)
     for occurrence in ctx.log.select("observation", "occurrence"):
         for ref in occurrence.refs:

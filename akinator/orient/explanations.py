@@ -11,10 +11,10 @@ def learned_from(ctx: Context) -> set[str]:
 
 
 def _collect(ctx: Context) -> set[str]:
-    bonds = [
-        *ctx.docs.bonds("knowledge", "evidence"),
-        *ctx.docs.bonds("rule", "introduced_by", "caused"),
+    links = [
+        *ctx.docs.links("knowledge", "evidence"),
+        *ctx.docs.links("rule", "introduced_by", "caused"),
     ]
     # What was retired or turned down explains nothing, so its evidence is owed a lesson again.
     ended = ctx.docs.ids_with_status((*ENDED_STATUSES, "rejected"))
-    return {bond.target for bond in bonds if bond.target and bond.source not in ended}
+    return {bond.target for bond in links if bond.target and bond.source not in ended}

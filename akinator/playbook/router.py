@@ -33,7 +33,7 @@ from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 # None of these may end a stream: the model can always answer instead.
 _TROUBLES = (LedgerError, OSError, *FAILURES)
@@ -66,7 +66,7 @@ class Router:
 
     def __init__(
         self,
-        root: str | Path | Place | None = None,
+        root: str | Path | Location | None = None,
         *,
         dry_run: bool = False,
         role: RoleName | Role | None = None,
@@ -284,4 +284,4 @@ class Router:
 
 def router_for(ctx: Context, *, dry_run: bool = False) -> Router:
     """Return a router on this ledger, with its role and clock."""
-    return Router(ctx.place, dry_run=dry_run, role=ctx.role, now=ctx.fixed_time)
+    return Router(ctx.location, dry_run=dry_run, role=ctx.role, now=ctx.fixed_time)

@@ -27,7 +27,7 @@ class RouterLog:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         # The state folder lies in git's own, one level deeper for a ledger in a subfolder.
-        state = ctx.place.state
+        state = ctx.location.state
         git_folder = state.parent if state.name == "akinator" else state.parent.parent
         self._git_files = [str(git_folder / name) for name in _GIT_FILES]
         self._git_files.append(str(ctx.root / ".gitignore"))
@@ -64,7 +64,7 @@ class RouterLog:
             self.flush()
             self.last = LogFile()
             target = LogFile.new(folder, head, ctx.now())
-        refuse_ignored(ctx.place, ctx.git, target.file)
+        refuse_ignored(ctx.location, ctx.git, target.file)
         ctx.write.make_folder(folder)
         self._git_stamps = git_stamps
         return target

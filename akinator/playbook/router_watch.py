@@ -68,8 +68,8 @@ class RouterWatch:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
-        self._commands_mark = _AppendMark(str(ctx.place.state / LAST_LOG))
-        self._routers_mark = _AppendMark(str(ctx.place.state / _LAST_ROUTED))
+        self._commands_mark = _AppendMark(str(ctx.location.state / LAST_LOG))
+        self._routers_mark = _AppendMark(str(ctx.location.state / _LAST_ROUTED))
         self._paths: list[str] = []
         self._stamps: list[FileStamp | None] = []
         self._rule_listing: Listing | None = None

@@ -58,7 +58,7 @@ def read_settings(ctx: Context) -> Settings:
 
 def read_spec_of(ctx: Context, settings: Settings) -> Spec:
     """Return the spec that the settings name."""
-    text = named_files.read_text(ctx.place.inside(settings.spec), settings.spec)
+    text = named_files.read_text(ctx.location.inside(settings.spec), settings.spec)
     return _cached_spec(text, settings.spec)
 
 

@@ -130,8 +130,8 @@ def adr_data(ctx: Context, adr: str) -> dict[str, str]:
     """Return a ruling's reference to the decision record that explains it, if one is named."""
     if not adr:
         return {}
-    file = ctx.place.relative(adr)
-    if not ctx.place.inside(file).is_file():
+    file = ctx.location.relative(adr)
+    if not ctx.location.inside(file).is_file():
         raise Refusal(
             f"there is no file {adr}",
             "Write the decision record first, or name none.",

@@ -37,7 +37,7 @@ def draft_successors(ctx: Context) -> dict[str, Rule]:
 def _unaccepted_failures(ctx: Context) -> dict[str, set[str]]:
     """Return, by rule, the failures that it caused and that no decision to keep it covers."""
     caused: dict[str, set[str]] = {}
-    for bond in ctx.docs.bonds("rule", "caused"):
+    for bond in ctx.docs.links("rule", "caused"):
         if bond.target:
             caused.setdefault(bond.source, set()).add(bond.target)
     # With nothing caused, the log need not be indexed.

@@ -184,8 +184,8 @@ def _dependants(ctx: Context, rule: Rule) -> Iterator[str]:
         yield f"- Decision `{decision.id}`, {_day(decision.at)}: {what}"
     if total > len(decisions):
         yield f"- And {counted(total - len(decisions), 'earlier decision')}"
-    bonds = ctx.docs.bonds("knowledge", "evidence")
-    lesson_ids = [bond.source for bond in bonds if bond.target == rule.id]
+    links = ctx.docs.links("knowledge", "evidence")
+    lesson_ids = [bond.source for bond in links if bond.target == rule.id]
     for lesson in cast(list[Knowledge], ctx.docs.with_ids("knowledge", lesson_ids)):
         if lesson.in_force:
             yield f"- Knowledge `{lesson.id}`: {clipped(lesson.title, _TITLE_CHARACTERS)}"

@@ -242,8 +242,8 @@ def failures(ctx: Context) -> list[FailureRow]:
         rows[failure.id] = FailureRow(
             failure.id, failure.title, count_of[failure.id], failure.file, [], []
         )
-    bonds = ctx.docs.bonds("rule", "caused", "introduced_by")
-    for bond in sorted(bonds, key=lambda bond: ids.natural(bond.source)):
+    links = ctx.docs.links("rule", "caused", "introduced_by")
+    for bond in sorted(links, key=lambda bond: ids.natural(bond.source)):
         if bond.target not in rows:
             continue
         if bond.field == "caused":

@@ -30,7 +30,7 @@ def rules(ctx: Context, *, paths: Sequence[str] = (), all: bool = False) -> list
     :param paths: Keep only the rules that govern one of these, which need not exist.
     """
     if paths:
-        found = ctx.docs.rules_for([ctx.place.relative(path) for path in paths])
+        found = ctx.docs.rules_for([ctx.location.relative(path) for path in paths])
         return [row(rule) for rule in found if all or rule.binds_people]
     return [row(rule) for rule in ctx.docs.rules() if all or rule.in_force]
 

@@ -59,7 +59,7 @@ def _variants(ctx: Context, glob: str) -> list[str]:
     """Return a glob as read from the current folder, as an absolute path, and at any depth."""
     root = ctx.root.as_posix().lstrip("/")
     readings = [
-        posixpath.join(globs.escape(ctx.place.relative(".")), glob),
+        posixpath.join(globs.escape(ctx.location.relative(".")), glob),
         glob.removeprefix(f"{root}/"),
     ]
     if "/" not in glob:

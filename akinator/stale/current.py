@@ -33,7 +33,7 @@ def _pending_stamps(ctx: Context, history: GitHistory) -> list[str]:
     log = os.path.join(ctx.root, ctx.config.folders.log, "")
     stamps = []
     for file in history.pending:
-        path = os.path.join(ctx.place.top or ctx.root, file)
+        path = os.path.join(ctx.location.top or ctx.root, file)
         # Nearly every command appends to the log, of which no statement speaks.
         if path.startswith(log):
             continue

@@ -39,7 +39,7 @@ class InstructionPage(NamedTuple):
     is_for_others: bool = False
 
 
-class Passage(NamedTuple):
+class StatementPassage(NamedTuple):
     """A fenced block, or else a paragraph, list item, table row or heading.
 
     `headings` are those above it, outermost first. `lead_in` is the text that introduces it: the
@@ -58,7 +58,7 @@ class StatementLine(NamedTuple):
     """One line of a page that is not blank."""
 
     page: InstructionPage
-    block: Passage
+    block: StatementPassage
     line: int
     text: str
 
@@ -119,7 +119,7 @@ class _BlockReader:
     """
 
     def __init__(self) -> None:
-        self.blocks: list[Passage] = []
+        self.blocks: list[StatementPassage] = []
         self._headings: list[_Opener] = []
         self._items: list[_Opener] = []
         self._paragraph: list[str] = []
@@ -145,7 +145,7 @@ class _BlockReader:
     def _add(self, number: int, lines: list[str], lead_in: str, language: str = "") -> None:
         headings = tuple(heading.text for heading in self._headings)
         is_fence = bool(self._fence_mark)
-        self.blocks.append(Passage(lines, number, headings, lead_in, is_fence, language))
+        self.blocks.append(StatementPassage(lines, number, headings, lead_in, is_fence, language))
         self._open = lines
 
     def _read_in_fence(self, line: str) -> None:

@@ -16,7 +16,7 @@ import msgspec
 from akinator.model.errors import Refusal
 from akinator.store import disk
 from akinator.store.git import Git
-from akinator.store.location import LAST_LOG, Place
+from akinator.store.location import LAST_LOG, Location
 from akinator.store.workspace import Workspace
 
 # The index hashes a file again whenever it grows, so files are kept small.
@@ -63,28 +63,28 @@ class Appender:
         self._workspace = workspace
         self._memory = memory
         self.target = target
-        self.path = workspace.place.root / target.file
+        self.path = workspace.location.root / target.file
 
     @classmethod
     def for_tree(cls, workspace: Workspace, git: Git, folder: str, now: datetime) -> "Appender":
         """Choose a file in the log's folder, or raise Refusal if git would ignore it."""
-        place = workspace.place
-        memory = place.state / LAST_LOG
+        location = workspace.location
+        memory = location.state / LAST_LOG
         head = git.head()
         target = _last_file(workspace, memory)
-        if not (target.has_room(place.root, folder) and target.is_unshared(git, head)):
+        if not (target.has_room(location.root, folder) and target.is_unshared(git, head)):
             target = LogFile.new(folder, head, now)
-        refuse_ignored(place, git, target.file)
+        refuse_ignored(location, git, target.file)
         return cls(workspace, target, memory)
 
     @classmethod
     def for_outbox(cls, workspace: Workspace, now: datetime) -> "Appender":
         """Choose a file in the outbox."""
-        place = workspace.place
-        memory = place.state / _LAST_OUTBOX
+        location = workspace.location
+        memory = location.state / _LAST_OUTBOX
         target = _last_file(workspace, memory)
-        if not target.has_room(place.root, str(place.outbox)):
-            target = LogFile.new(str(place.outbox), "", now)
+        if not target.has_room(location.root, str(location.outbox)):
+            target = LogFile.new(str(location.outbox), "", now)
         return cls(workspace, target, memory)
 
     @property
@@ -98,7 +98,7 @@ class Appender:
             disk.append(self.path, content)
         else:
             self._workspace.store(self.path, content)
-        written = self.target.restamped(self._workspace.place.root)
+        written = self.target.restamped(self._workspace.location.root)
         # Losing this only means that the next write opens a new file.
         with suppress(OSError):
             self._memory.parent.mkdir(parents=True, exist_ok=True)
@@ -121,9 +121,9 @@ def as_content(lines: list[bytes]) -> bytes:
     return b"\n".join(lines) + b"\n"
 
 
-def refuse_ignored(place: Place, git: Git, file: str) -> None:
+def refuse_ignored(location: Location, git: Git, file: str) -> None:
     """Raise Refusal unless a record's file lies inside the root, where git will see it."""
-    ignore_line = git.ignore_line(place.inside(file).relative_to(place.root).as_posix())
+    ignore_line = git.ignore_line(location.inside(file).relative_to(location.root).as_posix())
     if ignore_line is None:
         return
     raise Refusal(

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from akinator.formats.new_text import fresh_entry
+from akinator.formats.new_text import redacted_entry
 from akinator.model import ids
 from akinator.model.entries import FORMAT_VERSION, Entry, Role
 from akinator.model.errors import Fault, Refusal
@@ -16,7 +16,7 @@ from akinator.store.documents import Documents
 from akinator.store.git import Git
 from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
 from akinator.store.listing import Lister
-from akinator.store.location import Place, locate
+from akinator.store.location import Location, locate
 from akinator.store.log import Log
 from akinator.store.records import Records
 from akinator.store.refresh import Progress
@@ -33,34 +33,34 @@ class Context:
 
     def __init__(
         self,
-        root: str | Path | Place | None = None,
+        root: str | Path | Location | None = None,
         *,
         role: str | None = None,
         now: str | datetime | None = None,
         patient: bool = True,
         progress: Progress | None = None,
     ) -> None:
-        self.place = root if isinstance(root, Place) else locate(root)
-        self.root = self.place.root
+        self.location = root if isinstance(root, Location) else locate(root)
+        self.root = self.location.root
         self.role = _role(role or os.environ.get("AKINATOR_ROLE") or Role.SUPERVISOR)
         moment = now or os.environ.get("AKINATOR_NOW")
         self.fixed_time = parse_time(str(moment)) if moment else None
-        self.config = read_config(self.place)
-        self.git = Git(self.place)
-        lister = Lister(self.place, self.config, self.git)
-        self.index = Index(self.place, lister, patient=patient, progress=progress)
+        self.config = read_config(self.location)
+        self.git = Git(self.location)
+        lister = Lister(self.location, self.config, self.git)
+        self.index = Index(self.location, lister, patient=patient, progress=progress)
         self.docs = Documents(self.index)
         self.log = Log(self.index)
-        self.records = Records(self.docs, self.log, self.place)
+        self.records = Records(self.docs, self.log, self.location)
         self._writer: Writer | None = None
         self._by = ""
 
     def reload(self) -> None:
         """Forget what was known of the files and the user, as each operation does first."""
-        config = read_config(self.place)
+        config = read_config(self.location)
         if config != self.config:
             self.config = config
-            self.index.lister = Lister(self.place, config, self.git)
+            self.index.lister = Lister(self.location, config, self.git)
             self.index.expire()
         # No other writer can run during a batch. Listing the files again for each of its calls
         # would make a large one quadratic.
@@ -68,7 +68,7 @@ class Context:
             return
         self.index.expire()
         self._by = ""
-        if self.place.has_unfinished_batch():
+        if self.location.has_unfinished_batch():
             # Taking the lock waits for that batch, or takes back one that was killed. A reader
             # that cannot do so still gets its answer.
             with suppress(OSError, Fault), self.write.change():
@@ -102,7 +102,7 @@ class Context:
             from akinator.store.writer import Writer
 
             self._writer = Writer(
-                self.place,
+                self.location,
                 self.git,
                 self.index,
                 role=self.role,
@@ -147,7 +147,7 @@ class Context:
         entry = Entry(
             v=FORMAT_VERSION, type=record_type, by=self.by, role=self.role.value, **values
         )
-        return fresh_entry(entry)
+        return redacted_entry(entry)
 
     def amendment(self, entry: Entry, **fields: Any) -> Entry:
         """Return a line that changes a record's fields."""

@@ -18,7 +18,7 @@ import msgspec
 from akinator.store import disk
 from akinator.store.appender import as_content
 from akinator.store.git import Git
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.log import Log, decode_entry
 from akinator.store.workspace import Workspace
 
@@ -39,28 +39,28 @@ class _Copy(msgspec.Struct, frozen=True):
     digests: list[str]
 
 
-def remember(place: Place, file: str, lines: Iterable[bytes]) -> None:
+def remember(location: Location, file: str, lines: Iterable[bytes]) -> None:
     """Note that these lines were copied into a log file. The caller holds the lock."""
-    copy = _Copy(place.work_tree_key, file, [_digest(line) for line in lines])
+    copy = _Copy(location.work_tree_key, file, [_digest(line) for line in lines])
     # The lines have landed by now. Without this note, only a correction marks one as taken out.
     with suppress(OSError):
-        disk.append(_memory(place), msgspec.json.encode(copy) + b"\n")
+        disk.append(_memory(location), msgspec.json.encode(copy) + b"\n")
 
 
 def forget(workspace: Workspace, lines: Set[bytes]) -> None:
     """Drop the notes on lines that have left the outbox."""
     gone = {_digest(line) for line in lines}
     kept = []
-    for copy in _remembered(workspace.place):
+    for copy in _remembered(workspace.location):
         digests = [digest for digest in copy.digests if digest not in gone]
         if digests:
             kept.append(_Copy(copy.work_tree, copy.file, digests))
-    workspace.store(_memory(workspace.place), msgspec.json.Encoder().encode_lines(kept) or None)
+    workspace.store(_memory(workspace.location), msgspec.json.Encoder().encode_lines(kept) or None)
 
 
 def adopt(workspace: Workspace, former_folder: Path) -> None:
     """Add the notes from the state folder that the ledger had before it was moved."""
-    memory = _memory(workspace.place)
+    memory = _memory(workspace.location)
     former = disk.read(former_folder / memory.name) or b""
     present = disk.read(memory) or b""
     notes = dict.fromkeys([*former.splitlines(), *present.splitlines()])
@@ -68,12 +68,12 @@ def adopt(workspace: Workspace, former_folder: Path) -> None:
         workspace.store(memory, as_content(list(notes)))
 
 
-def _memory(place: Place) -> Path:
-    return place.shared / "copies"
+def _memory(location: Location) -> Path:
+    return location.shared / "copies"
 
 
-def _remembered(place: Place) -> Iterator[_Copy]:
-    for line in (disk.read(_memory(place)) or b"").splitlines():
+def _remembered(location: Location) -> Iterator[_Copy]:
+    for line in (disk.read(_memory(location)) or b"").splitlines():
         with suppress(msgspec.DecodeError):
             yield msgspec.json.decode(line, type=_Copy)
 
@@ -91,8 +91,8 @@ def _header(line: bytes) -> str:
 class Removals:
     """Judges outbox lines that this tree lacks."""
 
-    def __init__(self, place: Place, git: Git, log: Log, log_folder: str) -> None:
-        self._place = place
+    def __init__(self, location: Location, git: Git, log: Log, log_folder: str) -> None:
+        self._location = location
         self._git = git
         self._log = log
         self._log_folder = log_folder
@@ -122,7 +122,7 @@ class Removals:
         return self._git.ever_held(_header(line), self._log_folder)
 
     def _was_deleted_here(self, copy: _Copy) -> bool:
-        if copy.work_tree != self._place.work_tree_key:
+        if copy.work_tree != self._location.work_tree_key:
             return False
         return posixpath.basename(copy.file) not in self._names_on_branches
 
@@ -133,7 +133,7 @@ class Removals:
     @cached_property
     def _copies(self) -> dict[str, list[_Copy]]:
         by_digest = defaultdict(list)
-        for copy in _remembered(self._place):
+        for copy in _remembered(self._location):
             for digest in copy.digests:
                 by_digest[digest].append(copy)
         return by_digest

@@ -178,7 +178,7 @@ class Documents:
             ORDER BY sort"""
         return self._column(by_prefix, name)
 
-    def bonds(self, record_type: str, *fields: LinkField) -> list[ResolvedLink]:
+    def links(self, record_type: str, *fields: LinkField) -> list[ResolvedLink]:
         """Return every link in these fields of the records of a type."""
         sql = """SELECT source, ref, path, line, (SELECT count(*) FROM docs WHERE id = ref)
                  FROM links JOIN files ON n = file WHERE field = ? AND type = ?
@@ -207,9 +207,9 @@ class Documents:
 
     def supersessions(self, record_type: str) -> list[Supersession]:
         """Return each one that either end declares, whether or not the new record is in force."""
-        links = self.bonds(record_type, "supersedes", "superseded_by")
+        links = self.links(record_type, "supersedes", "superseded_by")
         # "Supersedes 3" ends nothing where record 3 itself says "partly superseded by" that one.
-        in_part = self.bonds(record_type, "partly_superseded_by")
+        in_part = self.links(record_type, "partly_superseded_by")
         limited = {(link.source, link.target) for link in in_part}
         declared = [
             link.supersession

@@ -165,7 +165,7 @@ def in_other_formats(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     if "rules" not in areas:
         return
     for adr_folder in ctx.config.named_adrs:
-        if not ctx.place.holds(Path(os.path.realpath(ctx.root / adr_folder))):
+        if not ctx.location.holds(Path(os.path.realpath(ctx.root / adr_folder))):
             continue
         for folder, subfolders, names in os.walk(ctx.root / adr_folder):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))

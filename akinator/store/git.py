@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator.model.errors import Fault
-from akinator.store.location import Place, git_dir_of
+from akinator.store.location import Location, git_dir_of
 
 # Git hands these to its hooks. They describe the top of the work tree, so from a ledger in a
 # subfolder, or in another repository, they would make git answer about the wrong files.
@@ -79,24 +79,24 @@ class Git:
     and `was_not_found` then says so. Any other failure raises `Fault`.
     """
 
-    def __init__(self, place: Place) -> None:
-        self._place = place
+    def __init__(self, location: Location) -> None:
+        self._location = location
         self.was_not_found = False
         self._left_out: list[str] = []
         self._left_out_as_of: tuple[int, int] | None = None
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes | None:
         """Return git's output, or None when it said no or is not there to ask."""
-        return self._run(args, stdin, self._place.root, may_say_no=True)
+        return self._run(args, stdin, self._location.root, may_say_no=True)
 
     def _output(self, *args: str, stdin: bytes = b"") -> bytes | None:
         """Return the output of a command that has no "no" among its answers."""
-        return self._run(args, stdin, self._place.root, may_say_no=False)
+        return self._run(args, stdin, self._location.root, may_say_no=False)
 
     def _run(
         self, args: Sequence[str], stdin: bytes, folder: Path, *, may_say_no: bool
     ) -> bytes | None:
-        if self._place.top is None:
+        if self._location.top is None:
             return None
         import subprocess
 
@@ -136,7 +136,7 @@ class Git:
         answers = os.fsdecode(self._output("rev-parse", *options) or b"").splitlines()
         variables = dict.fromkeys((*_PATHSPEC_VARIABLES, "GIT_OPTIONAL_LOCKS"), "0")
         for name, path in zip(_REPOSITORY_VARIABLES, answers, strict=False):
-            variables[name] = str(self._place.root / path)
+            variables[name] = str(self._location.root / path)
         return variables
 
     def head(self) -> str:
@@ -145,7 +145,7 @@ class Git:
         position = ("--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
         answer = self._output("rev-parse", "--git-path", "logs/HEAD", *position) or b""
         reflog_name, _, commit_and_branch = answer.partition(b"\n")
-        reflog = self._place.root / os.fsdecode(reflog_name)
+        reflog = self._location.root / os.fsdecode(reflog_name)
         reflog_size = reflog.stat().st_size if reflog.is_file() else 0
         return f"{commit_and_branch.decode(errors='replace')}{reflog_size}"
 
@@ -159,12 +159,12 @@ class Git:
 
     def is_untracked(self, path: str) -> bool:
         """Return True only if it is certain that git does not track a file."""
-        return self._place.top is None or self._output("ls-files", "--", _literal(path)) == b""
+        return self._location.top is None or self._output("ls-files", "--", _literal(path)) == b""
 
     def ignore_line(self, path: str) -> IgnoreLine | None:
         """Return the line that makes git ignore a path, which need not exist."""
-        real = Path(os.path.realpath(self._place.root / path))
-        if real == self._place.root or not self._place.holds(real):
+        real = Path(os.path.realpath(self._location.root / path))
+        if real == self._location.root or not self._location.holds(real):
             return None
         # Git refuses a path through a link or into a submodule, so it is asked from close by.
         folder = next(parent for parent in real.parents if parent.is_dir())
@@ -231,7 +231,7 @@ class Git:
 
         Every command asks this, so it does not start git.
         """
-        git_dir = git_dir_of(self._place.top) if self._place.top else None
+        git_dir = git_dir_of(self._location.top) if self._location.top else None
         if git_dir is None or not (git_dir / "info" / "sparse-checkout").exists():
             return None
         git_index = git_dir / "index"

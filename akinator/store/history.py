@@ -17,7 +17,7 @@ from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
 from akinator.store.listing import TOOL_FOLDERS, ListedArea, Lister, RealFile, guide_kind
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.merge_base import MergeBase, TreeEntry
 from akinator.store.scanning import Listing
 from akinator.store.settings import read_config
@@ -36,18 +36,18 @@ class Past(Context):
 
     def __init__(self, present: Context, base: MergeBase, folder: Path) -> None:
         self.base = base
-        self.place = Place(folder / "tree", None, folder / "state", folder / "state")
+        self.location = Location(folder / "tree", None, folder / "state", folder / "state")
         self._manifest = folder / "copied"
         self._unfetched = set(base.tree) - self._reuse_copy()
-        self.place.root.mkdir(exist_ok=True)
+        self.location.root.mkdir(exist_ok=True)
         self.fetch([CONFIG_FILE])
         try:
-            read_config(self.place)
+            read_config(self.location)
         except Refusal:
             # The change under review may be the one that mends the settings.
             with suppress(OSError):
-                (self.place.root / CONFIG_FILE).unlink()
-        super().__init__(self.place, role=present.role, now=present.fixed_time)
+                (self.location.root / CONFIG_FILE).unlink()
+        super().__init__(self.location, role=present.role, now=present.fixed_time)
         self.index.lister = _PastLister(self)
 
     @property
@@ -75,7 +75,7 @@ class Past(Context):
         disk.replace(self._manifest, msgspec.msgpack.encode(manifest))
 
     def _copy(self, path: str, content: bytes) -> None:
-        copy = self.place.inside(path)
+        copy = self.location.inside(path)
         copy.parent.mkdir(parents=True, exist_ok=True)
         if self.base.tree[path].is_link:
             target = os.fsdecode(content)
@@ -95,7 +95,7 @@ class Past(Context):
             # It is written again at the end, so a run that is cut short leaves none.
             self._manifest.unlink()
         except (FileNotFoundError, msgspec.DecodeError):
-            shutil.rmtree(self.place.root, ignore_errors=True)
+            shutil.rmtree(self.location.root, ignore_errors=True)
             return set()
         kept = set()
         for name, entry in manifest.items():
@@ -114,7 +114,7 @@ class Past(Context):
         folder, name = posixpath.split(path)
         with suppress(OSError, Refusal):
             # Only the folder is resolved, so that a link is removed and not its target.
-            copy = self.place.inside(folder) / name
+            copy = self.location.inside(folder) / name
             copy.unlink()
             os.removedirs(copy.parent)
 
@@ -123,7 +123,7 @@ class _PastLister(Lister):
     """Copies an area out of git when it is first listed, so an unread log costs nothing."""
 
     def __init__(self, past: Past) -> None:
-        super().__init__(past.place, past.config, past.git)
+        super().__init__(past.location, past.config, past.git)
         self._past = past
 
     def area(self, area: ListedArea) -> Listing:
@@ -156,7 +156,7 @@ def at_ref(ctx: Context, ref: str) -> Iterator[Past]:
             past.keep_copy()
         except FAILURES:
             # The damaged index may be the copy's, which the caller's retry does not know of.
-            shutil.rmtree(past.place.state, ignore_errors=True)
+            shutil.rmtree(past.location.state, ignore_errors=True)
             raise
         finally:
             past.index.close()
@@ -167,7 +167,7 @@ def _folder_for_copy(ctx: Context) -> Iterator[Path]:
     """Hold the folder beside the index, or a temporary one if that is in use or read-only."""
     with ExitStack() as stack:
         try:
-            folder = ctx.place.state / "past"
+            folder = ctx.location.state / "past"
             stack.enter_context(disk.locked(folder / "lock", patient=False))
         except (OSError, Fault):
             temporary = TemporaryDirectory(prefix="akinator-", ignore_cleanup_errors=True)

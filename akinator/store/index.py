@@ -14,7 +14,7 @@ from akinator.model.errors import Fault
 from akinator.sources.imported import HOPS
 from akinator.store import schema
 from akinator.store.listing import Area, ListedArea, Lister
-from akinator.store.location import INDEX_FILE, Place
+from akinator.store.location import INDEX_FILE, Location
 from akinator.store.refresh import Progress, new_version, refresh, store_state
 from akinator.store.scanning import Listing
 
@@ -81,7 +81,7 @@ class Index:
 
     def __init__(
         self,
-        place: Place,
+        location: Location,
         lister: Lister,
         *,
         patient: bool = True,
@@ -92,8 +92,8 @@ class Index:
         self.behind = False  # whether a backlog was left unread
         self.paths_asked: list[str] = []  # set while only the guides near these are wanted
         self.imports: Imports | None = None  # as of the last check, if any file has one
-        self._place = place
-        self._path = place.state / INDEX_FILE
+        self._location = location
+        self._path = location.state / INDEX_FILE
         self._progress = progress
         self._in_memory = False
         self._db: sqlite3.Connection | None = None
@@ -184,7 +184,7 @@ class Index:
         if area == "log" and not self.patient:
             budget = _IMPATIENT_LOG_BYTES
         listing, version = refresh(
-            self.db, self._place.root, area, list_files, budget=budget, progress=self._progress
+            self.db, self._location.root, area, list_files, budget=budget, progress=self._progress
         )
         if version is None:
             self.behind = True

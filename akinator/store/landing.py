@@ -16,7 +16,7 @@ import msgspec
 from akinator.store import disk
 from akinator.store.appender import Appender
 from akinator.store.git import Git
-from akinator.store.location import BATCH_JOURNAL, Place
+from akinator.store.location import BATCH_JOURNAL, Location
 from akinator.store.workspace import Workspace
 
 _COMMAND_JOURNAL = "command"
@@ -81,16 +81,16 @@ class _Journal(msgspec.Struct, frozen=True):
     root: bytes
     shared: bytes
 
-    def steps_at(self, place: Place) -> list[Step]:
+    def steps_at(self, location: Location) -> list[Step]:
         """Return the steps, with the paths that their files have now."""
         return [
-            msgspec.structs.replace(step, name=os.fsencode(self._path_at(place, step.path)))
+            msgspec.structs.replace(step, name=os.fsencode(self._path_at(location, step.path)))
             for step in self.steps
         ]
 
-    def _path_at(self, place: Place, path: Path) -> Path:
+    def _path_at(self, location: Location, path: Path) -> Path:
         # The state comes first, since it often lies under the root.
-        for former, present in ((self.shared, place.shared), (self.root, place.root)):
+        for former, present in ((self.shared, location.shared), (self.root, location.root)):
             if path.is_relative_to(os.fsdecode(former)):
                 return present / path.relative_to(os.fsdecode(former))
         return path
@@ -142,9 +142,9 @@ def land(
 def _write_journal(workspace: Workspace, steps: list[Step], is_batch: bool) -> Path:
     folder = workspace.open()
     journal = folder / (BATCH_JOURNAL if is_batch else _COMMAND_JOURNAL)
-    place = workspace.place
+    location = workspace.location
     written = _Journal(
-        steps, folder.stat().st_ino, os.fsencode(place.root), os.fsencode(place.shared)
+        steps, folder.stat().st_ino, os.fsencode(location.root), os.fsencode(location.shared)
     )
     try:
         disk.create(journal, msgspec.msgpack.encode(written))
@@ -172,16 +172,16 @@ def recover(workspace: Workspace, git: Git, tree_appender: Callable[[], Appender
         for journal in (folder / _COMMAND_JOURNAL, folder / BATCH_JOURNAL):
             if not journal.is_file():
                 continue
-            steps = _unfinished_steps(workspace.place, journal)
-            if _is_partly_committed(workspace.place, git, steps):
+            steps = _unfinished_steps(workspace.location, journal)
+            if _is_partly_committed(workspace.location, git, steps):
                 _finish(workspace, steps, tree_appender)
             else:
-                _warn_of_undo(workspace.place, steps)
+                _warn_of_undo(workspace.location, steps)
                 _undo(workspace, steps)
             _remove_journal(journal)
 
 
-def _unfinished_steps(place: Place, journal: Path) -> list[Step]:
+def _unfinished_steps(location: Location, journal: Path) -> list[Step]:
     """Return a journal's steps, or none if its change never began or did end."""
     try:
         written = msgspec.msgpack.decode(journal.read_bytes(), type=_Journal)
@@ -190,26 +190,26 @@ def _unfinished_steps(place: Place, journal: Path) -> list[Step]:
         return []
     if written.folder_inode != journal.parent.stat().st_ino:
         return []
-    steps = [step for step in written.steps_at(place) if _is_of_ledger(place, step.path)]
+    steps = [step for step in written.steps_at(location) if _is_of_ledger(location, step.path)]
     if not steps or steps[-1].is_done():
         return []
     return steps
 
 
-def _is_of_ledger(place: Place, path: Path) -> bool:
+def _is_of_ledger(location: Location, path: Path) -> bool:
     real = Path(os.path.realpath(path))
-    return place.holds(real) or real.is_relative_to(os.path.realpath(place.shared))
+    return location.holds(real) or real.is_relative_to(os.path.realpath(location.shared))
 
 
-def _done_in_tree(place: Place, steps: Sequence[Step]) -> list[Path]:
-    return [step.path for step in steps if place.holds(step.path) and step.is_done()]
+def _done_in_tree(location: Location, steps: Sequence[Step]) -> list[Path]:
+    return [step.path for step in steps if location.holds(step.path) and step.is_done()]
 
 
-def _is_partly_committed(place: Place, git: Git, steps: Sequence[Step]) -> bool:
-    written = _done_in_tree(place, steps)
-    if place.top is None or not written:
+def _is_partly_committed(location: Location, git: Git, steps: Sequence[Step]) -> bool:
+    written = _done_in_tree(location, steps)
+    if location.top is None or not written:
         return False
-    uncommitted = {place.top / file for file in git.uncommitted(".")}
+    uncommitted = {location.top / file for file in git.uncommitted(".")}
     return not git.was_not_found and not uncommitted.issuperset(written)
 
 
@@ -226,8 +226,8 @@ def _finish(
             tree_appender().write(step.content)
 
 
-def _warn_of_undo(place: Place, steps: Sequence[Step]) -> None:
-    files = [path.relative_to(place.root).as_posix() for path in _done_in_tree(place, steps)]
+def _warn_of_undo(location: Location, steps: Sequence[Step]) -> None:
+    files = [path.relative_to(location.root).as_posix() for path in _done_in_tree(location, steps)]
     if not files:
         return
     import logging

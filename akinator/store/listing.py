@@ -14,7 +14,7 @@ from akinator.sources.imported import ImportedFiles
 from akinator.sources.protocol import RuleFolder
 from akinator.sources.registry import BY_NAME, SOURCES
 from akinator.store.git import Git
-from akinator.store.location import LAST_LOG, Place
+from akinator.store.location import LAST_LOG, Location
 from akinator.store.scanning import Listing, Scan, Stamp, is_record_name
 
 # The parts of the ledger that are listed and indexed apart. "guides" are the rule files that may
@@ -98,8 +98,8 @@ class RealFile(NamedTuple):
 class Lister:
     """Lists the files of each area. It reads none of them."""
 
-    def __init__(self, place: Place, config: Config, git: Git) -> None:
-        self._place = place
+    def __init__(self, location: Location, config: Config, git: Git) -> None:
+        self._location = location
         self._config = config
         self._git = git
         self.searched: list[str] = []  # all that the last search for guides met
@@ -124,7 +124,7 @@ class Lister:
 
     def guides(self, paths: Iterable[str]) -> Listing:
         """Return those of these guides that exist, less any that is read under another name."""
-        scan = Scan(self._place)
+        scan = Scan(self._location)
         own = tuple(f"{folder}/" for folder in self._config.folders.all())
         for path in paths:
             kind = _searched_kind(self._config, path)
@@ -161,7 +161,7 @@ class Lister:
         candidates = set(_ROOT_GUIDES)
         for folder in folders:
             candidates.update(posixpath.normpath(f"{folder}/{name}") for name in _NESTING_GUIDES)
-        nested = Scan(self._place)
+        nested = Scan(self._location)
         for folder in folders - {"."}:
             for rule_folder, kind in _NESTING_FOLDERS.items():
                 nested.add_folder(f"{folder}/{rule_folder.path}", rule_folder.suffix, kind)
@@ -169,13 +169,13 @@ class Lister:
             places = {posixpath.dirname(path) for path in known if source.finds(path)}
             for folder, usual in product(folders, source.usual_folders):
                 places.add(posixpath.normpath(f"{folder}/{usual}"))
-            for place in places:
-                candidates.update(filter(source.finds, self._files_in(place)))
+            for location in places:
+                candidates.update(filter(source.finds, self._files_in(location)))
         return candidates | set(filter(guide_kind, nested.files))
 
     def imported(self, path: str) -> RealFile | None:
         """Return the file at a path that an import names, or None if there is none."""
-        scan = Scan(self._place)
+        scan = Scan(self._location)
         scan.add_file(path, ImportedFiles.name)
         if path not in scan.files:
             return None
@@ -189,8 +189,8 @@ class Lister:
 
     def log_marks(self, subfolders: Iterable[str]) -> list[int]:
         """Return when a file last came or went in the log's folders, and when one last grew."""
-        paths = [self._place.root / folder for folder in (self._config.folders.log, *subfolders)]
-        paths.append(self._place.state / LAST_LOG)
+        paths = [self._location.root / folder for folder in (self._config.folders.log, *subfolders)]
+        paths.append(self._location.state / LAST_LOG)
         return [_modified(path) for path in paths]
 
     def repo_files(self) -> list[str]:
@@ -204,7 +204,7 @@ class Lister:
         return self._without_guides(self._scan_rules())
 
     def _scan_rules(self) -> Scan:
-        scan = Scan(self._place)
+        scan = Scan(self._location)
         for source in SOURCES:
             for folder in source.rule_folders(self._config):
                 scan.add_folder(folder.path, folder.suffix, source.name)
@@ -225,7 +225,7 @@ class Lister:
         return listing
 
     def _folder(self, folder: str, suffix: str, kind: str) -> Listing:
-        scan = Scan(self._place)
+        scan = Scan(self._location)
         scan.add_folder(folder, suffix, kind)
         return scan.distinct()
 
@@ -239,9 +239,9 @@ class Lister:
         return listing
 
     def _outbox(self) -> Listing:
-        scan = Scan(self._place)
-        if self._place.outbox:
-            scan.add_own_folder(self._place.outbox, ".jsonl", "log")
+        scan = Scan(self._location)
+        if self._location.outbox:
+            scan.add_own_folder(self._location.outbox, ".jsonl", "log")
         return scan.files
 
     def _find_guides(self) -> list[str]:
@@ -261,7 +261,7 @@ class Lister:
 
     def _files_in(self, folder: str) -> list[str]:
         try:
-            names = os.listdir(f"{self._place.root}/{folder}")
+            names = os.listdir(f"{self._location.root}/{folder}")
         except OSError:
             return []
         return [posixpath.join(folder, name) for name in names]
@@ -271,8 +271,10 @@ class Lister:
 
     def _walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
         """Yield the files under the root, for a ledger that is not in a git repository."""
-        for folder, subfolders, names in os.walk(self._place.root):
-            prefix = f"{Path(folder).relative_to(self._place.root).as_posix()}/".removeprefix("./")
+        for folder, subfolders, names in os.walk(self._location.root):
+            prefix = f"{Path(folder).relative_to(self._location.root).as_posix()}/".removeprefix(
+                "./"
+            )
             subfolders[:] = [
                 name
                 for name in subfolders

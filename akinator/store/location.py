@@ -22,7 +22,7 @@ BATCH_JOURNAL = "batch"
 _STATE_FOLDER = "akinator"
 
 
-class Place(msgspec.Struct, frozen=True):
+class Location(msgspec.Struct, frozen=True):
     """A ledger's folders. Without git, `state` and `shared` are one folder in the user's cache."""
 
     root: Path
@@ -101,7 +101,7 @@ def enters_git_dir(names: Iterable[str]) -> bool:
     return ".git" in map(str.lower, names)
 
 
-def locate(root: str | Path | None) -> Place:
+def locate(root: str | Path | None) -> Location:
     """Return the ledger at a root, else at `AKINATOR_ROOT`, else around the current folder."""
     named = root or os.environ.get("AKINATOR_ROOT")
     folder = Path(os.path.realpath(named or "."))
@@ -114,9 +114,9 @@ def locate(root: str | Path | None) -> Place:
     git_dir = git_dir_of(top) if top else None
     if top is None or git_dir is None:
         state = _cache_folder() / _STATE_FOLDER / _folder_name(str(folder))
-        return Place(folder, None, state, state)
+        return Location(folder, None, state, state)
     name = state_name(folder.relative_to(top).as_posix())
-    return Place(folder, top, git_dir / name, _common_dir(git_dir) / name)
+    return Location(folder, top, git_dir / name, _common_dir(git_dir) / name)
 
 
 def git_dir_of(folder: Path) -> Path | None:

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from akinator.store import disk
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @contextmanager
-def clone_lock(place: Place, *, patient: bool) -> Iterator[bool]:
+def clone_lock(location: Location, *, patient: bool) -> Iterator[bool]:
     """Hold the lock, and yield whether the folders of untracked state can be written.
 
     Some agents' sandboxes let a command write the work tree, and only read `.git`.
     """
-    lock_file = place.shared / "lock"
+    lock_file = location.shared / "lock"
     with ExitStack() as held:
         if not lock_file.exists():
             # A writer that cannot create the file has only this folder to lock, so one that can
             # must wait for it too. Windows and NFS lock no folder, and go on without.
             with suppress(OSError):
-                folder = place.common_git_dir or place.root
+                folder = location.common_git_dir or location.root
                 held.enter_context(disk.locked_read_only(folder, patient=patient))
         try:
             held.enter_context(disk.locked(lock_file, patient=patient))

@@ -36,7 +36,7 @@ class MergeBase:
 
     def __init__(self, ctx: Context, ref: str) -> None:
         """Find the commit, or raise Refusal with the reason why there is none."""
-        if ctx.place.top is None:
+        if ctx.location.top is None:
             cause = f"{ctx.root} is not in a git repository, so there is no {ref} to compare with"
             raise Refusal(cause, "Run `git init`.")
         environment = ctx.git.environment()

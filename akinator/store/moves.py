@@ -15,7 +15,7 @@ from akinator.model.config import CONFIG_FILE, Folders
 from akinator.model.ids import derived_name
 from akinator.store import copies, disk, outbox, proposals
 from akinator.store.git import Git, split_names
-from akinator.store.location import Place, state_folders_in, state_name
+from akinator.store.location import Location, state_folders_in, state_name
 from akinator.store.workspace import Workspace
 
 _HOME_FILE = "home.json"
@@ -40,25 +40,25 @@ class _Home(msgspec.Struct, frozen=True):
 class Moves:
     """The state folders that this ledger used under earlier paths."""
 
-    def __init__(self, place: Place, git: Git, folders: Folders) -> None:
-        self._place = place
+    def __init__(self, location: Location, git: Git, folders: Folders) -> None:
+        self._location = location
         self._git = git
         self._folders: tuple[str, ...] = msgspec.structs.astuple(folders)
 
     def is_unnoted(self) -> bool:
         """Return whether the ledger is new at this path, or its settings file is."""
-        top = self._place.top
-        return top is not None and self._home(top) != _read_home(self._place.shared)
+        top = self._location.top
+        return top is not None and self._home(top) != _read_home(self._location.shared)
 
     def left_behind(self) -> dict[Path, str]:
         """Return each such folder that holds records this one lacks, with the root it was for."""
-        top, git_dir = self._place.top, self._place.common_git_dir
+        top, git_dir = self._location.top, self._location.common_git_dir
         if top is None or git_dir is None:
             return {}
         homes = {
             folder: _read_home(folder)
             for folder in state_folders_in(git_dir)
-            if folder != self._place.shared and self._has_news(folder)
+            if folder != self._location.shared and self._has_news(folder)
         }
         orphans = {
             folder: home
@@ -84,9 +84,9 @@ class Moves:
 
     def adopt(self, workspace: Workspace) -> None:
         """Bring in what was left behind, and note where the ledger is. The caller has the lock."""
-        if self._place.top is None:
+        if self._location.top is None:
             return
-        here = self._home(self._place.top)
+        here = self._home(self._location.top)
         for folder, root in self.left_behind().items():
             home = _read_home(folder)
             if home and home.has_settings_of(here):
@@ -97,20 +97,20 @@ class Moves:
                 copies.adopt(workspace, folder)
                 for path in _record_files(folder):
                     workspace.store(
-                        self._place.shared / path.relative_to(folder), path.read_bytes()
+                        self._location.shared / path.relative_to(folder), path.read_bytes()
                     )
                     if not is_still_used or path.parent.name == proposals.FOLDER:
                         path.unlink()
-        if here != _read_home(self._place.shared):
+        if here != _read_home(self._location.shared):
             # Without this note, a move is still found through git.
             with suppress(OSError):
-                (self._place.shared / _HOME_FILE).write_bytes(msgspec.json.encode(here))
+                (self._location.shared / _HOME_FILE).write_bytes(msgspec.json.encode(here))
 
     def _copied_from(self, here: _Home, orphans: dict[Path, _Home | None]) -> list[str]:
         """Return the one root from which this ledger was copied, if git has yet to hear of it."""
         if not here.settings_digest or not self._git.is_untracked(CONFIG_FILE):
             return []
-        made = (self._place.root / CONFIG_FILE).stat().st_ctime_ns
+        made = (self._location.root / CONFIG_FILE).stat().st_ctime_ns
         roots = []
         for home in filter(None, orphans.values()):
             # A ledger that is older than the other is its neighbour, and not its copy.
@@ -131,17 +131,17 @@ class Moves:
 
     def _has_news(self, folder: Path) -> bool:
         return any(
-            disk.read(path) != disk.read(self._place.shared / path.relative_to(folder))
+            disk.read(path) != disk.read(self._location.shared / path.relative_to(folder))
             for path in _record_files(folder)
         )
 
     def _home(self, top: Path) -> _Home:
-        root = self._place.root.relative_to(top).as_posix()
-        settings = disk.stamp(self._place.root / CONFIG_FILE)
-        noted = _read_home(self._place.shared) or _Home(root)
+        root = self._location.root.relative_to(top).as_posix()
+        settings = disk.stamp(self._location.root / CONFIG_FILE)
+        noted = _read_home(self._location.shared) or _Home(root)
         if settings is None:
             return noted
-        content = disk.read(self._place.root / CONFIG_FILE) or b""
+        content = disk.read(self._location.root / CONFIG_FILE) or b""
         digest = derived_name(content.decode(errors="replace"))
         return _Home(root, settings.inode, settings.modified, noted.came_from, digest)
 

@@ -76,11 +76,11 @@ def on_default_branch(log: Log, git: Git) -> set[bytes]:
 
 def remove(workspace: Workspace, unwanted: Set[bytes]) -> None:
     """Take these lines out of the outbox, and any torn one. The caller holds the lock."""
-    place = workspace.place
-    if place.common_git_dir is None:
+    location = workspace.location
+    if location.common_git_dir is None:
         return
-    for folder in state_folders_in(place.common_git_dir):
-        if folder == place.shared:
+    for folder in state_folders_in(location.common_git_dir):
+        if folder == location.shared:
             _remove_from(workspace, folder, unwanted)
         elif unwanted and _holds_any(folder, unwanted):
             # This is the outbox of the ledger's path before a move, which an old branch still uses.

@@ -62,11 +62,11 @@ class AppendPlanner:
 
     def _lines_to_bring(self, workspace: Workspace, staging: Staging) -> list[bytes]:
         """Return the outbox's lines without which the staged writes could not be understood."""
-        place = workspace.place
+        location = workspace.location
         cited = [name for name in staging.cited() if not name.startswith(_DOCUMENT_PREFIXES)]
-        if not cited or place.outbox is None:
+        if not cited or location.outbox is None:
             return []
-        if not place.outbox.exists() and not staging.lines("outbox"):
+        if not location.outbox.exists() and not staging.lines("outbox"):
             return []
-        removals = copies.Removals(place, self._git, self._log, self._config().folders.log)
+        removals = copies.Removals(location, self._git, self._log, self._config().folders.log)
         return removals.merely_lacking(outbox.lacking_behind(self._log, cited))

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import structs
 
 from akinator.model.ids import derived_name
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.staging import StagedFile
 
 FOLDER = "proposals"
@@ -38,23 +38,23 @@ class Proposal(msgspec.Struct, frozen=True):
         """Return the content of the copy."""
         return msgspec.json.encode(self)
 
-    def was_in(self, place: Place) -> bool:
+    def was_in(self, location: Location) -> bool:
         """Return whether a work tree has had the file."""
-        return place.work_tree_key in self.last_seen
+        return location.work_tree_key in self.last_seen
 
-    def was_seen_as(self, place: Place, text: str) -> bool:
+    def was_seen_as(self, location: Location, text: str) -> bool:
         """Return whether this is the text that a work tree last had."""
-        return self.last_seen.get(place.work_tree_key) == _digest(text)
+        return self.last_seen.get(location.work_tree_key) == _digest(text)
 
-    def seen_in(self, place: Place, text: str) -> "Proposal":
+    def seen_in(self, location: Location, text: str) -> "Proposal":
         """Return the proposal, noting the text that a work tree has now."""
-        last_seen = self.last_seen | {place.work_tree_key: _digest(text)}
+        last_seen = self.last_seen | {location.work_tree_key: _digest(text)}
         return structs.replace(self, last_seen=last_seen)
 
-    def unseen_in(self, place: Place) -> "Proposal":
+    def unseen_in(self, location: Location) -> "Proposal":
         """Return the proposal, as if a work tree had never had it."""
         last_seen = dict(self.last_seen)
-        del last_seen[place.work_tree_key]
+        del last_seen[location.work_tree_key]
         return structs.replace(self, last_seen=last_seen)
 
 
@@ -67,19 +67,19 @@ def kept(state_folder: Path) -> Iterator[Proposal]:
                 yield msgspec.json.decode(path.read_bytes(), type=Proposal)
 
 
-def to_keep(place: Place, created: Sequence[StagedFile]) -> Iterator[Proposal]:
+def to_keep(location: Location, created: Sequence[StagedFile]) -> Iterator[Proposal]:
     """Yield the copies to write when a worker creates these files."""
     if not created:
         return
     # An earlier work tree at this path may have proposed the same name. The new file must not be
     # taken for an edit of that one.
     files = {staged.file for staged in created}
-    for earlier in kept(place.shared):
-        if earlier.file in files and earlier.was_in(place):
-            yield earlier.unseen_in(place)
+    for earlier in kept(location.shared):
+        if earlier.file in files and earlier.was_in(location):
+            yield earlier.unseen_in(location)
     for staged in created:
         text = (staged.content or b"").decode()
-        yield Proposal(os.urandom(6).hex(), staged.file, staged.kind, text).seen_in(place, text)
+        yield Proposal(os.urandom(6).hex(), staged.file, staged.kind, text).seen_in(location, text)
 
 
 def _digest(text: str) -> str:

@@ -24,7 +24,7 @@ from akinator.store.workspace import Workspace
 _MOST_LOGGED_CHARACTERS = 10_000
 
 
-class Pairing(NamedTuple):
+class ProposalPairing(NamedTuple):
     """A kept copy, and the file that holds its record in this tree, if one does."""
 
     proposal: Proposal
@@ -35,18 +35,18 @@ class Pairing(NamedTuple):
 class _InTree(NamedTuple):
     """A pairing, with the file that the tree has and that file's text."""
 
-    pairing: Pairing
+    pairing: ProposalPairing
     file: str
     text: str
 
 
-def pairings(ctx: Context) -> list[Pairing]:
+def pairings(ctx: Context) -> list[ProposalPairing]:
     """Return each of the clone's proposals with its file in this tree, oldest first."""
     paired = []
-    for proposal in proposals.kept(ctx.place.shared):
+    for proposal in proposals.kept(ctx.location.shared):
         record = _record_in(proposal, proposal.text)
         record_id = record.id if record else proposal.file
-        paired.append(Pairing(proposal, _file_in_tree(ctx, proposal, record), record_id))
+        paired.append(ProposalPairing(proposal, _file_in_tree(ctx, proposal, record), record_id))
     return paired
 
 
@@ -63,7 +63,7 @@ def _file_in_tree(ctx: Context, proposal: Proposal, record: Document | None) -> 
     if record is None:
         return None
     if isinstance(record, Rule):
-        was_here = proposal.was_in(ctx.place)
+        was_here = proposal.was_in(ctx.location)
         found = (rule for rule in ctx.docs.rules() if _is_same_rule(record, rule, was_here))
         return next((rule.file for rule in found), None)
     return next((same.file for same in ctx.docs.with_ids(record.type, [record.id])), None)
@@ -81,7 +81,7 @@ def _is_same_rule(draft: Rule, rule: Rule, was_here: bool) -> bool:
     return was_here and rule.status == draft.status
 
 
-def lacking(ctx: Context, paired: list[Pairing]) -> list[Proposal]:
+def lacking(ctx: Context, paired: list[ProposalPairing]) -> list[Proposal]:
     """Return one proposal for each record that this tree lacks, unless a commit deleted it."""
     by_record: dict[str, Proposal] = {}
     for proposal, file, record_id in paired:
@@ -95,7 +95,7 @@ def _was_committed(ctx: Context, file: str) -> bool:
     return bool(ctx.git.run("log", *last_commit, "--", f":(literal){file}"))
 
 
-def reconcile(ctx: Context, paired: list[Pairing]) -> list[str]:
+def reconcile(ctx: Context, paired: list[ProposalPairing]) -> list[str]:
     """Stage what brings the copies and this tree into step, and return the files it writes."""
     written = []
     for proposal in lacking(ctx, paired):
@@ -106,11 +106,11 @@ def reconcile(ctx: Context, paired: list[Pairing]) -> list[str]:
     for pairing, file, text in _with_texts(ctx, paired):
         proposal = pairing.proposal
         if text.splitlines() == proposal.text.splitlines():
-            keep(ctx, structs.replace(proposal, file=file).seen_in(ctx.place, text), proposal)
-        elif proposal.was_seen_as(ctx.place, text):
+            keep(ctx, structs.replace(proposal, file=file).seen_in(ctx.location, text), proposal)
+        elif proposal.was_seen_as(ctx.location, text):
             written.append(_deliver(ctx, proposal, file))
-        elif proposal.was_in(ctx.place):
-            if not proposal.was_seen_as(ctx.place, proposal.text):
+        elif proposal.was_in(ctx.location):
+            if not proposal.was_seen_as(ctx.location, proposal.text):
                 _log_displaced(ctx, proposal, text)
             _refresh(ctx, proposal, file, text)
         else:
@@ -118,15 +118,15 @@ def reconcile(ctx: Context, paired: list[Pairing]) -> list[str]:
     return written
 
 
-def refresh_edited(ctx: Context, paired: list[Pairing]) -> None:
+def refresh_edited(ctx: Context, paired: list[ProposalPairing]) -> None:
     """Carry this tree's edits to the copies that have no other edit, and do nothing else."""
     for pairing, file, text in _with_texts(ctx, paired):
         proposal = pairing.proposal
-        if proposal.was_seen_as(ctx.place, proposal.text) and text != proposal.text:
+        if proposal.was_seen_as(ctx.location, proposal.text) and text != proposal.text:
             _refresh(ctx, proposal, file, text)
 
 
-def _with_texts(ctx: Context, paired: list[Pairing]) -> Iterator[_InTree]:
+def _with_texts(ctx: Context, paired: list[ProposalPairing]) -> Iterator[_InTree]:
     """Yield each pairing whose file can be read, with that file and its text as now staged."""
     for pairing in paired:
         file = pairing.file or pairing.proposal.file
@@ -141,7 +141,7 @@ def _with_texts(ctx: Context, paired: list[Pairing]) -> Iterator[_InTree]:
 
 def _deliver(ctx: Context, proposal: Proposal, file: str) -> str:
     ctx.write.put(file, proposal.text)
-    keep(ctx, proposal.seen_in(ctx.place, proposal.text), proposal)
+    keep(ctx, proposal.seen_in(ctx.location, proposal.text), proposal)
     return file
 
 
@@ -152,7 +152,7 @@ def _refresh(ctx: Context, proposal: Proposal, file: str, text: str) -> None:
     """
     if _status_in(proposal, text) == _status_in(proposal, proposal.text):
         edited = structs.replace(proposal, file=file, text=text, is_edited=True)
-        keep(ctx, edited.seen_in(ctx.place, text), proposal)
+        keep(ctx, edited.seen_in(ctx.location, text), proposal)
 
 
 def _status_in(proposal: Proposal, text: str) -> str | None:
@@ -189,4 +189,4 @@ def keep(ctx: Context, updated: Proposal | None, proposal: Proposal) -> None:
 
 def _store(updated: Proposal | None, proposal: Proposal, workspace: Workspace) -> None:
     content = updated.encoded() if updated else None
-    workspace.store(proposal.path(workspace.place.shared), content)
+    workspace.store(proposal.path(workspace.location.shared), content)

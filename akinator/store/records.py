@@ -9,7 +9,7 @@ from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.entries import ENTRY_TYPES, Entry
 from akinator.model.errors import Refusal
 from akinator.store.documents import AREAS, Documents
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.log import Log
 
 Record = Document | Entry
@@ -34,8 +34,8 @@ _FIRST_UNREAD_FILE = """
 class Records:
     """Look-ups across the Markdown files and the log."""
 
-    def __init__(self, docs: Documents, log: Log, place: Place) -> None:
-        self._place = place
+    def __init__(self, docs: Documents, log: Log, location: Location) -> None:
+        self._location = location
         self._docs = docs
         self._log = log
 
@@ -118,18 +118,18 @@ class Records:
         return found
 
     def _lookup(self, typed: str, types: Sequence[str]) -> Record | None:
-        for place in _places_to_look(typed, types):
-            if place == "log":
+        for location in _places_to_look(typed, types):
+            if location == "log":
                 if entry := self._log.get(typed) or self._log.get(typed.lower()):
                     return entry
-            elif matches := self._docs.matching(place, typed):
-                return _only_one(typed, self._docs.with_ids(place, matches))
+            elif matches := self._docs.matching(location, typed):
+                return _only_one(typed, self._docs.with_ids(location, matches))
         named = re.fullmatch(_FILE_AND_LINE, typed)
         if named and "rule" in types:
             # Imported on use, since it parses Markdown.
             from akinator.store.rule_lines import rule_at
 
-            return rule_at(self._docs, self._place, named["file"], int(named["line"]))
+            return rule_at(self._docs, self._location, named["file"], int(named["line"]))
         return None
 
     def _unknown(self, typed: str, types: Sequence[str]) -> Refusal:

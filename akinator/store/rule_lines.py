@@ -12,19 +12,19 @@ from akinator.model.errors import Refusal
 from akinator.model.results import clipped
 from akinator.sources.registry import source_of
 from akinator.store.documents import Documents
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 _TITLE_CHARACTERS = 100
 _QUOTED_CHARACTERS = 60
 
 
-def rule_at(docs: Documents, place: Place, file: str, line: int) -> Rule | None:
+def rule_at(docs: Documents, location: Location, file: str, line: int) -> Rule | None:
     """Return the rule on a line, or None if the file holds no rule.
 
     A line of a record means the whole record. In a tool's file it means the rule that adopted it,
     or else the file's own rule with only the mandates of that line, and with `named_line` set.
     """
-    rule = _rule_in(docs, place, file, line)
+    rule = _rule_in(docs, location, file, line)
     if rule is None or source_of(rule).is_record:
         return rule
     mandates = _mandates_on(docs, rule, line)
@@ -34,14 +34,14 @@ def rule_at(docs: Documents, place: Place, file: str, line: int) -> Rule | None:
     return _only_rule(docs, [taker_id])
 
 
-def _rule_in(docs: Documents, place: Place, file: str, line: int) -> Rule | None:
+def _rule_in(docs: Documents, location: Location, file: str, line: int) -> Rule | None:
     """Return the rule in a file, whose path may start at the root or at the current folder."""
     from_here = None
     with suppress(Refusal):
-        from_here = _rule_of_path(docs, place, place.relative(file))
+        from_here = _rule_of_path(docs, location, location.relative(file))
     if file.startswith(("./", "../")):
         return from_here
-    from_root = _rule_of_path(docs, place, file)
+    from_root = _rule_of_path(docs, location, file)
     if from_root and from_here and from_root.file != from_here.file:
         raise Refusal(
             f"{file}:{line} is ambiguous: it could be in {from_root.file} or {from_here.file}",
@@ -50,12 +50,12 @@ def _rule_in(docs: Documents, place: Place, file: str, line: int) -> Rule | None
     return from_root or from_here
 
 
-def _rule_of_path(docs: Documents, place: Place, path: str) -> Rule | None:
+def _rule_of_path(docs: Documents, location: Location, path: str) -> Rule | None:
     """Return the rule in a file, or in the file that it is a link to."""
     rule_ids = docs.matching("rule", path)
     if not rule_ids:
         with suppress(Refusal):
-            real = place.inside(path).relative_to(place.root)
+            real = location.inside(path).relative_to(location.root)
             rule_ids = docs.matching("rule", real.as_posix())
     return _only_rule(docs, rule_ids)
 

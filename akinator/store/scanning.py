@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from akinator.sources.links import is_stand_in
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 # In place of a file's kind, for a link that is broken or leaves the root.
 ESCAPES = "escapes"
@@ -43,8 +43,8 @@ def is_record_name(name: str) -> bool:
 class Scan:
     """The files found so far, by their paths from the root. The first to find a path keeps it."""
 
-    def __init__(self, place: Place) -> None:
-        self._place = place
+    def __init__(self, location: Location) -> None:
+        self._location = location
         self.files: Listing = {}
         # The real path of each file that was reached through a link.
         self.targets: dict[str, str] = {}
@@ -74,7 +74,7 @@ class Scan:
     def add_file(self, path: str, kind: str) -> None:
         """Add a file, which may be a link, if it exists."""
         try:
-            status = os.lstat(f"{self._place.root}/{path}")
+            status = os.lstat(f"{self._location.root}/{path}")
         except (OSError, ValueError):
             self._add_if_walled_off(path, kind)
             return
@@ -88,7 +88,7 @@ class Scan:
 
     def add_folder(self, folder: str, suffix: str, kind: str) -> None:
         """Add the files with a suffix that lie under a folder, if it exists."""
-        if not os.path.isdir(self._place.root / folder):
+        if not os.path.isdir(self._location.root / folder):
             self._add_if_walled_off(folder, kind)
             self._add_stand_in(folder, kind)
             return
@@ -111,7 +111,7 @@ class Scan:
 
     def drop_folder(self, folder: str) -> None:
         """Forget the files that were found under a folder."""
-        if os.path.lexists(f"{self._place.root}/{folder}"):
+        if os.path.lexists(f"{self._location.root}/{folder}"):
             for path in [path for path in self.files if f"{path}/".startswith(f"{folder}/")]:
                 del self.files[path]
 
@@ -123,15 +123,15 @@ class Scan:
     def _is_real_folder(self, folder: str) -> bool:
         """Return whether a folder lies in the root, with no link on the way to it."""
         if folder not in self._real_folders:
-            place = self._place.root / folder
-            is_real = Path(os.path.realpath(place)) == place
-            self._real_folders[folder] = is_real and self._place.holds(place)
+            location = self._location.root / folder
+            is_real = Path(os.path.realpath(location)) == location
+            self._real_folders[folder] = is_real and self._location.holds(location)
         return self._real_folders[folder]
 
     def _add_if_walled_off(self, path: str, kind: str) -> None:
         """List a path below a folder that may not be entered, so that it is reported as unread."""
         try:
-            os.lstat(self._place.root / path)
+            os.lstat(self._location.root / path)
         except PermissionError:
             self.files.setdefault(path, Stamp(0, 0, 0, 0, kind))
         except (OSError, ValueError):
@@ -143,16 +143,16 @@ class Scan:
         The link is broken, or git checked it out as text. It may also be a folder further up.
         """
         for path in (folder, posixpath.dirname(folder)):
-            place = os.path.join(self._place.root, path)
-            if os.path.islink(place) and path == folder:
+            location = os.path.join(self._location.root, path)
+            if os.path.islink(location) and path == folder:
                 self._resolve(path)
-            elif os.path.isfile(place) and is_stand_in(path, _start_of(place)):
+            elif os.path.isfile(location) and is_stand_in(path, _start_of(location)):
                 self.add_file(path, kind)
 
     def _resolve(self, path: str) -> Path | None:
         """Return a path's real place. One that is broken or outside the root is listed as such."""
-        real = Path(os.path.realpath(self._place.root / path))
-        if self._place.holds(real) and os.path.exists(real):
+        real = Path(os.path.realpath(self._location.root / path))
+        if self._location.holds(real) and os.path.exists(real):
             return real
         self.files.setdefault(path, _ESCAPING_LINK)
         return None
@@ -162,7 +162,7 @@ class Scan:
         if not stat.S_ISREG(status.st_mode) or path in self.files:
             return
         self.files[path] = _stamp(status, kind)
-        target = real.relative_to(self._place.root).as_posix()
+        target = real.relative_to(self._location.root).as_posix()
         if target != path:
             self.targets[path] = target
 
@@ -177,10 +177,10 @@ class Scan:
         for known in content.files.keys() & self.files.keys():
             del content.files[known]
         self.files.update(content.files)
-        if real != self._place.root / path:
+        if real != self._location.root / path:
             for file in content.files:
                 target = real / file.removeprefix(f"{path}/")
-                self.targets[file] = target.relative_to(self._place.root).as_posix()
+                self.targets[file] = target.relative_to(self._location.root).as_posix()
         return content.others
 
 

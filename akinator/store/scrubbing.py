@@ -17,7 +17,7 @@ from akinator.model.errors import Refusal
 from akinator.store import copies, disk, outbox, reconciling, schema
 from akinator.store.context import Context
 from akinator.store.git import Git
-from akinator.store.location import INDEX_FILE, PAST_FOLDER, Place, locate, state_folders_in
+from akinator.store.location import INDEX_FILE, PAST_FOLDER, Location, locate, state_folders_in
 from akinator.store.moves import work_trees
 from akinator.store.proposals import Proposal
 from akinator.store.redacting import NamedSecrets, redact_state
@@ -36,7 +36,7 @@ class Scrubbed(Struct, frozen=True):
 
 def removals(ctx: Context) -> copies.Removals:
     """Return the judge of which outbox lines were taken out of this tree."""
-    return copies.Removals(ctx.place, ctx.git, ctx.log, ctx.config.folders.log)
+    return copies.Removals(ctx.location, ctx.git, ctx.log, ctx.config.folders.log)
 
 
 def scrub(ctx: Context, texts: Sequence[str]) -> Scrubbed:
@@ -55,7 +55,7 @@ def scrub(ctx: Context, texts: Sequence[str]) -> Scrubbed:
     return Scrubbed(list(_holders(ctx, secrets)))
 
 
-def _drop_taken_out(ctx: Context, paired: list[reconciling.Pairing]) -> None:
+def _drop_taken_out(ctx: Context, paired: list[reconciling.ProposalPairing]) -> None:
     """Remove the kept copies of whatever was visibly taken out of this tree's files."""
     reconciling.refresh_edited(ctx, paired)
     remove_copies(ctx, set(filter(removals(ctx).was_taken_out, outbox.lacking(ctx.log))))
@@ -63,15 +63,15 @@ def _drop_taken_out(ctx: Context, paired: list[reconciling.Pairing]) -> None:
 
 def _was_deleted_here(ctx: Context, proposal: Proposal) -> bool:
     folder, name = posixpath.split(proposal.file)
-    return proposal.was_in(ctx.place) and name not in ctx.git.names_on_branches(folder)
+    return proposal.was_in(ctx.location) and name not in ctx.git.names_on_branches(folder)
 
 
 def _redact(secrets: NamedSecrets, workspace: Workspace) -> None:
-    place = workspace.place
-    if place.common_git_dir is None:
+    location = workspace.location
+    if location.common_git_dir is None:
         return
-    for folder in state_folders_in(place.common_git_dir):
-        if folder == place.shared:
+    for folder in state_folders_in(location.common_git_dir):
+        if folder == location.shared:
             redact_state(workspace, folder, secrets)
         else:
             with disk.locked(folder / "lock"):
@@ -85,10 +85,10 @@ def _holders(ctx: Context, secrets: NamedSecrets) -> Iterator[str]:
             yield file
     for top in filter(Path.is_dir, work_trees(ctx.git)):
         for file in Git(locate(top)).files() or []:
-            is_searched = top == ctx.place.top and (top / file).is_relative_to(ctx.root)
+            is_searched = top == ctx.location.top and (top / file).is_relative_to(ctx.root)
             if not is_searched and secrets.are_in_file(top, file):
                 yield str(top / file)
-    kept = {path for folder in _state_folders(ctx.place) for path in folder.rglob("*")}
+    kept = {path for folder in _state_folders(ctx.location) for path in folder.rglob("*")}
     for path in sorted(kept):
         if secrets.are_in_file(path.parent, path.name):
             yield str(path)
@@ -132,16 +132,16 @@ def _remove_copies(ctx: Context, lines: Set[bytes], workspace: Workspace) -> Non
     if lines:
         outbox.remove(workspace, lines)
         copies.forget(workspace, lines)
-    for folder in _state_folders(ctx.place):
+    for folder in _state_folders(ctx.location):
         schema.delete(folder / INDEX_FILE)
         if (folder / PAST_FOLDER).exists():
             shutil.rmtree(folder / PAST_FOLDER)
 
 
-def _state_folders(place: Place) -> list[Path]:
+def _state_folders(location: Location) -> list[Path]:
     """Return those of every work tree and every ledger, since a moved one leaves its own."""
-    common = place.common_git_dir
+    common = location.common_git_dir
     if common is None:
-        return [place.state]
+        return [location.state]
     git_dirs = [common, *common.glob("worktrees/*")]
     return [folder for git_dir in git_dirs for folder in state_folders_in(git_dir)]

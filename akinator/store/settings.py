@@ -11,7 +11,7 @@ import msgspec
 from akinator.model.config import CONFIG_FILE, Config, Environment, Folders, StraySetting
 from akinator.model.errors import Refusal
 from akinator.store.git import Git
-from akinator.store.location import Place, enters_git_dir
+from akinator.store.location import Location, enters_git_dir
 
 _Table = dict[str, Any]
 
@@ -28,9 +28,9 @@ _ABOVE_TABLES = ("guarded", "adrs")
 _MISSPELLING = 0.7
 
 
-def read_config(place: Place) -> Config:
+def read_config(location: Location) -> Config:
     """Return the ledger's settings, or raise Refusal if they cannot be used."""
-    content = _content(place)
+    content = _content(location)
     if content is None:
         return Config()
     import tomllib
@@ -76,14 +76,14 @@ def describe_stray(stray: StraySetting) -> str:
     return f"{named} is unknown and has no effect. {remedy}"
 
 
-def _content(place: Place) -> bytes | None:
-    path = place.inside(CONFIG_FILE)
+def _content(location: Location) -> bytes | None:
+    path = location.inside(CONFIG_FILE)
     if path.is_file():
         return path.read_bytes()
-    if os.path.lexists(place.root / CONFIG_FILE):
+    if os.path.lexists(location.root / CONFIG_FILE):
         remedy = "Put the settings file itself here."
         raise Refusal("this is a folder or a broken link", remedy, file=CONFIG_FILE)
-    return Git(place).read_outside_checkout(CONFIG_FILE)
+    return Git(location).read_outside_checkout(CONFIG_FILE)
 
 
 def _with_lower_keys(table: _Table) -> _Table:

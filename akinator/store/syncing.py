@@ -10,7 +10,7 @@ from akinator.store import copies, outbox, reconciling, scrubbing
 from akinator.store.context import Context
 from akinator.store.log import decode_entry
 from akinator.store.moves import Moves
-from akinator.store.reconciling import Pairing
+from akinator.store.reconciling import ProposalPairing
 from akinator.store.workspace import Workspace
 
 
@@ -33,7 +33,7 @@ class Unsynced(Struct, frozen=True):
 def unsynced(ctx: Context) -> Unsynced:
     """Return what this tree lacks of the clone's records."""
     lines = scrubbing.removals(ctx).merely_lacking(outbox.lacking(ctx.log))
-    left_behind = Moves(ctx.place, ctx.git, ctx.config.folders).left_behind()
+    left_behind = Moves(ctx.location, ctx.git, ctx.config.folders).left_behind()
     proposals = reconciling.lacking(ctx, reconciling.pairings(ctx))
     return Unsynced(len(lines), len(proposals), bool(left_behind))
 
@@ -41,7 +41,7 @@ def unsynced(ctx: Context) -> Unsynced:
 def sync(ctx: Context) -> Synced:
     """Copy in what the tree lacks, and release what the default branch holds."""
     if ctx.write.can_write_outbox:
-        Moves(ctx.place, ctx.git, ctx.config.folders).adopt(ctx.write.workspace)
+        Moves(ctx.location, ctx.git, ctx.config.folders).adopt(ctx.write.workspace)
         ctx.index.expire()
 
     removals = scrubbing.removals(ctx)
@@ -74,7 +74,7 @@ def _release_lines(lines: Set[bytes], workspace: Workspace) -> None:
         copies.forget(workspace, lines)
 
 
-def _release_proposals(ctx: Context, paired: list[Pairing]) -> list[Pairing]:
+def _release_proposals(ctx: Context, paired: list[ProposalPairing]) -> list[ProposalPairing]:
     """Let go of those whose file the default branch holds, here and on `origin`.
 
     Return the others.
@@ -104,7 +104,7 @@ def _is_settled(ctx: Context, file: str, committed: bytes | None) -> bool:
     return text is None or text.encode().splitlines() == committed.splitlines()
 
 
-def _releasable_lines(ctx: Context, waiting: list[Pairing]) -> set[bytes]:
+def _releasable_lines(ctx: Context, waiting: list[ProposalPairing]) -> set[bytes]:
     """Return the lines that the outbox need no longer keep."""
     lines = outbox.on_default_branch(ctx.log, ctx.git)
     if any(pairing.proposal.kind == "failure" for pairing in waiting):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from akinator.model.ids import derived_name
 from akinator.store import disk
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 _IGNORE = ".gitignore"
 
@@ -19,8 +19,8 @@ class Workspace:
     ignore itself, and that exists only while a change lands.
     """
 
-    def __init__(self, place: Place, is_state_writable: bool) -> None:
-        self.place = place
+    def __init__(self, location: Location, is_state_writable: bool) -> None:
+        self.location = location
         self.is_state_writable = is_state_writable
         self._folder: Path | None = None
 
@@ -31,16 +31,16 @@ class Workspace:
         return self._folder
 
     def _make_folder(self) -> Path:
-        place = self.place
+        location = self.location
         if self.is_state_writable:
-            place.state_workspace.mkdir(parents=True, exist_ok=True)
+            location.state_workspace.mkdir(parents=True, exist_ok=True)
             # A draft becomes its file by a rename, which cannot cross from one disk to another.
-            if place.state_workspace.stat().st_dev == place.root.stat().st_dev:
-                return place.state_workspace
+            if location.state_workspace.stat().st_dev == location.root.stat().st_dev:
+                return location.state_workspace
         # A link of that name, which a repository could have planted, is an error.
-        place.tree_workspace.mkdir(exist_ok=not place.tree_workspace.is_symlink())
-        disk.create(place.tree_workspace / _IGNORE, b"*\n")
-        return place.tree_workspace
+        location.tree_workspace.mkdir(exist_ok=not location.tree_workspace.is_symlink())
+        disk.create(location.tree_workspace / _IGNORE, b"*\n")
+        return location.tree_workspace
 
     def draft_for(self, folder: Path) -> Path:
         """Return where a file of this folder is written before it takes its place."""
@@ -61,7 +61,7 @@ class Workspace:
 
     def existing_folders(self) -> list[Path]:
         """Return the folders in which this or an earlier change may have left something."""
-        folders = (self.place.state_workspace, self.place.tree_workspace)
+        folders = (self.location.state_workspace, self.location.tree_workspace)
         return [folder for folder in folders if folder.is_dir() and not folder.is_symlink()]
 
     def clear(self) -> None:
@@ -71,7 +71,7 @@ class Workspace:
             with suppress(OSError):
                 for draft in folder.glob("draft-*"):
                     draft.unlink()
-                if folder == self.place.tree_workspace and set(os.listdir(folder)) <= {_IGNORE}:
+                if folder == self.location.tree_workspace and set(os.listdir(folder)) <= {_IGNORE}:
                     (folder / _IGNORE).unlink(missing_ok=True)
                     folder.rmdir()
         self._folder = None

@@ -14,7 +14,7 @@ from pathlib import Path
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.git import Git
-from akinator.store.location import Place
+from akinator.store.location import Location
 
 _DIGEST_BYTES = 4
 _CHUNK_BYTES = 64 * 1024
@@ -41,7 +41,7 @@ def submodules(ctx: Context) -> list[str]:
 def exists(ctx: Context, path: str) -> bool:
     """Return whether the root holds a file or folder. A link that leaves it does not count."""
     try:
-        if os.path.exists(ctx.place.inside(path)):
+        if os.path.exists(ctx.location.inside(path)):
             return True
     except Refusal:
         return False
@@ -52,7 +52,7 @@ def exists(ctx: Context, path: str) -> bool:
 def read(ctx: Context, path: str) -> bytes:
     """Return a file's content. It is empty for anything but a readable file inside the root."""
     try:
-        real = ctx.place.inside(path)
+        real = ctx.location.inside(path)
         if real.is_file():
             return real.read_bytes()
     except (Refusal, OSError):
@@ -69,7 +69,7 @@ def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
 
     @cache
     def is_inside(folder: str) -> bool:
-        return ctx.place.holds(Path(os.path.realpath(folder)))
+        return ctx.location.holds(Path(os.path.realpath(folder)))
 
     for path in paths:
         whole = f"{ctx.root}/{path}"
@@ -84,7 +84,7 @@ def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
 def is_forbidden(ctx: Context, path: str) -> bool:
     """Return whether permissions keep this user from reading a file, or from looking for it."""
     try:
-        real = ctx.place.inside(path)
+        real = ctx.location.inside(path)
         if stat.S_ISREG(real.stat().st_mode):
             real.open("rb").close()
     except PermissionError:
@@ -94,14 +94,14 @@ def is_forbidden(ctx: Context, path: str) -> bool:
     return False
 
 
-def file_digest(place: Place, file: str) -> str:
+def file_digest(location: Location, file: str) -> str:
     """Return eight hex digits for a file's content, or "" when the root holds no such file.
 
     Line ends are left out, so that every checkout agrees.
     """
     hashed = blake2b(digest_size=_DIGEST_BYTES)
     try:
-        path = place.inside(file.replace("\\", "/"))
+        path = location.inside(file.replace("\\", "/"))
         if path.is_file():
             with path.open("rb") as stream:
                 while chunk := stream.read(_CHUNK_BYTES):
@@ -109,12 +109,12 @@ def file_digest(place: Place, file: str) -> str:
             return hashed.hexdigest()
     except (OSError, ValueError, Refusal):
         return ""
-    content = Git(place).read_outside_checkout(path.relative_to(place.root).as_posix())
+    content = Git(location).read_outside_checkout(path.relative_to(location.root).as_posix())
     if content is None:
         return ""
     hashed.update(content.replace(b"\r", b""))
     return hashed.hexdigest()
 
 
-def is_folder(place: Place, path: str) -> bool:
-    return os.path.isdir(place.root / path)
+def is_folder(location: Location, path: str) -> bool:
+    return os.path.isdir(location.root / path)

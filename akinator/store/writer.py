@@ -21,7 +21,7 @@ from akinator.store.appender import refuse_ignored
 from akinator.store.git import Git
 from akinator.store.index import Index
 from akinator.store.listing import Area
-from akinator.store.location import Place
+from akinator.store.location import Location
 from akinator.store.lock import clone_lock
 from akinator.store.log import Log
 from akinator.store.moves import Moves
@@ -41,7 +41,7 @@ class Writer:
 
     def __init__(
         self,
-        place: Place,
+        location: Location,
         git: Git,
         index: Index,
         *,
@@ -49,7 +49,7 @@ class Writer:
         config: Callable[[], Config],
         now: Callable[[], datetime],
     ) -> None:
-        self._place = place
+        self._location = location
         self._git = git
         self._index = index
         self._role = role
@@ -113,12 +113,12 @@ class Writer:
     @contextmanager
     def _outermost_change(self) -> Iterator[None]:
         """Take the lock, settle what earlier commands left, and land the block's writes."""
-        with clone_lock(self._place, patient=self._index.patient) as is_state_writable:
-            workspace = self._workspace = Workspace(self._place, is_state_writable)
+        with clone_lock(self._location, patient=self._index.patient) as is_state_writable:
+            workspace = self._workspace = Workspace(self._location, is_state_writable)
             try:
                 tree_appender = partial(self._planner.tree_appender, workspace)
                 landing.recover(workspace, self._git, tree_appender)
-                moves = Moves(self._place, self._git, self._config().folders)
+                moves = Moves(self._location, self._git, self._config().folders)
                 if is_state_writable and moves.is_unnoted():
                     moves.adopt(workspace)
                 self._index.show_staged(self._staging.writes)
@@ -145,7 +145,7 @@ class Writer:
     @property
     def can_write_outbox(self) -> bool:
         """Whether the open change has an outbox. If not, every line goes to the tree."""
-        return self._place.outbox is not None and self.workspace.is_state_writable
+        return self._location.outbox is not None and self.workspace.is_state_writable
 
     def bring(self, record_ids: Iterable[str]) -> None:
         """Copy into the tree those of these records that only the outbox holds."""
@@ -164,7 +164,7 @@ class Writer:
             if self.exists(file):
                 remedy = "Choose another name, or edit it."
                 raise Refusal("this file already exists", remedy, file=file)
-            refuse_ignored(self._place, self._git, file)
+            refuse_ignored(self._location, self._git, file)
             staged = self._as_staged(file, _within_limit(file, text))
             is_proposal = self._role == Role.WORKER and staged.area is not None
             self._staging.add(staged._replace(is_proposal=is_proposal))
@@ -183,7 +183,7 @@ class Writer:
                 refusal.file = refusal.file or file
                 raise
             if after != before:
-                refuse_ignored(self._place, self._git, file)
+                refuse_ignored(self._location, self._git, file)
                 self.put(file, _within_limit(file, after))
         return after != before
 
@@ -193,7 +193,7 @@ class Writer:
             self._staging.add(self._as_staged(file, text))
 
     def _as_staged(self, file: str, text: str | None) -> StagedFile:
-        path = self._place.inside(file)
+        path = self._location.inside(file)
         content = None if text is None else text.encode()
         folders = self._config().folders
         homes: tuple[tuple[str, Area, str], ...] = (
@@ -208,7 +208,7 @@ class Writer:
 
     def read(self, file: str) -> str | None:
         """Return a file as this change leaves it, with its byte order mark and line ends."""
-        path = self._place.inside(file)
+        path = self._location.inside(file)
         content = self._staging.read(path) if self.is_open else disk.read(path)
         if content is None:
             return None
@@ -219,11 +219,11 @@ class Writer:
 
     def make_folder(self, folder: str) -> None:
         """Create a folder inside the root, at once."""
-        self._place.inside(folder).mkdir(parents=True, exist_ok=True)
+        self._location.inside(folder).mkdir(parents=True, exist_ok=True)
 
     def stage_folder(self, folder: str) -> None:
         """Create a folder inside the root, if and when the open change lands."""
-        path = self._place.inside(folder)
+        path = self._location.inside(folder)
         if path.exists() and not path.is_dir():
             remedy = "Move it, or name another folder under [folders] in akinator.toml."
             raise Refusal("this is not a folder", remedy, file=folder)
@@ -231,18 +231,18 @@ class Writer:
 
     def exists(self, file: str) -> bool:
         """Return whether a name is taken, on disk or by a staged file."""
-        if os.path.lexists(self._place.root / file):
+        if os.path.lexists(self._location.root / file):
             return True
-        return self._place.inside(file) in self._staging.files
+        return self._location.inside(file) in self._staging.files
 
     def names_in(self, folder: str) -> set[str]:
         """Return the names that are taken in a folder, by files on disk or staged."""
-        path = self._place.inside(folder)
+        path = self._location.inside(folder)
         names = {file.name for file in path.glob("*")}
         names.update(file.name for file in self._staging.files if file.parent == path)
         if folder == self._config().folders.rules:
             # `sync` may bring another work tree's draft here, and its number must still be free.
-            drafts = [proposal.file for proposal in proposals.kept(self._place.shared)]
+            drafts = [proposal.file for proposal in proposals.kept(self._location.shared)]
             names.update(
                 posixpath.basename(file) for file in drafts if file.startswith(f"{folder}/")
             )
@@ -270,13 +270,13 @@ class Writer:
         self._staging.require_unchanged()
         files = {path: staged.content for path, staged in self._staging.files.items()}
         if self.can_write_outbox:
-            for proposal in proposals.to_keep(self._place, self._staging.proposed()):
-                files[proposal.path(self._place.shared)] = proposal.encoded()
+            for proposal in proposals.to_keep(self._location, self._staging.proposed()):
+                files[proposal.path(self._location.shared)] = proposal.encoded()
         if files or plan.appends:
             self.landings += 1
             landing.land(self.workspace, files, plan.appends, is_batch=self.is_batch)
         if plan.from_outbox:
-            copies.remember(self._place, plan.log_file, plan.from_outbox)
+            copies.remember(self._location, plan.log_file, plan.from_outbox)
         for task in self._after_landing:
             task(self.workspace)
 

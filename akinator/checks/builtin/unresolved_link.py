@@ -29,7 +29,7 @@ _ID_PREFIXES = (*ids.PREFIXES.values(), "rule/", "failure/")
 
 def find(inspection: Inspection) -> Iterator[Finding]:
     """Yield a finding for each link that does not lead to exactly one record."""
-    to_failures = inspection.ctx.docs.bonds("rule", "caused", "introduced_by")
+    to_failures = inspection.ctx.docs.links("rule", "caused", "introduced_by")
     for link in (*inspection.successions, *to_failures, *_evidence(inspection)):
         if link.target:
             continue
@@ -43,7 +43,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
 def _evidence(inspection: Inspection) -> Iterator[ResolvedLink]:
     """Yield the links that may lead into the log, each with only the targets that exist."""
     docs = inspection.ctx.docs
-    links = [*docs.bonds("knowledge", "evidence"), *docs.bonds("failure", "problem")]
+    links = [*docs.links("knowledge", "evidence"), *docs.links("failure", "problem")]
     existing = inspection.existing({target for link in links for target in link.targets})
     for link in links:
         yield link._replace(targets=[target for target in link.targets if target in existing])

@@ -9,7 +9,7 @@ from msgspec import structs
 from akinator.formats import rules
 from akinator.formats.adr import pages, standing, statements
 from akinator.formats.adr import vocabulary as words
-from akinator.formats.adr.statements import Places, Statement
+from akinator.formats.adr.statements import Places, StatusStatement
 from akinator.formats.markdown import mandates
 from akinator.formats.reading import Reading
 from akinator.model.documents import Link, Rule
@@ -58,20 +58,20 @@ def parse(reading: Reading, source: str) -> Rule | None:
     return rule
 
 
-def _declared(reading: Reading) -> list[Statement]:
+def _declared(reading: Reading) -> list[StatusStatement]:
     """Return the status in the frontmatter, which may be a list of them."""
     for name in ("status", *reading.fields):
         if re.fullmatch(words.STATUS_LABEL, name) and reading.node(name):
             items = reading.items(name)
-            return [Statement(" ".join(item.typed.split()), item.line) for item in items]
+            return [StatusStatement(" ".join(item.typed.split()), item.line) for item in items]
     return []
 
 
-def _all(places: Places) -> list[Statement]:
+def _all(places: Places) -> list[StatusStatement]:
     return [statement for place in places.statuses for statement in place] + places.notices
 
 
-def _stated_status(declared: list[Statement], places: Places) -> str:
+def _stated_status(declared: list[StatusStatement], places: Places) -> str:
     """Return the status that holds, or nothing if the record states none that is known."""
     if declared:
         history = standing.changes(declared)
@@ -88,7 +88,7 @@ def _stated_status(declared: list[Statement], places: Places) -> str:
     return standing.latest(history) if history else ""
 
 
-def _unknown_status(reading: Reading, declared: list[Statement], places: Places) -> str:
+def _unknown_status(reading: Reading, declared: list[StatusStatement], places: Places) -> str:
     """Return a status that is not known as it is written, with a warning. None at all is active."""
     for place in [declared, *places.statuses]:
         statement = standing.unrecognised(place)
@@ -116,7 +116,7 @@ def _warn_of_other_language(reading: Reading) -> None:
             return
 
 
-def _prose_links(stated: list[Statement], folder: str) -> list[Link]:
+def _prose_links(stated: list[StatusStatement], folder: str) -> list[Link]:
     links = []
     for statement in stated:
         for field, target, line in standing.relations(statement):

@@ -9,7 +9,7 @@ from akinator.formats.adr import clauses
 from akinator.formats.adr import vocabulary as words
 from akinator.formats.adr.clauses import SUPERSEDES, StatusClause
 from akinator.formats.adr.exceptions import leaves_a_part
-from akinator.formats.adr.statements import Statement
+from akinator.formats.adr.statements import StatusStatement
 from akinator.model import times
 from akinator.model.documents import LinkField
 from akinator.model.errors import Refusal
@@ -61,7 +61,9 @@ class Relation(NamedTuple):
     line: int
 
 
-def changes(statements: Sequence[Statement], *, is_labelled: bool = True) -> list[StatusChange]:
+def changes(
+    statements: Sequence[StatusStatement], *, is_labelled: bool = True
+) -> list[StatusChange]:
     """Return the statuses that one field, table or section states.
 
     :param is_labelled: Whether they stand under a status label. There, the first word is the status
@@ -98,7 +100,7 @@ def latest(history: Sequence[StatusChange]) -> str:
     return max(history, key=stage).status
 
 
-def unrecognised(statements: Sequence[Statement]) -> Statement | None:
+def unrecognised(statements: Sequence[StatusStatement]) -> StatusStatement | None:
     """Return the first statement that should have named a status, where none was found."""
     for statement in statements:
         text = clauses.plain(statement.text)
@@ -112,7 +114,7 @@ def unrecognised(statements: Sequence[Statement]) -> Statement | None:
     return None
 
 
-def relations(statement: Statement) -> Iterator[Relation]:
+def relations(statement: StatusStatement) -> Iterator[Relation]:
     """Yield the supersessions that a statement declares of the record itself."""
     text = clauses.plain(_chosen(statement.text))
     for clause in clauses.own_clauses(text):
@@ -126,7 +128,7 @@ def relations(statement: Statement) -> Iterator[Relation]:
                 yield Relation("partly_superseded_by", target.name, statement.line)
 
 
-def is_partly_superseded(statement: Statement) -> bool:
+def is_partly_superseded(statement: StatusStatement) -> bool:
     """Return whether a statement says that a part of the record was superseded."""
     text = clauses.plain(statement.text)
     for clause in clauses.own_clauses(text):

@@ -44,7 +44,7 @@ _PART_OF_STATUS = r"(?:(?:current|status|change) ?)?(?:current|status|history|lo
 _UNFINISHED = rf"(?i)(?:[,(]|\b(?:(?:{words.BY})\W*|and|the|of|is|was|been|which|that))$"
 
 
-class Statement(NamedTuple):
+class StatusStatement(NamedTuple):
     """Markdown that speaks of the status or of a supersession, without its label."""
 
     text: str
@@ -55,9 +55,9 @@ class Places(NamedTuple):
     """What a record says of its status, by where it says so."""
 
     # Each holds the statements of one field, table or section. The first that has any counts.
-    statuses: list[list[Statement]]
+    statuses: list[list[StatusStatement]]
     # Lines above the first section that have no status label, such as "Superseded by 7".
-    notices: list[Statement]
+    notices: list[StatusStatement]
 
 
 def find(page: Page) -> Places:
@@ -84,7 +84,7 @@ class ShortField(NamedTuple):
     """A label or heading with one word under it."""
 
     label: str
-    value: Statement
+    value: StatusStatement
 
 
 def short_fields(page: Page) -> Iterator[ShortField]:
@@ -94,18 +94,18 @@ def short_fields(page: Page) -> Iterator[ShortField]:
         for line in block.lines:
             field = re.fullmatch(r"([^\W\d]+) ?[:\uff1a] ?([^\W\d]+)\.?", line.text)
             if field and line.number <= head_length:
-                yield ShortField(field[1], Statement(field[2], line.number))
+                yield ShortField(field[1], StatusStatement(field[2], line.number))
     match [block for block in page.blocks if block.line > head_length][:3]:
         case [heading, body, Block(kind="heading")] | [heading, body]:
             if re.fullmatch(r"[^\W\d]+\.?", body.text) and body.kind != "heading":
-                yield ShortField(heading.text, Statement(body.text.rstrip("."), body.line))
+                yield ShortField(heading.text, StatusStatement(body.text.rstrip("."), body.line))
 
 
 def _is_status(text: str) -> bool:
     return bool(re.fullmatch(rf"(?i)\W*(?:{_ANY_STATUS})\W*", text))
 
 
-def _visible_lines(page: Page, first: int, last: int) -> list[Statement]:
+def _visible_lines(page: Page, first: int, last: int) -> list[StatusStatement]:
     """Return some lines, with code, comments, struck-out words and unticked boxes left empty."""
     text = "\n".join(line[:_LONGEST_LINE] for line in page.lines[first - 1 : last][:_MOST_LINES])
     text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), text)
@@ -116,7 +116,7 @@ def _visible_lines(page: Page, first: int, last: int) -> list[Statement]:
         visible = re.sub(f"{_STRUCK_OUT}|{_TAG}", " ", line).strip()
         if offset + 1 in in_code or re.match(_UNTICKED, line):
             visible = ""
-        lines.append(Statement(visible, first + offset))
+        lines.append(StatusStatement(visible, first + offset))
     return lines
 
 
@@ -138,18 +138,18 @@ def _is_title(page: Page, heading: Block) -> bool:
     return heading is page.blocks[0] and bool(re.search(r"\d", heading.text))
 
 
-def _labelled(lines: Sequence[Statement]) -> Iterator[Statement]:
+def _labelled(lines: Sequence[StatusStatement]) -> Iterator[StatusStatement]:
     """Yield what follows each "Status:", on its line or on the lines below."""
     for index, (text, number) in enumerate(lines):
         label = re.search(_LABELLED, text) or re.match(_LABEL_WITHOUT_COLON, text)
         if label and not text.startswith("|"):
-            value = Statement(text[label.end() :], number)
+            value = StatusStatement(text[label.end() :], number)
             yield from _unwrapped([value, *lines[index + 1 :]])[:1]
         elif re.fullmatch(_LABEL_ALONE, text) and not text.startswith("|"):
             yield from _values_below(lines[index + 1 :])
 
 
-def _values_below(lines: Sequence[Statement]) -> Iterator[Statement]:
+def _values_below(lines: Sequence[StatusStatement]) -> Iterator[StatusStatement]:
     """Yield the line under a lone label, and the further lines that also name a status."""
     filled = (line for line in lines if line.text)
     for index, line in enumerate(filled):
@@ -160,7 +160,7 @@ def _values_below(lines: Sequence[Statement]) -> Iterator[Statement]:
         yield line
 
 
-def _in_section(page: Page, names: str) -> list[Statement]:
+def _in_section(page: Page, names: str) -> list[StatusStatement]:
     """Return the statements of the first section with such a name."""
     for index, heading in enumerate(page.headings):
         if not re.fullmatch(names, name_of(heading)):
@@ -193,23 +193,23 @@ def _is_layout(text: str) -> bool:
     return text.startswith("|")
 
 
-def _without_label(statement: Statement) -> Statement:
+def _without_label(statement: StatusStatement) -> StatusStatement:
     label = re.search(_LABELLED, statement.text)
     if label:
-        return Statement(statement.text[label.end() :], statement.line)
+        return StatusStatement(statement.text[label.end() :], statement.line)
     return statement
 
 
-def _unwrapped(lines: Sequence[Statement]) -> list[Statement]:
+def _unwrapped(lines: Sequence[StatusStatement]) -> list[StatusStatement]:
     """Return the lines with each wrapped sentence joined, and without the empty ones."""
-    joined: list[Statement] = []
+    joined: list[StatusStatement] = []
     previous = ""
     for text, number in lines:
         unquoted = text.lstrip("> ")
         if previous and unquoted and _continues(previous, unquoted):
-            joined[-1] = Statement(f"{joined[-1].text} {unquoted}", joined[-1].line)
+            joined[-1] = StatusStatement(f"{joined[-1].text} {unquoted}", joined[-1].line)
         elif unquoted:
-            joined.append(Statement(unquoted, number))
+            joined.append(StatusStatement(unquoted, number))
         # The list after "Superseded by:" may follow an empty line.
         if unquoted or not previous.endswith(":"):
             previous = unquoted
@@ -225,7 +225,7 @@ def _continues(previous: str, text: str) -> bool:
     return text[0] == "(" or (text[0].islower() and not _is_status(text))
 
 
-def _in_tables(lines: Sequence[Statement]) -> Iterator[Statement]:
+def _in_tables(lines: Sequence[StatusStatement]) -> Iterator[StatusStatement]:
     """Yield the status from a table, where it has either a row or a column of its own."""
     header: list[str] = []
     for index, (text, number) in enumerate(lines):
@@ -241,7 +241,7 @@ def _in_tables(lines: Sequence[Statement]) -> Iterator[Statement]:
         elif _status_column(header) is not None:
             yield from _from_columns(header, cells, number)
         elif len(cells) > 1 and re.fullmatch(_LABEL_ALONE, cells[0]):
-            yield Statement(cells[1], number)
+            yield StatusStatement(cells[1], number)
 
 
 def _is_status_row(cells: list[str]) -> bool:
@@ -258,7 +258,7 @@ def _status_column(header: list[str]) -> int | None:
     return None
 
 
-def _from_columns(header: list[str], cells: list[str], number: int) -> Iterator[Statement]:
+def _from_columns(header: list[str], cells: list[str], number: int) -> Iterator[StatusStatement]:
     """Yield a row's status with its date, and what its other columns say of a supersession."""
     row = dict(zip(header, cells, strict=False))
     # A row that links to a record, other than in its status, is about that record.
@@ -269,6 +269,6 @@ def _from_columns(header: list[str], cells: list[str], number: int) -> Iterator[
     date = next((cell for cell in cells if re.fullmatch(f"(?i){words.DATE}", cell)), "")
     for title, cell in row.items():
         if cell and re.fullmatch(_LABEL_ALONE, title):
-            yield Statement(f"{date} {cell}".strip(), number)
+            yield StatusStatement(f"{date} {cell}".strip(), number)
         elif cell and re.match(_RELATION_FIELD, title):
-            yield Statement(f"{title}: {cell}", number)
+            yield StatusStatement(f"{title}: {cell}", number)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
-from akinator.stale.paths.mentions import Mention, has_extension
+from akinator.stale.paths.mentions import PathMention, has_extension
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository
 
@@ -29,7 +29,7 @@ _GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 
 class Traced(NamedTuple):
-    mention: Mention
+    mention: PathMention
     trace: Trace
 
 
@@ -44,7 +44,7 @@ class Certainty:
         self._on_page = on_page
         self._earlier_texts: dict[str, str] = {}
 
-    def holds(self, mention: Mention, trace: Trace) -> bool:
+    def holds(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether the finding is certain, and not only possible."""
         statement = mention.statement
         if statement.page.is_for_others:
@@ -59,7 +59,7 @@ class Certainty:
             return "/" in trace.tail or mention.form != "word"
         return self._was_never_right(mention, trace)
 
-    def _is_dead_link(self, mention: Mention, trace: Trace) -> bool:
+    def _is_dead_link(self, mention: PathMention, trace: Trace) -> bool:
         """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
         if trace.fate != "unknown":
             return True
@@ -71,7 +71,7 @@ class Certainty:
         is_file = has_extension(mention.name) or mention.name.endswith("/")
         return is_file and not is_address and presence(statement, mention.name) != "doubtful"
 
-    def _was_left_behind(self, mention: Mention, trace: Trace) -> bool:
+    def _was_left_behind(self, mention: PathMention, trace: Trace) -> bool:
         if self._is_tray(trace.path):
             return False
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
@@ -83,7 +83,7 @@ class Certainty:
             return mention.statement.text.strip() in self._page_before(mention, trace)
         return True
 
-    def _named_it_in_time(self, mention: Mention, trace: Trace) -> bool:
+    def _named_it_in_time(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a short name, which may mean anything, meant the path that is gone."""
         before = self._page_before(mention, trace)
         if before:
@@ -100,7 +100,7 @@ class Certainty:
             if trace.fate == "removed" and is_history(mention.statement, mention.name)
         }
 
-    def _page_before(self, mention: Mention, trace: Trace) -> str:
+    def _page_before(self, mention: PathMention, trace: Trace) -> str:
         """Return the page as it was just before the path was removed."""
         commit = self._lookup.removals[trace.path].commit
         before = f"{commit.id}^" if commit.id else "HEAD"
@@ -125,7 +125,7 @@ class Certainty:
         last_share = files_by_commit[self._lookup.removals[path].commit] / files_by_commit.total()
         return len(files_by_commit) >= _TRAY_COMMITS and last_share <= _TRAY_LAST_SHARE
 
-    def _was_never_right(self, mention: Mention, trace: Trace) -> bool:
+    def _was_never_right(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a path that never existed is meant as one that does."""
         statement = mention.statement
         if trace.tail in SETTINGS_SAMPLES:
@@ -154,7 +154,7 @@ class Certainty:
         return len(names) > _FOLDERS_THAT_ANCHOR and anchor in self._repository.folders
 
 
-def _is_pointed_to(mention: Mention) -> bool:
+def _is_pointed_to(mention: PathMention) -> bool:
     """Return whether the reader is sent to read a file, or to run it."""
     before = mention.statement.text.partition(mention.name)[0]
     if mention.name.endswith(".sh"):

@@ -7,7 +7,7 @@ from itertools import groupby
 from akinator.model.findings import Finding
 from akinator.stale.paths.certainty import Certainty, Traced
 from akinator.stale.paths.lookup import PathLookup, Trace, places_of
-from akinator.stale.paths.mentions import Mention, mentions_in
+from akinator.stale.paths.mentions import PathMention, mentions_in
 from akinator.stale.paths.renames import Renames, as_written
 from akinator.stale.paths.trees import tree_mentions
 from akinator.stale.presence import presence
@@ -51,7 +51,7 @@ def find_paths(statements: Sequence[StatementLine], repository: Repository) -> I
             yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
 
 
-def _mentions(statements: list[StatementLine]) -> Iterator[Mention]:
+def _mentions(statements: list[StatementLine]) -> Iterator[PathMention]:
     for _, grouped in groupby(statements, lambda statement: statement.block.first_line):
         block = list(grouped)
         drawn = tree_mentions(block)
@@ -81,7 +81,7 @@ def _places(traced: Traced) -> list[str]:
 
 
 def _finding(
-    mention: Mention, trace: Trace, lookup: PathLookup, renames: Renames, *, is_certain: bool
+    mention: PathMention, trace: Trace, lookup: PathLookup, renames: Renames, *, is_certain: bool
 ) -> Finding:
     statement = mention.statement
     subject = f"`{mention.name}`"
@@ -117,7 +117,7 @@ def _finding(
     )
 
 
-def _replacement(mention: Mention, old: str, new: str) -> str:
+def _replacement(mention: PathMention, old: str, new: str) -> str:
     if not new:
         return ""
     page_folder = posixpath.dirname(mention.statement.page.file)
@@ -127,7 +127,7 @@ def _replacement(mention: Mention, old: str, new: str) -> str:
     return as_written(mention.name, old, new, page_folder)
 
 
-def _can_swap(mention: Mention, old: str, new: str) -> bool:
+def _can_swap(mention: PathMention, old: str, new: str) -> bool:
     """Return whether the name is the old path and no more, so that the new one can stand for it."""
     if mention.form == "tree" and posixpath.dirname(old) != posixpath.dirname(new):
         return False

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from akinator.formats.scope import globs
 from akinator.model.errors import Refusal
 from akinator.stale.history import Removal
-from akinator.stale.paths.mentions import Mention, has_extension
+from akinator.stale.paths.mentions import PathMention, has_extension
 from akinator.stale.paths.pathset import PathSet
 from akinator.stale.presence import is_placeholder
 from akinator.stale.repository import Repository
@@ -58,7 +58,7 @@ class PathLookup:
     def _former(self) -> PathSet:
         return PathSet(self.removals)
 
-    def traces(self, mention: Mention) -> list[Trace]:
+    def traces(self, mention: PathMention) -> list[Trace]:
         """Return the fate of each path that a mention stands for, as braces give several."""
         try:
             paths = globs.expand(mention.path) if "," in mention.path else [mention.path]
@@ -77,7 +77,7 @@ class PathLookup:
                 return "/".join(names[:count])
         return path
 
-    def _trace(self, mention: Mention, path: str) -> Trace:
+    def _trace(self, mention: PathMention, path: str) -> Trace:
         tail = _tail(path)
         places = places_of(mention, path)
         for place in places:
@@ -153,7 +153,7 @@ class PathLookup:
         return Trace("foreign", tail, tail)
 
 
-def places_of(mention: Mention, path: str) -> list[str]:
+def places_of(mention: PathMention, path: str) -> list[str]:
     """Return the path from the page's own folder, from its home and from the root."""
     page = mention.statement.page
     folders = [posixpath.dirname(page.file), page.home, ""]

@@ -32,7 +32,7 @@ _PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
 
-class Mention(NamedTuple):
+class PathMention(NamedTuple):
     """A `path` that a statement names, and its `name` as written.
 
     In a tree diagram the path is longer than the name, since it starts at the tree's root.
@@ -48,7 +48,7 @@ def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
 
 
-def mentions_in(statement: StatementLine) -> Iterator[Mention]:
+def mentions_in(statement: StatementLine) -> Iterator[PathMention]:
     """Yield the links, code spans and bare words of a line that may be paths."""
     if not _MAY_NAME_A_PATH.search(statement.text):
         return
@@ -73,15 +73,15 @@ def mentions_in(statement: StatementLine) -> Iterator[Mention]:
     yield from _words(statement, prose, "word")
 
 
-def _import(statement: StatementLine, written: str) -> Mention:
+def _import(statement: StatementLine, written: str) -> PathMention:
     path = written.replace("\\ ", " ")
     # In a Cursor rule, `@` comes before a name that the editor searches for.
     if statement.page.file.endswith(".mdc"):
-        return Mention(statement, "span", written, path)
-    return Mention(statement, "import", written, path)
+        return PathMention(statement, "span", written, path)
+    return PathMention(statement, "import", written, path)
 
 
-def _links(statement: StatementLine, prose: str) -> Iterator[Mention]:
+def _links(statement: StatementLine, prose: str) -> Iterator[PathMention]:
     if "]" not in prose:
         return
     for link in _LINK.finditer(prose):
@@ -90,10 +90,10 @@ def _links(statement: StatementLine, prose: str) -> Iterator[Mention]:
         name = re.split("[#?]", target.removeprefix("mdc:"))[0]
         is_local = ":" not in name and not name.startswith(("~", "//"))
         if is_local and ("/" in name or has_extension(name)):
-            yield Mention(statement, "link", name, unquote(name))
+            yield PathMention(statement, "link", name, unquote(name))
 
 
-def _in_span(statement: StatementLine, text: str) -> Iterator[Mention]:
+def _in_span(statement: StatementLine, text: str) -> Iterator[PathMention]:
     if " " in text:
         yield from _words(statement, text, "code")
         return
@@ -102,16 +102,16 @@ def _in_span(statement: StatementLine, text: str) -> Iterator[Mention]:
     if name.startswith("/") and name.count("/") == 1 and not has_extension(name):
         return
     if _PATH.fullmatch(name) and ("/" in name or has_extension(name)):
-        yield Mention(statement, "span", name, name)
+        yield PathMention(statement, "span", name, name)
 
 
-def _words(statement: StatementLine, text: str, form: Form) -> Iterator[Mention]:
+def _words(statement: StatementLine, text: str, form: Form) -> Iterator[PathMention]:
     for name in _WELL_KNOWN.findall(text):
-        yield Mention(statement, form, name, name)
+        yield PathMention(statement, form, name, name)
     if "/" not in text:
         return
     for word in _WORD.findall(_URL.sub(" ", text)):
         name = word.removesuffix("**").rstrip(".")
         # In prose, a slash more often means "or".
         if form == "code" or has_extension(name) or name.endswith("/"):
-            yield Mention(statement, form, name, name)
+            yield PathMention(statement, form, name, name)

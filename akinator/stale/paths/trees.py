@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from akinator.stale.paths.mentions import Mention, has_extension
+from akinator.stale.paths.mentions import PathMention, has_extension
 from akinator.stale.statements import StatementLine
 
 _BRANCH = re.compile(r"[├└]|[|+`\\]-- ")
@@ -20,7 +20,7 @@ class _Entry(NamedTuple):
     path: str
 
 
-def tree_mentions(statements: Sequence[StatementLine]) -> list[Mention]:
+def tree_mentions(statements: Sequence[StatementLine]) -> list[PathMention]:
     """Return each entry of a fenced block with its path from the top, if the block is a tree."""
     if not _is_tree(statements):
         return []
@@ -42,7 +42,7 @@ def tree_mentions(statements: Sequence[StatementLine]) -> list[Mention]:
             path = f"{above[-1].path.rstrip('/')}/{name.lstrip('/')}"
         above.append(_Entry(column, path))
         if _REMARK.match(entry["remark"]):
-            mentions.append(Mention(statement, "tree", name, path))
+            mentions.append(PathMention(statement, "tree", name, path))
     return mentions
 
 
