@@ -16,6 +16,10 @@ _INSTALLED_SKILL = re.compile(r"(?:(?P<home>.*?)/)??\.[\w-]+/skills/")
 _SAMPLE_FOLDER = re.compile(
     r"(?:^|/)_*(?:templates?|fixtures?|testdata|examples?|samples?|vendor|third[_-]party|assets)_*/"
 )
+# `legacy` and `backup` are not among these, since they as often hold code that is in use.
+_ARCHIVE_FOLDER = re.compile(
+    r"(?i)(?:^|/)[._]*(?:archive[sd]?|attic|deprecated|graveyard|obsolete|old|retired)_*/"
+)
 
 
 def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
@@ -51,7 +55,8 @@ def _rules(rules: list[Rule]) -> Iterator[InstructionPage]:
         is_copy = bool(rule.origin and rule.stated_in)
         if rule.binds_people and not is_history and not is_copy:
             home = source.home(rule.file)
-            yield InstructionPage(rule.file, home, "rule", rule.scope, _is_sample(home))
+            is_for_others = _is_sample(home) or _is_archived(rule.file)
+            yield InstructionPage(rule.file, home, "rule", rule.scope, is_for_others)
 
 
 def _lessons(ctx: Context) -> Iterator[InstructionPage]:
@@ -68,12 +73,19 @@ def _skills(repository: Repository) -> Iterator[InstructionPage]:
             yield InstructionPage(file, "", "skill", is_for_others=True)
             continue
         home = installed["home"] or ""
-        is_for_others = _is_sample(home) or _is_copied_in(repository, file, home)
+        # A skill's own folder is its name, which may well be `archive`.
+        is_archived = _is_archived(posixpath.dirname(file))
+        is_for_others = is_archived or _is_sample(home) or _is_copied_in(repository, file, home)
         yield InstructionPage(file, home, "skill", is_for_others=is_for_others)
 
 
 def _is_sample(home: str) -> bool:
     return bool(_SAMPLE_FOLDER.search(f"{home}/"))
+
+
+def _is_archived(path: str) -> bool:
+    """Return whether a path lies in a folder of things that nobody keeps up to date."""
+    return bool(_ARCHIVE_FOLDER.search(path))
 
 
 def _is_copied_in(repository: Repository, skill: str, home: str) -> bool:

@@ -29,7 +29,8 @@ class Span(NamedTuple):
 class InstructionPage(NamedTuple):
     """A file of instructions. `home` is the folder that it speaks for, and empty for the root.
 
-    One that `is_for_others` is published or copied in, so it may describe any other repository.
+    One that `is_for_others` is published, copied in or archived, so it may describe another
+    repository, or this one as it once was.
     """
 
     file: str

@@ -338,9 +338,19 @@ def test_a_number_used_twice_in_one_folder_is_reported(repo, write):
         write(f"adr/{name}", "Accepted")
     assert repo.json("check") == []
     write("adr/ADR-009-cache", "Accepted")
-    found = {finding["file"]: finding for finding in repo.json("check")}
-    assert {finding["code"] for finding in found.values()} == {"duplicate-number"}
-    assert "adr/0009-queue.md" in found["adr/ADR-009-cache.md"]["message"]
+    [finding] = repo.json("check")
+    assert (finding["code"], finding["file"]) == ("duplicate-number", "adr/ADR-009-cache.md")
+    assert "adr/0009-queue.md" in finding["message"]
+
+
+def test_a_change_that_takes_a_number_again_is_told_whichever_name_sorts_last(repo, write):
+    write("adr/0009-queue", "Accepted")
+    for name in ("adr/0009-cache", "adr/0009-mail"):
+        repo.commit()
+        write(name, "Accepted")
+        found = repo.json("check", "--since", "HEAD")
+        [finding] = [each for each in found if each["code"] == "duplicate-number"]
+        assert name in finding["message"]
 
 
 def test_a_guide_in_the_folder_of_records_governs_that_folder(repo, write):

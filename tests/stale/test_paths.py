@@ -112,3 +112,69 @@ def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_sk
     for name, text in (judged | passed_over).items():
         repo.write(name, text)
     assert {finding["file"] for finding in repo.json("check")} == judged.keys()
+
+
+def move_away(repo, kept, removed):
+    """Commit all of these files, and then the removal of some."""
+    for name in (*kept, *removed):
+        repo.write(name, name)
+    repo.commit()
+    repo.git("rm", "-q", *removed)
+    repo.commit()
+
+
+def test_a_layout_that_mostly_never_existed_is_only_possible(repo):
+    move_away(repo, ["app/lib/main.dart"], ["tool/lib/envs.dart"])
+    true = "```\nlib/\n  main.dart\n  envs.dart\n```"
+    generic = (
+        "```\nlib/\n  di/\n  models/\n  {domain}/\n  main.dart\n  envs.dart\n  router.dart\n```"
+    )
+    assert reported(repo, [true, generic]) == {true: ["envs.dart"], generic: []}
+    assert len(repo.json("check", "--possible")) == 5
+
+
+@pytest.mark.parametrize("branch", ["├── ", "+-- ", "  "])
+def test_a_name_in_a_tree_keeps_its_leading_plus(repo, branch):
+    move_away(repo, ["routes/+layout.svelte", "routes/status/a.ts"], ["routes/+page.svelte"])
+    entries = "".join(f"{branch}{name}\n" for name in ("status/", "+layout.svelte", "+page.svelte"))
+    repo.write("AGENTS.md", f"```\nroutes/\n{entries}```\n")
+    [finding] = repo.json("check", "--possible")
+    assert finding["message"].startswith("`routes/+page.svelte` is gone")
+
+
+def test_a_path_outside_the_root_is_not_one_that_was_removed_inside(project):
+    beside = "Run `git clone https://example.com/docs.git ../docs`, and read `../docs/guide.md`."
+    imported = "```ts\nimport x from '../api/x'\n```"
+    assert reported(project, [beside, imported]) == {beside: [], imported: ["../api/x"]}
+
+
+def test_a_glob_is_not_replaced_by_one_of_its_files(repo):
+    repo.write("AGENTS.md", "Agents live in `src/agent-*.ts`.\n")
+    repo.write("src/agent-a.ts", "a")
+    repo.commit()
+    repo.git("mv", "src/agent-a.ts", "src/a.ts")
+    [finding] = repo.json("check")
+    assert "replacement" not in finding
+
+
+def test_an_archived_page_is_only_possible(project):
+    live = {"src/archiver/AGENTS.md", ".claude/skills/archive/SKILL.md"}
+    archived = {
+        "archive/2020/CLAUDE.md",
+        ".claude/rules/_Old/a.md",
+        "attic/.claude/skills/a/SKILL.md",
+    }
+    for name in live | archived:
+        project.write(name, "Route requests through `src/app/proxy.py`.\n")
+    possible = {each["file"]: "possible" in each for each in project.json("check", "--possible")}
+    assert possible == {name: name in archived for name in live | archived}
+
+
+def test_the_top_of_a_tree_is_the_root_or_its_namesake_as_the_entries_show(repo):
+    kept = ["go/a.go", "helm/shop/Chart.yaml", "helm/shop/values.yaml"]
+    move_away(repo, kept, ["go/proxy.go"])
+    root = "```\nshop/\n├── go/\n│   └── proxy.go\n└── helm/\n    └── shop/\n```\n"
+    chart = "```\nshop/\n├── Chart.yaml\n└── values.yaml\n```\n"
+    repo.write("AGENTS.md", root + chart)
+    [finding] = repo.json("check", "--possible")
+    assert finding["message"].startswith("`go/proxy.go` is gone")

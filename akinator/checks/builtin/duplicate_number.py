@@ -20,7 +20,7 @@ DUPLICATE_NUMBER = Code(
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
-    """Yield a finding in each of the files that share a number."""
+    """Yield one finding for each number that files share, in the last of them by name."""
     # `9-queue.fr.md` is a translation of `9-queue.md`, so a name counts up to its first dot.
     by_number: dict[str, dict[str, str]] = defaultdict(dict)
     for rule in inspection.documents:
@@ -31,14 +31,12 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     for number, files in by_number.items():
         if not number or len(files) == 1:
             continue
-        first, second, *_ = files.values()
-        for file in files.values():
-            other = second if file == first else first
-            message = (
-                f"{other} has the same number, so that number alone names neither. "
-                "Renumber the later one."
-            )
-            yield DUPLICATE_NUMBER.finding(file, 1, message)
+        *others, last = sorted(files.values())
+        message = (
+            f"This record shares its number with {' and '.join(others)}, so that number alone "
+            "names no record. Renumber the later one."
+        )
+        yield DUPLICATE_NUMBER.finding(last, 1, message)
 
 
 CHECK = Check(find, [DUPLICATE_NUMBER])

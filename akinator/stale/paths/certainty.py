@@ -10,7 +10,7 @@ from typing import NamedTuple
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
 from akinator.stale.paths.mentions import PathMention, has_extension
 from akinator.stale.presence import is_example, is_history, presence
-from akinator.stale.repository import Repository
+from akinator.stale.repository import Repository, folders_of
 
 _MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\bfeature[-_]?\w\b"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
@@ -53,11 +53,30 @@ class Certainty:
             return self._is_dead_link(mention, trace)
         if presence(statement, mention.name) != "present":
             return False
+        if mention.form == "tree" and self._is_generic_layout(self._same_tree(mention)):
+            return False
         if trace.fate == "removed":
             return self._was_left_behind(mention, trace)
         if trace.fate == "respelled":
             return "/" in trace.tail or mention.form != "word"
         return self._was_never_right(mention, trace)
+
+    def _same_tree(self, mention: PathMention) -> list[Traced]:
+        block = mention.statement.block
+        return [each for each in self._on_page if each.mention.statement.block is block]
+
+    def _is_generic_layout(self, drawn: Sequence[Traced]) -> bool:
+        """Return whether most of what a tree draws never existed, so the rest match by chance."""
+        # Every project has a `lib` or a `src`, so only the ends of the branches bear witness.
+        folders = folders_of(each.trace.tail for each in drawn)
+        ends = {each.trace for each in drawn if each.trace.tail not in folders}
+        return sum(map(self._never_existed, ends)) > len(ends) / 2
+
+    def _never_existed(self, trace: Trace) -> bool:
+        if trace.fate == "foreign":
+            # The tree's top may be a loose name, under which no entry can be placed.
+            return not self._lookup.present.ending_in(posixpath.basename(trace.tail))
+        return trace.fate == "unknown"
 
     def _is_dead_link(self, mention: PathMention, trace: Trace) -> bool:
         """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
@@ -135,9 +154,7 @@ class Certainty:
             return False
         has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
         if mention.form == "tree":
-            block = statement.block
-            drawn = [each for each in self._on_page if each.mention.statement.block is block]
-            return has_its_folder and _mostly_real(drawn, least=_TRUE_ENTRIES)
+            return has_its_folder and _mostly_real(self._same_tree(mention), least=_TRUE_ENTRIES)
         if has_its_folder and _is_pointed_to(mention):
             return True
         if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):

@@ -25,7 +25,8 @@ _GENERATED = frozenset(
 
 def find_paths(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
     """Yield a finding for each path that a statement names and the repository lacks."""
-    pages = [list(_mentions(list(page))) for _, page in groupby(statements, lambda each: each.page)]
+    by_page = groupby(statements, lambda each: each.page)
+    pages = [list(_mentions(list(page), repository)) for _, page in by_page]
     if not any(pages):
         return
     lookup = PathLookup(repository)
@@ -51,10 +52,10 @@ def find_paths(statements: Sequence[StatementLine], repository: Repository) -> I
             yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
 
 
-def _mentions(statements: list[StatementLine]) -> Iterator[PathMention]:
+def _mentions(statements: list[StatementLine], repository: Repository) -> Iterator[PathMention]:
     for _, grouped in groupby(statements, lambda statement: statement.block.first_line):
         block = list(grouped)
-        drawn = tree_mentions(block)
+        drawn = tree_mentions(block, repository)
         yield from drawn
         if not drawn:
             for statement in block:
@@ -104,7 +105,10 @@ def _finding(
         cause = f"{subject} is gone"
         commit = lookup.removals[trace.path].commit
         old = trace.path
-        new = renames.successor(old) if is_certain else ""
+        new = ""
+        # A glob is traced by one of its files, whose new name cannot stand for them all.
+        if is_certain and "*" not in trace.tail:
+            new = renames.successor(old)
     return stale_finding(
         _CODE,
         statement,

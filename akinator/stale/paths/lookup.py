@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from akinator.formats.scope import globs
 from akinator.model.errors import Refusal
 from akinator.stale.history import Removal
-from akinator.stale.paths.mentions import PathMention, has_extension
+from akinator.stale.paths.mentions import PathMention, has_extension, leaves_the_root
 from akinator.stale.paths.pathset import PathSet
 from akinator.stale.presence import is_placeholder
 from akinator.stale.repository import Repository
@@ -96,7 +96,7 @@ class PathLookup:
                 return Trace("respelled", tail, place)
         if is_exact and places:
             return Trace("unknown", tail, places[0])
-        if is_exact:
+        if is_exact or leaves_the_root(mention):
             return Trace("foreign", tail, tail)
         former = self._former.ending_in(tail) or self._former_modules(tail)
         is_marked = mention.form in ("span", "tree") or ("/" in tail and has_extension(tail))

@@ -1,5 +1,6 @@
 """The words of a statement that look like paths."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -46,6 +47,15 @@ class PathMention(NamedTuple):
 
 def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
+
+
+def leaves_the_root(mention: PathMention) -> bool:
+    """Return whether a path climbs out of the repository, as to a clone beside it."""
+    # An import in a sample of code starts from whichever file the sample stands for.
+    if _CODE_IMPORT.search(mention.statement.text):
+        return False
+    path = posixpath.join(mention.statement.page.home, mention.path)
+    return posixpath.normpath(path).startswith("../")
 
 
 def mentions_in(statement: StatementLine) -> Iterator[PathMention]:

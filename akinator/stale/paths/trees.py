@@ -1,18 +1,24 @@
 """The paths that a diagram of folders draws."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from akinator.stale.paths.mentions import PathMention, has_extension
+from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 
 _BRANCH = re.compile(r"[├└]|[|+`\\]-- ")
 _ENTRY = re.compile(
-    r"(?P<lines>[\s│├└─┬|+`\\-]*(?:[📁📂📄] ?)?)(?P<name>[\w.@/*<{\[(…][^\s#]*)(?P<remark>.*)"
+    # `+` and `-` draw branches, but also begin names such as `+page.svelte` and `-components`.
+    r"(?P<lines>(?:[\s│├└─┬|`\\]|\+(?!\w)|(?<![─-] )-)*(?:[📁📂📄] ?)?)"
+    r"(?P<name>(?:[\w.@/*<{\[(…]|[+-]\w)[^\s#]*)(?P<remark>.*)"
 )
 _REMARK = re.compile(r"\s*$|\s+(?:#|//|<?-|[←→—\u2013(]|\s)")
 _FEWEST_ENTRIES = 3
+# One name, such as `README.md`, is in the root by chance.
+_FEWEST_IN_ROOT = 2
 
 
 class _Entry(NamedTuple):
@@ -20,7 +26,7 @@ class _Entry(NamedTuple):
     path: str
 
 
-def tree_mentions(statements: Sequence[StatementLine]) -> list[PathMention]:
+def tree_mentions(statements: Sequence[StatementLine], repository: Repository) -> list[PathMention]:
     """Return each entry of a fenced block with its path from the top, if the block is a tree."""
     if not _is_tree(statements):
         return []
@@ -43,7 +49,26 @@ def tree_mentions(statements: Sequence[StatementLine]) -> list[PathMention]:
         above.append(_Entry(column, path))
         if _REMARK.match(entry["remark"]):
             mentions.append(PathMention(statement, "tree", name, path))
-    return mentions
+    if not mentions or not _top_is_the_root(mentions, repository):
+        return mentions
+    top = mentions[0].path.rstrip("/")
+    return [each._replace(path=each.path.removeprefix(f"{top}/")) for each in mentions[1:]]
+
+
+def _top_is_the_root(mentions: Sequence[PathMention], repository: Repository) -> bool:
+    """Return whether a tree's top names the project, though a folder in it has that name too."""
+    top = mentions[0].path.rstrip("/")
+    entries = [posixpath.split(each.path.rstrip("/")) for each in mentions]
+    children = [name for folder, name in entries if folder == top]
+
+    def count_in(folder: str) -> int:
+        return sum(repository.has(posixpath.join(folder, name)) for name in children)
+
+    in_root = max(count_in(""), count_in(mentions[0].statement.page.home))
+    if in_root < _FEWEST_IN_ROOT or in_root <= len(children) / 2:
+        return False
+    namesakes = [folder for folder in repository.folders if posixpath.basename(folder) == top]
+    return bool(namesakes) and in_root > max(map(count_in, namesakes))
 
 
 def _is_tree(statements: Sequence[StatementLine]) -> bool:
