@@ -6,7 +6,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
 
+# Many tests start the command, which must not compile itself each time.
 test: .venv/installed-dev
+	$(BIN)/python -m compileall -q akinator
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/installed-dev

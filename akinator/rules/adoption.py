@@ -103,10 +103,11 @@ def _take_up(ctx: Context, draft: Rule, line: Rule) -> Recorded:
     if ctx.role == Role.WORKER:
         return Recorded(draft.id, [f"{name_of(line)} is already a draft: {draft.file}."])
     if not _only_repeats(draft, line):
-        name = ids.short(draft.id)
+        accept = command("rule", "set", ids.short(draft.id), "--accept")
         raise Refusal(
             f"the draft {draft.file} adopts {name_of(line)}, and says more than that line",
-            f"Read it, then run `{command('rule', 'set', name, '--accept')}` or retire it.",
+            "Read it, then accept or retire it.",
+            terminal_remedy=f"Read it, then run `{accept}` or retire it.",
         )
     change_status(ctx, draft, "active")
     return Recorded(draft.id, [f"Adopted {name_of(line)} by accepting the draft {draft.file}."])

@@ -105,11 +105,13 @@ def test_the_command_may_use_the_ledger_and_a_later_start_takes_no_credit(repo, 
 @posix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_output_streams_and_an_interruption_is_unknown(repo, start, stop):
+    # Python notices a signal that comes just before a sleep only once that sleep is over.
+    waiting = "import time; print('ready', flush=True); [time.sleep(0.1) for _ in range(600)]"
     command = [
         *COMMAND,
         "outcome",
         start,
-        *python("import time; print('ready', flush=True); time.sleep(60)"),
+        *python(waiting),
     ]
     options = {
         "start_new_session": True,

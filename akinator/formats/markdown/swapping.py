@@ -15,7 +15,7 @@ from akinator.model.findings import TextEdit
 # What a mandate's text may have lost: emphasis, escapes, links, line breaks and marks of quoting.
 _LOST_CHARACTERS = r"[\s*_`\\\[\]>]"
 _LINK_TARGET = r"\]\([^)]*\)|\]\[[^\]]*\]"
-_LOST = rf"(?:{_LINK_TARGET}|{_LOST_CHARACTERS})*+"
+_LOST = rf"(?>(?:{_LINK_TARGET}|{_LOST_CHARACTERS})*)"
 _OPENING_MARKUP = r"[*_`\[]*"
 _CLOSING_MARKUP = rf"(?:{_LINK_TARGET}|[*_`\]>])*"
 _ONLY_MARKERS = r"[\s>]*(?:[-*+•]|\d+[.)])?\s*(?:\[[ xX]\])?\s*"
