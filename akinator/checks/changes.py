@@ -9,10 +9,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from akinator.formats import loglines
+from akinator.formats.diffs import FileDiff
 from akinator.model.documents import Document
 from akinator.model.entries import Entry
 from akinator.store import audit, gaps, worktree
 from akinator.store.context import Context
+from akinator.store.diffs import work_tree_diffs
 from akinator.store.history import Past
 from akinator.store.index import DOCUMENTS
 
@@ -54,6 +56,11 @@ class Changes:
         self.ctx = ctx
         self.past = past
         self.files = past.base.changed
+
+    @cached_property
+    def diffs(self) -> list[FileDiff]:
+        """The lines that the work tree has added to each file and removed from it."""
+        return work_tree_diffs(self.ctx, self.past.base.commit)
 
     @cached_property
     def records(self) -> list[RecordPair]:

@@ -5,7 +5,7 @@ They go through `subprocess`, since importing GitPython (45 ms) costs more than 
 
 import os
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +40,8 @@ _TAG_LENGTH = 2
 # `status -z` puts two letters and a space before each path.
 _STATUS_LENGTH = 3
 
+_CHUNK_BYTES = 64 * 1024
+
 
 class IgnoreLine(NamedTuple):
     """The line of an ignore file that hides a path from git."""
@@ -66,6 +68,12 @@ def git_fault(complaint: str) -> Fault:
     cause = causes[0].removeprefix("fatal: ").removeprefix("error: ")
     advice = " ".join(causes[1:])
     return Fault(f"git failed: {cause}", advice or "See whether `git status` works here.")
+
+
+def _child_environment() -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in os.environ.keys() - _NOT_INHERITED}
+    # A warning is told from an error by its first word, which git would translate.
+    return inherited | {"LANGUAGE": "C"}
 
 
 def _literal(path: str) -> str:
@@ -100,13 +108,11 @@ class Git:
             return None
         import subprocess
 
-        inherited = {name: os.environ[name] for name in os.environ.keys() - _NOT_INHERITED}
         try:
             done = subprocess.run(
                 ["git", "--no-optional-locks", *args],
                 cwd=folder,
-                # A warning is told from an error by its first word, which git would translate.
-                env=inherited | {"LANGUAGE": "C"},
+                env=_child_environment(),
                 input=stdin,
                 capture_output=True,
             )
@@ -120,6 +126,41 @@ class Git:
         if may_say_no and said_no(done.returncode, complaint):
             return None
         raise git_fault(complaint)
+
+    def stream(
+        self, *args: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+    ) -> Iterator[bytes]:
+        """Yield git's output in pieces as it comes. Git stops when the caller stops reading.
+
+        :param variables: Added to git's environment.
+        """
+        if self._location.top is None:
+            return
+        import subprocess
+        from tempfile import TemporaryFile
+
+        # These are files, since git would wait for ever on a full pipe that nobody attends to.
+        with TemporaryFile() as given, TemporaryFile() as complaint:
+            given.write(stdin)
+            given.seek(0)
+            try:
+                process = subprocess.Popen(
+                    ["git", "--no-optional-locks", *args],
+                    cwd=self._location.root,
+                    env={**_child_environment(), **(variables or {})},
+                    stdin=given,
+                    stdout=subprocess.PIPE,
+                    stderr=complaint,
+                )
+            except FileNotFoundError:
+                self.was_not_found = True
+                return
+            with process:
+                while process.stdout and (chunk := process.stdout.read(_CHUNK_BYTES)):
+                    yield chunk
+            if process.returncode != 0:
+                complaint.seek(0)
+                raise git_fault(complaint.read().decode(errors="replace"))
 
     def _text(self, *args: str) -> str:
         return (self.run(*args) or b"").decode(errors="replace").strip()

@@ -1,0 +1,143 @@
+"""Ask git for the lines of a change: the work tree against a commit, or commits one by one.
+
+Paths are relative to the ledger's root, and files outside it are left out.
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from akinator.formats.diffs import FileDiff, file_diffs
+from akinator.store import worktree
+from akinator.store.context import Context
+from akinator.store.git import split_names
+
+# Each of these overrides a setting by which a user could change the patch.
+_PATCH_OPTIONS = (
+    "--patch",
+    "--unified=0",
+    "--inter-hunk-context=0",
+    "--find-renames",
+    "-l1000",
+    "--diff-algorithm=myers",
+    "--ignore-cr-at-eol",
+    "--ignore-submodules",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+    "--relative",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    f"-O{os.devnull}",
+)
+_LOG_OPTIONS = (
+    "--format=%x00%H %as %s",
+    "--encoding=UTF-8",
+    "--root",
+    "--no-show-signature",
+    "--no-notes",
+)
+# No line of a patch starts with a NUL.
+_NEXT_COMMIT = b"\n\0"
+# Git takes a file for binary if it has a NUL this near its start.
+_BINARY_TEST_BYTES = 8000
+
+
+class CommitDiff(NamedTuple):
+    """A commit, with its full id and its author's date. `patch` is as git printed it."""
+
+    id: str
+    date: str
+    subject: str
+    patch: bytes
+
+    def files(self) -> Iterator[FileDiff]:
+        """Yield what the commit does to each file."""
+        return file_diffs(self.patch)
+
+
+def commit_diffs(ctx: Context, *selection: str, stdin: bytes = b"") -> Iterator[CommitDiff]:
+    """Yield commits as one `git log` prints them. A merge has no patch unless that is asked for.
+
+    If git fails, as it does on a blob that it lacks, Fault is raised after the commits before it.
+
+    :param selection: Arguments for `git log`, such as "-100", "--no-merges", "HEAD", "--".
+    """
+    output = ctx.git.stream(
+        "-c", "log.follow=false", "log", *_PATCH_OPTIONS, *_LOG_OPTIONS, *selection, stdin=stdin
+    )
+    for printed in _split_stream(output, _NEXT_COMMIT):
+        heading, _, patch = printed.removeprefix(b"\0").partition(b"\n")
+        commit, date, subject = heading.decode(errors="replace").split(" ", 2)
+        yield CommitDiff(commit, date, subject, patch)
+
+
+def _split_stream(chunks: Iterable[bytes], separator: bytes) -> Iterator[bytes]:
+    """Yield the parts between separators, holding one part in memory at a time."""
+    pending = bytearray()
+    for chunk in chunks:
+        # A separator may lie across two chunks.
+        searched = max(len(pending) - len(separator), 0)
+        pending += chunk
+        while (end := pending.find(separator, searched)) >= 0:
+            yield bytes(pending[:end])
+            del pending[: end + len(separator)]
+            searched = 0
+    if pending:
+        yield bytes(pending)
+
+
+def work_tree_diffs(ctx: Context, commit: str) -> list[FileDiff]:
+    """Return how each file differs from a commit, whether it is staged, unstaged or untracked."""
+    with _index_with_untracked(ctx, commit) as variables:
+
+        def diff(*options: str, paths: Sequence[str] = ()) -> list[FileDiff]:
+            literals = [f":(literal){path}" for path in paths]
+            asked = ("diff", *_PATCH_OPTIONS, *options, commit, "--", *literals)
+            return list(file_diffs(b"".join(ctx.git.stream(*asked, variables=variables))))
+
+        files = diff()
+        # `-diff` in .gitattributes makes git call a text file binary, which would hide its lines.
+        hidden = {file.path: file for file in files if file.is_binary and _is_text(ctx, file.path)}
+        if not hidden:
+            return files
+        old_paths = [file.old_path for file in hidden.values()]
+        shown = diff("--text", paths=sorted({*hidden, *old_paths}))
+        return [file for file in files if file.path not in hidden] + shown
+
+
+def _is_text(ctx: Context, path: str) -> bool:
+    start = worktree.read(ctx, path)[:_BINARY_TEST_BYTES]
+    return bool(start) and b"\0" not in start
+
+
+@contextmanager
+def _index_with_untracked(ctx: Context, commit: str) -> Iterator[dict[str, str]]:
+    """Give the variables that point git at a copy of its index, which lists untracked files too.
+
+    Git then sees a file that was moved without `git mv` as renamed. The user's index is untouched.
+    """
+    listed = split_names(ctx.git.run("ls-files", "-z", "--others", "--exclude-standard") or b"")
+    # A name that ends in a slash is another repository.
+    untracked = [path for path in listed if not path.endswith("/")]
+    readable = [path for path in untracked if os.access(ctx.root / path, os.R_OK)]
+    if not readable:
+        yield {}
+        return
+    asked = ctx.git.run("rev-parse", "--show-prefix", "--git-path", "index") or b""
+    prefix, index = os.fsdecode(asked).splitlines()
+    # Any id will do: an entry without a stamp makes git read the file, and no object is written.
+    entries = os.fsencode("".join(f"100644 {commit}\t{prefix}{path}\0" for path in readable))
+    with TemporaryDirectory(prefix="akinator-") as folder:
+        copy = Path(folder, "index")
+        with suppress(FileNotFoundError):
+            # Git compares the index's own time with those of its files, so that is copied too.
+            shutil.copy2(ctx.root / index, copy)
+        variables = {"GIT_INDEX_FILE": str(copy)}
+        adding = ("-c", "core.splitIndex=false", "update-index", "-z", "--replace", "--index-info")
+        list(ctx.git.stream(*adding, stdin=entries, variables=variables))
+        yield variables
