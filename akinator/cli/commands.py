@@ -49,6 +49,10 @@ _FAILURE = CommandGroup(
         "list": Handler("failures", "failures"),
     },
 )
+_IMPORT = CommandGroup(
+    help="Record failures from where they were already written down.",
+    commands={},
+)
 _PROBLEM = CommandGroup(
     help="Track a problem until it is resolved.",
     commands={
@@ -107,6 +111,7 @@ PANELS: dict[str, dict[str, Handler | CommandGroup]] = {
         "supersede": Handler("evolution", "supersede"),
         "rule": _RULE,
         "failure": _FAILURE,
+        "import": _IMPORT,
     },
     "Code review": {
         "check": Handler("checks", "check"),

@@ -1,9 +1,13 @@
 """Failure records."""
 
+import re
+
 from akinator.formats.markdown.sections import first_of
 from akinator.formats.reading import Reading
 from akinator.model import ids
-from akinator.model.documents import Failure
+from akinator.model.documents import Commits, Failure
+
+_COMMIT_ID = r"[0-9a-f]{4,64}"
 
 
 def parse(reading: Reading) -> Failure:
@@ -27,4 +31,20 @@ def parse(reading: Reading) -> Failure:
         fix=first_of(sections, "fix"),
         fingerprint=reading.word("fingerprint") or fingerprint(title),
         occurrences=tuple(" ".join(item.typed.split()) for item in reading.items("occurrences")),
+        commits=_commits(reading),
+        date=reading.word("date"),
+        paths=tuple(item.typed for item in reading.items("paths")),
+        came_back=reading.word("came_back"),
     )
+
+
+def _commits(reading: Reading) -> Commits:
+    """Return the `commits` field. Its values are handed to git, so only commit ids pass."""
+    wanted = "commit ids, as in {cause: 1a2b3c4, fix: 5d6e7f8}"
+    written = reading.mapping("commits", wanted)
+    named = {role.lower(): commit.lower() for role, commit in written.items() if commit}
+    are_ids = all(re.fullmatch(_COMMIT_ID, commit) for commit in named.values())
+    if not are_ids or not named.keys() <= {"cause", "fix"}:
+        reading.reject("commits", wanted)
+        return Commits()
+    return Commits(**named)

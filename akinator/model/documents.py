@@ -179,6 +179,13 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
         return self.in_force and self.playbook is None
 
 
+class Commits(Struct, frozen=True, gc=False):
+    """The commit that brought a failure, and the one that ended it. Either is empty if unknown."""
+
+    cause: str = ""
+    fix: str = ""
+
+
 class Failure(_Document, frozen=True, kw_only=True, tag="failure"):
     """Something that went wrong.
 
@@ -193,6 +200,12 @@ class Failure(_Document, frozen=True, kw_only=True, tag="failure"):
     fix: str = ""
     fingerprint: str = ""
     occurrences: tuple[str, ...] = ()
+    commits: Commits = Commits()
+    # The day of the fix, and the files that it changed.
+    date: str = ""
+    paths: tuple[str, ...] = ()
+    # The commit in which a reverted change came back.
+    came_back: str = ""
 
 
 class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):
