@@ -33,19 +33,28 @@ class AgentMethods(LedgerBase):
         return self._read(exporting.check, to=as_list(to))
 
     def open_conversation(
-        self, session: str, *, source: OpeningReason = "startup", adopt: str = "", tool: str = ""
+        self,
+        session: str,
+        *,
+        source: OpeningReason = "startup",
+        agent: str = "",
+        adopt: str = "",
+        tool: str = "",
     ) -> akinator.Told:
         """Return what an agent is told as its conversation opens, and record a start.
 
         :param session: The agent's id for the conversation.
         :param source: Why it opens. After `compact` the briefing is repeated, and `resume` and
             `fork` get none.
+        :param agent: The id of a subagent that opens. It shares the conversation's start.
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import conversation
 
-        return self._read(conversation.opened, session, source=source, adopt=adopt, tool=tool)
+        return self._read(
+            conversation.opened, session, source=source, agent=agent, adopt=adopt, tool=tool
+        )
 
     def touch_file(
         self,

@@ -3,7 +3,7 @@
 import json
 
 from akinator.agents.hooks import registry
-from akinator.agents.hooks.protocol import FileAccess, Opening
+from akinator.agents.hooks.protocol import FileAccess, HookEvent, Opening
 
 
 class PatchingAgent:
@@ -13,16 +13,15 @@ class PatchingAgent:
     context_budget = 2000
 
     def recognises(self, payload):
-        return "conversation" in payload
+        return payload.has("conversation")
 
     def parse(self, payload):
-        common = {"name": payload["step"], "session": payload["conversation"], "folders": (".",)}
-        if payload["step"] == "begin":
-            return Opening(**common)
-        return FileAccess(files=tuple(payload["patched"]), **common)
+        name = payload.text("step")
+        step = Opening() if name == "begin" else FileAccess(tuple(payload.fields["patched"]))
+        return HookEvent(name, payload.text("conversation"), (".",), (step,))
 
-    def render(self, event, context):
-        return json.dumps({"after": event.name, "context": context}).encode()
+    def render(self, event, answer):
+        return {"after": event.name, "context": answer.context} if answer.context else {}
 
     def own_loading(self, ctx):
         return lambda rule, moment: rule.file == "AGENTS.md"

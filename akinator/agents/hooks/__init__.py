@@ -1,5 +1,6 @@
 """The coding agents that run hooks: one module for each, behind one protocol.
 
 `protocol` says what an agent's module answers, and `registry` lists them all. The hook imports
-them on every file access, so a module imports what only installing needs inside that method.
+them for every event, also one that calls for no work. So at the top they import only the light
+parts of the standard library: msgspec alone costs twice a bare start of Python.
 """

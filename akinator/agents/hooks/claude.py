@@ -1,70 +1,71 @@
 """Claude Code's hooks."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Mapping
-from functools import cache
-from typing import Any, get_args
+import re
+from typing import TYPE_CHECKING, get_args
 
-import msgspec
-
+from akinator.agents.hooks.payload import Payload
 from akinator.agents.hooks.protocol import (
+    EndedCommand,
+    EndedEdit,
     FileAccess,
+    FileEdit,
+    HookAnswer,
     HookEvent,
     LoadsItself,
     Moment,
     Opening,
+    PlannedCommand,
+    PlannedEdit,
+    Step,
+    Stopping,
+    TextSwap,
+    UserPrompt,
 )
 from akinator.model.choices import OpeningReason
-from akinator.model.documents import Rule
-from akinator.sources.claude import ClaudeCode
-from akinator.sources.registry import source_of, tools_that_load
-from akinator.store.context import Context
+
+if TYPE_CHECKING:
+    from akinator.model.documents import Rule
+    from akinator.store.context import Context
 
 _SETTINGS = ".claude/settings.json"
 _FILE_TOOLS = "Read|Write|Edit|MultiEdit|NotebookEdit"
 _REASONS = {reason: reason for reason in get_args(OpeningReason)}
 
 
-class _ToolInput(msgspec.Struct):
-    file_path: str = ""
-    notebook_path: str = ""
-
-
-class _Payload(msgspec.Struct):
-    hook_event_name: str
-    session_id: str
-    cwd: str = "."
-    source: str = "startup"
-    agent_id: str | None = None
-    tool_name: str = ""
-    tool_input: _ToolInput | None = None
-
-
 class ClaudeCodeHooks:
-    """`SessionStart` and `PreToolUse`, installed in `.claude/settings.json`."""
+    """The hooks in `.claude/settings.json`."""
 
     name = "claude"
     context_budget = 9000  # it drops most of a context that passes 10,000 characters
 
-    def recognises(self, payload: Mapping[str, Any]) -> bool:
-        return "hook_event_name" in payload
+    def recognises(self, payload: Payload) -> bool:
+        return payload.has("hook_event_name")
 
-    def parse(self, payload: Mapping[str, Any]) -> Opening | FileAccess | None:
-        sent = msgspec.convert(payload, _Payload)
-        if sent.hook_event_name == "SessionStart":
-            return Opening(
-                name=sent.hook_event_name,
-                session=sent.session_id,
-                folders=(sent.cwd,),
-                reason=_REASONS.get(sent.source, "startup"),
-            )
-        if sent.hook_event_name == "PreToolUse":
-            return _file_access(sent)
-        return None
+    def parse(self, payload: Payload) -> HookEvent:
+        name = payload.text("hook_event_name")
+        cwd = payload.text("cwd") or "."
+        # The agent's shell may have moved into a submodule, or out of the project.
+        project = os.environ.get("CLAUDE_PROJECT_DIR") or cwd
+        steps = _steps(name, payload, cwd)
+        session = payload.text("session_id")
+        return HookEvent(name, session, (cwd, project), steps, payload.text("agent_id"))
 
-    def render(self, event: HookEvent, context: str) -> bytes:
-        output = {"hookEventName": event.name, "additionalContext": context}
-        return msgspec.json.encode({"hookSpecificOutput": output})
+    def render(self, event: HookEvent, answer: HookAnswer) -> dict[str, object]:
+        specific = {}
+        if answer.context:
+            specific["additionalContext"] = answer.context
+        if answer.denial:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = answer.denial
+        output: dict[str, object] = {}
+        if specific:
+            output["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        if answer.message:
+            output["systemMessage"] = answer.message
+        return output
 
     def install(self, ctx: Context) -> list[str]:
         from akinator.agents.json_settings import JsonSettings
@@ -86,7 +87,11 @@ class ClaudeCodeHooks:
         return notes
 
     def own_loading(self, ctx: Context) -> LoadsItself:
+        from functools import cache
+
         from akinator.export.current import CurrentExport
+        from akinator.sources.claude import ClaudeCode
+        from akinator.sources.registry import source_of, tools_that_load
 
         export = CurrentExport(ctx, ClaudeCode.export_format)
 
@@ -109,19 +114,60 @@ class ClaudeCodeHooks:
         return loads_itself
 
 
-def _file_access(sent: _Payload) -> FileAccess | None:
-    if sent.tool_input is None:
-        return None
-    file = sent.tool_input.file_path or sent.tool_input.notebook_path
-    if not file:
-        return None
-    # The agent's shell may have moved into a submodule, or out of the project.
-    project = os.environ.get("CLAUDE_PROJECT_DIR") or sent.cwd
-    return FileAccess(
-        name=sent.hook_event_name,
-        session=sent.session_id,
-        folders=(sent.cwd, project),
-        files=(os.path.abspath(os.path.join(sent.cwd, file)),),
-        is_read=sent.tool_name == "Read",
-        subagent=sent.agent_id or "",
-    )
+def _steps(name: str, payload: Payload, cwd: str) -> tuple[Step, ...]:
+    if name in ("SessionStart", "SubagentStart"):
+        return (Opening(_REASONS.get(payload.text("source"), "startup")),)
+    if name == "UserPromptSubmit":
+        return (UserPrompt(payload.text("prompt")),)
+    if name == "Stop":
+        return (Stopping(),)
+    if payload.text("tool_name") == "Bash":
+        return _command_steps(name, payload)
+    return _file_steps(name, payload, cwd)
+
+
+def _command_steps(name: str, payload: Payload) -> tuple[Step, ...]:
+    arguments = payload.part("tool_input")
+    command = arguments.text("command")
+    if name == "PreToolUse":
+        return (PlannedCommand(command),)
+    if name == "PostToolUseFailure":
+        error = payload.text("error")
+        stated = re.match(r"Exit code (\d{1,9})\s*", error)
+        if stated is None or payload.flag("is_interrupt"):
+            return (EndedCommand(command, None, error),)
+        return (EndedCommand(command, int(stated[1]), error[stated.end() :]),)
+    if name == "PostToolUse":
+        response = payload.part("tool_response")
+        output = response.text("stdout") + response.text("stderr")
+        still_runs = arguments.flag("run_in_background") or response.has("backgroundTaskId")
+        if still_runs or response.flag("interrupted"):
+            return (EndedCommand(command, None, output),)
+        return (EndedCommand(command, 0, output),)
+    return ()
+
+
+def _file_steps(name: str, payload: Payload, cwd: str) -> tuple[Step, ...]:
+    arguments = payload.part("tool_input")
+    named = arguments.text("file_path", "notebook_path")
+    if not named:
+        return ()
+    file = os.path.abspath(os.path.join(cwd, named))
+    is_read = payload.text("tool_name") == "Read"
+    if name == "PreToolUse" and is_read:
+        return (FileAccess((file,), is_read=True),)
+    if name == "PreToolUse":
+        return (PlannedEdit((_edit(file, arguments),)), FileAccess((file,)))
+    if name == "PostToolUse" and not is_read:
+        return (EndedEdit((file,)),)
+    return ()
+
+
+def _edit(file: str, arguments: Payload) -> FileEdit:
+    if arguments.has("content"):
+        return FileEdit(file, whole_text=arguments.text("content"))
+    swaps = [
+        TextSwap(each.text("old_string"), each.text("new_string"), each.flag("replace_all"))
+        for each in arguments.parts("edits") or [arguments]
+    ]
+    return FileEdit(file, swaps=tuple(swaps))

@@ -1,42 +1,118 @@
 """What the hook asks of each coding agent's module, and the events that it gets back."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, Protocol
+from __future__ import annotations
 
-from msgspec import Struct
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
+from akinator.agents.hooks.payload import Payload
 from akinator.model.choices import OpeningReason
-from akinator.model.documents import Rule
-from akinator.store.context import Context
+
+if TYPE_CHECKING:
+    from akinator.model.documents import Rule
+    from akinator.store.context import Context
 
 # What an agent is doing as a rule falls due: opening a conversation, reading or changing a file
 # that exists, or creating one.
 Moment = Literal["opening", "existing-file", "new-file"]
 
 # Whether the agent loads a rule's text by itself at a moment, so that the hook need not give it.
-LoadsItself = Callable[[Rule, Moment], bool]
+LoadsItself = Callable[["Rule", Moment], bool]
 
 
-class HookEvent(Struct, frozen=True, kw_only=True):
-    """Something that an agent reports, in words that are the same for every agent."""
-
-    name: str  # the agent's own word for it, which its answer may have to repeat
-    session: str
-    folders: tuple[str, ...]  # where to look for the ledger, in order
-
-
-class Opening(HookEvent, frozen=True, kw_only=True):
-    """A conversation begins, or has lost what it was told."""
+class Opening(NamedTuple):
+    """A conversation or a subagent begins, or has lost what it was told."""
 
     reason: OpeningReason = "startup"
 
 
-class FileAccess(HookEvent, frozen=True, kw_only=True):
-    """A tool reads or changes files. One patch can name several."""
+class UserPrompt(NamedTuple):
+    """The user has asked for something."""
 
-    files: tuple[str, ...]  # absolute paths
+    text: str
+
+
+class FileAccess(NamedTuple):
+    """A tool reads or changes files, and the agent can now be told what governs them."""
+
+    files: tuple[str, ...]  # absolute paths, as in every step
     is_read: bool = False
+
+
+class TextSwap(NamedTuple):
+    """One piece of a file's text, and what an edit puts in its place."""
+
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+class FileEdit(NamedTuple):
+    """What a tool does to one file: it writes the whole text, or swaps pieces of it."""
+
+    file: str
+    whole_text: str | None = None
+    swaps: tuple[TextSwap, ...] = ()
+
+
+class PlannedEdit(NamedTuple):
+    """Files are about to be changed, and the agent can still be stopped."""
+
+    edits: tuple[FileEdit, ...]
+
+
+class EndedEdit(NamedTuple):
+    """Files were changed."""
+
+    files: tuple[str, ...]
+
+
+class PlannedCommand(NamedTuple):
+    """A shell command is about to run."""
+
+    command: str
+
+
+class EndedCommand(NamedTuple):
+    """A shell command has ended."""
+
+    command: str
+    exit_code: int | None  # None if the agent does not say, or the command still runs
+    output: str
+
+
+class Stopping(NamedTuple):
+    """The main agent has finished its answer, and waits for the user."""
+
+
+Step = (
+    Opening
+    | UserPrompt
+    | FileAccess
+    | PlannedEdit
+    | EndedEdit
+    | PlannedCommand
+    | EndedCommand
+    | Stopping
+)
+
+
+class HookEvent(NamedTuple):
+    """Something that an agent reports, in words that are the same for every agent."""
+
+    name: str  # the agent's own word for it, which its answer may have to repeat
+    session: str
+    folders: tuple[str, ...]  # where to look for the ledger, in order; the first is the agent's own
+    steps: tuple[Step, ...]  # empty if the event means nothing to the ledger
     subagent: str = ""
+
+
+class HookAnswer(NamedTuple):
+    """What the hook says back. Each part may be empty."""
+
+    context: str = ""  # for the model
+    denial: str = ""  # why the tool must not run
+    message: str = ""  # for the user
 
 
 class CodingAgent(Protocol):
@@ -46,17 +122,14 @@ class CodingAgent(Protocol):
     # The most characters of context that it takes in one answer.
     context_budget: int
 
-    def recognises(self, payload: Mapping[str, Any]) -> bool:
+    def recognises(self, payload: Payload) -> bool:
         """Return whether this agent sent the JSON object that the hook got on stdin."""
 
-    def parse(self, payload: Mapping[str, Any]) -> Opening | FileAccess | None:
-        """Return the event in a payload, or None if it calls for no answer.
+    def parse(self, payload: Payload) -> HookEvent:
+        """Return the event in a payload, or raise MalformedEvent."""
 
-        A payload of the wrong shape raises `msgspec.ValidationError`.
-        """
-
-    def render(self, event: HookEvent, context: str) -> bytes:
-        """Return what the hook prints to add text to the agent's context, and to do no more."""
+    def render(self, event: HookEvent, answer: HookAnswer) -> dict[str, object]:
+        """Return the JSON object that gives the answer. It never grants a permission."""
 
     def install(self, ctx: Context) -> list[str]:
         """Add the hook to the project's settings for this agent, and return notes for people."""

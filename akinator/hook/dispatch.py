@@ -1,0 +1,57 @@
+"""Which method of `Ledger` answers each step of an agent's work.
+
+This is imported before the hook knows whether there is work, so it imports nothing heavy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+
+from akinator.agents.hooks import protocol
+
+if TYPE_CHECKING:
+    from akinator.agents.turn import Told
+    from akinator.ledger import Ledger
+
+
+class Caller(TypedDict):
+    """The arguments that say whose conversation a call belongs to."""
+
+    session: str
+    agent: str
+    adopt: str
+    tool: str
+
+
+def _always(step: protocol.Step) -> bool:
+    return True
+
+
+class StepHandler(NamedTuple):
+    """One thing that is done for one kind of step."""
+
+    kind: type[protocol.Step]
+    ask: Callable[[Ledger, Any, Caller], Told | None]
+    # Whether a step calls for this at all. If none does, the ledger is never imported.
+    applies: Callable[[Any], bool] = _always
+
+
+def _open(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
+    return ledger.open_conversation(source=step.reason, **caller)
+
+
+def _touch(ledger: Ledger, step: protocol.FileAccess, caller: Caller) -> Told | None:
+    return ledger.touch_file(file=step.files, is_read=step.is_read, **caller)
+
+
+# A kind of step may have several handlers. They run in this order, and their texts are joined.
+HANDLERS = (
+    StepHandler(protocol.Opening, _open),
+    StepHandler(protocol.FileAccess, _touch),
+)
+
+
+def handlers_of(step: protocol.Step) -> list[StepHandler]:
+    """Return the handlers that have work to do for a step."""
+    return [each for each in HANDLERS if isinstance(step, each.kind) and each.applies(step)]
