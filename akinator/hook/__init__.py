@@ -30,7 +30,7 @@ def _answer_stdin(root: str | None, now: str | None) -> None:
     if agent is None:
         raise MalformedEvent("no known agent sends such an object")
     event = agent.parse(payload)
-    if not any(map(handlers_of, event.steps)):
+    if not any(handlers_of(step, event) for step in event.steps):
         return
 
     from akinator.hook import answering

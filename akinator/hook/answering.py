@@ -16,7 +16,7 @@ def answer(event: HookEvent, tool: str, root: str | None, now: str | None) -> Ho
     texts = []
     notes = []
     for step in event.steps:
-        for handler in handlers_of(step):
+        for handler in handlers_of(step, event):
             told = _ask_nearest_ledger(event, step, handler, caller, root, now)
             notes += told.notes
             if told.denial:
@@ -39,7 +39,7 @@ def _ask_nearest_ledger(
         with chdir("." if root else folder):
             # What the agent is told already names the files that could not be read.
             ledger = Ledger(root, role="worker", now=now, patient=False, on_gaps=None)
-        with ledger:
+        with ledger, chdir(event.folders[0]):
             told = handler.ask(ledger, step, caller)
         if told is not None:
             return told

@@ -24,7 +24,7 @@ class Caller(TypedDict):
     tool: str
 
 
-def _always(step: protocol.Step) -> bool:
+def _always(step: protocol.Step, event: protocol.HookEvent) -> bool:
     return True
 
 
@@ -34,7 +34,7 @@ class StepHandler(NamedTuple):
     kind: type[protocol.Step]
     ask: Callable[[Ledger, Any, Caller], Told | None]
     # Whether a step calls for this at all. If none does, the ledger is never imported.
-    applies: Callable[[Any], bool] = _always
+    applies: Callable[[Any, protocol.HookEvent], bool] = _always
 
 
 def _open(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
@@ -52,6 +52,6 @@ HANDLERS = (
 )
 
 
-def handlers_of(step: protocol.Step) -> list[StepHandler]:
+def handlers_of(step: protocol.Step, event: protocol.HookEvent) -> list[StepHandler]:
     """Return the handlers that have work to do for a step."""
-    return [each for each in HANDLERS if isinstance(step, each.kind) and each.applies(step)]
+    return [each for each in HANDLERS if isinstance(step, each.kind) and each.applies(step, event)]
