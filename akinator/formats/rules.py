@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from akinator.formats import mechanisms, origin
+from akinator.formats import forbid, mechanisms, origin
 from akinator.formats.markdown import mandates
 from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.reading import INVALID, Reading
@@ -72,6 +72,7 @@ def build(
     if not reading.can_trust("status", *rests_on):
         status = INVALID
     wording = [mandate.text for mandate in demands] or [reading.page.text]
+    forbidden = forbid.read(reading)
     return Rule(
         file=reading.file,
         title=_title(reading),
@@ -80,6 +81,9 @@ def build(
         mandates=demands,
         digest=ids.digest(*wording),
         mechanisms=mechanisms.read(reading.page),
+        forbid=forbidden.patterns,
+        forbid_lines=forbidden.lines,
+        exceptions=forbidden.exceptions,
         claims=_claims(reading),
         **fields,
     )

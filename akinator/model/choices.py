@@ -6,6 +6,7 @@ RoleName = Literal["owner", "supervisor", "worker"]
 EntryType = Literal["observation", "problem", "decision", "act"]
 ProblemStatus = Literal["open", "mitigating", "verifying", "resolved"]
 OutcomeResult = Literal["confirmed", "failed", "acknowledged", "unknown"]
+PatternKind = Literal["text", "regex", "code"]
 KnowledgeKind = Literal["lesson", "fact", "constraint", "preference", "ban"]
 
 # A file declares one of these. `superseded` is derived from the other files.

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any, ClassVar, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from akinator.model.choices import DeclaredKnowledgeStatus, KnowledgeKind
+from akinator.model.patterns import Forbidden
 from akinator.model.times import parse_time
 
 LinkField = Literal[
@@ -143,6 +144,10 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
     is_background: bool = False
     mandates: tuple[Mandate, ...] = ()
     mechanisms: tuple[Mechanism, ...] = ()
+    # What code in its scope must not hold, the line of each pattern, and the globs that are spared.
+    forbid: tuple[Forbidden, ...] = ()
+    forbid_lines: tuple[int, ...] = ()
+    exceptions: tuple[str, ...] = field(default=(), name="except")
     order: tuple[Order, ...] = ()
     claims: tuple[dict[str, Any], ...] = ()
     playbook: dict[str, Any] | None = None

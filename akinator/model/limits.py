@@ -11,3 +11,9 @@ BACKGROUND_RULES = 5
 
 # The length of a briefing, unless the caller gives another budget.
 BRIEFING_CHARACTERS = 8000
+
+# What a rule may forbid, and the largest file that is searched for it.
+RULE_PATTERNS = 100
+PATTERN_CHARACTERS = 1000
+REGEX_STEPS = 5000
+SEARCHED_FILE_BYTES = 4 * 1024 * 1024

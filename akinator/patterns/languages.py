@@ -1,0 +1,133 @@
+"""The languages in which a `code` pattern can be written, and the files that hold each."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from akinator.model.errors import Refusal
+
+# Where a pattern goes in a setting.
+HOLE = "<>"
+
+
+class Grammar(NamedTuple):
+    """One of ast-grep's grammars.
+
+    :param name: What ast-grep calls it. It ends the process with a panic on any other name.
+    :param settings: Code around a hole. A fragment is often no program, or another one than its
+        author meant: alone, `atoi($A)` is a type in C. So it is also read in each of these.
+    :param has_two_quotes: A string means the same in either kind of quotes.
+    """
+
+    name: str
+    suffixes: tuple[str, ...]
+    settings: tuple[str, ...] = ()
+    has_two_quotes: bool = False
+
+
+_C = (
+    "void f() { <> }",
+    "void f() { <>; }",
+    "void f() { return <>; }",
+    "void f() { try {} <> }",
+    "<>\n",
+)
+_JAVA = (
+    "class C { <> }",
+    "class C { <> int i; }",
+    "class C { void f() { <> } }",
+    "class C { void f() { <>; } }",
+    "class C { void f() { return <>; } }",
+    "class C { void f() { try {} <> } }",
+    "<>;",
+)
+_SCRIPT = ("({ <> })", "class C { <> }", "<> class C {}", "try {} <>", "let v: <>", "<a <> />")
+_PYTHON = ("f(<>)", "{<>}", "try:\n  pass\n<>", "<>\ndef f(): pass")
+_GO = ("func f() { <> }", "func f() { return <> }", "var v = T{<>}", "var v <>")
+_RUST = (
+    "fn f() { <> }",
+    "fn f() { <>; }",
+    "<> fn f() {}",
+    "type T = <>;",
+    "const C: T = T { <> };",
+)
+
+GRAMMARS = {
+    grammar.name: grammar
+    for grammar in (
+        Grammar("bash", (".sh", ".bash", ".bats", ".ksh", ".zsh")),
+        Grammar("c", (".c", ".h"), _C),
+        Grammar("cpp", (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx"), _C),
+        Grammar("csharp", (".cs",), _JAVA),
+        Grammar("css", (".css", ".scss"), ("a { <> }", "a { <>; }", "a { b: <>; }")),
+        Grammar("dart", (".dart",), _C, has_two_quotes=True),
+        Grammar("elixir", (".ex", ".exs")),
+        Grammar("go", (".go",), _GO),
+        Grammar("haskell", (".hs",), ("v = <>",)),
+        Grammar("hcl", (".hcl", ".tf", ".tfvars"), ("v = <>", "v = { <> }")),
+        Grammar("html", (".html", ".htm"), ("<a <>></a>",)),
+        Grammar("java", (".java",), _JAVA),
+        Grammar("javascript", (".js", ".jsx", ".mjs", ".cjs"), _SCRIPT, has_two_quotes=True),
+        Grammar("json", (".json", ".jsonc"), ("{ <> }",)),
+        Grammar("kotlin", (".kt", ".kts"), ("fun f() { <> }", "<> fun f() {}")),
+        Grammar("lua", (".lua",), ("return <>",), has_two_quotes=True),
+        Grammar("nix", (".nix",), ("{ <> }",)),
+        Grammar("php", (".php",), ("<>;", "class C { <> }", "try {} <>"), has_two_quotes=True),
+        Grammar("python", (".py", ".pyi", ".pyw"), _PYTHON, has_two_quotes=True),
+        Grammar("ruby", (".rb", ".rake", ".gemspec"), ("f(<>)",), has_two_quotes=True),
+        Grammar("rust", (".rs",), _RUST),
+        Grammar("scala", (".scala", ".sc", ".sbt"), ("def f = { <> }",)),
+        Grammar("solidity", (".sol",), ("contract C { function f() { <>; } }",)),
+        Grammar("swift", (".swift",), ("func f() { <> }",)),
+        Grammar("typescript", (".ts", ".mts", ".cts"), _SCRIPT, has_two_quotes=True),
+        Grammar("tsx", (".tsx",), _SCRIPT, has_two_quotes=True),
+        Grammar("yaml", (".yaml", ".yml")),
+    )
+}
+
+_OTHER_NAMES = {
+    "c#": "csharp",
+    "golang": "go",
+    "node": "javascript",
+    "shell": "bash",
+    "terraform": "hcl",
+}
+_INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
+
+
+def named(language: str) -> list[Grammar]:
+    """Return the grammars of a language, or all if none is given. Raise Refusal if it is unknown.
+
+    A language may go by the suffix of its files, as `py` does.
+    """
+    if not language:
+        return list(GRAMMARS.values())
+    grammar = _by_name(language)
+    if grammar is None:
+        raise Refusal(
+            f"code in {language!r} cannot be parsed",
+            f"Use a `text` or `regex` pattern, or one of: {', '.join(GRAMMARS)}.",
+        )
+    if grammar.name == "typescript":
+        return [grammar, GRAMMARS["tsx"]]
+    return [grammar]
+
+
+def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
+    """Return the grammar that reads a file, by its suffix or else by its `#!` line."""
+    suffix = posixpath.splitext(path)[1].lower()
+    if suffix:
+        return _by_suffix(suffix, among)
+    interpreter = re.match(_INTERPRETER, text)
+    grammar = _by_name(interpreter[1]) if interpreter else None
+    return grammar if grammar in among else None
+
+
+def _by_name(name: str) -> Grammar | None:
+    name = _OTHER_NAMES.get(name, name)
+    return GRAMMARS.get(name) or _by_suffix(f".{name}", named(""))
+
+
+def _by_suffix(suffix: str, among: list[Grammar]) -> Grammar | None:
+    # C and C++ share `.h`. The later grammar, that of C++, reads both.
+    return next((grammar for grammar in reversed(among) if suffix in grammar.suffixes), None)

@@ -1,0 +1,107 @@
+"""Matching a `code` pattern against a file's syntax tree, with ast-grep."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from ast_grep_py import SgNode, SgRoot
+
+from akinator.model.errors import Refusal
+from akinator.model.patterns import Forbidden
+from akinator.patterns import languages
+from akinator.patterns.languages import HOLE, Grammar
+from akinator.patterns.spans import LineSpan
+
+# `$A` stands for one node, and `$$$` or `$$$ARGS` for any number of them.
+_WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
+_NAME_FOR_WILDCARD = "WILDCARD_"
+_OTHER_QUOTES = str.maketrans("'\"", "\"'")
+
+# One of ast-grep's rules, which is a mapping as in its YAML.
+Query = dict[str, Any]
+
+
+class CodeMatcher:
+    """Finds code by its syntax, and so not in comments or strings."""
+
+    def __init__(self, pattern: Forbidden) -> None:
+        self._code = pattern.code.strip()
+        self._grammars = languages.named(pattern.language)
+        fixed_part = _WILDCARD.sub(" ", self._code)
+        if not fixed_part.strip():
+            raise Refusal("the pattern matches all code", "Put some code beside the wildcard.")
+        self._words = re.findall(r"\w+", fixed_part)
+        if not any(_query(self._code, grammar) for grammar in self._grammars):
+            raise Refusal(
+                f"the pattern is not one piece of {pattern.label}",
+                "Write one whole expression, statement or declaration, with `$A` for any part "
+                "and `$$$` for any number of parts.",
+            )
+
+    def may_match(self, content: bytes) -> bool:
+        return all(word.encode() in content for word in self._words)
+
+    def find(self, path: str, text: str) -> Iterator[LineSpan]:
+        grammar = languages.of_file(path, text, self._grammars)
+        if grammar is None:
+            return
+        query = _query(self._code, grammar)
+        if query is None:
+            return
+        for node in _tree(text, grammar.name).find_all(**query):
+            place = node.range()
+            yield LineSpan(place.start.line + 1, place.end.line + 1)
+
+
+@lru_cache(maxsize=2)
+def _tree(text: str, language: str) -> SgNode:
+    """Return a file's syntax tree, which is kept for the next pattern."""
+    return SgRoot(text, language).root()
+
+
+@cache
+def _query(code: str, grammar: Grammar) -> Query | None:
+    """Return the query for every way in which a grammar reads a pattern, if it reads it at all."""
+    spellings = {code}
+    if grammar.has_two_quotes:
+        spellings.add(code.translate(_OTHER_QUOTES))
+    readings = []
+    for spelling in sorted(spellings):
+        for setting in (HOLE, *grammar.settings):
+            if reading := _reading(spelling, setting, grammar):
+                readings.append(reading)
+    return {"any": readings} if readings else None
+
+
+def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
+    """Return the query for a pattern in one setting, if it is one node there."""
+    # ast-grep does not say how it parsed a pattern, so the same is parsed with plain names.
+    sample = _WILDCARD.sub(_NAME_FOR_WILDCARD, code)
+    root = SgRoot(setting.replace(HOLE, sample), grammar.name).root()
+    if any(_NAME_FOR_WILDCARD not in error.text() for error in root.find_all(kind="ERROR")):
+        return None
+    node = _innermost(root, sample)
+    if node is None or node.kind() == "ERROR":
+        return None
+    # A selector takes the first node of its kind, which must not be a part of the setting.
+    first_of_kind = root.find(kind=node.kind())
+    if first_of_kind is None or first_of_kind.text().strip() != sample:
+        return None
+    query: Query = {"pattern": {"context": setting.replace(HOLE, code), "selector": node.kind()}}
+    try:
+        root.find(**query)
+    except RuntimeError:
+        return None
+    return query
+
+
+def _innermost(root: SgNode, sample: str) -> SgNode | None:
+    """Return the deepest node below the root whose text is just the sample."""
+    found = None
+    node = root
+    while child := next((each for each in node.named_children() if sample in each.text()), None):
+        node = child
+        if node.text().strip() == sample:
+            found = node
+    return found

@@ -1,0 +1,109 @@
+"""Each kind of pattern finds what its author meant, and one that cannot is refused."""
+
+import pytest
+
+from akinator.model.config import Config
+from akinator.model.documents import Rule
+from akinator.model.patterns import Forbidden
+from akinator.patterns.additions import added_by_edit
+from akinator.patterns.matchers import flaw_of
+
+
+def added_lines(pattern, path, after, before=""):
+    rule = Rule(id="rule/01", file="rules/01.md", title="T", forbid=(pattern,))
+    return [each.line for each in added_by_edit(Config(), [rule], path, before, after)]
+
+
+# Each file has the code in a comment on line 1, and for real on line 2.
+CODE = [
+    ("time.sleep($$$)", "a.py", "# time.sleep(1)\ntime.sleep(1)\n'time.sleep(1)'"),
+    ("time.sleep($$$)", "bin/run", "#!/usr/bin/env python3\ntime.sleep(1)"),
+    ("shell=True", "a.py", "# shell=True\nrun(x, shell = True)\nrun(x, shell=False)"),
+    ("except: $$$", "a.py", "try: f()\nexcept: pass\ntry: f()\nexcept OSError: pass"),
+    ("import pickle", "a.py", "# import pickle\nimport pickle\nimport pickles"),
+    ("from os import $A", "a.py", "\nfrom os import path\nfrom osx import path"),
+    ("@cache", "a.py", "# @cache\n@cache\ndef f(): cache()"),
+    ("atoi($A)", "a.c", "/* atoi(s) */\nint f() { return 1 + atoi(s); }"),
+    ("strcpy($$$)", "a.h", "// strcpy(a, b)\nvoid f() { strcpy(a, b); }"),
+    ("goto $L", "a.c", "// goto x\nvoid f() { goto x; }"),
+    ("#include <gets.h>", "a.c", "// #include <gets.h>\n#include <gets.h>\n#include <a.h>\n"),
+    ("std::rand()", "a.cc", "// std::rand()\nint x = std::rand();"),
+    ("fmt.Println($A)", "a.go", "package a // fmt.Println(x)\nfunc f() { fmt.Println(x) }"),
+    ("fmt.Println($$$)", "a.go", "package a\nfunc f() { fmt.Println(1, 2) }"),
+    ("Insecure: true", "a.go", "package a\nvar c = Config{Insecure: true}"),
+    ("Readonly: true", "a.ts", "// Readonly: true\nrun({ a: 1, Readonly:true })"),
+    ('import $A from "s3"', "a.tsx", "import a from 's4';\nimport b from 's3';"),
+    ("$A as any", "a.ts", "// a as any\nf(a as any, b as T)"),
+    ("$A == $B", "a.js", "a === b\na == b\na != b"),
+    ("console.log($$$)", "a.mjs", "// console.log(1)\nconsole.log(1)"),
+    ("Thread.sleep($A)", "A.java", "class A { // Thread.sleep(1)\nvoid f() { Thread.sleep(1); } }"),
+    ("catch (Exception $E) {}", "A.java", "class A { void f() { try {}\ncatch (Exception e) {} }}"),
+    ("Thread.Sleep($A)", "A.cs", "class A { // Thread.Sleep(1)\nvoid F() { Thread.Sleep(1); } }"),
+    ("$A.unwrap()", "a.rs", "// a.unwrap()\nfn f() { a.b().unwrap(); }"),
+    ("dbg!($$$)", "a.rs", "// dbg!(a)\nfn f() { let b = dbg!(a); }"),
+    ("var_dump($$$)", "a.php", "<?php // var_dump($a)\nvar_dump($a);"),
+    ("binding.pry", "a.rb", "# binding.pry\nbinding.pry"),
+    ("println($$$)", "a.kt", "// println(1)\nfun f() { println(1) }"),
+    ("print($$$)", "a.swift", "// print(1)\nfunc f() { print(1) }"),
+    ("print($$$)", "a.dart", "// print(1)\nvoid f() { print(1); }"),
+    ("privileged: true", "a.yml", "# privileged: true\nprivileged: true"),
+    ('"private": false', "a.json", '{\n"private": false}'),
+    ("eval $A", "a.sh", "# eval x\neval x"),
+    ('acl = "public-read"', "a.tf", 'b {\nacl = "public-read"\n}'),
+    ("color: red", "a.css", "/* color: red */\na { color: red; }"),
+]
+
+
+@pytest.mark.parametrize(("code", "path", "text"), CODE)
+def test_code_is_found_by_its_syntax(code, path, text):
+    assert added_lines(Forbidden(code=code), path, text) == [2]
+
+
+def test_a_language_limits_a_pattern_to_its_files():
+    pattern = Forbidden(code="sleep($A)", language="ts")
+    found = {path: added_lines(pattern, path, "sleep(1)") for path in ("a.ts", "a.tsx", "a.py")}
+    assert found == {"a.ts": [1], "a.tsx": [1], "a.py": []}
+
+
+@pytest.mark.parametrize(
+    "pattern", [Forbidden(text="é = 1"), Forbidden(regex=r"^é\s*= \d$"), Forbidden(code="é = 1")]
+)
+def test_a_byte_order_mark_and_crlf_change_nothing(pattern):
+    assert added_lines(pattern, "a.py", "\ufeffé = 1\r\né\r\n= 2\r\né = 1\r\n") == [1, 4]
+
+
+def test_a_regex_that_would_backtrack_for_ever_is_answered():
+    assert added_lines(Forbidden(regex="(a+)+$"), "a.txt", "a" * 100_000 + "!\naa") == [2]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [
+        (Forbidden(regex="a("), "missing )"),
+        (Forbidden(regex="a(?!b)"), "cannot be read"),
+        (Forbidden(regex="a*"), "empty line"),
+        (Forbidden(regex=r"a\nb"), "line break"),
+        (Forbidden(regex=r"\pL{100}"), "limit"),
+        (Forbidden(code="SELECT $A", language="sql"), "cannot be parsed"),
+        (Forbidden(code="$A", language="go"), "all code"),
+        (Forbidden(code="time.sleep(", language="python"), "not one piece"),
+        (Forbidden(code="a = 1; b = 2", language="python"), "not one piece"),
+    ],
+)
+def test_a_pattern_that_cannot_be_searched_for_says_why(pattern, cause):
+    assert cause in flaw_of(pattern).cause
+    assert added_lines(pattern, "a.py", "aaa") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "lines"),
+    [
+        ("sleep(1)\na\n", "a\nif a:\n    sleep(1)\n", []),
+        ("a\nsleep(1)\n", "sleep(1)\nb\na\nsleep(1)\n", [1]),
+        ("sleep(1)\n", "sleep(2)\n", [1]),
+        ("sleep(\n  1,\n)\n", "sleep(\n  2,\n)\n", []),
+        ("'''\nsleep(1)\n'''\n", "sleep(1)\n", [1]),
+    ],
+)
+def test_only_what_an_edit_adds_is_new(before, after, lines):
+    assert added_lines(Forbidden(code="sleep($$$)"), "a.py", after, before) == lines
