@@ -101,6 +101,9 @@ def test_an_item_that_may_be_the_mistake_or_its_remedy_makes_no_conflict(item):
         (("❌ Row locks", "Reports"), (ALWAYS, "Billing")),
         ("Prefer writing 50 lines.", "Prefer 250 lines."),
         ("Use Apollo for data fetching.", "Use useResource for data fetching."),
+        ("Only tickets go in the queue - never drafts.", "Label every draft."),
+        ("A plugin must be bundled, and is then not a dependency.", "Declare every dependency."),
+        ("Tags are pushed by the release managers only.", "Push tags with `--follow-tags`."),
     ],
 )
 def test_prose_that_gives_no_order_or_shares_too_little_makes_no_conflict(one, other):
@@ -114,6 +117,10 @@ def test_prose_that_gives_no_order_or_shares_too_little_makes_no_conflict(one, o
         ("Avoid `scan` unless justified.", "Enable security scans."),
         ("Never use `prisma` directly.", "Use Prisma."),
         ("Using the row lock is forbidden.", NEVER),
+        ("Load tests are mandatory, not optional.", "Load tests are mandatory."),
+        ("File it on board #28.", "File it on board #11."),
+        ("Keep the two queues apart.", "Keep the three queues apart."),
+        ("Never use `->>` on the column.", "Use `->` on the column."),
     ],
 )
 def test_these_make_no_conflict_in_any_file(one, other, genre):
@@ -124,6 +131,8 @@ def test_these_make_no_conflict_in_any_file(one, other, genre):
     ("one", "other"),
     [
         ("Avoid enums.", "Use enums for states."),
+        ("Never use `->>` on the column.", "Always use `->>` on the column."),
+        ("Load tests are mandatory, not optional.", "Never write load tests."),
         ("Use Node 18.", "Node 22 is required."),
         ((NEVER, "Reports"), (ALWAYS, "Billing")),
         ("Use a queue, no polling.", "Always use polling."),

@@ -77,6 +77,8 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
 
 def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
     if one.among in UNLISTED:
+        if _describes_only_way(one) or _describes_only_way(other):
+            return _NOT_KNOWN_RIVALS
         return _NOT_KNOWN_RIVALS if _are_only_names(one, other) else ""
     if one.says.strip("`") in _UNCLEAR_PICKS or other.says.strip("`") in _UNCLEAR_PICKS:
         return _OTHER_SENSE
@@ -126,6 +128,11 @@ def _is_subject_of_both(word: Terms, demand: Stance, ban: Stance) -> bool:
     if (ban.case or ban.unless) and demand.force < Force.ABSOLUTE:
         return False
     return len(named_terms(demand)) == 1
+
+
+def _describes_only_way(choice: Choice) -> bool:
+    """Return whether it is like "tags are pushed by managers only", which leaves the tool open."""
+    return choice.terse and choice.exclusive and choice.role == "means"
 
 
 def _are_only_names(one: Choice, other: Choice) -> bool:

@@ -17,6 +17,7 @@ ClauseLink = Literal["", "ahead"] | Part
 _ENTAILING = frozenset(["takes", "holds", "acquires", "uses"])
 # The parts with which the demand goes on after a list of examples.
 _AFTER_EXAMPLES = ("for", "when", "unless", "instead", "must", "be")
+_MOODS = ("optional", "needed", "allowed", "banned", "preferred", "filler")
 _RESUME = Token("resume", "", ",", ",")
 
 
@@ -37,7 +38,12 @@ def split(tokens: list[Token], words: Vocabulary) -> list[Clause]:
             splitter.take_word(token)
         else:
             splitter.take_function_word(at, token)
-    return [clause for clause in splitter.clauses if clause.tokens]
+    return [clause for clause in splitter.clauses if clause.tokens and not _only_insists(clause)]
+
+
+def _only_insists(clause: Clause) -> bool:
+    """Return whether a clause rejects no thing, as the end of "is required, not optional"."""
+    return clause.link == "instead" and all(token.part in _MOODS for token in clause.tokens)
 
 
 class _Splitter:

@@ -123,6 +123,9 @@ def _is_part_of_name(quantity: Quantity, counted: Token, value: float) -> bool:
     """Return whether the number is that of an item in a list, or as in "two-phase commit"."""
     if quantity.bound != "plain":
         return False
+    # "The two boards" points at things, and sets no number of them.
+    if quantity.lead and quantity.lead[-1].lower in ("the", "these", "those"):
+        return True
     return quantity.rest[0].text.istitle() or (value > 1 and not counted.plural)
 
 

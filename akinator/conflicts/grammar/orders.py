@@ -57,7 +57,7 @@ def doubt_descriptions(
     marked = []
     is_order = True
     for at, (clause, frame) in enumerate(zip(clauses, frames, strict=True)):
-        if at > 0 and _is_bare_denial(clause.tokens):
+        if at > 0 and _leans_on_previous(clause, frame):
             # "Use a queue, no polling" bans polling. "The lightest chart, no proxy" bans nothing.
             is_order = is_order and not frames[at - 1].describes
         elif clause.link != "instead":
@@ -80,6 +80,13 @@ def doubt_scales(claims: list[Claim]) -> list[Claim]:
     by_unit = Counter(limit.unit for limit in limits)
     scale = [limit for limit in limits if by_unit[limit.unit] >= _SHORTEST_SCALE]
     return [replace(claim, shaky=True) if claim in scale else claim for claim in claims]
+
+
+def _leans_on_previous(clause: Clause, frame: Frame) -> bool:
+    """Return whether a later clause is a ban without a verb: "no polling", "never drafts"."""
+    if clause.tokens[0].lower == "never":
+        return not frame.has_verb
+    return _is_bare_denial(clause.tokens)
 
 
 def _is_bare_denial(tokens: list[Token]) -> bool:
@@ -122,6 +129,9 @@ def _gives_order(tokens: list[Token], frame: Frame) -> bool:
 def _is_whole_ban(tokens: list[Token], frame: Frame) -> bool:
     """Return whether a ban holds without what stands around it."""
     if has_spelling(tokens, ("here", "there")) or tokens[-1].part == "without":
+        return False
+    # This is the end of a description: "... and is then not a dependency".
+    if tokens[0].lower == "not" and not frame.has_verb:
         return False
     # "Do not log and return an error" bans neither by itself.
     return len(frame.verbs) < 2 or has_part(tokens, "or") or not has_part(tokens, "and")

@@ -13,6 +13,7 @@ _PIECE = re.compile(
       `[^`]+`                                   # a code span
     | (?<!\w)'[\w.@()-]+(?:\ \w+)?'(?!\w)       # one or two words in single quotes
     | "[\w.@()-]+(?:\ \w+)?"                    # or in double quotes
+    | (?<!\w)\#\d+                              # the number of a ticket, which is a name
     | \d+(?:,\d{3})*(?:\.\d+)*                  # a number or a version,
       (?!\w*_)(?!(?:rd|e|tbs|fa|xx)\b)          #   unless it starts a name: 3rd, 2fa, 4xx
     | [A-Za-z]+(?:-[A-Za-z]+)+(?![\w/]|\.\w)    # a compound that is no part of a path
@@ -141,10 +142,13 @@ class Tokenizer:
     def _code(self, span: str) -> Token:
         """Return a code span as one name, even if it spells a function word, as `any` does."""
         name = span.strip("`'\"<>@ ").removesuffix("()").removeprefix("./").lstrip("#")
-        name = " ".join(name.lower().split()) or "`"
-        # In code, `sorted` and `sort` are two different things.
-        keeps_ending = name.isalpha() and name.endswith(("ed", "ing"))
-        term = name if keeps_ending else self._words.term(name)
+        name = " ".join(name.lower().split())
+        if name.isalpha() and name.endswith(("ed", "ing")):
+            # In code, `sorted` and `sort` are two different things.
+            term = name
+        else:
+            # An operator such as `->>` has no word to make a term of.
+            term = self._words.term(name) or span
         return Token("word", term, span.strip("'\""), span.lower(), term, code=True, named=True)
 
     def _join_phrases(self, tokens: list[Token]) -> list[Token]:
