@@ -39,7 +39,7 @@ def init(
         str, typer.Option(metavar="DIGEST", help="The runtime's pinnedKind.digest.")
     ] = "",
     audit_every: Annotated[
-        int | None, typer.Option(metavar="N", help="Audit one answer in N; 10 unless set.")
+        int | None, typer.Option(metavar="N", help="Audit one answer in N; 3 unless set.")
     ] = None,
 ) -> None:
     """Set the ledger up to learn rules for a spec's domain.

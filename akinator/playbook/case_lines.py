@@ -15,7 +15,8 @@ from akinator.store import named_files
 
 _MAX_FILE_BYTES = 64 * 1024 * 1024
 
-_SITUATION_KEYS = ("entity", "at", "features", "situation_id", "kind_digest", "snapshot")
+_RUNTIME_KEYS = ("situation_id", "situation_version", "kind_digest", "snapshot")
+_SITUATION_KEYS = ("entity", "at", "features", *_RUNTIME_KEYS)
 # A caller may merge a router's answer into the case that it sends.
 _ROUTE_KEYS = ("route", "rule", "audit")
 _KNOWN_KEYS = frozenset(
@@ -153,4 +154,5 @@ def _ignored_keys(fields: Mapping[str, Any], spec: Spec) -> set[str]:
     if "facts" in fields:
         return set()
     features: Mapping[str, Any] = fields.get("features", {})
-    return (fields.keys() - _KNOWN_KEYS) | (features.keys() - spec.features.keys())
+    known_features = {*spec.features, *spec.facts.values()}
+    return (fields.keys() - _KNOWN_KEYS) | (features.keys() - known_features)

@@ -14,12 +14,13 @@ from akinator.playbook.cel_text import tokens
 from akinator.playbook.conditions import Features
 
 MAX_SOURCES = 64
+RAREST_AUDITS = 1000
 DIGEST_PATTERN = r"^sha256:[0-9a-f]{64}\Z"
 # What a model answers when it makes no claim. Every spec has it, and no rule may give it.
 UNKNOWN_DIAGNOSIS = "unknown"
 
 Label = Annotated[str, Meta(min_length=1, max_length=128)]
-AuditRate = Annotated[int, Meta(ge=0, le=1000)]
+AuditRate = Annotated[int, Meta(ge=0, le=RAREST_AUDITS)]
 RateCap = Annotated[int, Meta(ge=1, le=100_000)]
 _Code = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,62}\Z")]
 _Digest = Annotated[str, Meta(pattern=DIGEST_PATTERN)]
@@ -86,6 +87,8 @@ class Definition(RuntimeShape, frozen=True, kw_only=True):
 
     :ivar envelope: Each feature's range over the source cases.
     :ivar cap: The wider ranges outside which the rule does not answer.
+    :ivar shadow_exit: Without one, the rule stays in shadow.
+    :ivar audit_every: With none, 0 or 1, every answer is audited.
     """
 
     id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_.-]{0,127}\Z")]

@@ -37,7 +37,7 @@ _BASELINE_HANDICAP = 8
 
 # A ratio this far from 1 is a symptom.
 _OFF_NORMAL = 0.05
-# The distance to a threshold where the values give no size to take a share of.
+# The distance to a threshold, as a share or outright, where no margin or no size gives one.
 _LEAST_ROOM = 0.1
 # To be a round number, a threshold may leave the middle of its gap by one part in this many.
 _GAP_PARTS = 5
@@ -194,7 +194,7 @@ def _any_threshold(sides: list[_Side], troubled_feature: str, spec: Spec) -> _Ga
     on_trouble = [side for side in sides if side.axis.feature == troubled_feature]
     on_numbers = [side for side in sides if not spec.is_flag(side.axis.feature)]
     side = [*on_trouble, *on_numbers, *sides][0]
-    room = spec.margin * side.size or _LEAST_ROOM
+    room = (spec.margin or _LEAST_ROOM) * side.size or _LEAST_ROOM
     return {side: 2 * room}
 
 

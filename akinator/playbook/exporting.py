@@ -1,5 +1,6 @@
 """Writing the approved rules to the stream runtime's file."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from akinator.playbook.entries import ruling_data
 from akinator.playbook.exchange import PlaybookExchange
 from akinator.playbook.history import History
 from akinator.playbook.runtime_file import PlaybookFile, PlaybookMetadata
+from akinator.playbook.spec_file import remedy_map_refusal
 from akinator.store import named_files
 from akinator.store.context import Context
 
@@ -52,13 +54,23 @@ def export(ctx: Context, path: str | Path) -> PlaybookExchange:
     for rule in book.rules:
         if rule.status in OPEN and rule.id not in exported:
             notes.append(f"Left out {rule.id}: {_why_left_out(rule)}.")
-    return PlaybookExchange(exported, [*notes, summary])
+    return PlaybookExchange(exported, [*notes, *_surprises(book, rules), summary])
 
 
 def is_export_due(book: Book) -> bool:
     """Return whether the ledger's rules differ from those last exported or imported."""
     rules = [_for_runtime(rule) for rule in book.rules if book.may_serve(rule)]
     return not exchange.runtime_holds(book.ctx, rules)
+
+
+def _surprises(book: Book, rules: list[PromotedRule]) -> Iterator[str]:
+    """Yield what the runtime will do that the author of a rule or of the spec may not expect."""
+    refusal = remedy_map_refusal(book.spec, book.settings.spec)
+    if refusal:
+        yield str(refusal)
+    for rule in rules:
+        if not rule.definition.audit_every:
+            yield f"Every answer of {rule.id} is audited, since its auditEvery is 0 or missing."
 
 
 def _as_playbook(book: Book, rules: list[PromotedRule]) -> PlaybookFile:

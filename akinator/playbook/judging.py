@@ -12,6 +12,8 @@ from akinator.playbook.spec import Spec
 
 # A reading exactly at its tolerance passes, whatever binary arithmetic makes of it.
 _ROUNDING = 1 + 1e-12
+# The share by which a context feature may move, where the spec has no margin to say so.
+_USUAL_WOBBLE = 0.1
 
 
 class _Judgement(NamedTuple):
@@ -182,12 +184,13 @@ def _shifted_context(case: PlaybookCase, spec: Spec) -> tuple[str, ...]:
     before = case.situation.features
     closing = case.sequel.closing
     meant_to_move = spec.recovery_reading(case.answer.diagnosis)
+    wobble = spec.margin or _USUAL_WOBBLE
     shifted = []
     for name in spec.context:
         if name == meant_to_move or name not in before or name not in closing:
             continue
         normal = before.get(spec.baselines.get(name, name), before[name])
         references = (before[name], normal)
-        if all(abs(closing[name] - value) > spec.margin * abs(value) for value in references):
+        if all(abs(closing[name] - value) > wobble * abs(value) for value in references):
             shifted.append(name)
     return tuple(shifted)

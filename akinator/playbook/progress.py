@@ -20,20 +20,26 @@ _MAX_CASES = 3000
 
 
 class ShadowScore(NamedTuple):
-    """The distinct situations since a rule's approval, and what it takes to leave shadow."""
+    """The distinct situations since a rule's approval, and what it takes to leave shadow.
+
+    :ivar agreeing: Only the verified ones.
+    :ivar exit: None for a rule that stays in shadow.
+    """
 
     agreeing: int
     disagreeing: int
-    exit: ShadowExit
+    exit: ShadowExit | None
 
     @property
     def is_held(self) -> bool:
         """Whether disagreements keep the rule in shadow, however many more agree."""
-        return self.disagreeing > self.exit.disagreeing
+        return self.exit is not None and self.disagreeing > self.exit.disagreeing
 
     @property
     def is_done(self) -> bool:
-        return self.agreeing >= self.exit.agreeing and not self.is_held
+        if self.exit is None or self.is_held:
+            return False
+        return self.agreeing >= self.exit.agreeing
 
 
 def advance(book: Book, history: History) -> list[str]:
@@ -69,13 +75,14 @@ def shadow_score(book: Book, history: History, rule: PromotedRule) -> ShadowScor
     agreeing = [
         case
         for case in with_stance(watched, definition.answer, "agree")
-        if case.occasion not in sources
+        if case.is_verified
+        and case.occasion not in sources
         and not definition.feature_outside_cap(case.situation.features)
     ]
     return ShadowScore(
         agreeing=count_situations(agreeing),
         disagreeing=count_situations(with_stance(watched, definition.answer, "disagree")),
-        exit=definition.shadow_exit or ShadowExit(book.spec.shadow_agreeing, disagreeing=0),
+        exit=definition.shadow_exit,
     )
 
 

@@ -205,7 +205,7 @@ def _definition(
         cap=cap,
         pinned_kind=PinnedKind(book.kind, evidence.kind_digest or None),
         shadow_exit=ShadowExit(spec.shadow_agreeing, disagreeing=0),
-        audit_every=book.settings.audit_every,
+        audit_every=book.settings.audit_rate,
         rate_cap_per_hour=book.settings.rate_cap_per_hour or intent_limit or _DEFAULT_RATE_CAP,
         provenance=Provenance(tuple(case.id for case in basis.sources[-MAX_SOURCES:])),
     )

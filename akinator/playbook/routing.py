@@ -1,5 +1,6 @@
 """Who answers a situation: a rule or the model. Nothing here does I/O or reads a clock."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ Route = dict[str, Any]
 
 # With fewer matches in a day, the share outside the cap says too little.
 _ENOUGH_MATCHES = 4
+_AUDIT_HASH_BYTES = 8
 
 
 class ServingRule(Struct, frozen=True):
@@ -146,7 +148,7 @@ def _answer(
             grounds = Grounds("breached rate cap", f"more than {rate_cap} matches in an hour")
             _stop(Breach(rule, grounds), memory, events)
             return to_model(f"{rule.id} breached its rate cap of {rate_cap} an hour")
-        audit = _is_audited(definition, fire_number=len(fires.times) + 1)
+        audit = is_audited(situation, definition.audit_every)
         fires.add(situation.entity, situation.at, audit)
         events.append(Fire(rule, situation, audit))
     return {
@@ -159,10 +161,16 @@ def _answer(
     }
 
 
-def _is_audited(definition: Definition, fire_number: int) -> bool:
-    if not definition.audit_every:
-        return False
-    return fire_number % definition.audit_every == 0
+def is_audited(situation: Situation, audit_every: int | None) -> bool:
+    """Return whether the model is to be asked too. The runtime draws the same situations.
+
+    A hash needs no count that routers would have to share, and favours no entity.
+    """
+    if audit_every is None or audit_every <= 1:
+        return True
+    name = situation.id or f"{situation.entity} {situation.at}"
+    digest = hashlib.sha256(f"{name}\0{situation.version}".encode()).digest()
+    return int.from_bytes(digest[:_AUDIT_HASH_BYTES], "big") % audit_every == 0
 
 
 def _count_stray(stray: Stray, memory: RoutingMemory, events: list[RoutingEvent]) -> None:

@@ -17,13 +17,14 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.playbook.conditions import require_cel
-from akinator.playbook.definition import DIGEST_PATTERN, AuditRate, RateCap
+from akinator.playbook.definition import DIGEST_PATTERN, RAREST_AUDITS, AuditRate, RateCap
 from akinator.playbook.spec import Spec
-from akinator.playbook.spec_file import read_spec
+from akinator.playbook.spec_file import read_spec, remedy_map_refusal
 from akinator.store import named_files
 from akinator.store.context import Context
 
-_DEFAULT_AUDIT_EVERY = 10
+# The runtime's own default.
+_DEFAULT_AUDIT_EVERY = 3
 _Name = Annotated[str, Meta(max_length=128)]
 
 # The table ends at its last key, so that a comment above the next table stays with that table.
@@ -46,6 +47,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     kind_digest: Annotated[str, Meta(pattern=rf"^\Z|{DIGEST_PATTERN}")] = ""
     audit_every: AuditRate = _DEFAULT_AUDIT_EVERY
     rate_cap_per_hour: RateCap | None = None
+
+    @property
+    def audit_rate(self) -> int:
+        """A new rule's `auditEvery`. The runtime has no "never", and takes 0 for "always"."""
+        return self.audit_every or RAREST_AUDITS
 
 
 def read_settings(ctx: Context) -> Settings:
@@ -76,6 +82,9 @@ def init(
     require_cel()
     text = named_files.read_text(spec_file)
     spec = read_spec(text, str(spec_file))
+    refusal = remedy_map_refusal(spec, str(spec_file), text)
+    if refusal:
+        raise refusal
     path = Path(spec_file).resolve()
     if path.is_relative_to(ctx.root):
         file = path.relative_to(ctx.root).as_posix()
@@ -97,11 +106,13 @@ def init(
     change_settings(ctx, values)
 
     promotable = ", ".join(code for code in spec.diagnoses if code in spec.settle)
-    return [
+    notes = [
         f"The playbook reads {described}: {counted(len(spec.features), 'feature')}, "
         f"and rules can be learned for {promotable or 'nothing'}.",
-        "Next: `akinator playbook record FILE`, with one case a line.",
     ]
+    if audit_every == 0:
+        notes.append(f"Audits cannot be turned off, so one answer in {RAREST_AUDITS:,} gets one.")
+    return [*notes, "Next: `akinator playbook record FILE`, with one case a line."]
 
 
 def change_settings(ctx: Context, values: dict[str, str | int]) -> None:

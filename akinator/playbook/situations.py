@@ -38,6 +38,7 @@ class Situation(Struct, frozen=True, gc=False):
     :ivar at: Event time, in milliseconds since 1970.
     :ivar features: Only the spec's features, and only those with a usable value.
     :ivar id: The runtime's id, which the looks at one open situation share.
+    :ivar version: Which of those looks this is, or 0 if the sender does not say.
     """
 
     entity: str
@@ -46,6 +47,7 @@ class Situation(Struct, frozen=True, gc=False):
     id: str = ""
     kind: str = ""
     kind_digest: str = ""
+    version: int = 0
 
 
 def arriving_lines(stream: BufferedIOBase) -> Iterator[list[bytes]]:
@@ -99,6 +101,7 @@ def situation_of(fields: Mapping[str, Any], spec: Spec) -> Situation:
         name_of(fields.get("situation_id"), "situation_id"),
         name_of(kind, "entity.type"),
         name_of(fields.get("kind_digest"), "kind_digest"),
+        _version_of(fields.get("situation_version")),
     )
 
 
@@ -108,7 +111,7 @@ def readings_of(values: Any, spec: Spec, field: str) -> dict[str, float | bool]:
         raise Refusal(f"`{field}` is missing or is not an object", _REMEDY)
     readings: dict[str, float | bool] = {}
     for name, is_flag in spec.features.items():
-        value = values[name] if name in values else values.get(f"facts.{name}")
+        value = values[name] if name in values else values.get(spec.facts.get(name))
         # To Python a bool is also an int, so it is told apart first.
         if isinstance(value, bool):
             if is_flag:
@@ -154,6 +157,14 @@ def time_of(value: Any, field: str) -> int:
 def spell_time(at: int) -> str:
     """Return an event time as the log spells times."""
     return stamp(_EPOCH + at * _MILLISECOND)
+
+
+def _version_of(value: Any) -> int:
+    if value is None:
+        return 0
+    if type(value) is not int:
+        raise Refusal("`situation_version` is not a whole number", "Correct the line.")
+    return value
 
 
 def _decode(line: str | bytes) -> Any:

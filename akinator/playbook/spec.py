@@ -43,19 +43,22 @@ class Spec(Struct, frozen=True, kw_only=True):
     :ivar kind: The kind of entity.
     :ivar features: Each operator output, and whether it is a flag and not a number.
     :ivar baselines: For a reading, the slower feature that is the entity's own normal.
+    :ivar facts: For a feature, its key among the facts of a snapshot.
     :ivar unreported: The flags that no reducer copies into a snapshot.
     :ivar settle: For a diagnosis, the time within which its action must have worked.
     :ivar recovery: For a diagnosis, how to tell that its action worked.
     :ivar remedies: For a diagnosis, the only actions that a rule may take.
     :ivar context: The features that describe the duty that an entity is on, such as its load.
     :ivar margin: The share of a value by which a cap is wider than what was seen.
-    :ivar shadow_agreeing: The agreeing situations that take a rule out of shadow.
+    :ivar shadow_agreeing: The agreeing situations that take a new rule out of shadow.
+    :ivar misspelled_remedies: The diagnoses whose `remedyMap` value is not an array of names.
     """
 
     name: str
     kind: str
     features: dict[str, bool]
     baselines: dict[str, str]
+    facts: dict[str, str]
     unreported: tuple[str, ...]
     diagnoses: tuple[str, ...]
     intents: dict[str, Intent]
@@ -65,6 +68,7 @@ class Spec(Struct, frozen=True, kw_only=True):
     context: tuple[str, ...]
     margin: float
     shadow_agreeing: int
+    misspelled_remedies: tuple[str, ...] = ()
 
     def is_flag(self, feature: str) -> bool:
         return self.features[feature]

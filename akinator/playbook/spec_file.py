@@ -14,18 +14,29 @@ from akinator.playbook.spec import DAY, HOUR, AllowedAction, Intent, RecoveryChe
 _REMEDY = "Correct the SituationSpec."
 _MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000, "h": HOUR, "d": DAY}
 _DURATION_PART = r"(\d{1,9}(?:\.\d+)?)(ms|[smhd])"
+# The runtime's own default.
+_SHADOW_AGREEING = 10
+# A reducer with this strategy gathers the ids of events, and not a reading.
+_GATHERING_STRATEGY = "set_union"
 _FLAG_OPERATOR = "missing_heartbeat"
 # Over a longer window these are another quantity, and not the normal of the same one.
 _WITHOUT_BASELINE = ("slope", "count", "sum")
 
 
 class _Named(Struct, rename="camel"):
-    """The little that is read from a metadata block, an input, a window or a reducer."""
+    """The little that is read from a metadata block, an input or a window."""
 
     name: str = ""
     entity_type: str = ""
     size: str = ""
+
+
+class _Reducer(Struct):
+    """Copies the feature `input` into a snapshot's facts, under the key `field`."""
+
     input: str = ""
+    field: str = ""
+    strategy: str = ""
 
 
 class _Operator(Struct):
@@ -40,7 +51,7 @@ class _Operator(Struct):
 
 
 class _RemedyEntry(Struct):
-    """An entry of `remedyMap` that is more than an intent's name."""
+    """An entry of `remedyMap` that the runtime refuses, but that a ledger's spec may hold."""
 
     intent: str
     preset: str = ""
@@ -57,8 +68,8 @@ class _Promotion(Struct, rename="camel"):
     recovery: dict[str, RecoveryCheck] = {}
     remedy_map: dict[str, _RemedyEntries] = {}
     context_features: tuple[str, ...] = ()
-    envelope_margin: Share = 0.1
-    shadow_exit_agreeing: Annotated[int, Meta(ge=1, le=10_000)] = 3
+    envelope_margin: Share = 0.0
+    shadow_exit_agreeing: Annotated[int, Meta(ge=1, le=10_000)] = _SHADOW_AGREEING
 
 
 class _Executor(Struct, rename="camel"):
@@ -88,7 +99,7 @@ class _Actions(Struct):
 class _SituationBlock(Struct):
     """The `situation` block."""
 
-    reducers: list[_Named] = []
+    reducers: list[_Reducer] = []
 
 
 class _SpecFile(Struct):
@@ -127,9 +138,29 @@ def read_spec(text: str, file: str) -> Spec:
     try:
         return _as_spec(raw)
     except _BadSpec as bad:
-        position = max(text.rfind(bad.word), 0)
-        line = text.count("\n", 0, position) + 1
-        raise Refusal(bad.cause, _REMEDY, file=file, line=line) from None
+        raise Refusal(bad.cause, _REMEDY, file=file, line=_last_line_with(bad.word, text)) from None
+
+
+def remedy_map_refusal(spec: Spec, file: str, text: str = "") -> Refusal | None:
+    """Return why the runtime would not load a spec's `remedyMap`, if it would not.
+
+    :param text: The file's text, in which to find the line.
+    """
+    if not spec.misspelled_remedies:
+        return None
+    diagnosis = spec.misspelled_remedies[0]
+    intents = ", ".join(dict.fromkeys(action.intent for action in spec.remedies[diagnosis]))
+    return Refusal(
+        f"promotion.remedyMap.{diagnosis} is not an array of names, as the runtime requires",
+        f"Write `{diagnosis}: [{intents}]`.",
+        file=file,
+        line=_last_line_with("remedyMap", text) if text else 0,
+    )
+
+
+def _last_line_with(word: str, text: str) -> int:
+    position = max(text.rfind(word), 0)
+    return text.count("\n", 0, position) + 1
 
 
 def _as_spec(raw: _SpecFile) -> Spec:
@@ -150,6 +181,7 @@ def _as_spec(raw: _SpecFile) -> Spec:
         kind=next((source.entity_type for source in raw.inputs if source.entity_type), ""),
         features=features,
         baselines=baselines,
+        facts=_fact_keys(raw.situation.reducers, features),
         unreported=tuple(name for name in flags if name not in reduced),
         diagnoses=diagnoses,
         intents={intent.type: intent for intent in raw.actions.intents},
@@ -159,7 +191,25 @@ def _as_spec(raw: _SpecFile) -> Spec:
         context=promotion.context_features,
         margin=promotion.envelope_margin,
         shadow_agreeing=promotion.shadow_exit_agreeing,
+        misspelled_remedies=tuple(
+            code for code, entries in promotion.remedy_map.items() if not _are_names(entries)
+        ),
     )
+
+
+def _fact_keys(reducers: list[_Reducer], features: dict[str, bool]) -> dict[str, str]:
+    """Return the key under which a snapshot holds each feature. Of two reducers, the last wins."""
+    copying = [
+        reducer for reducer in reducers if reducer.field and reducer.strategy != _GATHERING_STRATEGY
+    ]
+    # A fact may bear the name of one feature and hold another.
+    taken = {reducer.field for reducer in copying}
+    by_own_name = {name: f"facts.{name}" for name in features if f"facts.{name}" not in taken}
+    return by_own_name | {reducer.input: reducer.field for reducer in copying}
+
+
+def _are_names(entries: _RemedyEntries) -> bool:
+    return isinstance(entries, list) and all(isinstance(entry, str) for entry in entries)
 
 
 def _diagnoses(catalog: str) -> tuple[str, ...]:

@@ -150,6 +150,8 @@ def _note(book: Book, history: History, rule: PromotedRule) -> str:
 def _shadow_note(score: ShadowScore | None) -> str:
     if score is None:
         return ""
+    if score.exit is None:
+        return "stays in shadow, since it has no shadowExit"
     if score.is_held:
         return "held in shadow by a disagreement"
     return f"{score.agreeing} of {score.exit.agreeing} agreeing situations"
@@ -158,11 +160,10 @@ def _shadow_note(score: ShadowScore | None) -> str:
 def _shadow_counts(score: ShadowScore | None) -> dict[str, int]:
     if score is None:
         return {}
-    return {
-        "agreeing": score.agreeing,
-        "disagreeing": score.disagreeing,
-        "needed": score.exit.agreeing,
-    }
+    counts = {"agreeing": score.agreeing, "disagreeing": score.disagreeing}
+    if score.exit:
+        counts["needed"] = score.exit.agreeing
+    return counts
 
 
 def _replay(book: Book, history: History, rule: PromotedRule) -> RuleReplay:

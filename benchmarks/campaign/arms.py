@@ -28,6 +28,8 @@ LEARNING_RUNS = range(1, 8)
 HELD_OUT_RUNS = range(8, 11)
 PROBE_RUN = 11
 _FAULTS_IN_A_RUN = 6
+# Audits are model calls, and the default of one in 3 would use up most of what P1 allows.
+_AUDIT_EVERY = 10
 
 
 @dataclass
@@ -89,7 +91,9 @@ class WithRules(ModelAlone):
         root.mkdir()
         spec = root / "spec.yaml"
         spec.write_text(self.station.spec_text, encoding="utf-8")
-        self.ledger(WARM_UP_RUN).playbook_init(spec, kind_digest=FIRST_PROBES.kind_digest)
+        self.ledger(WARM_UP_RUN).playbook_init(
+            spec, kind_digest=FIRST_PROBES.kind_digest, audit_every=_AUDIT_EVERY
+        )
 
     def ledger(self, run: int) -> Ledger:
         """Return the ledger, with its clock at the start of a run."""

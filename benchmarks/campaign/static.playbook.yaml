@@ -16,6 +16,7 @@ rules:
       name: pump
       digest: sha256:1111111111111111111111111111111111111111111111111111111111111111
     mode: active
+    auditEvery: 1000
     rateCapPerHour: 8
     provenance: {sourceEpisodes: []}
   - id: axial-rise
@@ -27,5 +28,6 @@ rules:
     cap: {}
     pinnedKind: *first_probes
     mode: active
+    auditEvery: 1000
     rateCapPerHour: 8
     provenance: {sourceEpisodes: []}

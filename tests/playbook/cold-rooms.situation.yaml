@@ -30,6 +30,7 @@ promotion:
   recovery:
     iced_coil: {reading: air_now, baseline: air_usual, tolerance: 0.1}
   remedyMap:
-    gas_leak: [{intent: call_engineer, preset: gas_leak}]
+    gas_leak: [call_engineer]
   contextFeatures: [stock]
   envelopeMargin: 0.1
+  shadowExitAgreeing: 3

@@ -98,7 +98,7 @@ def test_an_authors_denominator_is_guarded_where_the_cap_lets_zero_in(rooms):
     assert proposal["when"] == "features.stock != 0.0 && (1.0 / features.stock < 9.0)"
 
 
-def test_three_new_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_clock(
+def test_three_verified_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_clock(
     rooms, monkeypatch
 ):
     monkeypatch.setenv("AKINATOR_NOW", at(9000))
@@ -109,9 +109,9 @@ def test_three_new_situations_inside_the_cap_end_the_shadow_even_on_a_fixed_cloc
     outside = iced(6, {"stock": 90.0})
     a_source_again = iced(1, at=at(24.5))
     rooms.send(iced(4), iced(5), twice, outside, a_source_again, iced(7, acknowledged=False))
-    assert rooms.rule()["shadow"] == {"agreeing": 2, "disagreeing": 0, "needed": 3}
+    assert rooms.rule()["shadow"] == {"agreeing": 1, "disagreeing": 0, "needed": 3}
     assert rooms.routes(situation(500)) == ["model"]
-    assert "is now active" in rooms.send(iced(8)).err
+    assert "is now active" in rooms.send(iced(7), iced(8)).err
     assert rooms.routes(situation(500)) == ["rule"]
 
 

@@ -14,7 +14,7 @@ def test_init_copies_a_spec_from_outside_and_keeps_the_rest_of_the_settings(repo
     assert repo.read(SPEC.name) == SPEC.read_text()
     assert repo.read("akinator.toml") == (
         '[playbook] # ours\r\nname = "north" # kept\r\n'
-        f'spec = "{SPEC.name}"\r\nkind = "room"\r\naudit_every = 10\r\n'
+        f'spec = "{SPEC.name}"\r\nkind = "room"\r\naudit_every = 3\r\n'
         '\r\n# next\r\n[folders]\r\nlog = "l"\r\n'
     )
     before = repo.files()
@@ -29,6 +29,8 @@ def test_init_copies_a_spec_from_outside_and_keeps_the_rest_of_the_settings(repo
         ("risk: R2", "risk: high", "spec.yaml:24: actions.intents[1].risk"),
         ("[stock]\n", "[stok]\n", "promotion names 'stok'"),
         ("'[{", "'{", "diagnosisCatalog is not a JSON list"),
+        ("[call_engineer]", "call_engineer", "spec.yaml:32: promotion.remedyMap.gas_leak is not"),
+        ("[call_engineer]", "[{intent: call_engineer}]", "Write `gas_leak: [call_engineer]`"),
         ("windows:", "windows: [", "not valid YAML"),
         ("promotion:", "promoted:", "missing required field `promotion`"),
         ("windows:", "x: " + "[" * 99 + "]" * 99 + "\nwindows:", "nests deeper"),
