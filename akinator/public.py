@@ -22,6 +22,7 @@ from akinator.evaluation.protocol import EvaluationBudget, ProposedAction
 from akinator.evaluation.receipt import ArmComparison, EvaluationArm, EvaluationReceipt
 from akinator.evaluation.replay import ReplayedAction, ReplayTranscript, TimedOutcome
 from akinator.export.exporting import Drift, Export
+from akinator.importers.junit.recording import ImportedTests, Sighting
 from akinator.knowledge.listing import KnowledgeRow
 from akinator.ledger import Ledger
 from akinator.lineage.edges import Fold
@@ -110,6 +111,7 @@ __all__ = [
     "Governing",
     "Graph",
     "Hit",
+    "ImportedTests",
     "Incident",
     "Inventory",
     "KnowledgeKind",
@@ -160,6 +162,7 @@ __all__ = [
     "Section",
     "Shown",
     "Side",
+    "Sighting",
     "Signal",
     "Situation",
     "SkippedFile",

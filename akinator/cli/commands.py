@@ -51,7 +51,9 @@ _FAILURE = CommandGroup(
 )
 _IMPORT = CommandGroup(
     help="Record failures from where they were already written down.",
-    commands={},
+    commands={
+        "junit": Handler("junit", "junit"),
+    },
 )
 _PROBLEM = CommandGroup(
     help="Track a problem until it is resolved.",

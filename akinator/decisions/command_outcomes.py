@@ -10,6 +10,7 @@ from akinator.decisions import observations
 from akinator.decisions.command_runner import FinishedCommand
 from akinator.formats import new_text, secrets
 from akinator.formats.secrets import Secret
+from akinator.formats.terminal_text import without_escape_codes
 from akinator.model.choices import OutcomeResult
 from akinator.model.results import clipped
 from akinator.store.context import Context
@@ -19,9 +20,6 @@ TAIL_CHARACTERS = 2000
 _COMMAND_CHARACTERS = 300
 # A shorter secret could be an ordinary word of the output by chance.
 _SHORTEST_ECHO = 6
-_ESCAPE_CODES = (
-    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])|[\0-\b\v\f\x0e-\x1f\x7f]"
-)
 
 
 class Verdict(Struct, frozen=True):
@@ -109,7 +107,7 @@ def _secrets_within(found: list[Secret], offset: int, length: int) -> list[Secre
 def _tail(output: str, words: list[str]) -> str:
     """Return the last lines of a command's output, as a terminal would leave them."""
     # Redaction comes first, since a cut could disguise a secret.
-    output = new_text.free_text(re.sub(_ESCAPE_CODES, "", output))
+    output = new_text.free_text(without_escape_codes(output))
     # A program may repeat the secret that it was given, with no name beside it.
     command_line = " ".join(words)
     for secret in secrets.locate(command_line):

@@ -15,6 +15,7 @@ from akinator.ledger.evaluation import EvaluationMethods
 from akinator.ledger.knowledge import KnowledgeMethods
 from akinator.ledger.lookup import LookupMethods
 from akinator.ledger.playbook import PlaybookMethods
+from akinator.ledger.reports import ReportMethods
 from akinator.ledger.review import ReviewMethods
 from akinator.ledger.rules import RuleMethods
 from akinator.ledger.setup import SetupMethods
@@ -33,6 +34,7 @@ class Ledger(
     ReviewMethods,
     WaiverMethods,
     DecisionMethods,
+    ReportMethods,
     LookupMethods,
     KnowledgeMethods,
     BriefingMethods,

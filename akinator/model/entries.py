@@ -13,6 +13,10 @@ ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
 PROBLEM_STATUSES: tuple[ProblemStatus, ...] = get_args(ProblemStatus)
 RESULTS: tuple[OutcomeResult, ...] = get_args(OutcomeResult)
 
+# The kinds of observation that a test report and the hook make.
+FAILING_TEST = "test"
+OVERCOME_ERROR = "error"
+
 
 class Role(StrEnum):
     """Who is writing. A role is attribution, not access control."""

@@ -6,6 +6,10 @@ LOG_LINE_BYTES = 64 * 1024
 BRACE_EXPANSIONS = 1000
 CITATIONS = 60
 
+# A test report.
+REPORT_BYTES = 32 * 1024 * 1024
+REPORT_TAGS = 1_000_000
+
 # How many of the ADRs that a search found are given to one piece of work.
 BACKGROUND_RULES = 5
 

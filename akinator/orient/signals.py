@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from akinator.model import ids
 from akinator.model.documents import Failure
-from akinator.model.entries import Entry
+from akinator.model.entries import FAILING_TEST, Entry
 from akinator.model.results import clipped, command, option
 from akinator.orient.coverage import Coverage
 from akinator.orient.noise import noise_command
@@ -31,10 +31,7 @@ class Signal(Struct, frozen=True):
 
 
 def signals(ctx: Context) -> list[Signal]:
-    """Return the failures seen twice, and the keys seen three times by two writers or on two days.
-
-    The most frequent come first.
-    """
+    """Return the failures seen twice and the keys seen three times, the most frequent first."""
     coverage = Coverage(ctx)
     failures = ctx.docs.failures()
     found = [
@@ -64,10 +61,13 @@ def _recurring_keys(ctx: Context, coverage: Coverage, failures: list[Failure]) -
         if key in failure_ids:
             continue
         left = coverage.left_of_key(key)
-        if left.times >= _FEWEST_OBSERVATIONS and left.is_spread:
+        if left.times >= _FEWEST_OBSERVATIONS:
             recurring[key] = left
     for latest in ctx.log.with_ids(left.latest[-1] for left in recurring.values()):
-        yield _key_signal(latest, recurring[latest.key])
+        left = recurring[latest.key]
+        # One person may note one thing three times in a day, but each report is a run of its own.
+        if left.is_spread or latest.kind == FAILING_TEST:
+            yield _key_signal(latest, left)
 
 
 def _failure_signal(failure: Failure, count: int) -> Signal:

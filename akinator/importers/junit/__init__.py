@@ -1,0 +1,1 @@
+"""`import junit`: failing tests as observations, and a report as the outcome of a start."""
