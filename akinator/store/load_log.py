@@ -5,7 +5,7 @@ import sqlite3
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 
 import msgspec
@@ -20,8 +20,10 @@ from akinator.store.schema import as_json
 _FOLDED = 0
 _BULK_FROM_LINES = 20_000
 
-_INSERT = """INSERT INTO entries(file, line, live, id, type, kind, key, at, by, text, data)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_INSERT = "INSERT INTO entries(file, line, live, id, type, kind, key, at, by, text, data) VALUES "
+_ONE_ROW = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+# One statement for many rows takes 3 µs a row, and one for each row takes 5.
+_ROWS_IN_A_STATEMENT = 50
 _AMONG_ROWS = "n IN (SELECT value FROM json_each(?1))"
 _AMONG_IDS = "id IN (SELECT value FROM json_each(?1))"
 
@@ -72,8 +74,13 @@ class LogLoader:
             for name in schema.ENTRY_INDEXES.keys() - {"entries_by_file"}:
                 self._db.execute(f"DROP INDEX {name}")
         findings: list[Finding] = []
-        self._db.executemany(_INSERT, self._rows(file, path, content, first_line, findings))
+        self._insert(self._rows(file, path, content, first_line, findings))
         return findings
+
+    def _insert(self, rows: Iterator[tuple[object, ...]]) -> None:
+        while batch := list(islice(rows, _ROWS_IN_A_STATEMENT)):
+            sql = _INSERT + ", ".join([_ONE_ROW] * len(batch))
+            self._db.execute(sql, list(chain.from_iterable(batch)))
 
     def _rows(
         self, file: int, path: str, content: bytes, first_line: int, findings: list[Finding]
@@ -113,12 +120,21 @@ class LogLoader:
         """Fold each id that lost a line, or has more than one."""
         self._note_ids(_AMONG_ROWS, as_json(self._forgotten_rows))
         self._delete(self._forgotten_rows)
-        has_another_line = """n > ? AND EXISTS (
-            SELECT 1 FROM entries other WHERE other.id = entries.id AND other.n != entries.n)"""
-        self._note_ids(has_another_line, self._last_old_row)
+        self._note_repeated_ids()
         record_ids = as_json(sorted(self._ids_to_fold))
         self._unmake_records(record_ids)
         self._fold(record_ids)
+
+    def _note_repeated_ids(self) -> None:
+        """Note each id that has a new line and another one."""
+        if self._last_old_row:
+            has_another_line = """n > ? AND EXISTS (
+                SELECT 1 FROM entries other WHERE other.id = entries.id AND other.n != entries.n)"""
+            self._note_ids(has_another_line, self._last_old_row)
+            return
+        # All lines are new, and one pass over the ids takes a seventh of the time of a lookup each.
+        rows = self._db.execute("SELECT id FROM entries GROUP BY id HAVING count(*) > 1")
+        self._ids_to_fold.update(record_id for (record_id,) in rows)
 
     def _note_ids(self, condition: str, parameter: object) -> None:
         rows = self._db.execute(f"SELECT id FROM entries WHERE {condition}", (parameter,))
@@ -141,7 +157,7 @@ class LogLoader:
             if record:
                 entry = msgspec.convert(record, Entry)
                 folded.append(_row(_FOLDED, _FOLDED, entry, msgspec.json.encode(record)))
-        self._db.executemany(_INSERT, folded)
+        self._insert(iter(folded))
 
     def _withdraw(self, rows: list[int]) -> None:
         """Take back the citations and words of rows that are no longer records."""

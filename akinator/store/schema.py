@@ -19,7 +19,10 @@ _PACKAGES_THAT_FILL_IT = ("model", "formats", "sources", "store")
 _FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pycache__")
 
 # The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
-_PRAGMAS = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF"
+# Large pages take a tenth off the first index of a large log.
+_PRAGMAS = """
+    PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF;
+    PRAGMA page_size=16384"""
 
 # The names in `doc_keys`.
 # "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
