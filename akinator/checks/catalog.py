@@ -1,6 +1,7 @@
 """The one list of checks. The manual and SARIF give their codes in this order."""
 
 from akinator.checks.builtin import (
+    bad_pattern,
     claims,
     cycle,
     dangling_citation,
@@ -23,12 +24,14 @@ from akinator.checks.builtin import (
     stale,
     unknown_setting,
     unresolved_link,
+    violation,
 )
 
 CHECKS = [
     # Files and settings
     record_files.CHECK,
     claims.CHECK,
+    bad_pattern.CHECK,
     unknown_setting.CHECK,
     missing_folder.CHECK,
     other_format.CHECK,
@@ -46,6 +49,7 @@ CHECKS = [
     log_folding.CHECK,
     log_secret.CHECK,
     # The repository
+    violation.CHECK,
     dead_enforcement.CHECK,
     empty_scope.CHECK,
     stale.CHECK,

@@ -4,11 +4,15 @@ import re
 
 import msgspec
 
-from akinator.checks import waivers
+from akinator.checks.builtin import violation
+from akinator.checks.waivers import finding_key, unwaived, waived
 from akinator.formats.new_text import free_text
+from akinator.formats.secrets import redact
+from akinator.model import ids
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.model.results import Recorded, command
+from akinator.model.results import Recorded, command, counted
+from akinator.rules import awaiting, waivers
 from akinator.stale.current import stale_statements
 from akinator.store.context import Context
 
@@ -29,13 +33,12 @@ def waive(ctx: Context, place: str, *, why: str) -> Recorded:
     findings = _findings_at(ctx, named["file"], line)
     file = findings[0].file
 
-    standing = waivers.unwaived(ctx, findings)
+    standing = unwaived(ctx, findings)
     if not standing:
-        earlier = next(waivers.waived(ctx, findings))
+        earlier = next(waived(ctx, findings))
         return Recorded(earlier.decision, [f"{file}:{line} is already waived."])
 
-    keys = sorted({waivers.finding_key(finding) for finding in standing})
-    waiver = waivers.Waiver(file, line, waivers.line_marks(ctx, file)[line], keys)
+    waiver = _waiver_of(ctx, standing)
     about = ", ".join(dict.fromkeys(f"{each.code} `{each.name}`" for each in standing))
     text = f"Waived {about} at {file}:{line}"
     # It cites no record, since the citation would dangle once a rule's file is renamed.
@@ -45,18 +48,46 @@ def waive(ctx: Context, place: str, *, why: str) -> Recorded:
         f"{text}, until that line changes.",
         f"To withdraw: {command('correct', ruling.id, '--why', '<reason>')}",
     ]
-    return Recorded(ruling.id, notes)
+    return Recorded(ruling.id, [*notes, *_notes_on_rules(ctx, waiver.rules)])
+
+
+def _waiver_of(ctx: Context, findings: list[Finding]) -> waivers.Waiver:
+    """Return what the log keeps about findings that are all on one line."""
+    file = findings[0].file
+    line = findings[0].line
+    keys = sorted({finding_key(finding) for finding in findings})
+    waiver = waivers.Waiver(file, line, waivers.line_marks(ctx, file)[line], keys)
+    rule_ids = sorted({finding.rule for finding in findings if finding.rule})
+    if not rule_ids:
+        return waiver
+    code = redact(violation.on_line(ctx, file, line)[0].text)
+    return msgspec.structs.replace(waiver, rules=rule_ids, code=code)
+
+
+def _notes_on_rules(ctx: Context, rule_ids: list[str]) -> list[str]:
+    """Return a note for each of these rules that is waived often enough to be reconsidered."""
+    if not rule_ids:
+        return []
+    unaccepted = awaiting.unaccepted_waivers(ctx)
+    return [
+        f"{rule_id} has {counted(len(unaccepted[rule_id]), 'waiver')}, and awaits evolution: "
+        + command("evolve", ids.short(rule_id))
+        for rule_id in rule_ids
+        if rule_id in unaccepted
+    ]
 
 
 def _findings_at(ctx: Context, typed: str, line: int) -> list[Finding]:
     """Return the findings on a line that can be waived, or raise Refusal if there are none."""
-    waivable = stale_statements(ctx)
+    stale = stale_statements(ctx)
     # `check` prints paths from the root, and those are pasted in any folder.
     for file in (ctx.location.relative(typed), typed):
-        if found := [each for each in waivable if each.file == file and each.line == line]:
+        found = [each for each in stale if each.file == file and each.line == line]
+        found += violation.as_findings(ctx, ctx.docs.rules(), violation.on_line(ctx, file, line))
+        if found:
             return found
     raise Refusal(
         f"there is no finding to waive at {typed}:{line}",
-        "Only a stale statement can be waived. Run the checks to see where each one is.",
-        terminal_remedy="Only a stale statement can be waived. `akinator check` lists them.",
+        "Run the checks to see where each violation and stale statement is.",
+        terminal_remedy="`akinator check --since REF` gives the line of each one that can be.",
     )

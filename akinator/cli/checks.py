@@ -43,7 +43,7 @@ def check(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Find stale statements, broken records and links, dead enforcement and secrets.
+    """Find forbidden code, stale statements, broken records, dead enforcement and secrets.
 
     Warnings alone exit 0.
 
@@ -66,6 +66,8 @@ def check(
         note(*findings.doubts(everything, are_listed=possible))
         if any(finding.edit for finding in found):
             note("For a patch: akinator check --diff")
+        if any(finding.mandate for finding in found):
+            note('To let one violation stand: akinator waive FILE:LINE --why "<reason>"')
         tell_what_was_read(ctx)
     if ledger(ctx).is_shallow_clone():
         note(_SHALLOW)

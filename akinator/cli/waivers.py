@@ -16,7 +16,7 @@ def waive(
     ],
     why: Why,
 ) -> None:
-    """Let a stale statement stand, until its line changes.
+    """Let a violation or a stale statement stand, until its line changes.
 
     Example: `akinator waive AGENTS.md:12 --why "The release script writes that file"`
     """

@@ -31,6 +31,9 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     A stale statement also has the `name` as it is written and, when git knows them, the `commit`
     that broke it and the `replacement` that took its place. One that is only `possible` is not
     reported unless it is asked for. `edit` mends the line, where that is certain.
+
+    A violation has the pattern as its `name`, the ids of its `rule` and of the `failure` behind
+    that, and the `mandate` that it breaks. A finding that stands for several has their `count`.
     """
 
     code: str
@@ -43,3 +46,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     replacement: str = ""
     possible: bool = False
     edit: TextEdit | None = None
+    rule: str = ""
+    mandate: str = ""
+    failure: str = ""
+    count: int = 0

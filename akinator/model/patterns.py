@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from akinator.model.choices import PatternKind
 
+VIOLATION_CODE = "violation"
+
 
 class Forbidden(Struct, frozen=True, omit_defaults=True, gc=False):
     """One item of a rule's `forbid`. It has exactly one of `text`, `regex` and `code`.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from akinator.model.config import Config
 from akinator.model.documents import Rule
 from akinator.model.patterns import Violation
-from akinator.patterns.search import PatternHit, hits, rules_over
+from akinator.patterns.coverage import PatternRules
+from akinator.patterns.search import PatternHit, hits
 
 
 def added_by_edit(
@@ -18,7 +19,7 @@ def added_by_edit(
     :param path: The file's path from the root. Scopes, exceptions and the ledger's own files are
         taken into account.
     """
-    applying = rules_over(config, (rule for rule in rules if rule.in_force), path)
+    applying = PatternRules(config, (rule for rule in rules if rule.in_force)).over(path)
     new = hits(applying, path, after)
     if not new:
         return []

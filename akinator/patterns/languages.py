@@ -123,6 +123,12 @@ def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
     return grammar if grammar in among else None
 
 
+def may_be_in(path: str, among: list[Grammar]) -> bool:
+    """Return whether a file's name leaves it possible that one of these grammars reads it."""
+    suffix = posixpath.splitext(path)[1].lower()
+    return not suffix or _by_suffix(suffix, among) is not None
+
+
 def _by_name(name: str) -> Grammar | None:
     name = _OTHER_NAMES.get(name, name)
     return GRAMMARS.get(name) or _by_suffix(f".{name}", named(""))

@@ -12,7 +12,7 @@ from akinator.patterns.spans import LineSpan
 class PatternMatcher(Protocol):
     """A pattern that is ready to be searched for. Texts have `\\n` line ends."""
 
-    def may_match(self, content: bytes) -> bool:
+    def may_match(self, path: str, content: bytes) -> bool:
         """Return False if a file surely has no match. This is much quicker than finding them."""
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:
@@ -25,7 +25,7 @@ class TextMatcher:
     def __init__(self, pattern: Forbidden) -> None:
         self._text = pattern.text
 
-    def may_match(self, content: bytes) -> bool:
+    def may_match(self, path: str, content: bytes) -> bool:
         return self._text.encode() in content
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:

@@ -33,7 +33,7 @@ class RegexMatcher:
         if self._regex.search(b""):
             raise Refusal("the regex matches an empty line", "Make some part of it required.")
 
-    def may_match(self, content: bytes) -> bool:
+    def may_match(self, path: str, content: bytes) -> bool:
         return self._regex.search(content) is not None
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:

@@ -5,73 +5,69 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from akinator.formats.markdown import frontmatter, marks
-from akinator.formats.scope import globs
-from akinator.model.config import CONFIG_FILE, Config
+from akinator.model import limits
 from akinator.model.documents import Rule
-from akinator.model.patterns import Violation
+from akinator.model.patterns import Forbidden, Violation
 from akinator.patterns.matchers import flaw_of, matcher_for
-from akinator.store.listing import area_of
 
 # Git takes a file for binary if this much of its start holds a NUL.
 _SNIFFED_BYTES = 8000
 # A line of minified code may be the whole file.
 _QUOTED_CHARACTERS = 200
+# Matches can nest, and comparing all the lines of each would take quadratic time.
+_COMPARED_LINES = 50
+_DASHBOARD_MARK = '<meta name="generator" content="akinator">'
 
 
 class PatternHit(NamedTuple):
-    """A violation, with its last line and all of its lines' text without white space."""
+    """A violation, and the text of its lines without white space, which tells it when it moves."""
 
     violation: Violation
-    last_line: int
     code: str
 
 
-def rules_over(config: Config, rules: Iterable[Rule], path: str) -> list[Rule]:
-    """Return the rules whose patterns apply to a path, whatever their status."""
-    found = [rule for rule in rules if rule.forbid and _takes_in(rule, path)]
-    # The ledger's files have to quote what they forbid.
-    if found and (path == CONFIG_FILE or area_of(config, path)):
-        return []
-    return found
+class _Candidate(NamedTuple):
+    rule: Rule
+    pattern: Forbidden
 
 
 def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[PatternHit]:
     """Return where a file matches the rules' patterns. A line counts once for each pattern.
 
-    Scopes are not looked at. A pattern that cannot be read is left out, and `check` reports it.
+    Scopes are not looked at. A pattern that cannot be read is left out, and so is a `code` pattern
+    in a file that is too large to parse. `check` reports both.
     """
     content = _plain_utf8(content)
-    candidates = [
-        (rule, pattern)
-        for rule in rules
-        for pattern in rule.forbid
-        if not flaw_of(pattern) and matcher_for(pattern).may_match(content)
-    ]
+    candidates = list(_candidates(rules, path, content))
+    if len(content) > limits.SEARCHED_FILE_BYTES:
+        candidates = [each for each in candidates if not each.pattern.code]
     if not candidates:
         return []
-    text = content.decode(errors="replace")
-    if _is_export(path, text):
-        return []
+    text = _authored(path, content.decode(errors="replace"))
     lines = text.split("\n")
     found = []
     for rule, pattern in candidates:
         last_lines = dict(matcher_for(pattern).find(path, text))
         for first, last in last_lines.items():
-            quoted = lines[first - 1].strip()[:_QUOTED_CHARACTERS]
-            code = "".join(_words(lines[first - 1 : last]))
-            found.append(PatternHit(Violation(rule.id, pattern, path, first, quoted), last, code))
+            matched = lines[first - 1 : min(last, first + _COMPARED_LINES)]
+            quoted = matched[0].strip()[:_QUOTED_CHARACTERS]
+            code = "".join("".join(matched).split())
+            found.append(PatternHit(Violation(rule.id, pattern, path, first, quoted), code))
     return found
 
 
-def _words(lines: list[str]) -> Iterator[str]:
-    for line in lines:
-        yield from line.split()
-
-
-def _takes_in(rule: Rule, path: str) -> bool:
-    if rule.exceptions and globs.matches(rule.exceptions, path):
+def is_too_large(rules: Iterable[Rule], path: str, content: bytes) -> bool:
+    """Return whether a file might match a `code` pattern, and is over the limit for parsing."""
+    if len(content) <= limits.SEARCHED_FILE_BYTES:
         return False
-    return globs.matches(rule.matched_scope, path)
+    return any(each.pattern.code for each in _candidates(rules, path, _plain_utf8(content)))
+
+
+def _candidates(rules: Iterable[Rule], path: str, content: bytes) -> Iterator[_Candidate]:
+    for rule in rules:
+        for pattern in rule.forbid:
+            if not flaw_of(pattern) and matcher_for(pattern).may_match(path, content):
+                yield _Candidate(rule, pattern)
 
 
 def _plain_utf8(content: str | bytes) -> bytes:
@@ -80,13 +76,19 @@ def _plain_utf8(content: str | bytes) -> bytes:
         content = content.encode(errors="replace")
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         content = content.decode("utf-16", errors="replace").encode()
-    if b"\0" in content[:_SNIFFED_BYTES]:
+    if content.find(b"\0", 0, _SNIFFED_BYTES) >= 0:
         return b""
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n")
     return content.removeprefix(BOM_UTF8)
 
 
-def _is_export(path: str, text: str) -> bool:
-    """Return whether `export` wrote a file, which a link can put into any folder."""
-    return path.endswith((".md", ".mdc")) and marks.is_generated(frontmatter.body(text))
+def _authored(path: str, text: str) -> str:
+    """Return a file's text without what `export` or `dashboard` wrote. No line moves."""
+    if path.endswith(".html") and _DASHBOARD_MARK in text:
+        return ""
+    if not path.endswith((".md", ".mdc")):
+        return text
+    if marks.is_generated(frontmatter.body(text)):
+        return ""
+    return marks.without_blocks(text).text

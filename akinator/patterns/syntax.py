@@ -39,7 +39,9 @@ class CodeMatcher:
                 "and `$$$` for any number of parts.",
             )
 
-    def may_match(self, content: bytes) -> bool:
+    def may_match(self, path: str, content: bytes) -> bool:
+        if not languages.may_be_in(path, self._grammars):
+            return False
         return all(word.encode() in content for word in self._words)
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from akinator.checks.changes import Changes
+from akinator.formats.markdown.code import span
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Document, Rule
@@ -17,7 +18,7 @@ _DISAGREEMENTS_NAMED = 5
 
 
 class Version(Struct, frozen=True):
-    """A rule at one time. `mandates` also holds its claims, orders and playbook settings."""
+    """A rule at one time. `mandates` also holds its patterns, claims, orders and playbook."""
 
     id: str
     title: str
@@ -113,6 +114,10 @@ def _demands(rule: Rule) -> Iterator[str]:
     for mandate in rule.written_mandates:
         heading = lead_in(rule.title, mandate.heading)
         yield f"{heading}: {mandate.text}" if heading else mandate.text
+    for pattern in rule.forbid:
+        yield f"forbid {pattern.label}: {span(pattern.value)}"
+    for glob in rule.exceptions:
+        yield f"except: {span(glob)}"
     for claim in rule.claims:
         yield f"claim: {_on_one_line(claim)}"
     for order in rule.order:

@@ -11,9 +11,13 @@ from operator import attrgetter
 from msgspec import Struct
 
 from akinator.checks.changes import Changes, ReadLine
+from akinator.formats.secrets import redact
 from akinator.model.config import CONFIG_FILE
-from akinator.model.documents import Knowledge
+from akinator.model.documents import Document, Knowledge, Rule
 from akinator.model.entries import Entry, Role
+from akinator.patterns.loosening import loosenings
+from akinator.rules.chains import rules_with_ids
+from akinator.store.context import Context
 
 # What each setting decides.
 _SETTINGS = {
@@ -56,8 +60,8 @@ class Widening(Struct, frozen=True, kw_only=True):
 
 
 def widenings(changes: Changes) -> list[Widening]:
-    """Return where trust widens: in the settings, then in knowledge, then in the log."""
-    return [*_in_settings(changes), *_in_knowledge(changes), *_in_log(changes)]
+    """Return where trust widens: in the settings, the rules, the knowledge and the log."""
+    return [*_in_settings(changes), *_in_rules(changes), *_in_knowledge(changes), *_in_log(changes)]
 
 
 def _in_settings(changes: Changes) -> Iterator[Widening]:
@@ -71,6 +75,30 @@ def _in_settings(changes: Changes) -> Iterator[Widening]:
         if getattr(old, name) != getattr(new, name):
             text = f"`{name}` decides {effect}"
             yield Widening(kind="Setting changed", text=text, file=CONFIG_FILE)
+
+
+def _in_rules(changes: Changes) -> Iterator[Widening]:
+    """Yield the rules under which code now passes that they forbade."""
+    for old, new in changes.records:
+        if not (isinstance(old, Rule) and old.in_force and old.forbid):
+            continue
+        if why := _how_loosened(changes.ctx, old, new):
+            file = (new or old).file
+            yield Widening(kind="Rule loosened", id=old.id, text=old.title, why=why, file=file)
+
+
+def _how_loosened(ctx: Context, old: Rule, new: Document | None) -> str:
+    """Return what a rule, or the successor that is nearest to it, now allows."""
+    if not isinstance(new, Rule):
+        return "It is deleted"
+    heirs = [rule for rule in (new, *rules_with_ids(ctx, list(new.successors))) if rule.in_force]
+    if not heirs:
+        return f"It is now {new.status}"
+    ways = {heir.id: list(loosenings(old, heir)) for heir in heirs}
+    nearest = min(ways, key=lambda rule_id: len(ways[rule_id]))
+    if not ways[nearest]:
+        return ""
+    return redact(f"{nearest} {', and '.join(ways[nearest])}")
 
 
 def _in_knowledge(changes: Changes) -> Iterator[Widening]:

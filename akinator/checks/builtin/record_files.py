@@ -33,13 +33,6 @@ CODES = [
         "`scope:`.",
     ),
     Code(
-        name="bad-pattern",
-        severity="error",
-        summary="A forbidden pattern cannot be used",
-        help="An item of `forbid` has the wrong form, is no regex or code that can be read, or is "
-        "over a limit. Nothing is checked against it until it is mended.",
-    ),
-    Code(
         name="bad-date",
         severity="error",
         summary="A date cannot be read",

@@ -1,0 +1,62 @@
+"""Which rules' patterns apply to a path."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from akinator.formats.scope import globs
+from akinator.model.config import CONFIG_FILE, Config
+from akinator.model.documents import Rule
+from akinator.store.listing import area_of
+
+
+class PatternRules:
+    """The rules that forbid something, whatever their status, arranged to be looked up by path."""
+
+    def __init__(self, config: Config, rules: Iterable[Rule]) -> None:
+        self.rules = [rule for rule in rules if rule.forbid]
+        self._config = config
+        self._own_folders = tuple(f"{folder}/" for folder in config.folders.all())
+        # So a path is tested only against the rules whose scope starts in a folder above it.
+        self._positions_by_prefix: dict[str, set[int]] = defaultdict(set)
+        for position, rule in enumerate(self.rules):
+            for prefix in globs.prefixes(rule.matched_scope):
+                self._positions_by_prefix[prefix].add(position)
+
+    @property
+    def prefixes(self) -> list[str]:
+        """Paths under which lies all that the rules apply to. The root is the empty text."""
+        return sorted(self._positions_by_prefix)
+
+    def over(self, path: str) -> list[Rule]:
+        """Return the rules whose scope takes in a path, and whose exceptions do not."""
+        positions: set[int] = set()
+        for prefix in _self_and_folders(path):
+            positions.update(self._positions_by_prefix.get(prefix, ()))
+        near = [self.rules[position] for position in sorted(positions)]
+        found = [rule for rule in near if _takes_in(rule, path)]
+        if found and self._has_to_quote_patterns(path):
+            return []
+        return found
+
+    def _has_to_quote_patterns(self, path: str) -> bool:
+        """Return whether a file is the ledger's, or a report of findings."""
+        if path == CONFIG_FILE or path.endswith(".sarif"):
+            return True
+        # Code may share a folder such as `rules/` with the ledger, and is not spared.
+        if path.startswith(self._own_folders) and path.lower().endswith(".md"):
+            return True
+        return area_of(self._config, path) is not None
+
+
+def _self_and_folders(path: str) -> Iterator[str]:
+    while path.strip("/"):
+        yield path
+        path = posixpath.dirname(path)
+    yield ""
+
+
+def _takes_in(rule: Rule, path: str) -> bool:
+    if rule.exceptions and globs.matches(rule.exceptions, path):
+        return False
+    return globs.matches(rule.matched_scope, path)

@@ -1,0 +1,44 @@
+"""The violations in files of the work tree."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from akinator.model import limits
+from akinator.model.patterns import Violation
+from akinator.patterns.coverage import PatternRules
+from akinator.patterns.search import PatternHit, hits, is_too_large
+from akinator.store import worktree
+from akinator.store.context import Context
+
+_MEBIBYTE = 2**20
+
+
+class TreeSearch(NamedTuple):
+    """The hits in each file that has any, and why each file that was not searched was not."""
+
+    hits: dict[str, list[PatternHit]]
+    unsearched: dict[str, str]
+
+    @property
+    def violations(self) -> list[Violation]:
+        """The violations, in the order of files and lines."""
+        found = [hit.violation for in_file in self.hits.values() for hit in in_file]
+        return sorted(found, key=lambda each: (each.file, each.line))
+
+
+def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> TreeSearch:
+    """Search those of these files to which a rule applies."""
+    applying = {path: over for path in paths if (over := rules.over(path))}
+    found = TreeSearch({}, {})
+    for path, content in zip(applying, worktree.read_each(ctx, applying), strict=True):
+        if not content and worktree.is_forbidden(ctx, path):
+            found.unsearched[path] = "it cannot be opened"
+        elif is_too_large(applying[path], path, content):
+            limit = limits.SEARCHED_FILE_BYTES // _MEBIBYTE
+            found.unsearched[path] = f"it is over the limit of {limit} MiB for `code` patterns"
+        in_file = hits(applying[path], path, content)
+        # What a link points to is judged under its own name.
+        if in_file and not os.path.islink(ctx.root / path):
+            found.hits[path] = in_file
+    return found

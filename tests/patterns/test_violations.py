@@ -1,0 +1,148 @@
+"""`check` reports forbidden code that a change adds, and `waive` lets one line stand."""
+
+import json
+
+import pytest
+
+from akinator.model import limits
+from tests.review.ledgers import codes, rule
+
+FIELDS = """\
+scope: src/**
+introduced_by: slow
+forbid:
+  - code: time.sleep($$$)
+    language: python
+  - text: "Readonly: true"
+except: [src/retry.py]
+"""
+MANDATES = "Keep the root writable.\n- Never sleep while holding the lock."
+
+
+@pytest.fixture
+def project(repo):
+    repo.write("rules/01-a.md", rule(FIELDS, MANDATES))
+    repo.write("failures/slow.md", "# Requests timed out\n")
+    repo.write("src/old.py", "import time\n\ntime.sleep(1)\n")
+    repo.write("src/retry.py", "time.sleep(delay)\n")
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    return repo
+
+
+def places(repo, code="violation"):
+    findings = repo.json("check", "--since", "main")
+    return [f"{each['file']}:{each['line']}" for each in findings if each["code"] == code]
+
+
+def test_added_code_is_an_error_with_its_mandate_and_failure(project):
+    project.write("src/new.py", "# time.sleep(2)\ntime.sleep(2)\n")
+    result = project.run("check", "--since", "main", "--json")
+    assert result.code == 1
+    assert json.loads(result.out) == [
+        {
+            "code": "violation",
+            "severity": "error",
+            "file": "src/new.py",
+            "line": 2,
+            "message": "rule/01 forbids `time.sleep($$$)`: Never sleep while holding the lock. "
+            "It comes from failure/slow: Requests timed out.",
+            "name": "time.sleep($$$)",
+            "rule": "rule/01",
+            "mandate": "Never sleep while holding the lock.",
+            "failure": "failure/slow",
+        }
+    ]
+    for layout in ("text", "github", "sarif"):
+        printed = project.run("check", "--since", "main", "--format", layout).out
+        assert "holding the lock" in printed and "failure/slow" in printed
+
+
+def test_scope_exceptions_links_and_binary_files_are_respected(project):
+    project.write("tests/a.py", "time.sleep(2)\n")
+    project.write("src/retry.py", "time.sleep(2)\n")
+    project.write("src/image.png", b"\0Readonly: true")
+    (project.path / "src/link.py").symlink_to("old.py")
+    assert places(project) == []
+
+
+def test_moved_code_is_not_new_and_a_copy_is(project):
+    project.write("src/old.py", "import time\n")
+    project.write("src/moved.py", "def wait():\n    time.sleep(1)\n")
+    assert places(project) == []
+    project.write("src/old.py", "time.sleep(1)\nimport time\n\ntime.sleep(1)\n")
+    assert places(project) == ["src/moved.py:2", "src/old.py:1"]
+
+
+def test_a_rename_is_not_new_unless_the_code_was_allowed_where_it_was(project):
+    project.git("mv", "src/old.py", "src/renamed.py")
+    project.git("mv", "src/retry.py", "src/unlisted.py")
+    assert places(project) == ["src/unlisted.py:1"]
+
+
+def test_plain_check_counts_what_is_there_and_passes(project):
+    project.write("src/new.py", "time.sleep(2)\ntime.sleep(3)\n")
+    [finding] = json.loads(project.ok("check", "--json"))
+    assert (finding["file"], finding["line"], finding["count"]) == ("rules/01-a.md", 5, 3)
+
+
+def test_the_ledger_and_its_exports_may_quote_a_pattern(repo):
+    repo.commit()
+    repo.write("rules/01-a.md", rule("forbid: {text: nap_time}\n", "Never call nap_time."))
+    repo.ok("observe", "nap_time is slow")
+    repo.ok("export", "--to", "cursor", "claude", "copilot", "agents")
+    repo.ok("dashboard", "--output", "site/ledger.html")
+    assert places(repo) == []
+    repo.write("rules/engine.py", "nap_time()\n")
+    assert places(repo) == ["rules/engine.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("src/retry.py", "src/retry.py, src/new.py"),
+        ("time.sleep", "time.nap"),
+        ("scope: src/**", "scope: src/old.py"),
+        ("scope:", "status: draft\nscope:"),
+    ],
+)
+def test_a_change_cannot_loosen_a_rule_for_itself_unnoticed(project, old, new):
+    project.write("rules/01-a.md", rule(FIELDS.replace(old, new), MANDATES))
+    assert places(project, "escaped-rule") == []
+    assert [each["id"] for each in project.json("review")["trust"]] == ["rule/01"]
+    project.write("src/new.py", "time.sleep(2)\n")
+    assert places(project, "escaped-rule") == ["src/new.py:1"]
+
+
+def test_a_stricter_rule_widens_nothing(project):
+    stricter = FIELDS.replace("except: [src/retry.py]\n", "").replace("src/**", "'**'")
+    project.write("rules/01-a.md", rule(stricter, MANDATES))
+    assert project.json("review")["trust"] == []
+
+
+def test_a_bad_pattern_hides_no_other_and_is_told_while_it_matters(repo):
+    repo.write("rules/01-a.md", rule('forbid:\n  - regex: "\\bnap"\n  - regex: (\n  - text: nap\n'))
+    assert [each["line"] for each in repo.json("check")] == [3, 4]
+    repo.commit()
+    assert codes(repo, "--since", "main") == []
+    repo.write("a.py", "nap()\n")
+    assert codes(repo, "--since", "main") == ["violation", "bad-pattern"]
+
+
+def test_a_file_too_large_to_parse_is_named(project, monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHED_FILE_BYTES", 30)
+    project.write("src/big.py", "time.sleep(2)\n# Readonly: true\n")
+    project.write("src/data.txt", "time.sleep(2)\n" * 5)
+    assert places(project, "unsearched-file") == ["src/big.py:1"]
+    assert places(project) == ["src/big.py:2"]
+
+
+def test_a_waiver_covers_one_line_until_it_changes(project):
+    project.write("src/new.py", "time.sleep(2)\ntime.sleep(3)\n")
+    project.ok("waive", "src/new.py:1", "--why", "The device needs it")
+    project.write("src/new.py", "import time\ntime.sleep(2)\ntime.sleep(3)\n")
+    assert places(project) == ["src/new.py:3"]
+    assert project.json("check")[0]["count"] == 2
+    project.write("src/new.py", "time.sleep(20)\n")
+    assert places(project) == ["src/new.py:1"]
+    assert "no finding" in project.refused("waive", "src/retry.py:1", "--why", "It is excepted")
