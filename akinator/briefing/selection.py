@@ -15,7 +15,7 @@ from akinator.knowledge.validity import Validity
 from akinator.model import limits
 from akinator.model.documents import Knowledge, Rule
 from akinator.search.ranking import rank
-from akinator.search.words import keywords
+from akinator.search.subject import subject_words
 from akinator.store.context import Context
 from akinator.store.worktree import is_folder
 
@@ -55,7 +55,7 @@ class _Merit(NamedTuple):
 
     binds: bool
     signs: int  # of being meant for this work: its category, one of its paths, one of its words
-    score: int
+    score: float
     surely_applies: bool
 
 
@@ -176,14 +176,14 @@ def _ranked(ctx: Context, work: Work, records: list[RecordT]) -> list[RecordT]:
     scores = {}
     if work.words and len(records) > 1:
         among = {record.id for record in records}
-        matches = rank(ctx.index, keywords(work.words), [records[0].type], among)
+        matches = rank(ctx.index, subject_words(work.words), [records[0].type], among).matches
         scores = {match.id: match.score for match in matches}
     return sorted(
         records, key=lambda record: _merit(record, work, scores.get(record.id, 0)), reverse=True
     )
 
 
-def _merit(record: Rule | Knowledge, work: Work, score: int) -> _Merit:
+def _merit(record: Rule | Knowledge, work: Work, score: float) -> _Merit:
     # Work that names no path may never touch a scoped record's files.
     surely_applies = bool(work.paths) or not record.scope
     names_path = bool(work.paths and record.scope)

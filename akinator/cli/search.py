@@ -15,7 +15,7 @@ _LONGEST_TITLE = 100
 
 def search(
     ctx: typer.Context,
-    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words that must all appear.")],
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words, or a whole sentence.")],
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, max=10000, help="The most files, and log records.")
     ] = 20,
@@ -37,4 +37,4 @@ def search(
     else:
         note(none_found(ctx, "Nothing matches."))
     if found.omitted:
-        note(f"{found.omitted:,} more match. Add a word, or raise --limit.")
+        note(f"{found.omitted:,} more match. Raise --limit to see them.")

@@ -47,7 +47,7 @@ class LookupMethods(LedgerBase):
     def search(self, text: str, *, limit: int = 20) -> akinator.Found:
         """Find the best files, and then the latest log records, that hold some words.
 
-        :param text: Words that must all appear, in any inflection.
+        :param text: Words, in any inflection. Records that hold them all come first.
         :param limit: The most files to return, and the most log records.
         """
         from akinator.lineage import search

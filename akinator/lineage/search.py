@@ -38,9 +38,9 @@ class Found(Struct, frozen=True):
 
 
 def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
-    """Return the records that hold all the words, in any inflection.
+    """Return the records that hold the words, or some of them, in any inflection.
 
-    The best `limit` files come first, and then as many of the latest log records.
+    The best `limit` files come first, and then as many log records.
     """
     if not text.strip():
         raise Refusal("there is nothing to search for", "Give a word or two.")

@@ -31,7 +31,7 @@ def found(result: Found) -> str:
         if hit.passage:
             lines.append(f"  {hit.passage}")
     if result.omitted:
-        lines.append(f"{result.omitted:,} more match. Add a word to narrow the search.")
+        lines.append(f"{result.omitted:,} more match. They match less well.")
     return "\n".join(lines) or "Nothing matches. Every word must appear, so try fewer."
 
 

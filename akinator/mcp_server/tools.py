@@ -69,7 +69,7 @@ class Tools:
     def search(
         self,
         text: Annotated[
-            str, Field(description="A few words that must all appear, such as part of an error.")
+            str, Field(description="A few words or a sentence, such as part of an error.")
         ],
         limit: Annotated[int, Field(description="The most records to list.", ge=1, le=40)] = 10,
     ) -> str:

@@ -38,6 +38,8 @@ class Config(Struct, frozen=True):
     guarded: tuple[str, ...] = ()
     # None reads the decision records in the usual places.
     adrs: tuple[str, ...] | None = None
+    # Folders of notes, which are read in place as lessons. None if the setting is absent.
+    lessons: tuple[str, ...] | None = None
     folders: Folders = Folders()
     environment: Environment = Environment()
     vocabulary: dict[str, Any] = {}
@@ -48,3 +50,8 @@ class Config(Struct, frozen=True):
     def named_adrs(self) -> tuple[str, ...]:
         """The folders of decision records that the settings name."""
         return self.adrs or ()
+
+    @property
+    def note_folders(self) -> tuple[str, ...]:
+        """The folders of notes that the settings name."""
+        return self.lessons or ()

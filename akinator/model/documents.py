@@ -219,6 +219,8 @@ class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):
     type: ClassVar[str] = "knowledge"
 
     kind: str = "lesson"
+    # It lies in a folder that the `lessons` setting names, in a form that is not the ledger's.
+    is_note: bool = False
     status: str = "candidate"
     successors: tuple[str, ...] = ()
     # The statement with its line breaks, where they mean something, as between commands.

@@ -42,7 +42,7 @@ def near_duplicate(
     ctx: Context, statement: str, is_candidate: Callable[[Knowledge], bool]
 ) -> Knowledge | None:
     """Return the record whose statement is most like this one, if it is worth pointing out."""
-    ranked = rank(ctx.index, query_words(statement), ["knowledge"])
+    ranked = rank(ctx.index, query_words(statement), ["knowledge"]).matches
     leading: list[Knowledge] = []
     # Records are read a few at a time, since most of a large ledger ranks too low to matter.
     for start in range(0, len(ranked), _MOST_COMPARED):

@@ -1,20 +1,38 @@
 """The one ranking of records by the words that they hold.
 
-A word is worth more the fewer of the candidates hold it, and more again in a title. SQLite's own
-ranking is not used, because it takes its counts from whichever files happen to be in the index.
+It is BM25F: a word is worth more the fewer of the candidates hold it, and more in a title or in
+the frontmatter than in the prose. SQLite's own ranking is not used, because it takes its counts
+from whichever files happen to be in the index. The constants were chosen on the tuning set of
+`benchmarks/lessons`.
 """
 
 import math
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from akinator.search.words import phrase
+from akinator.search.postings import Posting, postings
 from akinator.store.documents import AREAS
 from akinator.store.index import Index
 
-_POINTS = 100  # scores are whole numbers, so that equal matches tie exactly
-_TITLE_POINTS = 200
+# In mentions in the prose.
+_TITLE_WORTH = 8
+_FIELDS_WORTH = 3
+_HALF_SATURATED = 4  # this many earn half of what a word can
+
+_LENGTH_DISCOUNT = 0.75
+_SHORT_FILE = 1000  # bytes; files below it are taken as equally long, so equal matches tie
+# Among a few records a word can be in all of them and still be telling, so more are imagined.
+_IMAGINED_RECORDS = 20
+_RARITY_DAMPING = 0.7
+
+# That no candidate holds a word says little until they have this many bytes in all.
+_AMPLE_TEXT = 50_000
+_LEAST_UNKNOWN_WORTH = 0.25
+
+_CANDIDATES = """SELECT file, id, max(size, ?) FROM docs INDEXED BY docs_by_id
+                 CROSS JOIN files ON n = file WHERE type = ?"""
 
 
 class Ranked(Struct, gc=False):
@@ -22,8 +40,22 @@ class Ranked(Struct, gc=False):
 
     id: str
     row: int
-    score: int = 0
+    score: float = 0
     words_held: int = 0
+    words_in_title: int = 0
+
+
+class Ranking(NamedTuple):
+    """The records that hold any of the words, best first, and what there was to find."""
+
+    matches: list[Ranked]
+    words: int
+    full_score: float  # no record can reach it; each word adds at most 1
+
+
+class _Candidate(NamedTuple):
+    id: str
+    size: int
 
 
 def rank(
@@ -31,51 +63,60 @@ def rank(
     words: Iterable[str],
     record_types: Iterable[str],
     among: Collection[str] | None = None,
-) -> list[Ranked]:
-    """Return the candidates that hold any of the words, in any inflection, best first.
+) -> Ranking:
+    """Rank the candidates that hold any of the words, in any inflection.
 
     :param record_types: The types of file that are candidates.
     :param among: If given, the ids of the only candidates.
     """
     candidates = _candidates(index, record_types, among)
-    found: dict[int, Ranked] = {}
-    for word in words:
-        holding = _matching_rows(index, phrase(word), candidates)
-        if not holding:
-            continue
-        points = round(_POINTS * _rarity(holding, candidates))
-        for row in holding:
-            if row not in found:
-                found[row] = Ranked(candidates[row], row)
-            found[row].score += points
-            found[row].words_held += 1
+    if not candidates:
+        return Ranking([], 0, 0)
+    total_size = sum(candidate.size for candidate in candidates.values())
+    usual_size = total_size / len(candidates)
+    unknown_worth = min(1, max(_LEAST_UNKNOWN_WORTH, total_size / _AMPLE_TEXT))
 
-        if titled := _matching_rows(index, f"title: {phrase(word)}", candidates):
-            points = round(_TITLE_POINTS * _rarity(titled, candidates))
-            for row in titled:
-                found[row].score += points
-    return sorted(found.values(), key=lambda ranked: (-ranked.score, ranked.id))
+    found: dict[int, Ranked] = {}
+    full_score = 0.0
+    by_word = postings(index, words)
+    for everywhere in by_word:
+        holding = [posting for posting in everywhere if posting.row in candidates]
+        worth = _rarity(len(holding), len(candidates)) if holding else unknown_worth
+        full_score += worth
+        for posting in holding:
+            candidate = candidates[posting.row]
+            if posting.row not in found:
+                found[posting.row] = Ranked(candidate.id, posting.row)
+            ranked = found[posting.row]
+            ranked.score += worth * _strength(posting, candidate.size / usual_size)
+            ranked.words_held += 1
+            ranked.words_in_title += posting.in_title
+    matches = sorted(found.values(), key=lambda ranked: (-ranked.score, ranked.id))
+    return Ranking(matches, len(by_word), full_score)
 
 
 def _candidates(
     index: Index, record_types: Iterable[str], among: Collection[str] | None
-) -> dict[int, str]:
-    """Return the id of each candidate, by its row."""
-    # That index holds all three columns, so no record is read.
-    sql = "SELECT file, id FROM docs INDEXED BY docs_by_id WHERE type = ?"
-    ids: dict[int, str] = {}
+) -> dict[int, _Candidate]:
+    """Return each candidate by its row."""
+    candidates = {}
     for record_type in record_types:
         index.need(*AREAS[record_type])
-        ids.update(index.query(sql, record_type))
-    if among is None:
-        return ids
-    return {row: record_id for row, record_id in ids.items() if record_id in among}
+        for row, record_id, size in index.query(_CANDIDATES, _SHORT_FILE, record_type):
+            if among is None or record_id in among:
+                candidates[row] = _Candidate(record_id, size)
+    return candidates
 
 
-def _matching_rows(index: Index, query: str, candidates: Collection[int]) -> list[int]:
-    rows = index.query("SELECT rowid FROM doc_words WHERE doc_words MATCH ?", query)
-    return [row for (row,) in rows if row in candidates]
+def _rarity(holding: int, candidates: int) -> float:
+    """Return 1 for a word that one candidate holds, and less the more do."""
+    records = candidates + _IMAGINED_RECORDS + 1
+    share = math.log(records / (holding + 0.5)) / math.log(records / 1.5)
+    return math.pow(share, _RARITY_DAMPING)
 
 
-def _rarity(matching: Collection[int], candidates: Collection[int]) -> float:
-    return math.log(len(candidates) / len(matching))
+def _strength(posting: Posting, relative_size: float) -> float:
+    """Return how much a file is about a word, from 0 to 1."""
+    mentions = posting.mentions / (1 - _LENGTH_DISCOUNT + _LENGTH_DISCOUNT * relative_size)
+    mentions += _TITLE_WORTH * posting.in_title + _FIELDS_WORTH * posting.in_fields
+    return mentions / (mentions + _HALF_SATURATED)

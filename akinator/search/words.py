@@ -19,7 +19,6 @@ PIVOTS = frozenset("after before instead not over than unless until without".spl
 DECISIVE = PIVOTS | {"except", "off", "on", "only"}
 
 _MOST_WORDS = 32
-_MOST_KEYWORDS = 24
 _CAMEL_HUMP = r"(?<=[a-z])(?=[A-Z][a-z])"
 
 
@@ -29,7 +28,7 @@ def query_words(text: str) -> list[str]:
 
 
 def keywords(text: str) -> list[str]:
-    """Return the first distinct words that could tell one piece of work from another."""
+    """Return the distinct words that could tell one piece of work from another."""
     found = []
     for word in _words(re.sub(_CAMEL_HUMP, " ", text).lower()):
         if is_unspaced(word):
@@ -37,7 +36,7 @@ def keywords(text: str) -> list[str]:
             found += [first + second for first, second in pairwise(word)]
         elif len(word) > 1 and word not in FILLER and word not in DECISIVE:
             found.append(word)
-    return list(dict.fromkeys(found))[:_MOST_KEYWORDS]
+    return list(dict.fromkeys(found))
 
 
 def is_unspaced(word: str) -> bool:
@@ -53,6 +52,11 @@ def phrase(word: str) -> str:
 def all_of(words: Iterable[str]) -> str:
     """Return the full-text query for what holds every one of the words."""
     return " ".join(map(phrase, words))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return the full-text query for what holds at least one of the words."""
+    return " OR ".join(map(phrase, words))
 
 
 def _words(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from akinator.agents.hooks import registry
 from akinator.model.config import CONFIG_FILE
-from akinator.setup import git_files
+from akinator.setup import git_files, note_folders
 from akinator.sources.found_adrs import FoundDecisionRecords
 from akinator.store.context import Context
 from akinator.store.listing import area_of
@@ -43,6 +43,7 @@ def init(ctx: Context, *, hooks: bool = False) -> list[str]:
     if ctx.write.read(CONFIG_FILE) is None:
         ctx.write.put(CONFIG_FILE, _SETTINGS.format(adrs=adr_setting))
         notes.append(f"Wrote {CONFIG_FILE}.")
+    notes += note_folders.turn_on(ctx, files)
     for folder in structs.astuple(ctx.config.folders):
         ctx.write.stage_folder(folder)
         notes += git_files.unignore(ctx, folder)

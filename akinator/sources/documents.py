@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from akinator.formats import failures, knowledge
+from akinator.formats import failures, knowledge, notes
 from akinator.formats.markdown import frontmatter, marks
 from akinator.formats.reading import Reading
 from akinator.model import limits
@@ -16,6 +16,7 @@ from akinator.sources.registry import BY_NAME, SOURCES
 _PARSERS: dict[str, Callable[[Reading], Document | None]] = {
     "failure": failures.parse,
     "knowledge": knowledge.parse,
+    "note": notes.parse,
     **{source.name: source.parse for source in SOURCES},
 }
 _MEBIBYTE = 2**20
@@ -43,7 +44,7 @@ def decode(raw: bytes) -> str:
 def parse(kind: str, file: str, raw: bytes) -> Parsed:
     """Read the record in a file.
 
-    :param kind: The name of a source of rules, "failure" or "knowledge".
+    :param kind: The name of a source of rules, "failure", "knowledge" or "note".
     :param file: The POSIX path from the root.
     """
     if len(raw) > limits.MARKDOWN_BYTES:

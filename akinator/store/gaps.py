@@ -39,6 +39,7 @@ _IN_OTHER_FORMAT = (
 # The areas whose files a setting chooses.
 _AREAS_BY_SETTING: dict[str, tuple[Area, ...]] = {
     "adrs": ("rules",),
+    "lessons": ("knowledge",),
     "folders": ("rules", "failures", "knowledge", "log"),
     "folders.rules": ("rules",),
     "folders.failures": ("failures",),
@@ -196,6 +197,7 @@ def _stray_settings(config: Config, areas: Sequence[Area]) -> Iterator[Gap]:
 def _overlaps_area(config: Config, path: str, areas: Sequence[Area]) -> bool:
     """Return whether a folder holds, or lies within, a folder of one of these areas."""
     folders = _own_folders(config.folders)
+    folders.update(dict.fromkeys(config.note_folders, "knowledge"))
     for source in SOURCES:
         for rule_folder in source.rule_folders(config):
             folders[rule_folder.path] = "rules"
@@ -219,6 +221,7 @@ def _chosen_folders(config: Config) -> dict[str, Area]:
     """Return the folders that the settings name. A default one may well not exist yet."""
     defaults = _own_folders(Folders())
     chosen: dict[str, Area] = dict.fromkeys(config.named_adrs, "rules")
+    chosen.update(dict.fromkeys(config.note_folders, "knowledge"))
     for folder, area in _own_folders(config.folders).items():
         if defaults.get(folder) != area:
             chosen[folder] = area

@@ -133,6 +133,8 @@ class _PastLister(Lister):
             past.fetch([folders.rules, *past.config.named_adrs, *TOOL_FOLDERS])
         elif area == "guides":
             past.fetch([*TOOL_FOLDERS, *filter(guide_kind, past.base.tree)])
+        elif area == "knowledge":
+            past.fetch([folders.knowledge, *past.config.note_folders])
         elif area != "outbox":
             past.fetch([getattr(folders, area)])
         return super().area(area)

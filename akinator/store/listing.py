@@ -34,6 +34,7 @@ _NESTING_FOLDERS = {
     folder: source.name for source in SOURCES for folder in source.folders if folder.nests
 }
 _GUIDE_NAMES = {posixpath.basename(guide.path) for guide in _GUIDES}
+_TEMPLATE_NAMES = ("template.md", "lesson-template.md", "solution-template.md")
 _SEARCHING = [source for source in SOURCES if source.search_globs]
 TOOL_FOLDERS = {folder.path for source in SOURCES for folder in source.folders}
 
@@ -73,7 +74,23 @@ def area_of(config: Config, path: str) -> Area | None:
     for folder, area in _areas_by_folder(config.folders, config.adrs).items():
         if folder.holds(path) and is_record_name(name) and path not in _guides_in(folder):
             return area
-    return "guides" if _searched_kind(config, path) else None
+    if _searched_kind(config, path):
+        return "guides"
+    return "knowledge" if is_note(config, path) else None
+
+
+def is_note(config: Config, path: str) -> bool:
+    """Return whether a file lies in a folder of notes, and is no other kind of record."""
+    name = posixpath.basename(path)
+    if not any(RuleFolder(folder).holds(path) for folder in config.note_folders):
+        return False
+    if name in _GUIDE_NAMES or not is_record_name(name.lower()) or _is_template(name):
+        return False
+    return not any(folder.holds(path) for folder in _areas_by_folder(config.folders, config.adrs))
+
+
+def _is_template(name: str) -> bool:
+    return name.lower().lstrip("0_-") in _TEMPLATE_NAMES
 
 
 @cache
@@ -116,7 +133,7 @@ class Lister:
             case "failures":
                 return self._folder(folders.failures, ".md", "failure")
             case "knowledge":
-                return self._folder(folders.knowledge, ".md", "knowledge")
+                return self._knowledge()
             case "log":
                 return self._log()
             case "outbox":
@@ -227,6 +244,19 @@ class Lister:
     def _folder(self, folder: str, suffix: str, kind: str) -> Listing:
         scan = Scan(self._location)
         scan.add_folder(folder, suffix, kind)
+        return scan.distinct()
+
+    def _knowledge(self) -> Listing:
+        """Return the ledger's own knowledge, and the notes that the settings name."""
+        scan = Scan(self._location)
+        scan.add_folder(self._config.folders.knowledge, ".md", "knowledge")
+        own = set(scan.files)
+        for folder in self._config.note_folders:
+            scan.add_folder(folder, ".md", "note")
+        for path in scan.files.keys() - own:
+            # What has another suffix is a folder or link that could not be read, and is reported.
+            if path.lower().endswith(".md") and not is_note(self._config, path):
+                del scan.files[path]
         return scan.distinct()
 
     def _log(self) -> Listing:

@@ -45,6 +45,9 @@ class DocumentLoader:
         self._insert_words(file, document, text)
         if isinstance(document, Rule):
             self._insert_imports(file, path, text)
+        # A note's secrets are kept from agents, but the note is not the ledger's to check.
+        if _is_note(document):
+            return findings
         return findings + leaks
 
     def last_steps(self) -> list[Callable[[], object]]:
@@ -95,10 +98,17 @@ class DocumentLoader:
         body = frontmatter.body(text)
         prose = marks.without_blocks(body).text
         fields = text.removesuffix(body)
+        if _is_note(document):
+            # Its folder is often its category, and its name a summary.
+            fields += " ".join(document.file.removesuffix(".md").split("/")[-2:])
         self._db.execute(
             "INSERT INTO doc_words(rowid, title, prose, fields, whole) VALUES (?, ?, ?, ?, ?)",
             (file, separate(document.title), separate(prose), separate(fields), text),
         )
+
+
+def _is_note(document: Document) -> bool:
+    return isinstance(document, Knowledge) and document.is_note
 
 
 def _secrets(document: Document, text: str) -> list[Finding]:

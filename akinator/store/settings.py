@@ -23,7 +23,7 @@ _FULL_NAMES = {
     **{name: name for name in _TOP_LEVEL},
 }
 # These belong above every table. A line appended to the file lands in the last table instead.
-_ABOVE_TABLES = ("guarded", "adrs")
+_ABOVE_TABLES = ("guarded", "adrs", "lessons")
 # How alike, from 0 to 1, a key must be to count as a misspelling.
 _MISSPELLING = 0.7
 
@@ -52,6 +52,7 @@ def read_config(location: Location) -> Config:
         config,
         guarded=tuple(name.strip().casefold() for name in guarded),
         adrs=config.adrs and tuple(map(_folder, config.adrs)),
+        lessons=config.lessons and tuple(map(_folder, config.lessons)),
         folders=_separate_folders(config.folders),
         strays=tuple(stray for stray, _ in strays),
     )

@@ -20,7 +20,7 @@ from akinator.store import copies, disk, landing, outbox, proposals
 from akinator.store.appender import refuse_ignored
 from akinator.store.git import Git
 from akinator.store.index import Index
-from akinator.store.listing import Area
+from akinator.store.listing import Area, is_note
 from akinator.store.location import Location
 from akinator.store.lock import clone_lock
 from akinator.store.log import Log
@@ -204,6 +204,8 @@ class Writer:
         for folder, area, kind in homes:
             if file.startswith(f"{folder}/") and file.endswith(".md"):
                 return StagedFile(file, path, content, area, kind)
+        if is_note(self._config(), file):
+            return StagedFile(file, path, content, "knowledge", "note")
         return StagedFile(file, path, content)
 
     def read(self, file: str) -> str | None:

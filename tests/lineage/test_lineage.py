@@ -143,7 +143,7 @@ def test_search_finds_inflections_in_files_and_the_log(repo):
     assert repo.json("search", "giraffe") == []
 
 
-@pytest.mark.parametrize("text", ['"', "lock OR", "title:*", "NEAR(", "'; DROP TABLE docs"])
+@pytest.mark.parametrize("text", ['"', "cache OR", "title:*", "NEAR(", "'; DROP TABLE docs"])
 def test_search_takes_query_syntax_as_words(repo, text):
     repo.ok("rule", "add", "Always lock the row")
     assert repo.json("search", text) == []

@@ -8,7 +8,7 @@ from tests.trials.histories import given, lesson
 def scores(repo, words, among=None):
     index = Context(repo.path).index
     index.need("rules")
-    ranked = rank(index, words, ["knowledge"], among)
+    ranked = rank(index, words, ["knowledge"], among).matches
     index.close()
     return [(match.id, match.score, match.words_held) for match in ranked]
 
@@ -41,7 +41,8 @@ def test_search_puts_a_title_first_and_then_the_file_that_dwells_on_the_word(rep
     repo.write("rules/3-c.md", f"# Postgres\n\n{padding * 2}\n")
     repo.write("rules/4-d.md", "# Caching\n")
     assert [hit["id"] for hit in repo.json("search", "postgres")] == ["rule/3", "rule/2", "rule/1"]
-    assert repo.json("search", "postgres caching") == []
+    partial = repo.json("search", "the postgres caching")
+    assert [hit["id"] for hit in partial] == ["rule/4", "rule/3", "rule/2", "rule/1"]
 
 
 def test_a_briefing_prefers_the_lesson_that_shares_chinese_words_with_the_work(repo):

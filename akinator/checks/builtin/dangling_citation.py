@@ -13,6 +13,7 @@ from akinator.sources.registry import SOURCES
 from akinator.store import audit
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS, LOG
+from akinator.store.listing import is_note
 
 _RULE_FILE_SUFFIXES = (".md", *(folder.suffix for source in SOURCES for folder in source.folders))
 
@@ -34,7 +35,8 @@ def find(inspection: Inspection) -> Iterator[Finding]:
             touched.update(cited_by(added.entry), [added.entry.approved_by])
         missing &= touched
     for record_id in missing:
-        if not inspection.may_be_left_out(record_id):
+        # Notes are moved, merged and pruned by the people who keep them.
+        if not is_note(ctx.config, record_id) and not inspection.may_be_left_out(record_id):
             yield by_missing_id[record_id]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from akinator.checks.definition import Check, Code
 from akinator.checks.inspection import Inspection
 from akinator.checks.loss import Loss, as_finding, loss
-from akinator.model.documents import Rule
+from akinator.model.documents import Knowledge, Rule
 from akinator.model.findings import Finding, Severity
 from akinator.sources.registry import source_of
 from akinator.store import worktree
@@ -39,6 +39,9 @@ def deleted_records(changes: "Changes") -> Iterator[Loss]:
     """Yield each record of the past whose file is gone, and that no other file now holds."""
     for old, new in changes.records:
         if old is None or new is not None or worktree.exists(changes.ctx, old.file):
+            continue
+        # Notes are merged and pruned by the people who keep them.
+        if isinstance(old, Knowledge) and old.is_note:
             continue
         is_an_agents = isinstance(old, Rule) and not source_of(old).is_record
         severity: Severity = "warning" if is_an_agents else "error"

@@ -13,8 +13,8 @@ MISSING_FOLDER = Code(
     name="missing-folder",
     severity="warning",
     summary="A folder named in akinator.toml does not exist",
-    help="`adrs` or `[folders]` names a folder that does not exist, so nothing is read from it. "
-    "Correct the name, or create the folder with a `.gitkeep` in it.",
+    help="`adrs`, `lessons` or `[folders]` names a folder that does not exist, so nothing is read "
+    "from it. Correct the name, or create the folder with a `.gitkeep` in it.",
 )
 
 
