@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from akinator.model.ids import derived_name
+from akinator.agents.hooks.glance import MEMORY_FOLDER, memory_file
 from akinator.store import disk
 from akinator.store.location import Location
 
@@ -32,6 +32,8 @@ class Remembered(msgspec.Struct):
     given: list[str] = []  # what the start carried when it was last briefed
     known: dict[str, Digests] = {}  # for each agent, what it need not hear of again
     warned: dict[str, list[str]] = {}  # for each agent, the unread files that it was told of
+    held: dict[str, list[str]] = {}  # for each agent, texts that wait until it can take them
+    reported: list[str] = []  # digests of the troubles and violations that were reported
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def remembered(location: Location, session: str) -> Iterator[Remembered]:
 
     An agent's parallel calls take turns.
     """
-    path = _folder(location) / derived_name(session)
+    path = Path(memory_file(str(location.shared), session))
     lock = path.with_suffix(".lock")
     with disk.locked(lock):
         try:
@@ -61,10 +63,6 @@ def forget_old(location: Location) -> None:
     oldest_kept = time.time() - _KEPT_SECONDS
     # Another conversation may be doing the same.
     with suppress(OSError):
-        for entry in os.scandir(_folder(location)):
+        for entry in os.scandir(location.shared / MEMORY_FOLDER):
             if entry.stat().st_mtime < oldest_kept:
                 os.unlink(entry)
-
-
-def _folder(location: Location) -> Path:
-    return location.shared / "conversations"

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from akinator.formats.new_text import require_utf8
-from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Refusal
 from akinator.model.ids import derived_name
+from akinator.store.finding import STATE_FOLDER, find_ledger, git_folder
 
 # Names in a work tree's state folder.
 INDEX_FILE = "index.sqlite"
@@ -18,8 +18,6 @@ PAST_FOLDER = "past"
 
 # In a workspace, this file exists while a batch is landing, and after one was killed.
 BATCH_JOURNAL = "batch"
-
-_STATE_FOLDER = "akinator"
 
 
 class Location(msgspec.Struct, frozen=True):
@@ -107,61 +105,21 @@ def locate(root: str | Path | None) -> Location:
     folder = Path(os.path.realpath(named or "."))
     if not folder.is_dir():
         raise Refusal(f"the root {named} is not a folder", _remedy_for_missing(folder))
-    top = next(filter(git_dir_of, (folder, *folder.parents)), None)
-    if not named:
-        folder = _nearest_root(folder, top)
-
-    git_dir = git_dir_of(top) if top else None
-    if top is None or git_dir is None:
-        state = _cache_folder() / _STATE_FOLDER / _folder_name(str(folder))
-        return Location(folder, None, state, state)
-    name = state_name(folder.relative_to(top).as_posix())
-    return Location(folder, top, git_dir / name, _common_dir(git_dir) / name)
+    found = find_ledger(str(folder), is_root=bool(named))
+    top = Path(found.top) if found.top else None
+    return Location(Path(found.root), top, Path(found.state), Path(found.shared))
 
 
 def git_dir_of(folder: Path) -> Path | None:
     """Return the git folder of a work tree's top level, or None for any other folder."""
-    marker = folder / ".git"
-    if marker.is_file():
-        marker = folder / os.fsdecode(marker.read_bytes().removeprefix(b"gitdir:").strip())
-    return marker.resolve() if os.path.isfile(marker / "HEAD") else None
-
-
-def state_name(root_from_top: str) -> Path:
-    """Return where, inside a git folder, the ledger with this root keeps its state."""
-    if root_from_top == ".":
-        return Path(_STATE_FOLDER)
-    return Path(_STATE_FOLDER, _folder_name(root_from_top))
+    found = git_folder(str(folder))
+    return Path(found) if found else None
 
 
 def state_folders_in(git_dir: Path) -> list[Path]:
     """Return the state folder of each ledger that has used a git folder."""
-    top_ledger = git_dir / _STATE_FOLDER
+    top_ledger = git_dir / STATE_FOLDER
     return [top_ledger, *sorted(top_ledger.glob("ledger-*"))]
-
-
-def _nearest_root(start: Path, top: Path | None) -> Path:
-    """Return the nearest folder with a settings file, looking no higher than the git top level."""
-    for folder in (start, *start.parents):
-        if folder == top or (folder / CONFIG_FILE).is_file():
-            return folder
-    return start
-
-
-def _common_dir(git_dir: Path) -> Path:
-    pointer = git_dir / "commondir"
-    if not pointer.is_file():
-        return git_dir
-    return (git_dir / os.fsdecode(pointer.read_bytes().strip())).resolve()
-
-
-def _cache_folder() -> Path:
-    named = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(named or os.path.expanduser("~/.cache"))
-
-
-def _folder_name(ledger: str) -> str:
-    return f"ledger-{derived_name(ledger)}"
 
 
 def _remedy_for_missing(missing: Path) -> str:

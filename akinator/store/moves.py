@@ -14,8 +14,9 @@ import msgspec
 from akinator.model.config import CONFIG_FILE, Folders
 from akinator.model.ids import derived_name
 from akinator.store import copies, disk, outbox, proposals
+from akinator.store.finding import state_name
 from akinator.store.git import Git, split_names
-from akinator.store.location import Location, state_folders_in, state_name
+from akinator.store.location import Location, state_folders_in
 from akinator.store.workspace import Workspace
 
 _HOME_FILE = "home.json"

@@ -105,6 +105,8 @@ class HookEvent(NamedTuple):
     folders: tuple[str, ...]  # where to look for the ledger, in order; the first is the agent's own
     steps: tuple[Step, ...]  # empty if the event means nothing to the ledger
     subagent: str = ""
+    takes_context: bool = True  # whether text in the answer reaches the model
+    root: str = ""  # the ledger that the hook's command names, if it names one
 
 
 class HookAnswer(NamedTuple):
