@@ -1,11 +1,11 @@
 """The order that rules and lessons declare for work."""
 
 import re
-from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from akinator.briefing.work_names import WorkNames
 from akinator.knowledge.environment import Env
 from akinator.knowledge.origins import holding
 from akinator.knowledge.validity import Validity
@@ -18,6 +18,13 @@ _LEADING_WORDS = r"(?i)^(?:(?:all|any|every|the|other) )+"
 _WITH_ORDER = "SELECT id FROM docs INDEXED BY docs_with_order WHERE has_order AND type = ?"
 
 
+class Sides(NamedTuple):
+    """The names of the work that comes first, and of the work that waits for it."""
+
+    first: set[str]
+    then: set[str]
+
+
 class Constraint(Struct, frozen=True):
     """A record's demand that work matching `first` comes before other work matching `then`."""
 
@@ -26,13 +33,19 @@ class Constraint(Struct, frozen=True):
     then: str
 
     def side(self, work: str) -> Literal["first", "then"] | None:
-        """Return the side that work is on. Work that matches both is on the narrower one."""
-        is_first = fnmatchcase(work, self.first)
-        if not fnmatchcase(work, self.then):
-            return "first" if is_first else None
-        if is_first and _narrowness(self.first) > _narrowness(self.then):
+        """Return the side that one piece of work is on."""
+        sides = self.sides(WorkNames([work]))
+        if sides.first:
             return "first"
-        return "then"
+        return "then" if sides.then else None
+
+    def sides(self, names: WorkNames) -> Sides:
+        """Return the work on each side. Work that matches both is on the narrower one."""
+        first = set(names.matching(self.first))
+        then = set(names.matching(self.then))
+        if _narrowness(self.first) > _narrowness(self.then):
+            return Sides(first, then - first)
+        return Sides(first - then, then)
 
 
 def _narrowness(pattern: str) -> int:

@@ -9,6 +9,7 @@ import networkx as nx
 from msgspec import Struct
 
 from akinator.briefing.ordering import Constraint, constraints
+from akinator.briefing.work_names import WorkNames
 from akinator.knowledge import environment
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
@@ -61,13 +62,13 @@ def _graph(names: list[str], declared: list[Constraint]) -> nx.DiGraph[_Node]:
     """
     graph: nx.DiGraph[_Node] = nx.DiGraph()
     graph.add_nodes_from(names)
+    work = WorkNames(names)
     for constraint in declared:
-        for name in names:
-            side = constraint.side(name)
-            if side == "first":
-                graph.add_edge(name, constraint)
-            elif side == "then":
-                graph.add_edge(constraint, name)
+        sides = constraint.sides(work)
+        if sides.first and sides.then:
+            # Sorted, so that a cycle is always reported in the same words.
+            graph.add_edges_from((name, constraint) for name in sorted(sides.first))
+            graph.add_edges_from((constraint, name) for name in sorted(sides.then))
     return graph
 
 
