@@ -22,6 +22,7 @@ from akinator.evaluation.protocol import EvaluationBudget, ProposedAction
 from akinator.evaluation.receipt import ArmComparison, EvaluationArm, EvaluationReceipt
 from akinator.evaluation.replay import ReplayedAction, ReplayTranscript, TimedOutcome
 from akinator.export.exporting import Drift, Export
+from akinator.importers.git.importing import GitImport, ImportedFailure
 from akinator.importers.junit.recording import ImportedTests, Sighting
 from akinator.knowledge.listing import KnowledgeRow
 from akinator.ledger import Ledger
@@ -40,6 +41,7 @@ from akinator.model.choices import (
     RoleName,
 )
 from akinator.model.debts import Debt
+from akinator.model.documents import Commits
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Fault, LedgerError, Refusal
 from akinator.model.findings import Commit, Finding, TextEdit
@@ -86,6 +88,7 @@ __all__ = [
     "Cited",
     "Citing",
     "Commit",
+    "Commits",
     "Comparison",
     "Conflict",
     "Dashboard",
@@ -108,9 +111,11 @@ __all__ = [
     "Fold",
     "Found",
     "Gap",
+    "GitImport",
     "Governing",
     "Graph",
     "Hit",
+    "ImportedFailure",
     "ImportedTests",
     "Incident",
     "Inventory",

@@ -46,12 +46,14 @@ _FAILURE = CommandGroup(
     commands={
         "add": Handler("failures", "add"),
         "seen": Handler("failures", "seen"),
+        "merge": Handler("failures", "merge"),
         "list": Handler("failures", "failures"),
     },
 )
 _IMPORT = CommandGroup(
     help="Record failures from where they were already written down.",
     commands={
+        "git": Handler("history", "import_git"),
         "junit": Handler("junit", "junit"),
     },
 )

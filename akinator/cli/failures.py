@@ -1,4 +1,4 @@
-"""The commands `failure add`, `failure seen`, `failure list` and `caused`."""
+"""The commands `failure add`, `failure seen`, `failure merge`, `failure list` and `caused`."""
 
 from typing import Annotated
 
@@ -19,8 +19,8 @@ def add(
     ctx: typer.Context,
     title: Annotated[
         str, typer.Argument(help="The failure in one line. The same title again is an occurrence.")
-    ],
-    symptom: Annotated[str, typer.Option(metavar="TEXT", help="What was seen.")],
+    ] = "",
+    symptom: Annotated[str, typer.Option(metavar="TEXT", help="What was seen.")] = "",
     trigger: Annotated[str, typer.Option(metavar="TEXT", help="What set it off.")] = "",
     cause: Annotated[str, typer.Option(metavar="TEXT", help="Its root cause.")] = "",
     fix: Annotated[str, typer.Option(metavar="TEXT", help="What fixed it.")] = "",
@@ -28,8 +28,14 @@ def add(
         str, id_option("--caused-by", "The rule that caused it.", "rule", metavar="RULE")
     ] = "",
     problem: Annotated[str, id_option("--problem", "The problem that tracks it.", "problem")] = "",
+    commit: Annotated[
+        str, typer.Option(metavar="SHA", help="The fix or the revert. Git fills in the rest.")
+    ] = "",
+    paths: Annotated[
+        list[str] | None, typer.Option("--path", metavar="PATH...", help="Where it happened.")
+    ] = None,
 ) -> None:
-    """Record a failure.
+    """Record a failure. It needs a title and `--symptom`, or else `--commit`.
 
     Example: `akinator failure add "Backfill blocked" --symptom "Timed out" --caused-by 07`
     """
@@ -41,6 +47,8 @@ def add(
         fix=fix,
         caused_by=caused_by,
         problem=problem,
+        commit=commit,
+        paths=paths or (),
     )
     echo_recorded(added)
 
@@ -59,6 +67,18 @@ def seen(
     echo_recorded(ledger(ctx).failure_seen(failure, note=text))
 
 
+def merge(
+    ctx: typer.Context,
+    kept: Annotated[str, id_argument("The failure that remains.", "failure", metavar="A")],
+    other: Annotated[str, id_argument("The failure that joins it.", "failure", metavar="B")],
+) -> None:
+    """Join two records of one failure. Both ids then name the first.
+
+    Example: `akinator failure merge backfill-blocked backfill-timed-out`
+    """
+    echo_recorded(ledger(ctx).merge_failures(kept, other))
+
+
 def failures(ctx: typer.Context, as_json: Json = False) -> None:
     """List failures, with how often each was seen.
 
@@ -71,7 +91,12 @@ def failures(ctx: typer.Context, as_json: Json = False) -> None:
         cells = [(paint(row.id, "magenta"), str(row.count), row.title) for row in rows]
         echo_table(("FAILURE", "SEEN", "TITLE"), cells)
     else:
-        note(none_found(ctx, "No failures yet. Add one with `akinator failure add`."))
+        note(
+            none_found(
+                ctx,
+                "No failures yet. Try `akinator failure add` or `akinator import git`.",
+            )
+        )
 
 
 def caused(

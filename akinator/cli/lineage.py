@@ -36,7 +36,7 @@ def graph(
         echo(*diagrams.mermaid(found))
     elif record:
         trees.echo_rows(trees.lineage(found))
-    elif found.nodes:
+    elif found.nodes or found.imported_left_out:
         trees.echo_rows(trees.overview(found))
     else:
         note(none_found(ctx, _NOTHING_TO_DRAW))

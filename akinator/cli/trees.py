@@ -64,6 +64,9 @@ def overview(graph: Graph) -> Iterator[TreeRow]:
     in_force = sum(node.status == "active" for node in rules)
     failures = counted(len(graph.nodes) - len(rules), "failure")
     yield TreeRow(paint(f"{counted(len(rules), 'rule')}, {in_force:,} in force; {failures}", "dim"))
+    if graph.imported_left_out:
+        imported = counted(graph.imported_left_out, "imported failure")
+        yield TreeRow(paint(f"And {imported} tied to no rule: see `akinator failure list`", "dim"))
 
 
 def _row(branch: Branch) -> TreeRow:

@@ -90,14 +90,11 @@ class SharedFiles(LocalFiles):
         """Ask git once for all paths, also those in a personal clone that it would not list."""
         if not paths:
             return set()
-        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
-        answer = (
-            self._ctx.git.run("check-ignore", "--no-index", "-z", "--stdin", stdin=asked) or b""
-        )
+        matching = self._ctx.git.would_ignore(paths)
         if self._ctx.git.was_not_found:
             cause = "git is not installed, so personal rules cannot be told from shared ones"
             raise Refusal(cause, "Install git, or put it on the PATH.")
-        return {path.removeprefix("./") for path in split_names(answer)}
+        return matching
 
     def _up_to_first_link(self, file: str) -> str:
         """Return as much of a path as git can be asked about: it does not look through links."""

@@ -4,6 +4,7 @@ import re
 
 from akinator.formats.markdown.sections import first_of
 from akinator.formats.reading import Reading
+from akinator.formats.rules import as_failure
 from akinator.model import ids
 from akinator.model.documents import Commits, Failure
 
@@ -23,7 +24,7 @@ def parse(reading: Reading) -> Failure:
         id=ids.qualified("failure", reading.word("id") or reading.stem),
         file=reading.file,
         title=title,
-        links=tuple(reading.links("problem")),
+        links=(*reading.links("problem"), *reading.links("merged_into", as_failure)),
         digest=ids.digest(title, symptom),
         symptom=symptom,
         trigger=first_of(sections, "trigger"),
@@ -34,7 +35,8 @@ def parse(reading: Reading) -> Failure:
         commits=_commits(reading),
         date=reading.word("date"),
         paths=tuple(item.typed for item in reading.items("paths")),
-        came_back=reading.word("came_back"),
+        came_back=reading.word("came_back").lower() in ("true", "yes"),
+        imported=reading.word("imported").lower(),
     )
 
 

@@ -12,6 +12,7 @@ from akinator.ledger.briefing import BriefingMethods
 from akinator.ledger.conflicts import ConflictMethods
 from akinator.ledger.decisions import DecisionMethods
 from akinator.ledger.evaluation import EvaluationMethods
+from akinator.ledger.failures import FailureMethods
 from akinator.ledger.knowledge import KnowledgeMethods
 from akinator.ledger.lookup import LookupMethods
 from akinator.ledger.playbook import PlaybookMethods
@@ -30,6 +31,7 @@ from akinator.store.refresh import Progress
 
 class Ledger(
     RuleMethods,
+    FailureMethods,
     ConflictMethods,
     ReviewMethods,
     WaiverMethods,

@@ -1,4 +1,4 @@
-"""The methods of `Ledger` for rules, failures and evolution."""
+"""The methods of `Ledger` for rules and their evolution."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from akinator.model.results import Recorded
 
 
 class RuleMethods(LedgerBase):
-    """Rules, failures and evolution."""
+    """Rules and their evolution."""
 
     def rules(
         self, *, paths: str | Sequence[str] = (), all: bool = False
@@ -102,56 +102,6 @@ class RuleMethods(LedgerBase):
         from akinator.rules import authoring
 
         return self._write(authoring.retire, rule, why=why)
-
-    def failures(self) -> list[akinator.FailureRow]:
-        """List every failure, with the rules that caused it and the rules that it introduced."""
-        from akinator.rules import failures
-
-        return self._read(failures.failures)
-
-    def add_failure(
-        self,
-        title: str,
-        *,
-        symptom: str,
-        trigger: str = "",
-        cause: str = "",
-        fix: str = "",
-        caused_by: str = "",
-        problem: str = "",
-    ) -> Recorded:
-        """Record a failure, or a further occurrence of one that is known.
-
-        :param title: The failure in one line.
-        :param symptom: What was seen.
-        :param trigger: What set it off.
-        :param cause: Its root cause.
-        :param fix: What fixed it.
-        :param caused_by: The rule that caused it.
-        :param problem: The problem that tracks it.
-        """
-        from akinator.rules import failures
-
-        return self._write(
-            failures.add,
-            title,
-            symptom=symptom,
-            trigger=trigger,
-            cause=cause,
-            fix=fix,
-            caused_by=caused_by,
-            problem=problem,
-        )
-
-    def failure_seen(self, failure: str, *, note: str = "") -> Recorded:
-        """Record that a failure happened again.
-
-        :param failure: The failure, or the start of its id.
-        :param note: What was seen this time.
-        """
-        from akinator.rules import failures
-
-        return self._write(failures.seen, failure, note=note)
 
     def caused(self, rule: str, failure: str, *, undo: bool = False) -> Recorded:
         """Note in a rule's frontmatter that it caused a failure.

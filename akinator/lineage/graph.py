@@ -29,6 +29,8 @@ class Graph(Struct, frozen=True, omit_defaults=True):
     edges: list[Edge]
     focus: str = ""
     folded: list[Fold] = []
+    # How many imported failures were left out, since they are tied to no rule.
+    imported_left_out: int = 0
 
     def to_networkx(self) -> "MultiDiGraph[str]":
         """Return the graph with each node's fields, and with each edge keyed by its `why`."""
@@ -84,8 +86,7 @@ def ends_of(edge: Edge, direction: Direction) -> Ends:
 def graph(ctx: Context, record: str = "") -> Graph:
     """Return all rules and failures, or one record with what it came from and what it led to."""
     if not record:
-        files: list[Document] = [*ctx.docs.rules(), *ctx.docs.failures()]
-        return Graph([node(file) for file in files], chain_edges(ctx))
+        return _overview(ctx)
     focus = _focus(ctx, record)
     neighbours = Neighbours(ctx)
     before = _load(neighbours, focus, "from")
@@ -95,6 +96,16 @@ def graph(ctx: Context, record: str = "") -> Graph:
     for edge in edges:
         record_ids += [edge.source, edge.target]
     return Graph(list(nodes(ctx, record_ids).values()), edges, focus, before.folds + after.folds)
+
+
+def _overview(ctx: Context) -> Graph:
+    """Return the rules and failures. Hundreds of imported ones would bury the chains."""
+    edges = chain_edges(ctx)
+    chained = {end for edge in edges for end in (edge.source, edge.target)}
+    failures = ctx.docs.unmerged_failures()
+    shown = [failure for failure in failures if not failure.imported or failure.id in chained]
+    files: list[Document] = [*ctx.docs.rules(), *shown]
+    return Graph(list(map(node, files)), edges, imported_left_out=len(failures) - len(shown))
 
 
 def _focus(ctx: Context, typed: str) -> str:

@@ -26,6 +26,7 @@ Why = Literal[
     "introduced",
     "superseded by",
     "started",
+    "merged",
 ]
 
 

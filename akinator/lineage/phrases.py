@@ -9,6 +9,7 @@ _FROM_THE_CITING_RECORD = {
     "approved": "approved by",
     "carried out": "carries out",
     "started": "started by",
+    "merged": "merged into",
 }
 _FROM_THE_CITED_RECORD = {
     "rests on": "basis of",
@@ -17,6 +18,7 @@ _FROM_THE_CITED_RECORD = {
     "evidence": "evidence for",
     "about": "named by",
     "carried out": "carried out by",
+    "merged": "also recorded as",
 }
 
 

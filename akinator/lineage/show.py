@@ -7,7 +7,7 @@ from msgspec import Struct, to_builtins
 
 from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
-from akinator.model.documents import Document, Rule
+from akinator.model.documents import Document, Failure, Rule
 from akinator.model.entries import Entry
 from akinator.rules.listing import whole
 from akinator.sources.registry import source_of
@@ -30,6 +30,7 @@ _SOURCE_HEADINGS = {
     "caused": "The rules that caused it",
     "superseded by": "What it supersedes",
     "started": "Its starts",
+    "merged": "What it was merged into",
 }
 
 
@@ -129,7 +130,10 @@ def _text(ctx: Context, record: Record) -> str:
         return "\n".join(f"- {whole(record, mandate)}" for mandate in record.mandates)
     from akinator.formats.markdown.frontmatter import body
 
-    return text_as_typed(record, body(ctx.docs.text(record)).strip())
+    files: list[Document] = [record]
+    if isinstance(record, Failure):
+        files += ctx.docs.merged_into([record.id])
+    return "\n\n".join(text_as_typed(file, body(ctx.docs.text(file)).strip()) for file in files)
 
 
 def text_as_typed(document: Document, markdown: str) -> str:

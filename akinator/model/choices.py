@@ -7,6 +7,7 @@ EntryType = Literal["observation", "problem", "decision", "act"]
 ProblemStatus = Literal["open", "mitigating", "verifying", "resolved"]
 OutcomeResult = Literal["confirmed", "failed", "acknowledged", "unknown"]
 PatternKind = Literal["text", "regex", "code"]
+StatementKind = Literal["revert", "fixes", "regression"]
 KnowledgeKind = Literal["lesson", "fact", "constraint", "preference", "ban"]
 
 # A file declares one of these. `superseded` is derived from the other files.

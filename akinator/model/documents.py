@@ -17,6 +17,7 @@ LinkField = Literal[
     "introduced_by",
     "evidence",
     "problem",
+    "merged_into",
 ]
 
 KNOWLEDGE_KINDS: tuple[KnowledgeKind, ...] = get_args(KnowledgeKind)
@@ -209,8 +210,10 @@ class Failure(_Document, frozen=True, kw_only=True, tag="failure"):
     # The day of the fix, and the files that it changed.
     date: str = ""
     paths: tuple[str, ...] = ()
-    # The commit in which a reverted change came back.
-    came_back: str = ""
+    # The change that its fix reverted came back later.
+    came_back: bool = False
+    # The kind of statement from which `import git` took it. It is empty if someone recorded it.
+    imported: str = ""
 
 
 class Knowledge(_Document, frozen=True, kw_only=True, tag="knowledge"):

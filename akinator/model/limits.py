@@ -6,6 +6,9 @@ LOG_LINE_BYTES = 64 * 1024
 BRACE_EXPANSIONS = 1000
 CITATIONS = 60
 
+# How many of the files that a commit changed are listed in its failure.
+FAILURE_PATHS = 50
+
 # A test report.
 REPORT_BYTES = 32 * 1024 * 1024
 REPORT_TAGS = 1_000_000

@@ -30,6 +30,7 @@ class Coverage:
 
     def __init__(self, ctx: Context) -> None:
         self._log = ctx.log
+        self._survivors = ctx.docs.survivors()
         self._learned = learned_from(ctx)
         self._covered_until: defaultdict[str, str] = defaultdict(str)
         self._rulings: defaultdict[str, list[_Ruling]] = defaultdict(list)
@@ -53,7 +54,7 @@ class Coverage:
             self._add_problem(problem, [*problem.keys, *map(self._key_of, problem.refs)])
         for link in _failures_under_problems(ctx):
             if link.problem in problems:
-                self._add_problem(problems[link.problem], [link.failure])
+                self._add_problem(problems[link.problem], [self._key_of(link.failure)])
         for ruling in rulings:
             self._add_ruling(ruling)
 
@@ -77,8 +78,9 @@ class Coverage:
         return left + max(0, unlogged - ruled)
 
     def _key_of(self, record_id: str) -> str:
-        """Naming one observation names all those with its key."""
-        return self._keys.get(record_id, record_id)
+        """Naming one observation names all those with its key. A merged failure gives way."""
+        key = self._keys.get(record_id, record_id)
+        return self._survivors.get(key, key)
 
     def _add_problem(self, problem: Entry, keys: Iterable[str]) -> None:
         if problem.status != "resolved" or problem.id in self._learned:

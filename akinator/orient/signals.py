@@ -33,10 +33,9 @@ class Signal(Struct, frozen=True):
 def signals(ctx: Context) -> list[Signal]:
     """Return the failures seen twice and the keys seen three times, the most frequent first."""
     coverage = Coverage(ctx)
-    failures = ctx.docs.failures()
     found = [
-        *_recurring_failures(ctx, coverage, failures),
-        *_recurring_keys(ctx, coverage, failures),
+        *_recurring_failures(ctx, coverage, ctx.docs.unmerged_failures()),
+        *_recurring_keys(ctx, coverage),
     ]
     return sorted(found, key=lambda signal: (-signal.count, signal.key))
 
@@ -54,8 +53,8 @@ def _recurring_failures(
             yield _failure_signal(failure, left)
 
 
-def _recurring_keys(ctx: Context, coverage: Coverage, failures: list[Failure]) -> Iterator[Signal]:
-    failure_ids = {failure.id for failure in failures}
+def _recurring_keys(ctx: Context, coverage: Coverage) -> Iterator[Signal]:
+    failure_ids = set(ctx.docs.ids("failure"))
     recurring = {}
     for key in keys_seen(ctx.log, _FEWEST_OBSERVATIONS):
         if key in failure_ids:

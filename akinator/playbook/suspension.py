@@ -26,7 +26,7 @@ def suspend_automatically(ctx: Context, rule: str, grounds: Grounds) -> str:
         ctx.write.append(suspension)
         # The suspension must hold even if the failure's file cannot be written.
         ctx.write.flush()
-        failure = failures.add(
+        failure = new_failures.add(
             ctx,
             f"Playbook rule {ids.short(rule)} was suspended: {grounds.cause}",
             symptom=f"{grounds.cause.capitalize()}: {grounds.detail}.",

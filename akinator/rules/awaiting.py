@@ -68,9 +68,11 @@ def _drop_accepted(ctx: Context, costs: dict[str, set[str]], field: str) -> None
     """Take out of each rule's costs the ids that a decision to keep it lists in this field."""
     if not costs:
         return
+    survivors = ctx.docs.survivors()
     for ruling in ctx.log.rulings("keep"):
         for rule_id in costs.keys() & ruling.refs:
-            costs[rule_id] -= set(ruling.data.get(field, ()))
+            accepted = ruling.data.get(field, ())
+            costs[rule_id] -= {survivors.get(name, name) for name in accepted}
 
 
 def _debt(rule: Rule, costs: list[str], draft: Rule | None) -> Debt:

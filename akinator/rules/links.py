@@ -17,8 +17,14 @@ def targets(ctx: Context, rule: Rule, field: LinkField) -> list[str]:
 
 
 def failures_in(ctx: Context, rule: Rule, field: LinkField) -> list[Failure]:
-    """Return the failures that a rule's `caused` or `introduced_by` names."""
-    return [ctx.records.failure(failure_id) for failure_id in targets(ctx, rule, field)]
+    """Return the failures that a rule's `caused` or `introduced_by` names.
+
+    Each is followed by those that were merged into it, which have words and commits of their own.
+    """
+    found = []
+    for failure_id in targets(ctx, rule, field):
+        found += [ctx.records.failure(failure_id), *ctx.docs.merged_into([failure_id])]
+    return found
 
 
 def link(ctx: Context, rule: Rule, field: LinkField, target: str) -> bool:

@@ -218,6 +218,14 @@ class Git:
             return None
         return IgnoreLine(file, int(line), pattern)
 
+    def would_ignore(self, paths: Iterable[str]) -> set[str]:
+        """Return those paths that match an ignore line. They need not exist, nor be untracked."""
+        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+        if not asked:
+            return set()
+        answer = self.run("check-ignore", "--no-index", "-z", "--stdin", stdin=asked) or b""
+        return {path.removeprefix("./") for path in split_names(answer)}
+
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Return those of these existing files that git ignores. A tracked file never is."""
         wanted = set(paths)

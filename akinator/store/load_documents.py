@@ -17,6 +17,9 @@ from akinator.sources.registry import source_of
 from akinator.store.schema import NO_SCOPE, KeyName
 from akinator.store.tokens import separate
 
+# The lengths at which git and the forges show a commit's id.
+_TYPED_COMMIT_LENGTHS = (*range(7, 13), 40, 64)
+
 
 class DocumentLoader:
     """Keeps the index's tables of rules, failures and knowledge. `file` is a file's row number."""
@@ -129,6 +132,8 @@ def _aliases(document: Document) -> set[str]:
     else:
         file_name = posixpath.basename(document.file)
         names |= {file_name, posixpath.splitext(file_name)[0]}
+    if isinstance(document, Failure) and document.commits.fix:
+        names |= {document.commits.fix[:length] for length in _TYPED_COMMIT_LENGTHS}
     return {f"{document.type}/{name}".lower() for name in names}
 
 
@@ -144,6 +149,8 @@ def _keys_of(document: Document) -> Iterator[tuple[KeyName, str]]:
         yield "fingerprint", document.fingerprint
         yield "title-fingerprint", fingerprint(document.title)
         yield "title-outline", outline(document.title)
+        for commit in filter(None, (document.commits.cause, document.commits.fix)):
+            yield "commit", commit
 
 
 def _scope_prefixes(document: Rule | Knowledge) -> set[str]:

@@ -25,10 +25,12 @@ _PRAGMAS = """
     PRAGMA page_size=16384"""
 
 # The names in `doc_keys`.
+# "commit" is a failure's cause or its fix.
 # "fingerprint" is the one in a failure's file. "title-fingerprint" is that of its title today.
 # "import" is a path that a rule file names with `@`. Punctuation follows a doubtful one.
 KeyName = Literal[
     "adopted-from",
+    "commit",
     "created",
     "fingerprint",
     "title-fingerprint",

@@ -33,6 +33,7 @@ class Recurrence(Struct, frozen=True):
 def recurrences(ctx: Context, lessons: Sequence[Knowledge]) -> dict[str, Recurrence]:
     """Return the recurrence of each dated lesson whose evidence leads to a key or a failure."""
     records = _evidence_and_its_leads(ctx, lessons)
+    survivors = ctx.docs.survivors()
     now = ctx.now()
     until = stamp(now)
     times_by_key: dict[str, list[str]] = {}
@@ -41,10 +42,17 @@ def recurrences(ctx: Context, lessons: Sequence[Knowledge]) -> dict[str, Recurre
         keys = _keys(lesson.refs("evidence"), records, _STEPS_TO_A_KEY)
         if not keys or not lesson.created or lesson.created >= until:
             continue
+        keys = _with_merged(keys, survivors)
         for key in keys - times_by_key.keys():
             times_by_key[key] = _times_seen(ctx, key)
         found[lesson.id] = _recurrence(lesson.created, now, sorted(keys), times_by_key)
     return found
+
+
+def _with_merged(keys: set[str], survivors: Mapping[str, str]) -> set[str]:
+    """Return the keys, with every id under which one of these failures was recorded."""
+    kept = {survivors.get(key, key) for key in keys}
+    return kept | {merged for merged, survivor in survivors.items() if survivor in kept}
 
 
 def _recurrence(

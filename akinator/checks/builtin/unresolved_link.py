@@ -30,6 +30,7 @@ _ID_PREFIXES = (*ids.PREFIXES.values(), "rule/", "failure/")
 def find(inspection: Inspection) -> Iterator[Finding]:
     """Yield a finding for each link that does not lead to exactly one record."""
     to_failures = inspection.ctx.docs.links("rule", "caused", "introduced_by")
+    to_failures += inspection.ctx.docs.links("failure", "merged_into")
     for link in (*inspection.successions, *to_failures, *_evidence(inspection)):
         if link.target:
             continue

@@ -2,12 +2,25 @@
 
 import re
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TRAILER = re.compile(
-    r"(?:[\w-]+-(?:by|to|id|on|url|session)|cc|made-with|signed-off)\s*:", re.IGNORECASE
+# Words that tell of something going wrong. "Error" and "issue" alone often name a feature.
+TROUBLE = re.compile(
+    r"\b(?:br(?:eak(?!ing changes?\b)|oke)|regress(?!ion test)|fail|crash|bug(?:s|gy)?\b|caus[ei]"
+    r"|wrong|incorrect|hangs?\b|hanging|hung\b|leak|slow|flak|corrupt|timed? out|times out"
+    r"|deadlock|outage|segfault|panic|incompatib|unstable|badly|infinite|problematic|exhaust"
+    r"|(?:errors?|problems?|issues?) (?:on|when|with)\b|cannot|can't|unable)"
+    r"|(?:\bnot|n't|no longer|stopped) (?:\w+ )?(?:work|build|compil|run|support|load|start)",
+    re.IGNORECASE,
 )
-_ADDED_BY_A_TOOL = re.compile(
-    r"\W*(?:generated (?:with|by)\b|cherry picked from commit)|[-=_*]{3,}$|git-svn-id:",
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_CONFLICT_LIST = re.compile(r"^[#> ]*Conflicts:\n(?:[#>]*[\t ].*\n?)*", re.MULTILINE)
+_NOT_THE_AUTHORS = re.compile(
+    # Trailers, such as `Signed-off-by:` and `Change-Id:`.
+    r"(?:[\w-]+-(?:by|to|id|on|url|session)|cc|made-with)\s*:"
+    r"|\W*(?:generated (?:with|by)\b|cherry picked from commit)"
+    r"|[-=_*]{3,}$"
+    # A template's check list, and an earlier message that a review tool quotes.
+    r"|[-*] \[[ x]\]|original change's description:|>",
     re.IGNORECASE,
 )
 
@@ -18,12 +31,37 @@ def split(message: str) -> tuple[str, str]:
     return subject.strip(), body.strip("\n")
 
 
+def without_request(subject: str) -> str:
+    """Return a subject without the `(#12)` that a squash merge puts at its end."""
+    return re.sub(r"(?: ?\(#\d+\)){1,3}$", "", subject).strip()
+
+
 def own_words(body: str) -> str:
-    """Return a body without its trailers, signatures and a template's comments."""
-    lines = [line.rstrip() for line in _COMMENT.sub("", body).split("\n")]
-    kept = "\n".join(line for line in lines if not _is_added(line.strip()))
+    """Return a body without its trailers, signatures, quotations and a template's comments."""
+    typed = _CONFLICT_LIST.sub("", _COMMENT.sub("", body))
+    lines = [line.rstrip() for line in typed.split("\n")]
+    kept = "\n".join(line for line in lines if not _NOT_THE_AUTHORS.match(line.strip()))
     return re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
 
 
-def _is_added(line: str) -> bool:
-    return bool(_TRAILER.match(line) or _ADDED_BY_A_TOOL.match(line))
+def squashed_messages(body: str) -> list[str]:
+    """Return the messages that a squash merge lists, after any text that comes before them."""
+    return re.split(r"(?:\A|\n\n)\* (?=.*(?:\n\n|\Z))", body)
+
+
+def excerpt(text: str, position: int, length: int) -> str:
+    """Return about this many characters that take in a position, with `…` where some are left out.
+
+    It starts at the top if it can, and else at the position's paragraph. It ends with a whole line.
+    """
+    start = 0
+    if position > length // 2:
+        earliest = position - length // 2
+        start = max(text.rfind("\n\n", earliest, position), text.find("\n", earliest, position), 0)
+    part = text[start : start + length].strip("\n")
+    if start + length < len(text):
+        whole_lines, _, _ = part.rpartition("\n")
+        part = f"{whole_lines.rstrip() or part}\n\n…"
+    if start:
+        return f"…\n\n{part}"
+    return part

@@ -6,25 +6,39 @@ from msgspec import Struct
 
 from akinator.formats.commits import prose
 
-# What may stand before the verb: `[JIRA-1]`, `net:` or `fix(api):`.
-_LABELS = r"(?:\[[^\]]{1,40}\]:? *|[\w./()!, -]{1,40}: +){0,2}"
+# What may stand before the verb: an emoji, `[JIRA-1]`, `JIRA-1`, `net:` or `fix(api):`.
+_LABELS = r"(?:[^\w\s\[\"']{1,4} ?|\[[^\]]{1,40}\]:? *|[a-z]+-\d+:? +|[\w./()!, -]{1,40}: +){0,3}?"
 _UNDOES = re.compile(
-    rf"{_LABELS}?(?:(?:partial(?:ly)?|temporarily) )?\[?revert(?:s|ed|ing)?\b\]?"
+    rf"{_LABELS}(?:(?:partial(?:ly)?|temporarily) )?\[?revert(?:s|ed|ing)?(?![\w./-])\]?"
     r"(?:\([^)]*\))?!?:? *(?P<rest>.*)",
     re.IGNORECASE,
 )
 _RESTORES = re.compile(
-    rf"{_LABELS}?\[?(?:re-?appl(?:y|ied)|re-?land(?:ed)?|un-?revert)\b\]?:? *(?P<rest>.*)",
+    rf"{_LABELS}\[?(?:re-?appl(?:y|ied)|re-?land(?:ed)?|un-?revert)\b\]?:? *(?P<rest>.*)",
     re.IGNORECASE,
 )
-# Git's own sentence, in its long, merge and `--reference` forms, and that of GitHub and GitLab.
-_STOCK_SENTENCE = re.compile(
-    r"(?:this (?:partially )?reverts\s+commits?\s+(?P<commit>[0-9a-f]{7,64})\b"
-    r"(?:,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+|\s+\([^\n]*\))?"
-    r"|^(?:this )?reverts (?:merge request )?[\w./-]*[#!](?P<request>\d{1,9})\b)\.?",
-    re.IGNORECASE | re.MULTILINE,
+# Gerrit writes the revert of a revert as `Revert^2`.
+_NUMBERED = re.compile(r"\^(?P<times>\d{1,2}) ")
+_QUOTED = re.compile(r'(?:of:? )?["“](?P<subject>.*)["”]')
+
+# Git's own sentence, in its long, merge and `--reference` forms.
+_GITS_SENTENCE = (
+    r"this reverts\s+commit\s+[0-9a-f]{7,64}\b"
+    r"(?:,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(?:\s+\([^\n]*\))?"
 )
-_QUOTED = re.compile(r'(?:of:? )?"(?P<subject>.*)"')
+_FORGES_SENTENCE = r"(?:this )?reverts (?:merge request )?[\w./-]*[#!]\d+"
+# Where an author has carried the sentence on, it is part of the reason.
+_STOCK_SENTENCE = re.compile(
+    rf"(?:{_GITS_SENTENCE}|^{_FORGES_SENTENCE})(?:\.|$)", re.IGNORECASE | re.MULTILINE
+)
+_TARGET = (
+    r"(?:(?:commit|pr|pull request|merge request)s?\s+)?"
+    r"(?:(?P<commit>[0-9a-f]{7,64})|[\w./-]*[#!](?P<request>\d{1,9}))\b"
+)
+_TARGET_IN_SUBJECT = re.compile(_TARGET, re.IGNORECASE)
+_TARGET_IN_BODY = re.compile(
+    rf"(?:\bthis\s+(?:\w+\s+)?reverts|^reverts?)\s+{_TARGET}", re.IGNORECASE | re.MULTILINE
+)
 
 
 class Revert(Struct, frozen=True):
@@ -37,6 +51,8 @@ class Revert(Struct, frozen=True):
     subject: str
     # The author's words, without git's stock sentence and the trailers.
     reason: str
+    # What its own subject says after the verb, apart from a quoted subject.
+    remark: str = ""
 
 
 def read_revert(message: str) -> Revert | None:
@@ -45,36 +61,74 @@ def read_revert(message: str) -> Revert | None:
     Every message that this accepts holds "revert" in some case, so git can filter by that word.
     """
     subject, body = prose.split(message)
-    if _RESTORES.match(subject) or not _UNDOES.match(subject):
+    if _brings_back(subject):
         return None
-    if not _takes_away(subject):
-        return None
-    return _named(subject, body)
+    if undoes := _UNDOES.match(subject):
+        return _named(undoes["rest"], body)
+    # The subject was reworded. A squashed message does not count: it may undo its own neighbour.
+    own_body = prose.own_words(prose.squashed_messages(body)[0])
+    if re.search(_GITS_SENTENCE, own_body, re.IGNORECASE):
+        return _named("", body)
+    return None
+
+
+def read_squashed_reverts(message: str) -> list[Revert]:
+    """Return the reverts among a squash merge's messages. Most undo a commit that never landed."""
+    _, *squashed = prose.squashed_messages(prose.split(message)[1])
+    return [revert for revert in map(read_revert, squashed) if revert]
 
 
 def read_reland(message: str) -> Revert | None:
     """Return what a commit says it brings back, or None if it says no such thing."""
     subject, body = prose.split(message)
-    if _RESTORES.match(subject) or (_UNDOES.match(subject) and not _takes_away(subject)):
-        return _named(subject, body)
-    return None
+    verb = _RESTORES.match(subject) or _UNDOES.match(subject)
+    if verb is None or not _brings_back(subject):
+        return None
+    return _named(verb["rest"], body)
 
 
-def _takes_away(subject: str) -> bool:
-    """Return whether a subject has an odd number of reverts, each inside the one before."""
-    is_odd = False
+def _brings_back(subject: str) -> bool:
+    """Return whether a subject re-applies a change, or reverts it an even number of times."""
+    if _RESTORES.match(subject):
+        return True
+    times = 0
     while undoes := _UNDOES.match(subject):
-        is_odd = not is_odd
-        subject = re.sub(r'^(?:of:? |the )?["\']?', "", undoes["rest"])
-    return is_odd
+        numbered = _NUMBERED.match(undoes["rest"])
+        times += int(numbered["times"]) if numbered else 1
+        subject = re.sub(r"^(?:of:? |the )?[\"'“]?", "", undoes["rest"])
+    return times > 0 and times % 2 == 0
 
 
-def _named(subject: str, body: str) -> Revert:
-    stock = list(_STOCK_SENTENCE.finditer(body))
-    quoted = _QUOTED.search(subject)
+def _named(after_verb: str, body: str) -> Revert:
+    """Return what the rest of a subject and a body name."""
+    remark = prose.without_request(_NUMBERED.sub("", after_verb))
+    words = prose.own_words(body)
+    targets = list(_TARGET_IN_BODY.finditer(words))
+    if target := _TARGET_IN_SUBJECT.match(remark):
+        targets.append(target)
+    subject = ""
+    if quoted := _QUOTED.match(remark):
+        subject = quoted["subject"]
+        remark = remark[quoted.end() :].strip()
+    commits = [target["commit"].lower() for target in targets if target["commit"]]
+    requests = [int(target["request"]) for target in targets if target["request"]]
     return Revert(
-        commits=tuple(dict.fromkeys(said["commit"].lower() for said in stock if said["commit"])),
-        pull_requests=tuple(int(said["request"]) for said in stock if said["request"]),
-        subject=quoted["subject"] if quoted else "",
-        reason=prose.own_words(_STOCK_SENTENCE.sub("", body)).strip(),
+        commits=tuple(dict.fromkeys(commits)),
+        pull_requests=tuple(dict.fromkeys(requests)),
+        subject=subject,
+        reason=_reason(words),
+        remark=remark,
     )
+
+
+def _reason(words: str) -> str:
+    """Return a body without stock sentences, and without the subjects that a squash lists."""
+    own, *squashed = prose.squashed_messages(words)
+    paragraphs = [own]
+    for message in squashed:
+        subject, body = prose.split(message)
+        if prose.TROUBLE.search(subject) and '"' not in subject:
+            paragraphs.append(subject)
+        paragraphs.append(body)
+    told = _STOCK_SENTENCE.sub("", "\n\n".join(paragraphs))
+    return re.sub(r"\n\n\s*\n", "\n\n", told).strip()

@@ -1,0 +1,215 @@
+"""What a commit's author states about a failure. Nothing here is inferred from code."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from akinator.formats.commits import prose
+from akinator.formats.commits.reverts import (
+    Revert,
+    read_reland,
+    read_revert,
+    read_squashed_reverts,
+)
+from akinator.model.choices import StatementKind
+
+_FEWEST_WORDS_IN_REASON = 3
+# How far before "introduced in" the thing that was introduced is looked for.
+_CHARACTERS_BEFORE = 70
+
+_CUES = (b"revert", b"regress", b"introduced", b"broke", b"caused by")
+_FIXES_CUE = re.compile(rb"fixes:?\s+(?:commit|http\S+/commit/|[0-9a-f]{7})")
+
+# Release notes repeat other commits, and a dependency's notes tell of another project.
+_RELAYS_NOTES = re.compile(
+    r"^(?:\S+: )?(?:bump \S+ from |bump the \S+ group |version packages|release[: ]+v?\d)"
+    r"|^signed-off-by: dependabot|<summary>(?:release notes|changelog)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_REFERENCE = (
+    r"(?:(?:the\s+)?(?:commit|pr|mr|pull\s+request|merge\s+request|change)s?:?\s+)?[(\[`*]{0,3}"
+    r"(?:(?:https?://\S{1,200}/commits?/)?(?P<commit>[0-9a-f]{7,64})"
+    r"|(?:pr\s*)?[#!](?P<request>\d{1,9})|(?<=pr\s)(?P<bare_request>\d{1,9})"
+    r"|(?:https?://\S{1,200}/(?:pull|merge_requests)/|[\w.-]{1,40}/[\w.-]{1,100}#)\d+)\b"
+)
+_FIXES = re.compile(
+    r"^[ \t]*fixes(?::|\s+commit)?\s+(?:commit\s+)?(?:https?://\S{1,200}/commit/)?"
+    r"(?P<commit>[0-9a-f]{7,64})\b(?!-)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BLAMES = re.compile(
+    r"\b(?:(?P<plainly>regress(?:ion|ions|ed)|broken?)[\s,:(]+(?:(?:was|is|\w+ly)\s+){0,2}"
+    r"(?:(?:introduced|caused|brought|added)\s+)?(?:from|since|in|by|with|after|due\s+to)"
+    r"|introduced(?:\s+\w+ly|\s+back)?[\s-](?:in|by|with|via)|caused\s+by)"
+    rf":?\s+{_REFERENCE}",
+    re.IGNORECASE,
+)
+# "Introduced in" mostly dates a feature. It blames only after one of these.
+_FAULT = re.compile(
+    r"\b(?:bugs?|regressions?|issues?|problems?|defect|leaks?|crash(?:es)?|race|deadlock|hang"
+    r"|breakage|failures?|errors?|mistake|flaw|panic|overflow|vulnerability|slowdown|flakiness"
+    r"|segfault|corruption|exception|loop)\b"
+    r"(?! (?:messages?|codes?|handl|types?|class|templates?|pages?|tests?|check))",
+    re.IGNORECASE,
+)
+_MENDS = re.compile(
+    r"\b(?:(?:hot|bug)?fix|repair|correct|restore|avoid|prevent|stop|handle|don't|do not)",
+    re.IGNORECASE,
+)
+_ONLY_A_PRONOUN = re.compile(r"\W*(?:(?:this|it) (?:was|got) (?:\w+ly )?)?", re.IGNORECASE)
+_DOUBT = re.compile(
+    r"\b(?:may(?:be)?|might|possibl\w|perhaps|probably|likely|suspect\w*|whether|if|potential\w*"
+    r"|unlike|similar|pre-?existing|(?:not|no)(?: an?| the)?(?: \w+)? ?$)\b|n't(?: an?)? $",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n\s*[-*] |\": ")
+
+# What is left of a reason once these go is what its author had to say.
+_SAYS_NOTHING = re.compile(
+    r"^\W*(?:clos|fix|resolv|re-?open|ref|see|bug|relate)\w*(?: to)?:? *(?:\S*[#/-]\d+\W*)+$"
+    r"|^#+ .*|^.*revert \".*|https?://\S+|\S*\d\S*|reason for revert:|<insert reasoning here>",
+    re.IGNORECASE | re.MULTILINE,
+)
+_AS_PLANNED = re.compile(
+    r"\b(?:no longer|not|n't) (?:\w+ )?(?:need|necessary|required|used|relevant)"
+    r"|\b(?:unnecessary|unneeded|unrelated|temporary|for testing|work-?around)"
+    r"|\b(?:pushed|merged|committed)\b[^.]{0,30}\b(?:mistake|accident|wrong branch)"
+    r"|\b(?:accidentally|mistakenly) (?:push|merg|commit)",
+    re.IGNORECASE,
+)
+# A sentence or a list item that says what was done, and not why.
+_TELLS_THE_EDIT = re.compile(
+    r"^ *[-*] .*(?:\n  .*)*"
+    r"|(?:^|(?<=\. ))(?:this (?:commit |change |pr )?|, )?"
+    r"(?:revert|restor|remov|add|keep|updat|roll|back|go back|undo|re-?enabl|switch)"
+    r"(?:(?!because|since|due to|\n\n)[^.])*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CONVENTIONAL_REVERT = re.compile(r"revert(?:\([^)]*\))?!?: ", re.IGNORECASE)
+_BECAUSE = re.compile(r"\b(?:because|due to|since|as it)\b", re.IGNORECASE)
+
+
+class Blamed(Struct, frozen=True):
+    """The change that an author names, in each way that they name it."""
+
+    commits: tuple[str, ...] = ()
+    pull_requests: tuple[int, ...] = ()
+    subject: str = ""
+
+
+class StatedFailure(Struct, frozen=True):
+    """A failure as one commit message tells it."""
+
+    kind: StatementKind
+    blamed: Blamed
+    words: str
+    # Where in `words` the change is named.
+    position: int = 0
+    # It stands only if the blamed commit is in the history: the id could be something else.
+    needs_commit: bool = False
+    # The subject of the squashed message that states it, where that tells more than the merge's.
+    subject: str = ""
+
+
+def could_state_failure(message: bytes) -> bool:
+    """Return False for most messages, at a small part of the cost of reading them."""
+    lowered = message.lower()
+    return any(map(lowered.__contains__, _CUES)) or bool(_FIXES_CUE.search(lowered))
+
+
+def stated_failures(message: str) -> list[StatedFailure]:
+    """Return each way in which a message states a failure, the most direct first."""
+    found = _reverts(message) + _blames(message)
+    if found and (read_reland(message) or _RELAYS_NOTES.search(message)):
+        return []
+    return found
+
+
+def _reverts(message: str) -> list[StatedFailure]:
+    if "revert" not in message.lower():
+        return []
+    if revert := read_revert(message):
+        reverts = [revert]
+    else:
+        reverts = [squashed for squashed in read_squashed_reverts(message) if squashed.commits]
+    return [
+        StatedFailure("revert", blamed_by(each), each.reason, needs_commit=revert is None)
+        for each in reverts
+        if _gives_reason(each, message)
+    ]
+
+
+def blamed_by(revert: Revert) -> Blamed:
+    """Return the change that a revert names. `revert: SUBJECT` gives a subject without quotes."""
+    return Blamed(revert.commits, revert.pull_requests, revert.subject or revert.remark)
+
+
+def _gives_reason(revert: Revert, message: str) -> bool:
+    """Return whether a revert says why, and that is not merely that its time had come."""
+    reason = _SAYS_NOTHING.sub("", revert.reason)
+    if prose.TROUBLE.search(reason):
+        return True
+    if _AS_PLANNED.search(f"{revert.remark}\n{reason}"):
+        return False
+    if _BECAUSE.search(revert.remark) or (revert.subject and prose.TROUBLE.search(revert.remark)):
+        return True
+    # In any other subject, "revert" is often just a word for an edit, and the body a list of edits.
+    if not revert.subject and not _CONVENTIONAL_REVERT.match(message):
+        return False
+    return _word_count(_TELLS_THE_EDIT.sub("", reason)) >= _FEWEST_WORDS_IN_REASON
+
+
+def _word_count(text: str) -> int:
+    """Count words. In a script without spaces, two characters make one."""
+    return len(re.findall(r"[\u3040-\u9fff]{2}|[^\W\d]+(?:'\w+)?", text))
+
+
+def _blames(message: str) -> list[StatedFailure]:
+    """Return the blame in a message, or in those that it lists if it is a squash of odd jobs."""
+    if not _FIXES.search(message) and not _BLAMES.search(message):
+        return []
+    subject, body = prose.split(message)
+    if _MENDS.search(subject):
+        return _blames_in(subject, body)
+    own, *squashed = prose.squashed_messages(body)
+    found = _blames_in(subject, own)
+    for part_subject, part_body in map(prose.split, squashed):
+        found += [
+            replace(each, subject=part_subject) for each in _blames_in(part_subject, part_body)
+        ]
+    return found
+
+
+def _blames_in(subject: str, body: str) -> list[StatedFailure]:
+    """Return each `Fixes:` line, and then each sentence that blames a change."""
+    words = f"{subject}\n\n{prose.own_words(body)}"
+    found = [
+        StatedFailure("fixes", Blamed((line["commit"].lower(),)), words, line.start(), True)
+        for line in _FIXES.finditer(words)
+    ]
+    for said in _BLAMES.finditer(words):
+        if _is_blame(said, subject):
+            is_commit = bool(said["commit"])
+            found.append(StatedFailure("regression", _named(said), words, said.start(), is_commit))
+    return found
+
+
+def _is_blame(said: re.Match[str], subject: str) -> bool:
+    """Return whether the sentence asserts that a fault came from the change that it names."""
+    nearby = said.string[max(said.start() - _CHARACTERS_BEFORE, 0) : said.start()]
+    before = re.sub(r"\s+", " ", _SENTENCE_END.split(nearby)[-1])
+    if _DOUBT.search(before):
+        return False
+    if said["plainly"] or _FAULT.search(before):
+        return True
+    return bool(_MENDS.search(subject) and _ONLY_A_PRONOUN.fullmatch(before))
+
+
+def _named(said: re.Match[str]) -> Blamed:
+    if said["commit"]:
+        return Blamed(commits=(said["commit"].lower(),))
+    if number := said["request"] or said["bare_request"]:
+        return Blamed(pull_requests=(int(number),))
+    # The link may be to another project, whose numbers mean nothing here.
+    return Blamed()

@@ -1,0 +1,1 @@
+"""Failures from what authors stated in their commit messages."""

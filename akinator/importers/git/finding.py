@@ -1,0 +1,72 @@
+"""Going through a history for the commits that state a failure."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from akinator.formats.commits.statements import StatedFailure, could_state_failure, stated_failures
+from akinator.rules.commit_failures import cause_id
+from akinator.store import commits
+from akinator.store.ancestry import Ancestry
+from akinator.store.commits import LoggedCommit
+from akinator.store.context import Context
+
+
+class Testimony(NamedTuple):
+    """A commit, what it states, and the commit that it blames if the history holds that."""
+
+    fix: LoggedCommit
+    statement: StatedFailure
+    cause: LoggedCommit | None
+
+
+class CommitRange:
+    """The commits that lead to `HEAD`, newest first."""
+
+    def __init__(self, ctx: Context, since: str) -> None:
+        """Read them, or raise Refusal if there is no repository or no such ref.
+
+        :param since: If given, the commits that lead to it are left out.
+        """
+        head = commits.commit_named(ctx, "HEAD")
+        before = commits.require_commit(ctx, since) if since else ""
+        self.commits: list[LoggedCommit] = []
+        if head:
+            self.commits = commits.logged(ctx, f"{before}..{head}" if before else head)
+        self.ancestry = Ancestry(ctx, self.commits, before)
+        self.is_shallow = commits.is_shallow(ctx)
+        # The statements that need commits which this shallow clone lacks.
+        self.out_of_reach = 0
+
+    def testimonies(self, known: set[str]) -> Iterator[Testimony]:
+        """Yield at most one for each commit, oldest first.
+
+        :param known: The commits to pass over.
+        """
+        for commit in reversed(self.commits):
+            if commit.id in known or not could_state_failure(commit.raw_message):
+                continue
+            if testimony := self._testimony(commit):
+                yield testimony
+
+    def _testimony(self, commit: LoggedCommit) -> Testimony | None:
+        """Return the first of a commit's statements that holds."""
+        for statement in stated_failures(commit.message):
+            testimony = Testimony(commit, statement, self.ancestry.find(statement.blamed, commit))
+            if self.is_shallow and _needs_older_commits(testimony):
+                self.out_of_reach += 1
+                return None
+            if testimony.cause or not statement.needs_commit:
+                return testimony
+        return None
+
+
+def _needs_older_commits(testimony: Testimony) -> bool:
+    """Return whether a full clone might write another file, which would then clash with ours."""
+    fix, statement, cause = testimony
+    if not fix.has_parent:
+        return True
+    if cause:
+        return False
+    if statement.kind == "revert" and cause_id(statement, cause):
+        return statement.needs_commit
+    return bool(statement.blamed.commits or statement.blamed.pull_requests)

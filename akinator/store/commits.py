@@ -1,0 +1,92 @@
+"""Ask git for commit messages, and for the files that commits changed. No blob is read."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from akinator.model.errors import Refusal
+from akinator.store.context import Context
+
+# Each of these overrides a setting by which a user could change the output.
+_LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-show-signature")
+# A partial clone would otherwise go to the network for each object that it lacks.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+
+
+class LoggedCommit(NamedTuple):
+    """A commit, with its full id and its author's date.
+
+    The message stays bytes, since most are never read.
+    """
+
+    id: str
+    date: str
+    has_parent: bool
+    raw_message: bytes
+
+    @property
+    def message(self) -> str:
+        return self.raw_message.decode(errors="replace")
+
+    @property
+    def subject(self) -> str:
+        """The message's first line."""
+        return self.raw_message.partition(b"\n")[0].decode(errors="replace").strip()
+
+
+def logged(ctx: Context, *selection: str) -> list[LoggedCommit]:
+    """Return the commits that `git log` gives for these arguments, newest first."""
+    commits = []
+    for printed in _log(ctx, "--format=%H %as %P%n%B", *selection).split(b"\0")[:-1]:
+        heading, _, message = printed.partition(b"\n")
+        commit, date, parents = heading.decode().split(" ", 2)
+        commits.append(LoggedCommit(commit, date, bool(parents), message))
+    return commits
+
+
+def _log(ctx: Context, *args: str, stdin: bytes = b"") -> bytes:
+    return b"".join(ctx.git.stream(*_LOG, *args, "--", stdin=stdin, variables=OFFLINE))
+
+
+def commit_named(ctx: Context, name: str) -> str:
+    """Return the full id of the commit that a name means, or "" if git knows none."""
+    if ctx.location.top is None:
+        raise Refusal(f"{ctx.root} is not in a git repository", "Run this in a clone.")
+    if name.startswith("-"):
+        return ""
+    answer = ctx.git.run("rev-parse", "-q", "--verify", f"{name}^{{commit}}")
+    if ctx.git.was_not_found:
+        raise Refusal("this takes git, which was not found", "Install git, or put it on PATH.")
+    return (answer or b"").decode().strip()
+
+
+def require_commit(ctx: Context, name: str) -> str:
+    """Return the full id of the commit that a name means, or raise Refusal."""
+    if commit := commit_named(ctx, name):
+        return commit
+    remedy = "Name a branch, tag or commit; fetch it if it is remote or this clone is shallow."
+    raise Refusal(f"git knows no commit {name!r}", remedy)
+
+
+def is_shallow(ctx: Context) -> bool:
+    """Return whether the clone lacks its older commits."""
+    return ctx.git.run("rev-parse", "--is-shallow-repository") == b"true\n"
+
+
+def changed_paths(ctx: Context, commits: Sequence[str]) -> dict[str, list[str]]:
+    """Return the files under the root that each commit changed. A merge has those that it brought.
+
+    Renames are not looked for, since that reads content which a partial clone may lack.
+    """
+    if not commits:
+        return {}
+    options = ("--no-renames", "--relative", "--root", "--diff-merges=first-parent")
+    names_only = ("--format=%x00%H", "--name-only", f"-O{os.devnull}")
+    given = "".join(f"{commit}\n" for commit in commits).encode()
+    output = _log(ctx, *names_only, *options, "--no-walk", "--stdin", stdin=given)
+    changed: dict[str, list[str]] = {commit: [] for commit in commits}
+    # No path is empty, so two NULs in a row come only before a commit's id.
+    for printed in filter(None, output.decode(errors="replace").split("\0\0")):
+        commit, _, names = printed.strip("\0").partition("\0\n")
+        changed[commit] = list(filter(None, names.split("\0")))
+    return changed
