@@ -11,7 +11,7 @@ from akinator.store.context import Context
 def suspend_automatically(ctx: Context, rule: str, grounds: Grounds) -> str:
     """Suspend a rule, record a failure that it caused, and return the failure's id."""
     # A router seldom needs this, and starts sooner without it.
-    from akinator.rules import failures
+    from akinator.rules import new_failures
 
     with ctx.write.change():
         suspension = ctx.entry(
