@@ -46,6 +46,7 @@ from akinator.model.entries import Entry, Role
 from akinator.model.errors import Fault, LedgerError, Refusal
 from akinator.model.findings import Commit, Finding, TextEdit
 from akinator.model.results import Recorded
+from akinator.orient.first_look import FirstLook, Suggestion
 from akinator.orient.incidents import Incident
 from akinator.orient.orient import Orientation
 from akinator.orient.signals import Signal
@@ -108,6 +109,7 @@ __all__ = [
     "Fault",
     "FaultInjectionRow",
     "Finding",
+    "FirstLook",
     "Fold",
     "Found",
     "Gap",
@@ -172,6 +174,7 @@ __all__ = [
     "Situation",
     "SkippedFile",
     "Step",
+    "Suggestion",
     "Synced",
     "TextEdit",
     "TimedOutcome",

@@ -85,6 +85,7 @@ def _print_version(is_asked: bool) -> None:
 
 
 def _akinator(
+    ctx: typer.Context,
     root: Annotated[
         str | None, _global_option("--root", "DIR", "The ledger's folder. Also AKINATOR_ROOT.")
     ] = None,
@@ -104,14 +105,24 @@ def _akinator(
     """A knowledge ledger on plain files: rules, the failures behind them, and the decisions that
     rest on them.
 
-    Try `akinator conflicts` in any repository that has rules for coding agents.
+    `check` what your rules say, `import` failures from history, add a `rule` that stops a repeat,
+    see the `graph`, `evolve` a rule that costs too much, and `decide` on what you know.
+
+    Without a command, it shows what is most worth attention in this repository.
     """
+    if ctx.invoked_subcommand is None:
+        from akinator.cli import first_look
+
+        first_look.show(ctx)
 
 
 def application() -> Application:
     """Return the `akinator` command, with none of its commands imported yet."""
     app = typer.Typer(
-        cls=Application, callback=_akinator, no_args_is_help=True, rich_markup_mode="markdown"
+        cls=Application,
+        callback=_akinator,
+        invoke_without_command=True,
+        rich_markup_mode="markdown",
     )
     root = get_command(app)
     assert isinstance(root, Application)

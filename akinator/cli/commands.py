@@ -103,26 +103,25 @@ _PLAYBOOK = CommandGroup(
 
 PANELS: dict[str, dict[str, Handler | CommandGroup]] = {
     "Start here": {
-        "conflicts": _CONFLICTS,
+        "check": Handler("checks", "check"),
+        "import": _IMPORT,
+        "rule": _RULE,
         "graph": Handler("lineage", "graph"),
         "evolve": Handler("evolution", "evolve"),
         "decide": Handler("decisions", "decide"),
-        "orient": Handler("orient", "orient"),
-        "init": Handler("setup", "init"),
     },
     "Rules and failures": {
         "caused": Handler("failures", "caused"),
         "supersede": Handler("evolution", "supersede"),
-        "rule": _RULE,
         "failure": _FAILURE,
-        "import": _IMPORT,
+        "conflicts": _CONFLICTS,
     },
     "Code review": {
-        "check": Handler("checks", "check"),
         "review": Handler("review", "review"),
         "waive": Handler("waivers", "waive"),
     },
     "Record work": {
+        "init": Handler("setup", "init"),
         "start": Handler("briefing", "start"),
         "observe": Handler("decisions", "observe"),
         "act": Handler("decisions", "act"),
@@ -135,6 +134,7 @@ PANELS: dict[str, dict[str, Handler | CommandGroup]] = {
         "knowledge": _KNOWLEDGE,
     },
     "Look things up": {
+        "orient": Handler("orient", "orient"),
         "show": Handler("lineage", "show"),
         "search": Handler("search", "search"),
         "log": Handler("journal", "log"),

@@ -1,8 +1,7 @@
 """The commands `orient` and `orient-noise`."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,11 +9,8 @@ from akinator.cli.output import echo, echo_json, echo_recorded
 from akinator.cli.parsing import Why, ids_argument
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Styled, joined, paint
-from akinator.model.debts import HEADINGS, Debt
+from akinator.model.debts import Debt
 from akinator.model.results import clipped
-
-if TYPE_CHECKING:
-    from akinator.orient.orient import Orientation
 
 _MOST_SHOWN = 10
 _LONGEST_NAME = 120
@@ -37,26 +33,12 @@ def orient(
     if as_json:
         echo_json(ledger(ctx).signals())
         return
-    groups = _by_heading(ledger(ctx).orient())
+    groups = ledger(ctx).orient().by_heading()
     blocks = [_block(heading, debts, is_whole=show_all) for heading, debts in groups.items()]
     if blocks:
         echo(joined("\n\n", blocks))
     else:
         echo(none_found(ctx, "Nothing needs attention."))
-
-
-def _by_heading(found: "Orientation") -> dict[str, list[Debt]]:
-    """Return the signals, the incidents and the other debt in one shape."""
-    groups: defaultdict[str, list[Debt]] = defaultdict(list)
-    for signal in found.signals:
-        text = f"seen {signal.count} times: {signal.text}"
-        groups["Recurring signals"].append(Debt("signal", signal.key, text, signal.commands))
-    for incident in found.incidents:
-        debt = Debt("incident", incident.id, incident.title, incident.commands)
-        groups["Fixed incidents that taught nothing"].append(debt)
-    for debt in found.other:
-        groups[HEADINGS[debt.kind]].append(debt)
-    return groups
 
 
 def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> Styled:

@@ -74,6 +74,12 @@ class LookupMethods(LedgerBase):
 
         return self._read(search.ids_starting, typed, as_list(types))
 
+    def first_look(self) -> akinator.FirstLook:
+        """Return what was read, the few things most worth attention, and the next commands."""
+        from akinator.orient import first_look
+
+        return self._read(first_look.first_look)
+
     def orient(self) -> akinator.Orientation:
         """List what needs attention, each item with commands that would settle it."""
         from akinator.orient import orient

@@ -1,6 +1,7 @@
 """Orientation debt: everything that the ledger has seen and that nobody has dealt with."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -28,6 +29,19 @@ class Orientation(Struct, frozen=True):
     signals: list[Signal]
     incidents: list[Incident]
     other: list[Debt]  # in the order of HEADINGS
+
+    def by_heading(self) -> dict[str, list[Debt]]:
+        """Return the signals, the incidents and the other debt in one shape, under their headings."""
+        groups: defaultdict[str, list[Debt]] = defaultdict(list)
+        for signal in self.signals:
+            text = f"seen {signal.count} times: {signal.text}"
+            groups["Recurring signals"].append(Debt("signal", signal.key, text, signal.commands))
+        for incident in self.incidents:
+            debt = Debt("incident", incident.id, incident.title, incident.commands)
+            groups["Fixed incidents that taught nothing"].append(debt)
+        for debt in self.other:
+            groups[HEADINGS[debt.kind]].append(debt)
+        return dict(groups)
 
 
 def orient(ctx: Context) -> Orientation:

@@ -1,0 +1,99 @@
+"""The first screen: what was read, the few things most worth attention, and what to do next."""
+
+import os
+from itertools import chain, zip_longest
+
+from msgspec import Struct
+
+from akinator.model.config import CONFIG_FILE
+from akinator.model.debts import Debt
+from akinator.model.results import command
+from akinator.orient.orient import orient
+from akinator.store.context import Context
+from akinator.store.inventory import Inventory, inventory
+from akinator.store.listing import TOOL_FOLDERS, guide_kind
+
+_MOST_DEBTS = 4
+_MOST_SUGGESTIONS = 3
+
+
+class Suggestion(Struct, frozen=True):
+    """A command to run next, and what it is for."""
+
+    command: str
+    purpose: str
+
+
+class FirstLook(Struct, frozen=True):
+    """A ledger in one screen. `debts` holds the first few of `debt_count` items of `orient`."""
+
+    inventory: Inventory
+    failures: int = 0
+    lessons: int = 0
+    debts: list[Debt] = []
+    debt_count: int = 0
+    suggestions: list[Suggestion] = []
+
+
+_CHECK = Suggestion(command("check"), "list what is no longer true")
+_CONFLICTS = Suggestion(command("conflicts"), "see each conflict in full")
+_ORIENT = Suggestion(command("orient"), "see how to settle each item")
+_IMPORT = Suggestion(command("import", "git", "--dry-run"), "find failures in history")
+_ADD_RULE = Suggestion(command("rule", "add", "<title>", "--mandate", "<demand>"), "write a rule")
+_GRAPH = Suggestion(command("graph"), "see the rules and their past")
+_INIT = Suggestion(command("init"), "make a ledger here")
+
+
+def first_look(ctx: Context) -> FirstLook:
+    """Return what a newcomer to this repository should see first."""
+    # This may be a home folder, where a search for rule files would take minutes.
+    if ctx.location.top is None and not _has_sign_of_ledger(ctx):
+        return FirstLook(Inventory({}, []), suggestions=[_INIT, _ADD_RULE])
+
+    groups = list(orient(ctx).by_heading().values())
+    # One of each kind comes before a second of any, so that no kind crowds out the others.
+    debts = [debt for debt in chain.from_iterable(zip_longest(*groups)) if debt]
+    read = inventory(ctx)
+    failures = len(ctx.docs.ids("failure"))
+    suggestions = _for_debts(debts) + _for_growth(ctx, bool(read.read), bool(failures))
+    return FirstLook(
+        inventory=read,
+        failures=failures,
+        lessons=len(ctx.docs.ids("knowledge")),
+        debts=debts[:_MOST_DEBTS],
+        debt_count=len(debts),
+        suggestions=suggestions[:_MOST_SUGGESTIONS],
+    )
+
+
+def _has_sign_of_ledger(ctx: Context) -> bool:
+    """Return whether the root itself holds settings, a folder of records, or a rule file."""
+    known = [CONFIG_FILE, *ctx.config.folders.all(), *TOOL_FOLDERS]
+    if any(os.path.exists(ctx.root / path) for path in known):
+        return True
+    return any(map(guide_kind, os.listdir(ctx.root)))
+
+
+def _for_debts(debts: list[Debt]) -> list[Suggestion]:
+    """Return the commands that show these debts in full."""
+    kinds = {debt.kind for debt in debts}
+    suggestions = []
+    if "untrue" in kinds:
+        suggestions.append(_CHECK)
+    if "conflict" in kinds:
+        suggestions.append(_CONFLICTS)
+    if kinds - {"untrue", "conflict"}:
+        suggestions.append(_ORIENT)
+    return suggestions
+
+
+def _for_growth(ctx: Context, has_rules: bool, has_failures: bool) -> list[Suggestion]:
+    """Return the commands that add what the ledger lacks."""
+    suggestions = []
+    if not has_failures and ctx.git.head():
+        suggestions.append(_IMPORT)
+    if has_rules:
+        suggestions.append(_GRAPH)
+    else:
+        suggestions.append(_ADD_RULE)
+    return suggestions

@@ -1,0 +1,49 @@
+from tests.repo import Repo
+
+
+def test_it_says_what_was_read_what_is_wrong_and_what_to_run(repo, snapshot):
+    repo.write("AGENTS.md", "# Guide\n\n- Always take the row lock.\n- Start in `src/main.py`.\n")
+    repo.write("src/main.py", "")
+    repo.write("src/other.py", "print()\n")
+    repo.commit()
+    (repo.path / "src/main.py").unlink()
+    repo.ok("rule", "add", "Backfill", "--mandate", "Never take the row lock.")
+    assert repo.ok() == snapshot
+
+
+def test_it_fits_one_screen_and_shows_each_kind_before_a_second_of_any(repo):
+    names = [f"src/{'long_' * 20}{number}.py" for number in range(9)]
+    repo.write("AGENTS.md", "# Guide\n\n" + "".join(f"- Start in `{name}`.\n" for name in names))
+    for name in names:
+        repo.write(name, name)
+    repo.commit()
+    repo.git("rm", "-q", *names)
+    repo.commit("Remove them")
+    repo.ok("--as", "worker", "knowledge", "add", "Retry the upload once", "--statement", "So.")
+    lines = repo.ok().splitlines()
+    assert len(lines) < 25
+    assert max(map(len, lines)) < 80
+    assert "Worth attention (4 of 10)" in lines
+    assert "    Retry the upload once" in lines
+
+
+def test_a_sound_ledger_needs_no_attention(repo):
+    repo.write("AGENTS.md", "# Guide\n\n- Always take the row lock.\n")
+    repo.commit()
+    shown = repo.ok()
+    assert "Nothing needs attention." in shown
+    assert "akinator import git --dry-run" in shown
+
+
+def test_an_empty_folder_is_told_how_to_begin_and_is_not_searched(tmp_path, snapshot):
+    home = Repo(tmp_path)
+    home.write("projects/one/AGENTS.md", "# Guide\n\n- Always take the row lock.\n")
+    before = home.files()
+    assert home.ok() == snapshot
+    assert home.files() == before
+
+
+def test_rule_files_outside_git_are_read(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write("AGENTS.md", "# Guide\n\n- Always take the row lock.\n")
+    assert folder.ok().startswith("Read 1 ")
