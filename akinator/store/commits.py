@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
@@ -13,7 +14,7 @@ _LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-show-si
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 
 
-class LoggedCommit(NamedTuple):
+class LoggedCommit(Struct, frozen=True, gc=False):
     """A commit, with its full id and its author's date.
 
     The message stays bytes, since most are never read.

@@ -138,11 +138,11 @@ def _write(ctx: Context, new: Sequence[Failure], marked: Sequence[Failure]) -> N
     if not new:
         return
     # Imported on use: most runs after the first have nothing to write.
-    from akinator.rules.failure_files import text_of
+    from akinator.rules.failure_files import imported_text_of
 
     for failure in new:
         # `create` would ask git about each file, at 3 ms a time. All were asked about at once.
-        ctx.write.put(failure.file, text_of(failure))
+        ctx.write.put(failure.file, imported_text_of(failure))
 
 
 def _reported(failure: Failure) -> ImportedFailure:
