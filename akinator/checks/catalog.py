@@ -21,6 +21,7 @@ from akinator.checks.builtin import (
     playbook,
     record_files,
     retired_mandate,
+    returned_change,
     stale,
     unknown_setting,
     unresolved_link,
@@ -50,6 +51,7 @@ CHECKS = [
     log_secret.CHECK,
     # The repository
     violation.CHECK,
+    returned_change.CHECK,
     dead_enforcement.CHECK,
     empty_scope.CHECK,
     stale.CHECK,

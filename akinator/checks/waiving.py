@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from akinator.checks.builtin import violation
+from akinator.checks.builtin import returned_change, violation
 from akinator.checks.waivers import finding_key, unwaived, waived
 from akinator.formats.new_text import free_text
 from akinator.formats.secrets import redact
@@ -84,10 +84,11 @@ def _findings_at(ctx: Context, typed: str, line: int) -> list[Finding]:
     for file in (ctx.location.relative(typed), typed):
         found = [each for each in stale if each.file == file and each.line == line]
         found += violation.as_findings(ctx, ctx.docs.rules(), violation.on_line(ctx, file, line))
+        found += returned_change.at_line(ctx, file, line)
         if found:
             return found
     raise Refusal(
         f"there is no finding to waive at {typed}:{line}",
-        "Run the checks to see where each violation and stale statement is.",
+        "Run the checks to see the line of each one that can be.",
         terminal_remedy="`akinator check --since REF` gives the line of each one that can be.",
     )

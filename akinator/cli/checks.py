@@ -18,8 +18,8 @@ from akinator.model.results import counted
 
 _FORMATS = ("text", "json", "github", "sarif")
 _SHALLOW = (
-    "This clone is shallow, so paths and symbols that were removed before its first commit "
-    "were not judged. For the whole history: git fetch --unshallow"
+    "This clone is shallow, so what was removed or reverted before its first commit "
+    "was not judged. For the whole history: git fetch --unshallow"
 )
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from akinator.formats.diffs import FileDiff, file_diffs
 from akinator.store import worktree
+from akinator.store.commits import OFFLINE
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
@@ -67,9 +68,8 @@ def commit_diffs(ctx: Context, *selection: str, stdin: bytes = b"") -> Iterator[
 
     :param selection: Arguments for `git log`, such as "-100", "--no-merges", "HEAD", "--".
     """
-    output = ctx.git.stream(
-        "-c", "log.follow=false", "log", *_PATCH_OPTIONS, *_LOG_OPTIONS, *selection, stdin=stdin
-    )
+    asked = ("-c", "log.follow=false", "log", *_PATCH_OPTIONS, *_LOG_OPTIONS, *selection)
+    output = ctx.git.stream(*asked, stdin=stdin, variables=OFFLINE)
     for printed in _split_stream(output, _NEXT_COMMIT):
         heading, _, patch = printed.removeprefix(b"\0").partition(b"\n")
         commit, date, subject = heading.decode(errors="replace").split(" ", 2)

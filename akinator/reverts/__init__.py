@@ -1,0 +1,1 @@
+"""Noticing that a change brings back what a revert took out."""
