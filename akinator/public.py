@@ -59,8 +59,9 @@ from akinator.playbook.replay import ReplayDisagreement, RuleReplay
 from akinator.playbook.router import Router
 from akinator.playbook.situations import Situation
 from akinator.playbook.status import PlaybookRuleStatus, PlaybookStatus
-from akinator.review.review import Citing, Decision, Governing, Review
+from akinator.review.review import Citing, Decision, Review
 from akinator.review.rule_changes import RuleChange, Version
+from akinator.review.stakes import Governing, PastFailure, QuotedMandate
 from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
@@ -136,6 +137,7 @@ __all__ = [
     "Orientation",
     "OutcomeResult",
     "PartialViewWarning",
+    "PastFailure",
     "PlantEffect",
     "PlaybookAnswer",
     "PlaybookCase",
@@ -145,6 +147,7 @@ __all__ = [
     "PlaybookStatus",
     "ProblemStatus",
     "ProposedAction",
+    "QuotedMandate",
     "Recorded",
     "RecordedCases",
     "Recurrence",

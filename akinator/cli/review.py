@@ -1,10 +1,11 @@
 """The command `review`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo_json, echo_markdown
+from akinator.cli.output import echo_json, echo_markdown, is_terminal
 from akinator.cli.parsing import Json
 from akinator.cli.review_page import page
 from akinator.cli.session import ledger
@@ -20,7 +21,7 @@ def review(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print what this branch does to the ledger, and which rules govern it.
+    """Print what is at stake in this branch: rules, past failures and changes to the ledger.
 
     The output is Markdown for a pull request.
 
@@ -30,4 +31,4 @@ def review(
     if as_json:
         echo_json(found)
     else:
-        echo_markdown(page(found))
+        echo_markdown(page(found, can_fold=not is_terminal(sys.stdout)))

@@ -1,43 +1,30 @@
 """What a branch does to the ledger, and what the ledger says about the files that it changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, convert, to_builtins
 
 from akinator.checks.builtin.deleted_record import deleted_records
 from akinator.checks.builtin.log_rewritten import rewritten_log_files
+from akinator.checks.builtin.returned_change import returned_changes
 from akinator.checks.builtin.stale import broken_by
+from akinator.checks.builtin.violation import added_by
 from akinator.checks.changes import Changes
 from akinator.checks.loss import Loss
 from akinator.checks.waivers import unwaived
 from akinator.conflicts import report
-from akinator.formats.scope import globs
-from akinator.formats.scope.filelist import FileList
 from akinator.formats.secrets import redact
-from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import is_ruling
 from akinator.model.findings import Finding
 from akinator.review.rule_changes import RuleChange, rule_changes
+from akinator.review.stakes import Governing, PastFailure, Stakes
 from akinator.review.trust import Widening, widenings
 from akinator.store.context import Context
 from akinator.store.gaps import Gap, find_gaps
 from akinator.store.history import at_ref
 from akinator.store.index import DOCUMENTS
 
-_FILES_NAMED = 3
 _DECISIONS_NAMED = 5
-
-
-class Governing(Struct, frozen=True):
-    """A rule or lesson whose scope takes in `count` changed files. `files` names the first few."""
-
-    id: str
-    type: str
-    title: str
-    file: str
-    scope: tuple[str, ...]
-    files: list[str]
-    count: int
 
 
 class Decision(Struct, frozen=True):
@@ -61,7 +48,8 @@ class Review(Struct, frozen=True, kw_only=True):
     """The work tree against `commit`, its merge base with `base`.
 
     `gaps` is what could not be read. The other fields say nothing about those files. `stale` is
-    the statements that were true until the change.
+    the statements that were true until the change, `returned` the reverted changes that it brings
+    back, and `failures` what once went wrong in its files.
     """
 
     base: str
@@ -76,6 +64,9 @@ class Review(Struct, frozen=True, kw_only=True):
     possible_conflicts: int
     governing: list[Governing]
     cited_by: list[Citing]
+    violations: list[Finding]
+    returned: list[Finding]
+    failures: list[PastFailure]
 
 
 def review(ctx: Context, base: str | None = None) -> Review:
@@ -86,28 +77,32 @@ def review(ctx: Context, base: str | None = None) -> Review:
         changes = Changes(ctx, past)
         changed_rules = rule_changes(changes)
         introduced = report.find(ctx, since=past)
+        stakes = Stakes(changes)
         found = Review(
             base=base,
             commit=past.base.commit,
             changed_files=len(changes.files),
             gaps=find_gaps(ctx, (*DOCUMENTS, "log")),
             trust=widenings(changes),
-            stale=_made_stale(changes),
+            stale=_standing(ctx, broken_by(changes)),
             losses=[*deleted_records(changes), *rewritten_log_files(changes)],
             rules=changed_rules,
             conflicts=introduced.conflicts,
             possible_conflicts=introduced.possible_count,
-            governing=list(_governing(ctx, changes.files)),
+            governing=stakes.governing(),
             cited_by=list(_citing(ctx, changed_rules)),
+            violations=_standing(ctx, added_by(changes)),
+            returned=_standing(ctx, returned_changes(changes)),
+            failures=stakes.past_failures(),
         )
     # A review is posted where more people read it, and for longer, than a commit that can still
     # be amended.
     return convert(_redacted(to_builtins(found)), Review)
 
 
-def _made_stale(changes: Changes) -> list[Finding]:
-    standing = unwaived(changes.ctx, broken_by(changes))
-    return sorted(standing, key=lambda finding: (finding.file, finding.line))
+def _standing(ctx: Context, findings: Iterable[Finding]) -> list[Finding]:
+    """Return the findings that were not waived, in order of file and line."""
+    return sorted(unwaived(ctx, findings), key=lambda finding: (finding.file, finding.line))
 
 
 def _redacted(value: object) -> object:
@@ -128,44 +123,6 @@ def _default_branch(ctx: Context) -> str:
     if not refs:
         return "main"
     return refs[-1].removeprefix("refs/heads/").removeprefix("refs/remotes/")
-
-
-def _governing(ctx: Context, changed: list[str]) -> Iterator[Governing]:
-    """Yield the rules and lessons in force whose scope takes in a changed file."""
-    own_files = tuple(f"{folder}/" for folder in ctx.config.folders.all())
-    listing = FileList([path for path in changed if not path.startswith(own_files)])
-    records = list(_binding_records(ctx))
-    scopes = {record.matched_scope for record in records}
-    files_by_scope = {scope: _in_scope(listing, scope) for scope in scopes}
-    # Those with a scope come first: they are the ones that a reviewer would not think of.
-    for record in sorted(records, key=lambda record: not record.scope):
-        if files := files_by_scope[record.matched_scope]:
-            yield Governing(
-                id=record.id,
-                type=record.type,
-                title=record.title,
-                file=record.file,
-                scope=record.scope,
-                files=files[:_FILES_NAMED],
-                count=len(files),
-            )
-
-
-def _binding_records(ctx: Context) -> Iterator[Rule | Knowledge]:
-    for rule in ctx.docs.rules():
-        if rule.binds_people and not rule.on_request:
-            yield rule
-    for knowledge in ctx.docs.knowledge():
-        if knowledge.in_force and not knowledge.has_expired(ctx.now()):
-            yield knowledge
-
-
-def _in_scope(listing: FileList, scope: tuple[str, ...]) -> list[str]:
-    files: set[str] = set()
-    for glob in scope or ("**",):
-        for pattern in globs.patterns(glob):
-            files.update(listing.matching(pattern))
-    return sorted(files)
 
 
 def _citing(ctx: Context, changed_rules: list[RuleChange]) -> Iterator[Citing]:

@@ -40,15 +40,20 @@ class FileList:
         # For `src/**` the first file settles it, which must not count as a scan of them all.
         if pattern.matches(self._files[positions[0]]):
             return True
-        indexes_pay = self._scanned > _SCANS_PER_INDEX * len(self._files)
-        if indexes_pay and len(positions) > _FEW_FILES:
-            return any(map(pattern.matches, self._candidates(pattern, positions)))
-        self._scanned += len(positions)
-        return any(map(pattern.matches, self._at(positions)))
+        return any(map(pattern.matches, self._to_try(pattern, positions)))
 
     def matching(self, pattern: Pattern) -> Iterator[str]:
-        """Return the files that match, in order."""
-        return filter(pattern.matches, self._at(_starting_with(self._files, pattern.head)))
+        """Return the files that match, in any order. One may come twice."""
+        positions = _starting_with(self._files, pattern.head)
+        return filter(pattern.matches, self._to_try(pattern, positions))
+
+    def _to_try(self, pattern: Pattern, with_head: range) -> Iterable[str]:
+        """Return the files with a pattern's head, or fewer once the indexes are worth building."""
+        indexes_pay = self._scanned > _SCANS_PER_INDEX * len(self._files)
+        if indexes_pay and len(with_head) > _FEW_FILES:
+            return self._candidates(pattern, with_head)
+        self._scanned += len(with_head)
+        return self._at(with_head)
 
     def _at(self, positions: range) -> Iterator[str]:
         return (self._files[position] for position in positions)
