@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from akinator.agents.hooks.glance import MEMORY_FOLDER, memory_file
+from akinator.agents.watch_state import Watch
 from akinator.store import disk
 from akinator.store.location import Location
 
@@ -34,6 +35,7 @@ class Remembered(msgspec.Struct):
     warned: dict[str, list[str]] = {}  # for each agent, the unread files that it was told of
     held: dict[str, list[str]] = {}  # for each agent, texts that wait until it can take them
     reported: list[str] = []  # digests of the troubles and violations that were reported
+    watch: Watch | None = None
 
 
 @contextmanager

@@ -14,10 +14,12 @@ from akinator.model import limits
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
+from akinator.model.results import clipped
 from akinator.store.context import Context
 from akinator.store.index import LOG
 
-_ENDING_ROOM = 120  # for the line on how to report the outcome
+_ENDING_ROOM = 300  # for the line on how the outcome is recorded
+_LONGEST_CHECKS = 180
 
 
 class Told(Struct, frozen=True):
@@ -148,10 +150,7 @@ class Turn:
     def _keep_briefing(self, start_id: str, text: str, record_ids: list[str]) -> None:
         state = self.state
         state.start = start_id
-        state.briefing = (
-            f"{text}\n\n`akinator outcome {start_id} --exec -- COMMAND` "
-            "runs this work's check and records how it turned out."
-        )
+        state.briefing = f"{text}\n\n{_ending(start_id, self.ctx.config.agents.checks)}"
         state.given = record_ids
         state.briefed = self._in_force(record_ids)
         self.known.update(state.briefed)
@@ -164,3 +163,16 @@ class Turn:
             for record in records
             if isinstance(record, Rule | Knowledge) and record.in_force
         }
+
+
+def _ending(start_id: str, checks: Sequence[str]) -> str:
+    """Return the last line of a briefing, on how the work gets its outcome."""
+    if not checks:
+        return (
+            f"`akinator outcome {start_id} --exec -- COMMAND` "
+            "runs this work's check and records how it turned out."
+        )
+    named = clipped(", ".join(f"`{check}`" for check in checks), _LONGEST_CHECKS)
+    return (
+        f"Run a check after your last edit, with no pipe. It decides this work's outcome: {named}"
+    )

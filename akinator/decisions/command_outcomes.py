@@ -1,25 +1,37 @@
 """Outcomes that a command decides."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from akinator.decisions import observations
-from akinator.decisions.command_runner import FinishedCommand
+from akinator.decisions.named_checks import checks_in
 from akinator.formats import new_text, secrets
 from akinator.formats.secrets import Secret
+from akinator.formats.shell_line import read_line
 from akinator.formats.terminal_text import without_escape_codes
 from akinator.model.choices import OutcomeResult
+from akinator.model.entries import Role
 from akinator.model.results import clipped
 from akinator.store.context import Context
+
+if TYPE_CHECKING:
+    # The hook redacts output too, and must not pay for the imports of what runs a command.
+    from akinator.decisions.command_runner import FinishedCommand
 
 TAIL_LINES = 30
 TAIL_CHARACTERS = 2000
 _COMMAND_CHARACTERS = 300
 # A shorter secret could be an ordinary word of the output by chance.
 _SHORTEST_ECHO = 6
+_NOT_A_CHECK = (
+    "A worker's command confirms only if `checks` under [agents] in akinator.toml names it."
+)
 
 
 class Verdict(Struct, frozen=True):
@@ -60,10 +72,22 @@ def record(
         ending = f"`{typed}` was interrupted"
     else:
         ending = f"`{typed}` exited with {finished.code}"
-    detail = "\n".join(filter(None, (note, ending, _tail(finished.output, words))))
+    notes = []
+    if result == "confirmed" and not _may_confirm(ctx, words):
+        result = "unknown"
+        notes.append(_NOT_A_CHECK)
+    detail = "\n".join(filter(None, (note, ending, *notes, _tail(finished.output, words))))
     spent = {"seconds": round(finished.seconds, 2), **cost}
     recorded = observations.outcome(ctx, targets, result=result, note=detail, cost=spent)
-    return Verdict(recorded.id, result, targets, finished.code, recorded.notes)
+    return Verdict(recorded.id, result, targets, finished.code, [*notes, *recorded.notes])
+
+
+def _may_confirm(ctx: Context, words: Sequence[str]) -> bool:
+    """Return whether this role may confirm with this command. A worker could pick `true`."""
+    if ctx.role != Role.WORKER:
+        return True
+    seen = checks_in(read_line(shlex.join(words)), ctx.config.agents.checks, exit_code=0)
+    return bool(seen) and seen[-1].result == "confirmed"
 
 
 def _result(finished: FinishedCommand) -> OutcomeResult:
@@ -107,14 +131,19 @@ def _secrets_within(found: list[Secret], offset: int, length: int) -> list[Secre
 def _tail(output: str, words: list[str]) -> str:
     """Return the last lines of a command's output, as a terminal would leave them."""
     # Redaction comes first, since a cut could disguise a secret.
-    output = new_text.free_text(without_escape_codes(output))
-    # A program may repeat the secret that it was given, with no name beside it.
-    command_line = " ".join(words)
-    for secret in secrets.locate(command_line):
-        if secret.end - secret.start >= _SHORTEST_ECHO:
-            output = output.replace(command_line[secret.start : secret.end], secrets.REDACTED)
+    output = redacted_output(output, " ".join(words))
     lines = output.split("\n")[-TAIL_LINES:]
     text = "\n".join(line.rstrip().rpartition("\r")[2] for line in lines)
     if len(text) <= TAIL_CHARACTERS:
         return text
     return "…" + text[1 - TAIL_CHARACTERS :]
+
+
+def redacted_output(output: str, command_line: str) -> str:
+    """Return what a command printed, without escape codes and secrets."""
+    output = new_text.free_text(without_escape_codes(output))
+    # A program may repeat the secret that it was given, with no name beside it.
+    for secret in secrets.locate(command_line):
+        if secret.end - secret.start >= _SHORTEST_ECHO:
+            output = output.replace(command_line[secret.start : secret.end], secrets.REDACTED)
+    return output

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from akinator.agents.hooks import protocol
+from akinator.hook import watched
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
@@ -45,10 +46,37 @@ def _touch(ledger: Ledger, step: protocol.FileAccess, caller: Caller) -> Told | 
     return ledger.touch_file(file=step.files, is_read=step.is_read, **caller)
 
 
+def _watch(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
+    return ledger.watch_conversation(**caller)
+
+
+def _after_edit(ledger: Ledger, step: protocol.EndedEdit, caller: Caller) -> Told | None:
+    return ledger.after_edit(files=step.files, **caller)
+
+
+def _before_command(ledger: Ledger, step: protocol.PlannedCommand, caller: Caller) -> Told:
+    return ledger.before_command(command=step.command, **caller)
+
+
+def _after_command(ledger: Ledger, step: protocol.EndedCommand, caller: Caller) -> Told:
+    return ledger.after_command(
+        command=step.command, exit_code=step.exit_code, output=step.output, **caller
+    )
+
+
+def _stop(ledger: Ledger, step: protocol.Stopping, caller: Caller) -> Told:
+    return ledger.stop_conversation(**caller)
+
+
 # A kind of step may have several handlers. They run in this order, and their texts are joined.
 HANDLERS = (
     StepHandler(protocol.Opening, _open),
     StepHandler(protocol.FileAccess, _touch),
+    StepHandler(protocol.Opening, _watch),
+    StepHandler(protocol.EndedEdit, _after_edit, watched.is_edit_of_note),
+    StepHandler(protocol.PlannedCommand, _before_command, watched.may_publish),
+    StepHandler(protocol.EndedCommand, _after_command, watched.is_command_of_note),
+    StepHandler(protocol.Stopping, _stop, watched.has_checks),
 )
 
 

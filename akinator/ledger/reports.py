@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import akinator
-from akinator.ledger.base import LedgerBase
+from akinator.ledger.watching import WatchingMethods
 
 
-class ReportMethods(LedgerBase):
+class ReportMethods(WatchingMethods):
     """Test reports."""
 
     def import_junit(

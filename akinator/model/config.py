@@ -22,6 +22,11 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     files: tuple[str, ...] = ()
 
 
+class AgentSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    # The commands whose runs decide an agent's outcome. `*` stands for any text.
+    checks: tuple[str, ...] = ()
+
+
 class StraySetting(Struct, frozen=True):
     """A key that is unknown, or is in the wrong table.
 
@@ -42,6 +47,7 @@ class Config(Struct, frozen=True):
     lessons: tuple[str, ...] | None = None
     folders: Folders = Folders()
     environment: Environment = Environment()
+    agents: AgentSettings = AgentSettings()
     vocabulary: dict[str, Any] = {}
     playbook: dict[str, Any] = {}
     strays: tuple[StraySetting, ...] = ()

@@ -26,6 +26,7 @@ HEADINGS = {
     "undermined": "Decisions whose knowledge has changed",
     "stuck": "Work that keeps failing the same way",
     "suspect": "Suspects, not causes",
+    "unjudged": "Starts without an outcome",
     "dismissed": "Kinds of conflict dismissed twice",
     "uncommitted": "Not yet committed",
 }

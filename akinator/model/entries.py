@@ -16,6 +16,7 @@ RESULTS: tuple[OutcomeResult, ...] = get_args(OutcomeResult)
 # The kinds of observation that a test report and the hook make.
 FAILING_TEST = "test"
 OVERCOME_ERROR = "error"
+ERROR_KEY_PREFIX = "error/"
 
 
 class Role(StrEnum):

@@ -1,6 +1,7 @@
 """What operations hand back to be shown to people."""
 
 import shlex
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -30,6 +31,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number:,} {plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """Return the first few names, and a count of the rest: `a, b, c and 2 more`."""
+    shown = ", ".join(names[:most])
+    if len(names) <= most:
+        return shown
+    return f"{shown} and {len(names) - most:,} more"
 
 
 def clipped(text: str, length: int) -> str:

@@ -12,6 +12,7 @@ from akinator.model.results import command, counted
 from akinator.orient.conflict_debts import open_conflicts
 from akinator.orient.incidents import Incident, incidents
 from akinator.orient.knowledge_debts import harmful, stale
+from akinator.orient.missing_outcomes import missing_outcomes
 from akinator.orient.signals import Signal, signals
 from akinator.orient.stale_debts import untrue_statements
 from akinator.orient.undermined import undermined
@@ -31,7 +32,7 @@ class Orientation(Struct, frozen=True):
     other: list[Debt]  # in the order of HEADINGS
 
     def by_heading(self) -> dict[str, list[Debt]]:
-        """Return the signals, the incidents and the other debt in one shape, under their headings."""
+        """Return the signals, the incidents and the other debt in one shape, by heading."""
         groups: defaultdict[str, list[Debt]] = defaultdict(list)
         for signal in self.signals:
             text = f"seen {signal.count} times: {signal.text}"
@@ -56,6 +57,7 @@ def orient(ctx: Context) -> Orientation:
         *harmful(ctx, knowledge),
         *undermined(ctx, knowledge),
         *troubled_work(ctx, knowledge),
+        *missing_outcomes(ctx),
         *_dismissed_again(ctx),
         *_uncommitted(ctx),
         *_unsynced(ctx),

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from akinator.model import ids
 from akinator.model.documents import Failure
-from akinator.model.entries import FAILING_TEST, Entry
+from akinator.model.entries import ERROR_KEY_PREFIX, FAILING_TEST, OVERCOME_ERROR, Entry
 from akinator.model.results import clipped, command, option
 from akinator.orient.coverage import Coverage
 from akinator.orient.noise import noise_command
@@ -31,7 +31,7 @@ class Signal(Struct, frozen=True):
 
 
 def signals(ctx: Context) -> list[Signal]:
-    """Return the failures seen twice and the keys seen three times, the most frequent first."""
+    """Return the failures and errors seen twice and the keys seen three times, most seen first."""
     coverage = Coverage(ctx)
     found = [
         *_recurring_failures(ctx, coverage, ctx.docs.unmerged_failures()),
@@ -55,18 +55,39 @@ def _recurring_failures(
 
 def _recurring_keys(ctx: Context, coverage: Coverage) -> Iterator[Signal]:
     failure_ids = set(ctx.docs.ids("failure"))
+    errors = set(keys_seen(ctx.log, _FEWEST_OCCURRENCES, prefix=ERROR_KEY_PREFIX))
     recurring = {}
-    for key in keys_seen(ctx.log, _FEWEST_OBSERVATIONS):
-        if key in failure_ids:
-            continue
+    for key in errors.union(keys_seen(ctx.log, _FEWEST_OBSERVATIONS)) - failure_ids:
         left = coverage.left_of_key(key)
-        if left.times >= _FEWEST_OBSERVATIONS:
+        if left.times >= _FEWEST_OCCURRENCES:
             recurring[key] = left
     for latest in ctx.log.with_ids(left.latest[-1] for left in recurring.values()):
         left = recurring[latest.key]
-        # One person may note one thing three times in a day, but each report is a run of its own.
-        if left.is_spread or latest.kind == FAILING_TEST:
+        if latest.kind == OVERCOME_ERROR:
+            yield _error_signal(latest, left)
+        elif _is_signal(latest, left):
             yield _key_signal(latest, left)
+
+
+def _is_signal(latest: Entry, left: Sightings) -> bool:
+    # One person may note one thing three times in a day, but each report is a run of its own.
+    are_independent = left.is_spread or latest.kind == FAILING_TEST
+    return are_independent and left.times >= _FEWEST_OBSERVATIONS
+
+
+def _error_signal(latest: Entry, left: Sightings) -> Signal:
+    """Return an error that was overcome more than once, with the lesson that would spare that."""
+    error, _, how = latest.detail.partition("\n")
+    lesson = ["--statement", f"Mend this error as it was before: {error}"]
+    if how:
+        lesson += option("--how", how)
+    evidence = left.latest[-_OBSERVATIONS_AS_EVIDENCE:]
+    commands = [
+        command("knowledge", "add", *lesson, "--evidence", *evidence),
+        noise_command(latest.id),
+    ]
+    text = clipped(error, _LONGEST_TITLE)
+    return Signal(latest.key, left.times, left.latest, text, commands)
 
 
 def _failure_signal(failure: Failure, count: int) -> Signal:

@@ -8,7 +8,14 @@ from typing import Any
 
 import msgspec
 
-from akinator.model.config import CONFIG_FILE, Config, Environment, Folders, StraySetting
+from akinator.model.config import (
+    CONFIG_FILE,
+    AgentSettings,
+    Config,
+    Environment,
+    Folders,
+    StraySetting,
+)
 from akinator.model.errors import Refusal
 from akinator.store.git import Git
 from akinator.store.location import Location, enters_git_dir
@@ -20,6 +27,7 @@ _TOP_LEVEL = tuple(name for name in Config.__struct_fields__ if name != "strays"
 _FULL_NAMES = {
     **{name: f"folders.{name}" for name in Folders.__struct_fields__},
     **{name: f"environment.{name}" for name in Environment.__struct_fields__},
+    **{name: f"agents.{name}" for name in AgentSettings.__struct_fields__},
     **{name: name for name in _TOP_LEVEL},
 }
 # These belong above every table. A line appended to the file lands in the last table instead.

@@ -40,10 +40,12 @@ def failure_sightings(log: Log, failure_ids: Iterable[str]) -> dict[str, Failure
     return {key: FailureSightings(times, bool(has_origin)) for key, times, has_origin in rows}
 
 
-def keys_seen(log: Log, at_least: int) -> list[str]:
-    """Return the keys that were observed at least this often."""
-    sql = f"SELECT key FROM {_KEYED} GROUP BY key HAVING count(*) >= ?"
-    return [key for (key,) in log.query(sql, at_least)]
+def keys_seen(log: Log, at_least: int, prefix: str = "") -> list[str]:
+    """Return the keys with a prefix that were observed at least this often."""
+    # Unlike LIKE, a range up to the last character of Unicode can use the index.
+    sql = f"""SELECT key FROM {_KEYED} AND key >= ?1 AND key < ?1 || char(0x10FFFF)
+              GROUP BY key HAVING count(*) >= ?2"""
+    return [key for (key,) in log.query(sql, prefix, at_least)]
 
 
 def count_until(log: Log, key: str, until: str = _END_OF_TIME) -> int:

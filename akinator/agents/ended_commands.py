@@ -1,0 +1,39 @@
+"""What follows from a command that an agent ran: a check's result, an error, or its end."""
+
+from akinator.agents import check_runs, overcoming
+from akinator.agents.shell_run import ShellRun
+from akinator.agents.tree_changes import TreeNow
+from akinator.agents.turn import Told, taking_turn
+from akinator.agents.watching import note_telltales, watch_of
+from akinator.decisions.named_checks import checks_in
+from akinator.store.context import Context
+
+
+def ended(
+    ctx: Context,
+    session: str,
+    command: str,
+    exit_code: int | None,
+    output: str,
+    *,
+    agent: str,
+    adopt: str,
+    tool: str,
+) -> Told:
+    """Take note of a command, and return what documents its error if it failed."""
+    run = ShellRun(ctx.root, command, exit_code, output)
+    tree = TreeNow(ctx)
+    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+        text = ""
+        checks = checks_in(run.line, watch_of(turn).checks, exit_code)
+        if checks and not turn.state.start:
+            turn.begin()
+            text = turn.state.briefing
+        watch = watch_of(turn)
+        check_runs.note(ctx, watch, run, checks, tree)
+        if watch.start and exit_code == 0:
+            overcoming.log_overcome(ctx, watch, run, checks, tree)
+        elif watch.start and exit_code:
+            overcoming.note_error(watch, run, tree)
+        note_telltales(watch)
+        return turn.told(text)
