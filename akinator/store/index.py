@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -122,6 +123,10 @@ class Index:
     def listing(self, area: Area) -> Listing:
         """Return the files of an area that this operation has asked for."""
         return self._checked[area].listing
+
+    def log_files(self) -> list[Path]:
+        """Return the files of this tree's log, whether or not they have been read."""
+        return [self._location.root / path for path in self.lister.area("log")]
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         """Return all rows of a statement. The caller has asked for the areas that it reads."""

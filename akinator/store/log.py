@@ -141,20 +141,7 @@ class Log:
 
     def withdrawn(self) -> set[str]:
         """Return the ids that a correction names, unless that correction was itself corrected."""
-        corrections = self.select("decision", "correction")
-        corrected_by = defaultdict(set)
-        for correction in corrections:
-            for target in correction.refs:
-                corrected_by[target].add(correction.id)
-
-        # Each round settles one more level of corrected corrections. The bound ends a cycle.
-        withdrawn: set[str] = set()
-        for _ in range(len(corrections) + 1):
-            settled = {target for target, by in corrected_by.items() if not by <= withdrawn}
-            if settled == withdrawn:
-                break
-            withdrawn = settled
-        return withdrawn
+        return _withdrawn_by(self.select("decision", "correction"))
 
     def live(self, entries: list[Entry]) -> list[Entry]:
         """Return those of these records that no correction has withdrawn."""
@@ -170,9 +157,20 @@ class Log:
     def rulings(self, decision_class: str, target: str | None = None) -> list[Entry]:
         """Return the live decisions of a class, or only those that name a target."""
         if not target:
-            return self.live(self.select("decision", decision_class))
+            indexed = self.live(self.select("decision", decision_class))
+            return self._with_backlog(decision_class, indexed) if self._index.behind else indexed
         citing = self.citing(target, kind=decision_class)
         return self.live([entry for entry in citing if entry.type == "decision"])
+
+    def _with_backlog(self, decision_class: str, indexed: list[Entry]) -> list[Entry]:
+        """Return the live decisions of a class, with those that the index has left unread."""
+        from akinator.store import backlog
+
+        files = self._index.log_files()
+        on_disk = backlog.decisions_in(files, [decision_class, "correction"])
+        withdrawn = _withdrawn_by([entry for entry in on_disk if entry.cls == "correction"])
+        by_id = {entry.id: entry for entry in [*on_disk, *indexed] if entry.cls == decision_class}
+        return [entry for entry in by_id.values() if entry.id not in withdrawn]
 
     def verdict(self, target: str) -> Entry | None:
         """Return the outcome that counts for a record."""
@@ -200,3 +198,19 @@ def _filter(
     }
     given = {test: value for test, value in values.items() if value is not None}
     return _Filter(" AND ".join(["live", *given]), list(given.values()))
+
+
+def _withdrawn_by(corrections: list[Entry]) -> set[str]:
+    corrected_by = defaultdict(set)
+    for correction in corrections:
+        for target in correction.refs:
+            corrected_by[target].add(correction.id)
+
+    # Each round settles one more level of corrected corrections. The bound ends a cycle.
+    withdrawn: set[str] = set()
+    for _ in range(len(corrections) + 1):
+        settled = {target for target, by in corrected_by.items() if not by <= withdrawn}
+        if settled == withdrawn:
+            break
+        withdrawn = settled
+    return withdrawn
