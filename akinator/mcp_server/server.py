@@ -25,8 +25,11 @@ _INSTRUCTIONS = (
 )
 
 
-def build(ledger: VettedLedger) -> MCPServer[None]:
-    """Return a server with the tools that the ledger's role may use."""
+def build(ledger: VettedLedger, refusal: Refusal | None = None) -> MCPServer[None]:
+    """Return a server with the tools that the ledger's role may use.
+
+    :param refusal: What every tool answers, if the ledger is not one that may be used.
+    """
     tools = Tools(ledger)
     look_ups: list[Tool] = [tools.search, tools.show, tools.lineage, tools.evolve_brief]
     writing: list[Tool] = [
@@ -44,20 +47,25 @@ def build(ledger: VettedLedger) -> MCPServer[None]:
         version=version("akinator-ledger"),
         log_level="WARNING",
     )
-    _add(server, tools.rules_for_paths, is_read_only=True)
+    _add(server, tools.rules_for_paths, refusal, is_read_only=True)
     for tool in look_ups:
-        _add(server, _warning_of_unread_rules(tool, ledger), is_read_only=True)
+        _add(server, _warning_of_unread_rules(tool, ledger), refusal, is_read_only=True)
     for tool in writing:
-        _add(server, tool, is_read_only=False)
+        _add(server, tool, refusal, is_read_only=False)
     return server
 
 
-def _add(server: MCPServer[None], tool: Tool, *, is_read_only: bool) -> None:
+def _add(
+    server: MCPServer[None], tool: Tool, refusal: Refusal | None, *, is_read_only: bool
+) -> None:
     hints = ToolAnnotations(
         read_only_hint=is_read_only, destructive_hint=False, open_world_hint=False
     )
     server.add_tool(
-        _guarded(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False
+        _guarded(tool, refusal),
+        description=inspect.getdoc(tool),
+        annotations=hints,
+        structured_output=False,
     )
 
 
@@ -78,11 +86,13 @@ def _warning_of_unread_rules(look_up: Tool, ledger: VettedLedger) -> Tool:
     return call
 
 
-def _guarded(tool: Tool) -> Tool:
+def _guarded(tool: Tool, refusal: Refusal | None) -> Tool:
     """Return a tool whose answer is bounded, and whose errors are ones that an agent can act on."""
 
     @wraps(tool)
     def call(**arguments: object) -> str:
+        if refusal:
+            raise ToolError(str(refusal))
         try:
             return bounded(tool(**arguments))
         except LedgerError as error:
