@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from importlib import import_module
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _INTERRUPTED = 130
@@ -14,15 +13,25 @@ def main() -> None:
     # Imports and records make many objects and few cycles.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     _replace_closed_streams()
-    # The hook runs on every file access of an agent, so it enters without Typer (110 ms).
-    entry = "akinator.hook" if sys.argv[1:] == ["hook"] else "akinator.cli.main"
     try:
-        code = import_module(entry).main()
+        code = _run(sys.argv[1:])
     except KeyboardInterrupt:
         code = _INTERRUPTED
     # This spares a last collection of what the process is about to give up.
     gc.freeze()
     sys.exit(code)
+
+
+def _run(arguments: list[str]) -> int:
+    # The hook runs on every step of an agent, so it enters without Typer (110 ms).
+    match arguments:
+        case ["hook"] | ["hook", "--agent", _]:
+            from akinator import hook
+
+            return hook.main(*arguments[2:])
+    from akinator.cli.main import main as run_command_line
+
+    return run_command_line()
 
 
 def _replace_closed_streams() -> None:

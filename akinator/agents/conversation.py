@@ -17,6 +17,7 @@ from akinator.agents.turn import Turn, taking_turn
 from akinator.model import limits
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
+from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.gaps import find_gaps
@@ -45,6 +46,8 @@ def opened(
             state.start = ""
             state.known = {}
             state.warned = {}
+        if source == "startup" and turn.tool.hears_twice and state.start and agent in state.known:
+            return Told()
         start = turn.read_start()
         if start is None:
             turn.begin()
@@ -53,7 +56,18 @@ def opened(
         # All else that this agent was told is gone from its context.
         state.known[agent] = dict(state.briefed)
         state.warned.pop(agent, None)
-        return turn.told(state.briefing)
+        state.held.pop(agent, None)
+        if agent == MAIN_AGENT:
+            return turn.told(state.briefing)
+        return turn.told(_briefing_for_subagent(turn))
+
+
+def _briefing_for_subagent(turn: Turn) -> str:
+    """Return the briefing, with the rules for all files that only the main agent loads itself."""
+    rules = [rule for rule in turn.ctx.docs.rules() if rule.binds_people and not rule.scope]
+    unheard = [rule for rule in rules if not turn.has_heard(rule) and not rule.is_background]
+    due = [rule for rule in unheard if not turn.loads_itself(rule, "opening")]
+    return _with_added(turn, f"{turn.state.briefing}\n\n", turn.read_start(), [], due)
 
 
 def touched(
@@ -80,7 +94,7 @@ def touched(
 def _touch(turn: Turn, paths: Sequence[str], *, is_read: bool) -> str:
     """Return what is due for these files, beginning with a briefing if there was none."""
     all_exist = all(os.path.isfile(turn.ctx.root / path) for path in paths)
-    moment: Moment = "existing-file" if is_read or all_exist else "new-file"
+    moment: Moment = "read" if is_read else "change"
     due = []
     for record in _unheard(turn, paths):
         if not (isinstance(record, Rule) and turn.loads_itself(record, moment)):
@@ -98,9 +112,19 @@ def _touch(turn: Turn, paths: Sequence[str], *, is_read: bool) -> str:
         # The briefing has its own warning of unread files.
         text = f"{turn.state.briefing}\n\n"
         due = [record for record in due if not turn.has_heard(record)]
+    return _with_added(turn, text, start, paths, due)
+
+
+def _with_added(
+    turn: Turn,
+    text: str,
+    start: Entry | None,
+    paths: Sequence[str],
+    due: Sequence[Rule | Knowledge],
+) -> str:
+    """Return a text with as many due records after it as fit. They are added to the start."""
     if start is None or not due:
         return text
-
     from akinator.agents.additions import add_to_start
 
     room = turn.tool.context_budget - len(text)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from akinator.formats.strict_json import RepeatedKey, loads_without_repeats
@@ -10,9 +11,15 @@ from akinator.store.context import Context
 
 Part = TypeVar("Part", list[Any], dict[str, Any])
 
-COMMAND = "akinator hook"
+_BARE_COMMAND = "akinator hook"
+# Copilot denies a tool if a hook fails, as this one does for a teammate without akinator. The
+# ending means the same in a POSIX shell and in PowerShell.
+_ENDING = "; exit 0"
 # People also run it through `uv run`, by its full path, or with options before `hook`.
 _ANY_SPELLING = r"\bakinator(?:\.exe)?[\"']?\s(?:.*\s)?hook\b"
+_COMMAND_FIELDS = ("command", "bash", "powershell", "exec")
+# The tools for which release 0.1 installed the hook.
+_FORMER_MATCHER = "Read|Write|Edit|MultiEdit|NotebookEdit"
 _BYTE_ORDER_MARK = "\ufeff"
 _USUAL_INDENT = "  "
 
@@ -20,25 +27,60 @@ _USUAL_INDENT = "  "
 class JsonSettings:
     """A settings file being edited. Change `values`, then `save`."""
 
-    def __init__(self, ctx: Context, file: str, reader: str) -> None:
+    def __init__(self, ctx: Context, file: str, reader: str, option: str = "") -> None:
         """Read a file, or raise Refusal if writing it back would damage it.
 
         :param reader: The agent that reads the file, as messages name it.
+        :param option: The name by which the command tells the hook who calls, for an agent whose
+            events can look like another's.
         """
         self._ctx = ctx
         self._file = file
         self._reader = reader
+        named = option and f" --agent {option}"
+        self._command = _BARE_COMMAND + named + _ENDING
         self._before = ctx.write.read(file) or ""
         self.values = self._parse()
 
-    def add_hook(self, event: str, matcher: str = "") -> None:
-        """Run the hook at an event, in the shape that Claude Code, Codex and Gemini CLI share."""
-        groups = self.part(self.part(self.values, "hooks", {}), event, [])
-        if any(map(_runs_the_hook, groups)):
-            return
-        group: dict[str, Any] = {"matcher": matcher} if matcher else {}
-        group["hooks"] = [{"type": "command", "command": COMMAND}]
-        groups.append(group)
+    def add_grouped_hooks(self, matchers: dict[str, str]) -> None:
+        """Run the hook at some events, in the shape that Claude Code, Codex and Gemini CLI share.
+
+        :param matchers: Each event, with the tools that it is for, or "" for all.
+        """
+        hooks = self.part(self.values, "hooks", {})
+        handler = self._handler_to_add(hooks, {"type": "command", "command": self._command})
+        for event, matcher in matchers.items():
+            groups = self.part(hooks, event, [])
+            for group in filter(runs_the_hook, groups):
+                _widen_former_matcher(group, matcher)
+            if not runs_the_hook(groups):
+                groups.append(_with_matcher(matcher, {"hooks": [handler]}))
+
+    def add_flat_hooks(self, matchers: dict[str, str], shells: Sequence[str] = ()) -> None:
+        """Run the hook at some events, in the shape that Cursor and Copilot share.
+
+        :param shells: The fields that hold a command for each shell, if `command` is not enough.
+        """
+        self.values.setdefault("version", 1)
+        hooks = self.part(self.values, "hooks", {})
+        commands = dict.fromkeys(shells or ["command"], self._command)
+        handler = self._handler_to_add(hooks, {"type": "command", **commands})
+        for event, matcher in matchers.items():
+            handlers = self.part(hooks, event, [])
+            if not runs_the_hook(handlers):
+                handlers.append(_with_matcher(matcher, handler))
+
+    def _handler_to_add(self, hooks: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+        """Return the way in which the file already runs the hook, or else the usual one."""
+        present = list(_handlers_of_the_hook(hooks))
+        for handler in present:
+            if handler.get("command") == _BARE_COMMAND:
+                handler["command"] = self._command
+        if not present:
+            return usual
+        # Its other fields, such as a condition, were meant for its own event.
+        wanted = ("type", "args", *_COMMAND_FIELDS)
+        return {name: value for name, value in present[0].items() if name in wanted}
 
     def part(self, parent: dict[str, Any], name: str, empty: Part) -> Part:
         """Return the list or object under a key, which is set to `empty` if it has none."""
@@ -51,13 +93,17 @@ class JsonSettings:
             raise Refusal(f"`{name}` is not {kind}", remedy, file=self._file)
         return part
 
-    def save(self) -> list[str]:
-        """Write the file if its values changed, and return notes for people."""
+    def save(self, *advice: str) -> list[str]:
+        """Write the file if its values changed, and return notes for people, with any advice."""
         if self.values == self._parse():
             notes = [f"{self._file} already runs the hook."]
         else:
             self._ctx.write.put(self._file, _in_style_of(self._before, self.values))
-            notes = [f"Added the hook to {self._file}."]
+            notes = [f"Added the hook to {self._file}.", *advice]
+        if self.values.get("disableAllHooks"):
+            notes.append(
+                f"{self._file} sets disableAllHooks, so the hook cannot run until that is removed."
+            )
         if self._ctx.git.ignore_line(self._file):
             notes.append(f"git ignores {self._file}, so other clones will not get the hook.")
         return notes
@@ -80,12 +126,48 @@ class JsonSettings:
         return values
 
 
-def _runs_the_hook(group: object) -> bool:
-    match group:
-        case {"hooks": list(hooks)}:
-            commands = [str(hook.get("command")) for hook in hooks if isinstance(hook, dict)]
-            return any(re.search(_ANY_SPELLING, command) for command in commands)
-    return False
+def note_on_role(file: str, role: object) -> list[str]:
+    """Return a note if a settings file gives the agent another role than the worker's."""
+    if role == "worker":
+        return []
+    kept = f"{file} sets AKINATOR_ROLE to {role}, which was kept."
+    return [f"{kept} Set it to worker to limit the agent."]
+
+
+def runs_the_hook(settings: object) -> bool:
+    """Return whether any part of some settings runs the hook, in any form."""
+    return any(_handlers_of_the_hook(settings))
+
+
+def _handlers_of_the_hook(settings: object) -> Iterator[dict[str, Any]]:
+    """Yield the objects, at any depth, whose command is the hook."""
+    if isinstance(settings, list):
+        for item in settings:
+            yield from _handlers_of_the_hook(item)
+    elif isinstance(settings, dict):
+        if re.search(_ANY_SPELLING, _command_line(settings)):
+            yield settings
+        else:
+            yield from _handlers_of_the_hook(list(settings.values()))
+
+
+def _command_line(handler: dict[str, Any]) -> str:
+    words = [handler.get(name) for name in _COMMAND_FIELDS]
+    if isinstance(handler.get("args"), list):
+        words += handler["args"]
+    return " ".join(word for word in words if isinstance(word, str))
+
+
+def _with_matcher(matcher: str, entry: dict[str, Any]) -> dict[str, Any]:
+    return {"matcher": matcher, **entry} if matcher else entry
+
+
+def _widen_former_matcher(group: object, matcher: str) -> None:
+    """Give a group that release 0.1 wrote today's tools. One that a user chose stays."""
+    if isinstance(group, dict) and group.get("matcher") == _FORMER_MATCHER:
+        handlers = group.get("hooks", [])
+        if matcher and all(map(runs_the_hook, handlers)):
+            group["matcher"] = matcher
 
 
 def _in_style_of(before: str, values: dict[str, Any]) -> str:

@@ -1,14 +1,22 @@
 """The commands that a coding agent runs: `hook` and `mcp`."""
 
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
 from akinator.cli.session import open_ledger, session_of
+from akinator.model.choices import AgentName
 from akinator.model.errors import Refusal
 
 
-def hook(ctx: typer.Context) -> None:
+def hook(
+    ctx: typer.Context,
+    agent: Annotated[
+        AgentName | None,
+        typer.Option("--agent", help="The agent that calls. Without it, the event tells."),
+    ] = None,
+) -> None:
     """Answer one event of a coding agent's hook from stdin. `init --hooks` sets it up.
 
     Example: `akinator hook < event.json`
@@ -16,7 +24,7 @@ def hook(ctx: typer.Context) -> None:
     from akinator.hook import main
 
     session = session_of(ctx)
-    raise typer.Exit(main(root=session.root, now=session.now))
+    raise typer.Exit(main(agent, root=session.root, now=session.now))
 
 
 def mcp(ctx: typer.Context) -> None:
@@ -29,9 +37,16 @@ def mcp(ctx: typer.Context) -> None:
             "the MCP server needs the `mcp` extra", "Install it: pip install 'akinator-ledger[mcp]'"
         )
     from akinator.ledger.vetted import VettedLedger
+    from akinator.mcp_server.project import project_root
     from akinator.mcp_server.server import build
 
     session = session_of(ctx)
     if session.role is None:
         session.role = "worker"
-    build(open_ledger(ctx, VettedLedger)).run()
+    refusal = None
+    try:
+        session.root = session.root or project_root()
+    except Refusal as outside_any_project:
+        # A client seldom shows why a server ended, but it does show a tool's error.
+        refusal = outside_any_project
+    build(open_ledger(ctx, VettedLedger), refusal).run()

@@ -7,20 +7,26 @@ import typer
 from akinator.cli.output import echo, note
 from akinator.cli.session import ledger
 from akinator.cli.stdin import with_stdin_read
+from akinator.model.choices import AgentName
 from akinator.model.results import counted
 
 
 def init(
     ctx: typer.Context,
     hooks: Annotated[
-        bool, typer.Option("--hooks", help="Also add the hook to Claude Code's settings.")
+        bool,
+        typer.Option("--hooks", help="Also add the hook for each coding agent with files here."),
     ] = False,
+    agents: Annotated[
+        list[AgentName] | None,
+        typer.Option("--agent", help="Add the hook for this agent. Repeat it for several."),
+    ] = None,
 ) -> None:
     """Set a repository up. Optional: every command works without it.
 
-    Example: `akinator init --hooks`
+    Example: `akinator init --hooks --agent codex`
     """
-    if steps := ledger(ctx).init(hooks=hooks):
+    if steps := ledger(ctx).init(hooks=hooks, agents=agents or []):
         note(*steps)
     else:
         note("Everything is already set up.")

@@ -15,14 +15,15 @@ from akinator.store.context import Context
 class CurrentExport:
     """The exported files that one tool loads."""
 
-    def __init__(self, ctx: Context, tool: ExportFormat) -> None:
+    def __init__(self, ctx: Context, tool: ExportFormat | None) -> None:
+        """Look at the files of a tool, or at `AGENTS.md` alone for one that has no folder."""
         self._tool = tool
         self._files = LocalFiles(ctx)
-        self._has_folder = (ctx.root / tool.folder).is_dir()
+        self._has_folder = tool is not None and (ctx.root / tool.folder).is_dir()
 
     def has_file(self, rule: Rule) -> bool:
         """Return whether the tool's folder holds the rule as it now stands."""
-        if not self._has_folder:
+        if self._tool is None or not self._has_folder:
             return False
         from akinator.export import rule_files
 
@@ -47,6 +48,6 @@ class CurrentExport:
             return ""
         from akinator.export import agents_block, loading
 
-        if loading.hiding_agents_md(self._tool, self._files):
+        if self._tool and loading.hiding_agents_md(self._tool, self._files):
             return ""
         return agents_block.for_searching(text)

@@ -1,48 +1,70 @@
 """`akinator hook`: one event of a coding agent in, and an answer for that agent out.
 
 Some agents take any other exit code as a denial of the tool. So whatever happens, this exits 0.
+An event that calls for no work is settled here, before the ledger is imported.
 """
 
 import json
+import os
 import sys
 
+from akinator.agents.hooks.glance import holds_text
 from akinator.agents.hooks.payload import MalformedEvent, Payload
-from akinator.agents.hooks.registry import AGENTS
+from akinator.agents.hooks.protocol import CodingAgent, HookEvent
+from akinator.agents.hooks.registry import AGENTS, BY_NAME
 from akinator.hook.dispatch import handlers_of
 
 
-def main(root: str | None = None, now: str | None = None) -> int:
-    """Answer the event on stdin, and return the exit code."""
+def main(agent: str | None = None, root: str | None = None, now: str | None = None) -> int:
+    """Answer the event on stdin, and return the exit code.
+
+    :param agent: The name of the agent that calls. Without it, the event's shape tells.
+    """
     try:
-        _answer_stdin(root, now)
+        _answer_stdin(agent, root, now)
     except MalformedEvent as error:
         _say(f"stdin holds no hook event ({error}). A coding agent sends one; see docs/agents.md.")
     except Exception as error:
-        _say(f"nothing was given: {error}")
+        _say(f"nothing was given: {error!a}")
     return 0
 
 
-def _answer_stdin(root: str | None, now: str | None) -> None:
+def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> None:
     if sys.stdin.isatty():
         raise MalformedEvent("it is a terminal")
     payload = Payload.from_json(sys.stdin.buffer.read())
-    agent = next((agent for agent in AGENTS if agent.recognises(payload)), None)
-    if agent is None:
-        raise MalformedEvent("no known agent sends such an object")
+    agent = _sender(payload, agent_name)
     event = agent.parse(payload)
-    if not any(handlers_of(step, event) for step in event.steps):
+    if event.steps and not event.session:
+        raise MalformedEvent("it names no session")
+    if root:
+        event = event._replace(root=os.path.abspath(root))
+    if not _has_work(event):
         return
 
     from akinator.hook import answering
 
-    answer = answering.answer(event, agent.name, root, now)
-    for line in answer.message.splitlines():
-        _say(line)
+    answer = answering.answer(event, agent, now)
+    if answer.message:
+        print(answer.message, file=sys.stderr)
     if output := agent.render(event, answer):
         print(json.dumps(output), flush=True)
 
 
+def _sender(payload: Payload, name: str | None) -> CodingAgent:
+    if name in BY_NAME:
+        return BY_NAME[name]
+    for agent in AGENTS:
+        if agent.recognises(payload):
+            return agent
+    raise MalformedEvent("no known agent sends such an object")
+
+
+def _has_work(event: HookEvent) -> bool:
+    if any(handlers_of(step, event) for step in event.steps):
+        return True
+    return bool(event.steps) and event.takes_context and holds_text(event)
+
+
 def _say(text: str) -> None:
-    # A message may quote a file, and a control character in it must not reach a terminal.
-    printable = text if text.isprintable() else ascii(text)
-    print("akinator hook:", printable, file=sys.stderr)
+    print("akinator hook:", text, file=sys.stderr)

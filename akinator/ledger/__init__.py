@@ -11,6 +11,7 @@ from akinator.ledger.agents import AgentMethods
 from akinator.ledger.briefing import BriefingMethods
 from akinator.ledger.conflicts import ConflictMethods
 from akinator.ledger.decisions import DecisionMethods
+from akinator.ledger.edits import EditMethods
 from akinator.ledger.evaluation import EvaluationMethods
 from akinator.ledger.failures import FailureMethods
 from akinator.ledger.knowledge import KnowledgeMethods
@@ -42,6 +43,7 @@ class Ledger(
     BriefingMethods,
     TrialMethods,
     AgentMethods,
+    EditMethods,
     PlaybookMethods,
     EvaluationMethods,
     SetupMethods,

@@ -6,22 +6,27 @@ from collections.abc import Sequence
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
+from akinator.model.choices import AgentName
 
 
 class SetupMethods(LedgerBase):
     """Setting up and syncing."""
 
-    def init(self, *, hooks: bool = False) -> list[str]:
+    def init(
+        self, *, hooks: bool = False, agents: AgentName | Sequence[AgentName] = ()
+    ) -> list[str]:
         """Set the repository up, and return a sentence for each thing that was done.
 
         It writes the settings, makes git see the ledger's folders, and folds the log in diffs. It
         is safe to repeat.
 
-        :param hooks: Also add the hook to the coding agent's settings.
+        :param hooks: Also add the hook to the settings of each coding agent that the repository
+            shows signs of.
+        :param agents: Add the hook for these agents, and no others.
         """
         from akinator.setup import repository
 
-        return self._write(repository.init, hooks=hooks)
+        return self._write(repository.init, hooks=hooks, agents=as_list(agents))
 
     def sync(self) -> akinator.Synced:
         """Copy the outbox and workers' proposals into this tree.

@@ -19,3 +19,5 @@ EvaluationContext = Literal["none", "briefing", "both"]
 
 # Why the conversation of a coding agent opens.
 OpeningReason = Literal["startup", "clear", "compact", "resume", "fork"]
+
+AgentName = Literal["claude", "codex", "gemini", "cursor", "copilot"]

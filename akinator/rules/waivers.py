@@ -102,6 +102,18 @@ def waived_lines(ctx: Context, files: Iterable[str]) -> dict[WaivedLine, str]:
     return found
 
 
+def waived_in_text(ctx: Context, file: str, text: str) -> set[WaivedLine]:
+    """Return what would be waived in a file if it had this text."""
+    here = [each.waiver for each in standing(ctx) if each.waiver.file == file]
+    marks = _marks_in(text) if here else {}
+    return {
+        WaivedLine(file, line, finding_key)
+        for waiver in here
+        if (line := line_now(waiver.mark, marks))
+        for finding_key in waiver.findings
+    }
+
+
 def not_waived(ctx: Context, violations: list[Violation]) -> Iterator[Violation]:
     """Yield the violations that no waiver covers."""
     if not violations:
@@ -114,7 +126,11 @@ def not_waived(ctx: Context, violations: list[Violation]) -> Iterator[Violation]
 
 def line_marks(ctx: Context, file: str) -> dict[int, LineMark]:
     """Return the mark of each line that is not blank, by its number. Indentation is left out."""
-    lines = worktree.read(ctx, file).decode("utf-8-sig", errors="replace").split("\n")
+    return _marks_in(worktree.read(ctx, file).decode("utf-8-sig", errors="replace"))
+
+
+def _marks_in(content: str) -> dict[int, LineMark]:
+    lines = content.split("\n")
     texts = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
     copies = Counter(texts.values())
     seen: Counter[str] = Counter()

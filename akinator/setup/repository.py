@@ -3,13 +3,12 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from akinator.agents.hooks import registry
 from akinator.model.config import CONFIG_FILE
-from akinator.setup import git_files, note_folders
+from akinator.setup import agent_hooks, git_files, note_folders
 from akinator.sources.found_adrs import FoundDecisionRecords
 from akinator.store.context import Context
 from akinator.store.listing import area_of
@@ -29,7 +28,7 @@ _ADR_FILE = re.compile(
 )
 
 
-def init(ctx: Context, *, hooks: bool = False) -> list[str]:
+def init(ctx: Context, *, hooks: bool = False, agents: Sequence[str] = ()) -> list[str]:
     """Write the settings, make the ledger's folders, tell git of them, and return what was done."""
     ctx.require_supervisor("set a ledger up")
     files = ctx.index.lister.repo_files()
@@ -48,8 +47,8 @@ def init(ctx: Context, *, hooks: bool = False) -> list[str]:
         ctx.write.stage_folder(folder)
         notes += git_files.unignore(ctx, folder)
     notes += git_files.mark_log_as_generated(ctx)
-    if hooks:
-        notes += registry.DEFAULT.install(ctx)
+    if hooks or agents:
+        notes += agent_hooks.install(ctx, agents)
     if unread_adrs:
         notes.append(
             "Found decision records that are not read. To read them as rules, "

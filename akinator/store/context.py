@@ -20,6 +20,7 @@ from akinator.store.location import Location, locate
 from akinator.store.log import Log
 from akinator.store.records import Records
 from akinator.store.refresh import Progress
+from akinator.store.roles import default_role
 from akinator.store.settings import read_config
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Context:
     ) -> None:
         self.location = root if isinstance(root, Location) else locate(root)
         self.root = self.location.root
-        self.role = _role(role or os.environ.get("AKINATOR_ROLE") or Role.SUPERVISOR)
+        self.role = _role(role or default_role(self.root))
         moment = now or os.environ.get("AKINATOR_NOW")
         self.fixed_time = parse_time(str(moment)) if moment else None
         self.config = read_config(self.location)

@@ -255,11 +255,14 @@ def test_a_bad_event_is_reported_and_breaks_nothing(repo, stdin):
     assert (result.code, result.out) == (0, "") and "stdin holds no hook event" in result.err
 
 
-def test_a_broken_ledger_is_reported_and_breaks_nothing(repo):
+def test_a_broken_ledger_is_reported_once_to_the_user_and_the_agent(repo):
     repo.write("akinator.toml", "guarded = [")
-    for options in ([], ["--root", "missing"]):
-        result = repo.run(*options, "hook", stdin=event(repo, "SessionStart"))
-        assert (result.code, result.out) == (0, "") and "nothing was given" in result.err
+    result = repo.run("hook", stdin=event(repo, "SessionStart"))
+    said = json.loads(result.out)
+    assert result.code == 0 and "akinator.toml" in said["systemMessage"]
+    assert "akinator.toml" in said["hookSpecificOutput"]["additionalContext"]
+    assert touch(repo) == ""
+    assert "missing" in repo.ok("--root", "missing", "hook", stdin=event(repo, "SessionStart"))
 
 
 def test_survives_the_loss_of_its_own_state(repo):
@@ -280,10 +283,8 @@ def test_does_not_wait_for_a_writer_and_gives_later_what_it_could_not_log(repo):
     begin(repo)
     with disk.locked(repo.path / ".git/akinator/lock"):
         result = repo.run("hook", stdin=touching(repo, "src/quota/new.py"))
-    assert (result.code, result.out) == (
-        0,
-        "",
-    ) and "another akinator command is writing" in result.err
+    assert result.code == 0 and "another akinator command is writing" in result.out
+    assert "rule/07" not in result.out
     assert "rule/07" in touch(repo)
 
 

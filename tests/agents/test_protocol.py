@@ -11,6 +11,7 @@ class PatchingAgent:
 
     name = "patcher"
     context_budget = 2000
+    hears_twice = False
 
     def recognises(self, payload):
         return payload.has("conversation")
@@ -23,7 +24,7 @@ class PatchingAgent:
     def render(self, event, answer):
         return {"after": event.name, "context": answer.context} if answer.context else {}
 
-    def own_loading(self, ctx):
+    def own_loading(self, ctx, subagent=""):
         return lambda rule, moment: rule.file == "AGENTS.md"
 
 

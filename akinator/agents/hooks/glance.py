@@ -21,9 +21,14 @@ def memory_file(shared: str, session: str) -> str:
     return os.path.join(shared, MEMORY_FOLDER, session)
 
 
+def named_root(event: HookEvent) -> str:
+    """Return the root that the hook's command or its environment names, or ""."""
+    return event.root or os.environ.get("AKINATOR_ROOT", "")
+
+
 def own_ledgers(event: HookEvent) -> list[LedgerFolders]:
     """Return the ledgers around the agent's folders, or else the one that was named."""
-    if named := event.root or os.environ.get("AKINATOR_ROOT"):
+    if named := named_root(event):
         return [find_ledger(os.path.realpath(named), is_root=True)]
     folders = map(os.path.realpath, dict.fromkeys(event.folders))
     return list(dict.fromkeys(find_ledger(folder) for folder in folders if os.path.isdir(folder)))
@@ -55,3 +60,8 @@ def glance(event: HookEvent) -> dict[str, Any] | None:
     except (OSError, ValueError):
         return None
     return fields if isinstance(fields, dict) else None
+
+
+def holds_text(event: HookEvent) -> bool:
+    """Return whether some text waits for this event's agent to be able to take it."""
+    return bool((glance(event) or {}).get("held", {}).get(event.subagent))

@@ -43,6 +43,28 @@ class Payload:
         """Return an inner object, which is empty if it is not there."""
         return Payload(self._first(names, {}))
 
+    def encoded_part(self, *names: str, plain: str) -> "Payload":
+        """Return an inner object that may have been sent as a string of JSON.
+
+        :param plain: The field under which any other string is returned.
+        """
+        sent = next((self.fields[name] for name in names if self.has(name)), None)
+        if not isinstance(sent, str):
+            return self.part(*names)
+        try:
+            return Payload.from_json(sent)
+        except MalformedEvent:
+            return Payload({plain: sent})
+
+    def number(self, name: str) -> int | None:
+        """Return a whole number, or None if it is not there."""
+        return self._first((name,), 0) if self.has(name) else None
+
+    def texts(self, name: str) -> list[str]:
+        """Return the strings in a list."""
+        items: list[object] = self._first((name,), [])
+        return [item for item in items if isinstance(item, str)]
+
     def parts(self, name: str) -> list["Payload"]:
         """Return the objects in a list."""
         items: list[object] = self._first((name,), [])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, get_args
 
 from akinator.agents.hooks.payload import Payload
 from akinator.model.choices import OpeningReason
@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from akinator.model.documents import Rule
     from akinator.store.context import Context
 
-# What an agent is doing as a rule falls due: opening a conversation, reading or changing a file
-# that exists, or creating one.
-Moment = Literal["opening", "existing-file", "new-file"]
+# What an agent is doing as a rule falls due: opening a conversation, reading a file or changing
+# one.
+Moment = Literal["opening", "read", "change"]
 
 # Whether the agent loads a rule's text by itself at a moment, so that the hook need not give it.
 LoadsItself = Callable[["Rule", Moment], bool]
@@ -24,6 +24,11 @@ class Opening(NamedTuple):
     """A conversation or a subagent begins, or has lost what it was told."""
 
     reason: OpeningReason = "startup"
+
+
+def opening_for(source: str) -> Opening:
+    """Return the opening for an agent's own word, such as `resume` or `new`."""
+    return Opening(next((each for each in get_args(OpeningReason) if each == source), "startup"))
 
 
 class UserPrompt(NamedTuple):
@@ -48,11 +53,16 @@ class TextSwap(NamedTuple):
 
 
 class FileEdit(NamedTuple):
-    """What a tool does to one file: it writes the whole text, or swaps pieces of it."""
+    """What a tool does to one file: it writes the whole text, swaps pieces, or patches it.
+
+    With none of these, the new text is not known.
+    """
 
     file: str
     whole_text: str | None = None
     swaps: tuple[TextSwap, ...] = ()
+    hunks: tuple[str, ...] = ()  # the file's lines in a patch of `apply_patch`
+    moved_from: str = ""
 
 
 class PlannedEdit(NamedTuple):
@@ -116,13 +126,22 @@ class HookAnswer(NamedTuple):
     denial: str = ""  # why the tool must not run
     message: str = ""  # for the user
 
+    def all_for_the_model(self) -> str:
+        """Return the context with the message, for an agent that shows its user none."""
+        message = self.message and f"Tell the user: {self.message}"
+        return f"{self.context}\n\n{message}".strip()
+
 
 class CodingAgent(Protocol):
     """One coding agent's hooks."""
 
     name: str
+    # Files and folders by which a repository shows that it is worked on with this agent.
+    signs: tuple[str, ...]
     # The most characters of context that it takes in one answer.
     context_budget: int
+    # Whether it also runs Claude Code's settings, and so may send each event twice.
+    hears_twice: bool
 
     def recognises(self, payload: Payload) -> bool:
         """Return whether this agent sent the JSON object that the hook got on stdin."""
@@ -136,5 +155,5 @@ class CodingAgent(Protocol):
     def install(self, ctx: Context) -> list[str]:
         """Add the hook to the project's settings for this agent, and return notes for people."""
 
-    def own_loading(self, ctx: Context) -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
         """Return a test for the rules that the agent loads by itself, as the files are now."""

@@ -1,11 +1,21 @@
 """The list of coding agents. No other module knows an agent's hooks by name."""
 
 from akinator.agents.hooks.claude import ClaudeCodeHooks
+from akinator.agents.hooks.codex import CodexHooks
+from akinator.agents.hooks.copilot import CopilotHooks
+from akinator.agents.hooks.cursor import CursorHooks
+from akinator.agents.hooks.gemini import GeminiHooks
 from akinator.agents.hooks.protocol import CodingAgent
 
 # The first to recognise an event answers it. Other agents also run the hooks in Claude Code's
 # settings, and copy the shape of its events, so it stays last.
-AGENTS: tuple[CodingAgent, ...] = (ClaudeCodeHooks(),)
+AGENTS: tuple[CodingAgent, ...] = (
+    CursorHooks(),
+    CodexHooks(),
+    GeminiHooks(),
+    CopilotHooks(),
+    ClaudeCodeHooks(),
+)
 
 BY_NAME = {agent.name: agent for agent in AGENTS}
 DEFAULT = BY_NAME["claude"]
