@@ -10,7 +10,7 @@ from akinator.model.results import clipped
 from akinator.store.context import Context
 
 # With less room than this, a record waits for the next answer and comes whole.
-_LEAST_ROOM = 1000
+LEAST_ROOM = 1000
 _LONGEST_PATHS = 200
 
 
@@ -36,28 +36,33 @@ def add_to_start(
             new_ids.append(record.id)
 
     text = ""
-    if new_ids and room >= _LEAST_ROOM:
+    if new_ids and room >= LEAST_ROOM:
         excerpt = _extend(ctx, start, paths, new_ids, room)
         text += excerpt.text
         settled += excerpt.record_ids
-    if carried and room - len(text) >= _LEAST_ROOM:
+    if carried and room - len(text) >= LEAST_ROOM:
         excerpt = _retell(ctx, start, paths, carried, room - len(text))
         text += excerpt.text
         settled += excerpt.record_ids
-    if general_rules and room - len(text) >= _LEAST_ROOM:
+    if general_rules and room - len(text) >= LEAST_ROOM:
         excerpt = _catch_up(ctx, start, general_rules, room - len(text))
         text += excerpt.text
         settled += excerpt.record_ids
     return Excerpt(text, settled)
 
 
+def act_for(ctx: Context, start: Entry) -> None:
+    """Sign what is added to a start with that start's own name, if it has the same role."""
+    if start.role == ctx.role:
+        # Asking git for the name again would take a tenth of the hook's time.
+        ctx.by = start.by
+
+
 def _extend(
     ctx: Context, start: Entry, paths: Sequence[str], new_ids: list[str], room: int
 ) -> Excerpt:
     """Give and log the scoped records that the start does not carry yet."""
-    if start.role == ctx.role:
-        # Asking git for the name again would take a tenth of the hook's time.
-        ctx.by = start.by
+    act_for(ctx, start)
     made = briefing.extend(
         ctx,
         start.id,
@@ -76,12 +81,12 @@ def _retell(
 ) -> Excerpt:
     """Give what the start carries again: to a subagent, after a compaction, or once reworded."""
     named = clipped(", ".join(paths), _LONGEST_PATHS)
-    return _under(f"In force for {named}", ctx, start, records, room)
+    return under_heading(f"In force for {named}", ctx, start, records, room)
 
 
 def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> Excerpt:
     """Give and log unscoped rules that the briefing had no room for, or that came after it."""
-    excerpt = _under("Also in force everywhere", ctx, start, rules, room)
+    excerpt = under_heading("Also in force everywhere", ctx, start, rules, room)
     if excerpt.text:
         digests = {rule.id: rule.digest for rule in rules if rule.id in excerpt.record_ids}
         amendment = ctx.amendment(start, knowledge=tuple(excerpt.record_ids), digests=digests)
@@ -89,7 +94,7 @@ def _catch_up(ctx: Context, start: Entry, rules: list[Rule], room: int) -> Excer
     return excerpt
 
 
-def _under(
+def under_heading(
     title: str, ctx: Context, start: Entry, records: Sequence[Rule | Knowledge], room: int
 ) -> Excerpt:
     """Return records under a heading. If none can be given, all are settled without a word."""

@@ -1,15 +1,18 @@
 """The briefing: what a piece of work is told, and the start that records exactly that.
 
-The methods of `Ledger` describe the parameters, apart from `loaded`. An agent's hook passes that to
-say which rules the agent reads from their own files, so that they are not given twice.
+The methods of `Ledger` describe the parameters, apart from two that an agent's hook passes.
+`loaded` says which rules the agent reads from their own files, so that they are not given twice.
+`awaits_prompts` keeps lessons back, unless there are only a handful, until a prompt matches them.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import cast
 
 from msgspec import structs
 
 from akinator.briefing import page
 from akinator.briefing.composing import Briefing, compose
+from akinator.briefing.matching import Matches, select_for_new_work, select_matches
 from akinator.briefing.selection import Selection, Work, in_scope, select
 from akinator.formats import new_text
 from akinator.knowledge import environment
@@ -40,13 +43,16 @@ def start(
     resume: bool = False,
     loaded: Loaded | None = None,
     scoped: bool = True,
+    awaits_prompts: bool = False,
 ) -> Briefing:
     """Record a start and return its briefing."""
     # Imported on use: the hook extends a start far more often than it makes one.
     from akinator.briefing.cautions import cautions
 
     name = new_text.one_line(work, "the work's name")
-    task = _work(ctx, f"{name} {about}", paths, category, env)
+    task = _work(ctx, name, about, paths, category, env)
+    if awaits_prompts:
+        task = structs.replace(task, task="to come")
     entry = ctx.entry(
         "act",
         cls="start",
@@ -88,7 +94,7 @@ def preview(
 ) -> Briefing:
     """Return the briefing that a start would choose, with nothing withheld and nothing logged."""
     name = new_text.one_line(work, "the work's name")
-    task = _work(ctx, f"{name} {about}", paths, category, env)
+    task = _work(ctx, name, about, paths, category, env)
     selection = _select(ctx, task, loaded, scoped)
     unread = _note_unread(ctx, selection, task.paths)
     head = page.head(f"Briefing for {name}", "", unread, budget)
@@ -143,14 +149,43 @@ def extend(
     if not new_rules and not new_knowledge:
         return Briefing(entry.id, [], 0, "")
 
+    title = f"Also in force for {', '.join(task.paths)}"
+    settled = [record for record in knowledge if record.id in settled_ids]
+    return _add(ctx, entry, title, select(ctx, task, new_rules, new_knowledge), settled, budget)
+
+
+def add_lessons(
+    ctx: Context, entry: Entry, lessons: Sequence[Knowledge], title: str, *, more: int, budget: int
+) -> Briefing:
+    """Add to a start those of some lessons that it was neither given nor drawn for.
+
+    The briefing's text is empty if none is given.
+
+    :param more: How many others matched less well.
+    """
+    settled_ids = {*entry.knowledge, *entry.trial}
+    new_lessons = [lesson for lesson in lessons if lesson.id not in settled_ids]
+    if not new_lessons:
+        return Briefing(entry.id, [], 0, "")
+    task = Work(category=entry.category, env=entry.env)
+    selection = select_matches(ctx, task, Matches(new_lessons, more))
+    settled = cast(list[Knowledge], ctx.docs.with_ids("knowledge", settled_ids))
+    return _add(ctx, entry, title, selection, settled, budget)
+
+
+def _add(
+    ctx: Context,
+    entry: Entry,
+    title: str,
+    selection: Selection,
+    settled: Sequence[Knowledge],
+    budget: int,
+) -> Briefing:
+    """Give a selection under a start that exists, and log what was given and drawn for."""
+    head = page.head(title, entry.id, [], budget)
+    earlier = _starts_of_task(ctx, entry)
     composed = compose(
-        ctx,
-        entry.id,
-        page.head(f"Also in force for {', '.join(task.paths)}", entry.id, [], budget),
-        select(ctx, task, new_rules, new_knowledge),
-        budget,
-        earlier_starts=_starts_of_task(ctx, entry),
-        settled=[record for record in knowledge if record.id in settled_ids],
+        ctx, entry.id, head, selection, budget, earlier_starts=earlier, settled=settled
     )
     if composed.digests:
         fields = composed.log_fields()
@@ -171,11 +206,14 @@ def _find_start(ctx: Context, typed: str) -> Entry:
 
 
 def _work(
-    ctx: Context, words: str, paths: Sequence[str], category: str, env: Mapping[str, str]
+    ctx: Context, name: str, about: str, paths: Sequence[str], category: str, env: Mapping[str, str]
 ) -> Work:
     """Return what was typed about a piece of work, with its paths taken from the root."""
     inside = tuple(dict.fromkeys(map(ctx.location.relative, paths)))
-    return Work(words, inside, " ".join(category.split()), environment.current(ctx, env))
+    work = Work(name, inside, " ".join(category.split()), environment.current(ctx, env))
+    if not about.strip():
+        return work
+    return structs.replace(work, words=f"{name} {about}", task="described")
 
 
 def _select(ctx: Context, task: Work, loaded: Loaded | None, scoped: bool) -> Selection:
@@ -184,7 +222,7 @@ def _select(ctx: Context, task: Work, loaded: Loaded | None, scoped: bool) -> Se
     if not scoped:
         rules = [rule for rule in rules if not rule.scope]
         knowledge = [record for record in knowledge if not record.scope]
-    return select(ctx, task, _not_loaded(rules, loaded), knowledge)
+    return select_for_new_work(ctx, task, _not_loaded(rules, loaded), knowledge)
 
 
 def _not_loaded(rules: Iterable[Rule], loaded: Loaded | None) -> list[Rule]:

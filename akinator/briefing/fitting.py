@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from akinator.briefing import page
 from akinator.briefing.duplicates import distinct
-from akinator.briefing.page import Item, Printed
+from akinator.briefing.page import Item, Printed, noun_for
 from akinator.briefing.selection import SHORTLIST, Selection
 from akinator.model import limits
 from akinator.model.documents import Knowledge
@@ -56,16 +56,12 @@ def _left_out(selection: Selection, printed: list[Printed], repeats: int) -> Cou
     lessons = len(selection.knowledge) - repeats - knowledge_given
     return Counter(
         {
-            f"{_noun_for(rules, 'rule')} for lack of room": rules,
-            f"{_noun_for(lessons, 'lesson')} for lack of room": lessons,
-            _noun_for(repeats, "near-duplicate"): repeats,
+            f"{noun_for(rules, 'rule')} for lack of room": rules,
+            f"{noun_for(lessons, 'lesson')} for lack of room": lessons,
+            noun_for(repeats, "near-duplicate"): repeats,
             **selection.left_out,
         }
     )
-
-
-def _noun_for(count: int, noun: str) -> str:
-    return noun if count == 1 else f"{noun}s"
 
 
 def _filled(rules: list[Item], knowledge: list[Item], room: int) -> list[Printed]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from akinator.briefing.openings import opening
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command
@@ -18,6 +19,8 @@ UNREADABLE = "unreadable (see `akinator check`)"
 
 LEAST_BUDGET = 100
 _LONGEST_TITLE = 120
+_LONGEST_WHOLE_NOTE = 1200
+_NOTE_OPENING = 900
 
 
 class Item(Struct, frozen=True):
@@ -58,8 +61,8 @@ def rule_item(rule: Rule) -> Item:
     """Return a rule's item: its title, its scope and its mandates."""
     mandates = []
     for mandate in rule.mandates:
-        opening, *steps = listing.whole(rule, mandate).split("\n")
-        mandates += [f"- {opening}", *(f"  {step}" for step in steps)]
+        first, *steps = listing.whole(rule, mandate).split("\n")
+        mandates += [f"- {first}", *(f"  {step}" for step in steps)]
     if rule.origin and len(mandates) == 1 and rule.title.rstrip("…") in mandates[0]:
         # An adopted line is its own title, which an agent need not read twice.
         rule = structs.replace(rule, title=mandates.pop().removeprefix("- "))
@@ -71,13 +74,31 @@ def knowledge_item(knowledge: Knowledge, doubts: Sequence[str]) -> Item:
     labels = [*_scope_label(knowledge), *doubts]
     if knowledge.kind not in ("lesson", "ban"):
         labels.insert(0, knowledge.kind)
-    how = knowledge.how.splitlines()
+    how = _how(knowledge).splitlines()
     if len(how) == 1:
         how = [f"How: {how[0]}"]
     elif how:
         how = ["How:", *how]
     heading = BANS if knowledge.kind == "ban" else KNOWLEDGE
     return _item(knowledge, heading, labels, "How", how)
+
+
+def _how(knowledge: Knowledge) -> str:
+    """Return the How. That of a note can run to pages, so a long one is given by its opening."""
+    how = knowledge.how
+    if not knowledge.is_note or len(how) <= _LONGEST_WHOLE_NOTE:
+        return how
+    if knowledge.holds_secret:
+        # A secret that was cut in two might no longer be recognised.
+        how = _redacted(how)
+    return f"{opening(how, _NOTE_OPENING)}\n(The rest is in the file.)"
+
+
+def _redacted(text: str) -> str:
+    # Imported on use: the hook would pay for it at every access to a file.
+    from akinator.formats.secrets import redact
+
+    return redact(text)
 
 
 def _scope_label(record: Rule | Knowledge) -> list[str]:
@@ -92,19 +113,16 @@ def _item(
     title = record.title
     if isinstance(record, Knowledge):
         title = record.on_lines or title
-    opening, *steps = title.split("\n")
-    line = f"- [{record.id}] {opening}"
+    first, *steps = title.split("\n")
+    line = f"- [{record.id}] {first}"
     if labels:
         line += f" ({'; '.join(labels)})"
     line += "".join(f"\n  {step}" for step in steps)
     whole = f"{line}\n" + "".join(map(_indented, detail))
     pointer = f"{line}\n  {detail_name} left out for length: {command('show', record.id)}\n"
     if record.holds_secret:
-        # Imported on use: the hook would pay for it at every access to a file.
-        from akinator.formats.secrets import redact
-
-        whole = redact(whole)
-        pointer = redact(pointer)
+        whole = _redacted(whole)
+        pointer = _redacted(pointer)
     return Item(record, heading, whole, brief=min(whole, pointer, key=len))
 
 
@@ -125,6 +143,11 @@ def body(printed: Iterable[Printed]) -> str:
     return "".join(
         section(heading) + "".join(texts) for heading, texts in by_heading.items() if texts
     )
+
+
+def noun_for(count: int, noun: str) -> str:
+    """Return a noun in the form that follows a count."""
+    return noun if count == 1 else f"{noun}s"
 
 
 def footer(left_out: Counter[str], is_terse: bool) -> str:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from akinator.briefing.page import UNREADABLE
+from akinator.briefing.page import UNREADABLE, noun_for
 from akinator.formats.scope import globs
 from akinator.knowledge import environment, origins
 from akinator.knowledge.environment import Env
@@ -21,6 +21,7 @@ from akinator.store.worktree import is_folder
 
 SHORTLIST = 240  # four for each slot of a briefing; only these are looked at closely
 _BINDING_KINDS = ("constraint", "ban")
+_OTHER_ENVIRONMENT = "for another environment"
 
 RecordT = TypeVar("RecordT", Rule, Knowledge)
 
@@ -32,6 +33,8 @@ class Work(Struct, frozen=True):
     paths: tuple[str, ...] = ()
     category: str = ""
     env: dict[str, str] = {}
+    # How much the words say. A conversation's task is to come, in its prompts.
+    task: Literal["named", "described", "to come"] = "named"
 
 
 class InScope(NamedTuple):
@@ -39,6 +42,13 @@ class InScope(NamedTuple):
 
     rules: list[Rule]
     knowledge: list[Knowledge]
+
+
+class Eligible(NamedTuple):
+    """The knowledge that a piece of work may be given, and a count of the rest by reason."""
+
+    knowledge: list[Knowledge]
+    left_out: Counter[str]
 
 
 class Selection(Struct):
@@ -101,20 +111,29 @@ def _reaches(ctx: Context, scope: tuple[str, ...], path: str) -> bool:
     return example(scope, (f"{globs.escape(path)}/**",)) is not None
 
 
+def eligible(ctx: Context, work: Work, knowledge: Sequence[Knowledge]) -> Eligible:
+    """Narrow knowledge by status, category, expiry and the environment that it names."""
+    validity = Validity(ctx)
+    in_force = [record for record in knowledge if record.in_force]
+    categories = ("", work.category.casefold())
+    in_category = [record for record in in_force if record.category.casefold() in categories]
+    current = [record for record in in_category if not validity.has_expired(record)]
+    holding = origins.holding(ctx, current, work.env)
+    left_out = {
+        "for another category": len(in_force) - len(in_category),
+        "expired": len(in_category) - len(current),
+        _OTHER_ENVIRONMENT: len(current) - len(holding),
+        UNREADABLE: len(knowledge) - len(in_force),
+    }
+    return Eligible(holding, Counter(left_out))
+
+
 def select(ctx: Context, work: Work, rules: list[Rule], knowledge: list[Knowledge]) -> Selection:
     """Narrow what is in scope by category, expiry and environment, and rank it."""
     validity = Validity(ctx)
-    unreadable = sum(not rule.in_force for rule in rules)
-    unreadable += sum(not record.in_force for record in knowledge)
+    holding, left_out = eligible(ctx, work, knowledge)
+    left_out[UNREADABLE] += sum(not rule.in_force for rule in rules)
     rules = [rule for rule in rules if rule.in_force]
-    categories = ("", work.category.casefold())
-    eligible = [
-        record
-        for record in knowledge
-        if record.in_force and record.category.casefold() in categories
-    ]
-    current = [record for record in eligible if not validity.has_expired(record)]
-    holding = origins.holding(ctx, current, work.env)
     newest_first = sorted(holding, key=lambda record: record.created, reverse=True)
     ranked = _ranked(ctx, work, newest_first)
 
@@ -128,19 +147,14 @@ def select(ctx: Context, work: Work, rules: list[Rule], knowledge: list[Knowledg
     for record in true_here:
         if labels := _doubts(record, validity, learned_in.get(record.id), work.env):
             doubts[record.id] = labels
-    true_here.sort(key=lambda record: record.id in doubts and not _is_binding(record))
+    true_here.sort(key=lambda record: record.id in doubts and not is_binding(record))
     chosen = true_here + ranked[SHORTLIST:]
 
     ranked_rules = _with_little_background(_ranked(ctx, work, rules))
     unprinted_adrs = len(rules) - len(ranked_rules)
-    adrs = "ADR" if unprinted_adrs == 1 else "ADRs"
-    left_out = {
-        f"less relevant {adrs}": unprinted_adrs,
-        "expired": len(eligible) - len(current),
-        "for another environment": len(current) - len(chosen),
-        UNREADABLE: unreadable,
-    }
-    return Selection(ranked_rules, chosen, doubts, Counter(left_out))
+    left_out[f"less relevant {noun_for(unprinted_adrs, 'ADR')}"] = unprinted_adrs
+    left_out[_OTHER_ENVIRONMENT] += len(holding) - len(chosen)
+    return Selection(ranked_rules, chosen, doubts, left_out)
 
 
 def _with_little_background(ranked: list[Rule]) -> list[Rule]:
@@ -188,10 +202,11 @@ def _merit(record: Rule | Knowledge, work: Work, score: float) -> _Merit:
     surely_applies = bool(work.paths) or not record.scope
     names_path = bool(work.paths and record.scope)
     names_category = isinstance(record, Knowledge) and bool(record.category)
-    binds = surely_applies and _is_binding(record)
+    binds = surely_applies and is_binding(record)
     signs = names_category + names_path + (score > 0)
     return _Merit(binds, signs, score, surely_applies)
 
 
-def _is_binding(record: Rule | Knowledge) -> bool:
+def is_binding(record: Rule | Knowledge) -> bool:
+    """Whether a record is a constraint or a ban."""
     return isinstance(record, Knowledge) and record.kind in _BINDING_KINDS

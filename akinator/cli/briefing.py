@@ -27,7 +27,7 @@ def start(
         str, typer.Option(metavar="NAME", help="Its category, which is matched whole.")
     ] = "",
     about: Annotated[
-        str, typer.Option(metavar="TEXT", help="What it is about, to rank what is given.")
+        str, typer.Option(metavar="TEXT", help="The task, to find the lessons that match it.")
     ] = "",
     env: Env = None,
     run: Annotated[str, typer.Option(metavar="NAME", help="The run that it is a part of.")] = "",

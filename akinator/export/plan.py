@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from akinator.export import agents_block, budget, destinations, loading, rule_files, rule_text
 from akinator.export.checkout import AGENTS_MD, LocalFiles, SharedFiles
+from akinator.export.lesson_index import lesson_index
 from akinator.export.loading import TOOLS
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
@@ -72,14 +73,16 @@ class Plan:
         # Through a link, the block's file can be a rule itself, whose words are there already.
         own_ids = {rule.id for rule in rules if self._files.real(rule.file) == file}
         rules = [rule for rule in rules if rule.id not in own_ids]
-        if not rules and not old_block:
-            return own_ids
-
         room = budget.SHARED_BYTES - budget.size(agents_block.with_body(before, ""))
         room -= budget.taken_by_other_files(self._ctx, self._files)
         fit = budget.fit(rules, room, only_in_brief)
         body = fit.body()
-        after = agents_block.with_body(before, body)
+        # The rules come first, and the lessons have the room that is left.
+        index = lesson_index(self._ctx, self._files, room - budget.size(body))
+        self.notes += index.notes
+        if not rules and not old_block and not index.text:
+            return own_ids
+        after = agents_block.with_body(before, f"{body}\n\n{index.text}".rstrip())
         if after != before:
             self.edits.append(Edit(file, "missing" if present is None else "outdated", after))
         if rule_text.files_named(old_block) - rule_text.files_named(body):

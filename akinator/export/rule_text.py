@@ -42,8 +42,13 @@ def in_brief(rule: Rule) -> str:
     return f"- {_inert(rule.title)}: applies {_where(rule)}. Read {_code(rule.file)}."
 
 
+def index_item(statement: str, file: str) -> str:
+    """Return a list item that says which file holds a lesson."""
+    return f"- {_inert(statement)} ({_code(file)})"
+
+
 def as_list(items: list[str]) -> str:
-    """Return items that `in_brief` gave as one list."""
+    """Return items that `in_brief` or `index_item` gave as one list."""
     return _protected("\n".join(items))
 
 

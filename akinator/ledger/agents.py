@@ -56,6 +56,21 @@ class AgentMethods(LedgerBase):
             conversation.opened, session, source=source, agent=agent, adopt=adopt, tool=tool
         )
 
+    def lessons_for_prompt(
+        self, session: str, text: str, *, agent: str = "", adopt: str = "", tool: str = ""
+    ) -> akinator.Told:
+        """Return the few lessons that match a prompt, each once, and record them on the start.
+
+        :param session: The agent's id for the conversation.
+        :param text: What the user asked for. It is never stored.
+        :param agent: The id of a subagent, which is told apart from the main one.
+        :param adopt: The id of a start to use, in place of a new one.
+        :param tool: The coding agent that asks, if it is not Claude Code.
+        """
+        from akinator.agents import prompts
+
+        return self._read(prompts.prompted, session, text, agent=agent, adopt=adopt, tool=tool)
+
     def touch_file(
         self,
         session: str,

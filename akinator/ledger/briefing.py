@@ -31,7 +31,7 @@ class BriefingMethods(LedgerBase):
         :param work: The work's name, which is the same on every attempt.
         :param paths: The files or folders that it touches. Without any, it may touch all.
         :param category: Its category, which is matched whole.
-        :param about: What it is about, to rank what is given.
+        :param about: What it is about. Of many lessons, only those that match are given.
         :param env: Facts about the environment, which add to `AKINATOR_ENV`.
         :param run: The run that it is a part of.
         :param refs: Ids of the records that it is about.
@@ -71,7 +71,7 @@ class BriefingMethods(LedgerBase):
         :param work: The work's name, which is the same on every attempt.
         :param paths: The files or folders that it touches. Without any, it may touch all.
         :param category: Its category, which is matched whole.
-        :param about: What it is about, to rank what is given.
+        :param about: What it is about. Of many lessons, only those that match are given.
         :param env: Facts about the environment, which add to `AKINATOR_ENV`.
         :param budget: The briefing's greatest length, in characters.
         :param scoped: When false, records that have a scope are kept back for `extend_start`.

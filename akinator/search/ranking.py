@@ -53,7 +53,7 @@ class Ranking(NamedTuple):
     full_score: float  # no record can reach it; each word adds at most 1
 
 
-class _Candidate(NamedTuple):
+class _RankedFile(NamedTuple):
     id: str
     size: int
 
@@ -97,14 +97,14 @@ def rank(
 
 def _candidates(
     index: Index, record_types: Iterable[str], among: Collection[str] | None
-) -> dict[int, _Candidate]:
+) -> dict[int, _RankedFile]:
     """Return each candidate by its row."""
     candidates = {}
     for record_type in record_types:
         index.need(*AREAS[record_type])
         for row, record_id, size in index.query(_CANDIDATES, _SHORT_FILE, record_type):
             if among is None or record_id in among:
-                candidates[row] = _Candidate(record_id, size)
+                candidates[row] = _RankedFile(record_id, size)
     return candidates
 
 

@@ -23,6 +23,10 @@ _LEAST_OF_BEST = 0.65
 _LEAST_TITLE_WORDS = 3
 _LEAST_OF_TITLE = 0.6
 
+# In a request of so few words, one is enough if it is in a title and hardly anywhere else.
+_TERSE = 3
+_RARE_TITLE_WORD = 0.65
+
 _LEAST_TYPED_WORDS = 4  # a line with fewer is taken for a part of what was pasted
 
 _TITLES = "SELECT rowid, title FROM doc_words WHERE rowid IN (SELECT value FROM json_each(?))"
@@ -64,8 +68,14 @@ def _above_floor(index: Index, ranking: Ranking) -> list[Ranked]:
     least_beside_best = _LEAST_OF_BEST * ranking.matches[0].score
     leading = [match for match in ranking.matches if match.score >= least_beside_best]
     floor = _LEAST_SHARE * (ranking.full_score + _CHANCE)
+    if ranking.words <= _TERSE:
+        return [match for match in leading if match.score >= _terse_floor(match, floor)]
     named = _named_by_title(index, [match for match in leading if match.score < floor])
     return [match for match in leading if match.score >= floor or match.row in named]
+
+
+def _terse_floor(match: Ranked, floor: float) -> float:
+    return min(floor, _RARE_TITLE_WORD) if match.words_in_title else floor
 
 
 def _named_by_title(index: Index, matches: list[Ranked]) -> set[int]:

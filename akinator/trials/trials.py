@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from akinator.formats.markdown.marks import BLOCK_BEGIN
 from akinator.knowledge.upkeep import named
 from akinator.model import limits
 from akinator.model.documents import Knowledge
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, counted
+from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.trials.draws import ALL, can_be_withheld, is_all, running
 from akinator.trials.forecast import forecast
@@ -26,6 +28,8 @@ def begin(ctx: Context, records: Sequence[str]) -> Recorded:
     notes.append(forecast(ctx, lessons, len(all_trials)))
     if ALL in all_trials and len(all_trials) > 1:
         notes.append("While `trial all` runs, the trials of single lessons are paused.")
+    if _is_in_exported_index(ctx, lessons or ctx.docs.knowledge()):
+        notes.append("AGENTS.md names a lesson that is now on trial. Run `akinator export`.")
 
     new_targets = [target for target in targets if target not in on_trial]
     if not new_targets:
@@ -65,6 +69,12 @@ def _named_lessons(ctx: Context, records: Sequence[str]) -> list[Knowledge]:
     if len(records) > 1:
         raise Refusal("`all` is a trial of its own", "Name either `all` or lessons.")
     return []
+
+
+def _is_in_exported_index(ctx: Context, lessons: Sequence[Knowledge]) -> bool:
+    """Whether agents would read of one of the lessons whatever its coin says."""
+    _, _, block = worktree.read(ctx, "AGENTS.md").decode(errors="replace").partition(BLOCK_BEGIN)
+    return any(can_be_withheld(lesson) and lesson.file in block for lesson in lessons)
 
 
 def _require_triable(lesson: Knowledge) -> None:

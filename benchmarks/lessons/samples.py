@@ -9,6 +9,9 @@ import tarfile
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from akinator.model.config import Config
+from akinator.store.listing import is_note
+
 _MOST_TASKS = 60  # of one repository, so that the largest does not decide the figure
 _MOST_ADDED = 3  # a commit that adds more notes is an import, and its subject names none of them
 _OTHER_SUBJECTS = 10
@@ -57,8 +60,12 @@ class Repository(NamedTuple):
             files.extractall(root, filter="data")
         (root / "akinator.toml").write_text(f"lessons = {json.dumps([self.folder])}\n")
 
-    def tasks(self, notes: set[str]) -> list[Task]:
+    def tasks(self) -> list[Task]:
         """Return a task for each commit that added a few of the notes which are still there."""
+        listed = self.git("ls-tree", "-r", "--name-only", self.commit, self.folder).decode()
+        notes = {
+            file for file in listed.splitlines() if is_note(Config(lessons=(self.folder,)), file)
+        }
         options = ("--no-merges", "--no-renames", "--diff-filter=A", "--name-only")
         log = self.git("log", *options, "--format=%x01%s%x00%b%x00", self.commit, "--", self.folder)
         tasks: list[Task] = []
