@@ -5,19 +5,17 @@ only the commits in which its history differs from the last one's.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from akinator.formats.commits.reverts import read_revert
 from akinator.formats.diffs import FileDiff
-from akinator.model.errors import Fault
 from akinator.reverts import lines
 from akinator.store import disk
 from akinator.store.commits import commit_named, logged
 from akinator.store.context import Context
-from akinator.store.diffs import commit_diffs
+from akinator.store.diffs import readable_diffs
 
 _CACHE = "reverts"
 # The oldest commit of a shallow clone has no parent, and would seem to add every file.
@@ -94,19 +92,8 @@ def _with_files(ctx: Context, reverts: Sequence[PastRevert]) -> list[PastRevert]
     """Return these reverts with their `files`, as far as git has the content."""
     files = {revert.id: revert.files for revert in reverts if revert.files is not None}
     unread = [revert.id for revert in reverts if revert.id not in files]
-
-    def read(commits: Iterable[str]) -> None:
-        asked = "".join(f"{commit}\n" for commit in commits).encode()
-        with suppress(Fault):
-            for diff in commit_diffs(ctx, "--no-walk=unsorted", "--stdin", stdin=asked):
-                files[diff.id] = list(_reverted_files(diff.files()))
-
-    if unread:
-        read(unread)
-    # Git gives up at the first blob that it lacks, and one such commit must not hide the rest.
-    for commit in unread:
-        if commit not in files:
-            read([commit])
+    for diff in readable_diffs(ctx, unread):
+        files[diff.id] = list(_reverted_files(diff.files()))
     return [replace(revert, files=files.get(revert.id)) for revert in reverts]
 
 

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from akinator.formats.diffs import FileDiff, file_diffs
+from akinator.model.errors import Fault
 from akinator.store import worktree
 from akinator.store.commits import OFFLINE
 from akinator.store.context import Context
@@ -74,6 +75,24 @@ def commit_diffs(ctx: Context, *selection: str, stdin: bytes = b"") -> Iterator[
         heading, _, patch = printed.removeprefix(b"\0").partition(b"\n")
         commit, date, subject = heading.decode(errors="replace").split(" ", 2)
         yield CommitDiff(commit, date, subject, patch)
+
+
+def readable_diffs(ctx: Context, commits: Sequence[str]) -> Iterator[CommitDiff]:
+    """Yield those of these commits, given by their full ids, whose content this clone has."""
+    unread = dict.fromkeys(commits)
+
+    def read(wanted: Iterable[str]) -> Iterator[CommitDiff]:
+        asked = "".join(f"{commit}\n" for commit in wanted).encode()
+        with suppress(Fault):
+            for diff in commit_diffs(ctx, "--no-walk=unsorted", "--stdin", stdin=asked):
+                unread.pop(diff.id, None)
+                yield diff
+
+    if unread:
+        yield from read(unread)
+    # Git gives up at the first blob that it lacks, and one such commit must not hide the rest.
+    for commit in list(unread):
+        yield from read([commit])
 
 
 def _split_stream(chunks: Iterable[bytes], separator: bytes) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from akinator.formats.commits import prose
+from akinator.formats.commits.reasons import gives_reason
 from akinator.formats.commits.reverts import (
     Revert,
     read_reland,
@@ -14,7 +15,6 @@ from akinator.formats.commits.reverts import (
 )
 from akinator.model.choices import StatementKind
 
-_FEWEST_WORDS_IN_REASON = 3
 # How far before "introduced in" the thing that was introduced is looked for.
 _CHARACTERS_BEFORE = 70
 
@@ -23,7 +23,8 @@ _FIXES_CUE = re.compile(rb"fixes:?\s+(?:commit|http\S+/commit/|[0-9a-f]{7})")
 
 # Release notes repeat other commits, and a dependency's notes tell of another project.
 _RELAYS_NOTES = re.compile(
-    r"^(?:\S+: )?(?:bump \S+ from |bump the \S+ group |version packages|release[: ]+v?\d)"
+    r"\A(?:\S+: )?(?:bump \S+ from |bump the \S+ group |version packages|release[: ]+v?\d)"
+    r"|\A.*\b(?:update|add)s? (?:the )?changelog\b"
     r"|^signed-off-by: dependabot|<summary>(?:release notes|changelog)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -65,30 +66,6 @@ _DOUBT = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n\s*[-*] |\": ")
 
-# What is left of a reason once these go is what its author had to say.
-_SAYS_NOTHING = re.compile(
-    r"^\W*(?:clos|fix|resolv|re-?open|ref|see|bug|relate)\w*(?: to)?:? *(?:\S*[#/-]\d+\W*)+$"
-    r"|^#+ .*|^.*revert \".*|https?://\S+|\S*\d\S*|reason for revert:|<insert reasoning here>",
-    re.IGNORECASE | re.MULTILINE,
-)
-_AS_PLANNED = re.compile(
-    r"\b(?:no longer|not|n't) (?:\w+ )?(?:need|necessary|required|used|relevant)"
-    r"|\b(?:unnecessary|unneeded|unrelated|temporary|for testing|work-?around)"
-    r"|\b(?:pushed|merged|committed)\b[^.]{0,30}\b(?:mistake|accident|wrong branch)"
-    r"|\b(?:accidentally|mistakenly) (?:push|merg|commit)",
-    re.IGNORECASE,
-)
-# A sentence or a list item that says what was done, and not why.
-_TELLS_THE_EDIT = re.compile(
-    r"^ *[-*] .*(?:\n  .*)*"
-    r"|(?:^|(?<=\. ))(?:this (?:commit |change |pr )?|, )?"
-    r"(?:revert|restor|remov|add|keep|updat|roll|back|go back|undo|re-?enabl|switch)"
-    r"(?:(?!because|since|due to|\n\n)[^.])*",
-    re.IGNORECASE | re.MULTILINE,
-)
-_CONVENTIONAL_REVERT = re.compile(r"revert(?:\([^)]*\))?!?: ", re.IGNORECASE)
-_BECAUSE = re.compile(r"\b(?:because|due to|since|as it)\b", re.IGNORECASE)
-
 
 class Blamed(Struct, frozen=True):
     """The change that an author names, in each way that they name it."""
@@ -129,40 +106,20 @@ def stated_failures(message: str) -> list[StatedFailure]:
 def _reverts(message: str) -> list[StatedFailure]:
     if "revert" not in message.lower():
         return []
-    if revert := read_revert(message):
-        reverts = [revert]
-    else:
-        reverts = [squashed for squashed in read_squashed_reverts(message) if squashed.commits]
+    revert = read_revert(message)
+    reverts = [revert] if revert else read_squashed_reverts(message)
+    # Where only the body tells of it, the undone commit is often one that never left its branch.
+    is_only_in_body = revert is None or "revert" not in prose.split(message)[0].lower()
     return [
-        StatedFailure("revert", blamed_by(each), each.reason, needs_commit=revert is None)
+        StatedFailure("revert", blamed_by(each), each.reason, needs_commit=is_only_in_body)
         for each in reverts
-        if _gives_reason(each, message)
+        if gives_reason(each, message)
     ]
 
 
 def blamed_by(revert: Revert) -> Blamed:
     """Return the change that a revert names. `revert: SUBJECT` gives a subject without quotes."""
     return Blamed(revert.commits, revert.pull_requests, revert.subject or revert.remark)
-
-
-def _gives_reason(revert: Revert, message: str) -> bool:
-    """Return whether a revert says why, and that is not merely that its time had come."""
-    reason = _SAYS_NOTHING.sub("", revert.reason)
-    if prose.TROUBLE.search(reason):
-        return True
-    if _AS_PLANNED.search(f"{revert.remark}\n{reason}"):
-        return False
-    if _BECAUSE.search(revert.remark) or (revert.subject and prose.TROUBLE.search(revert.remark)):
-        return True
-    # In any other subject, "revert" is often just a word for an edit, and the body a list of edits.
-    if not revert.subject and not _CONVENTIONAL_REVERT.match(message):
-        return False
-    return _word_count(_TELLS_THE_EDIT.sub("", reason)) >= _FEWEST_WORDS_IN_REASON
-
-
-def _word_count(text: str) -> int:
-    """Count words. In a script without spaces, two characters make one."""
-    return len(re.findall(r"[\u3040-\u9fff]{2}|[^\W\d]+(?:'\w+)?", text))
 
 
 def _blames(message: str) -> list[StatedFailure]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from akinator.formats.commits.reverts import read_reland
 from akinator.formats.commits.statements import blamed_by
 from akinator.importers.git.finding import CommitRange
+from akinator.importers.git.restored import restored_reverts
 from akinator.model.documents import Failure
 from akinator.store.context import Context
 
@@ -15,14 +16,24 @@ _RELAND_CUE = re.compile(rb"[Rr][Ee](?i:vert|-?appl|-?land)")
 
 def came_back(ctx: Context, history: CommitRange, reverted: Sequence[Failure]) -> set[str]:
     """Return the ids of those of these failures whose reverted change came back."""
-    if not reverted:
+    if not reverted or not history.commits:
         return set()
     relands = list(_relands(history))
-    return {
-        failure.id
+    stated = {
+        failure.commits.fix
         for failure in reverted
         if any(_brings_back(history, reland, failure) for reland in relands)
     }
+    unstated = {failure.commits.fix for failure in reverted} - stated
+    restored = restored_reverts(ctx, sorted(filter(None, unstated)))
+    returned = stated | history.ancestry.full_ids(restored)
+    # A revert on another branch never took its lines out of this one.
+    returned |= {fix for fix in restored - returned if _leads_to_head(ctx, fix)}
+    return {failure.id for failure in reverted if failure.commits.fix in returned}
+
+
+def _leads_to_head(ctx: Context, commit: str) -> bool:
+    return ctx.git.run("merge-base", "--is-ancestor", commit, "HEAD") is not None
 
 
 class _Reland(NamedTuple):
