@@ -12,7 +12,7 @@ from msgspec import structs
 
 from akinator.briefing import page
 from akinator.briefing.composing import Briefing, compose
-from akinator.briefing.matching import Matches, select_for_new_work, select_matches
+from akinator.briefing.matching import BestLessons, select_for_new_work, select_matches
 from akinator.briefing.selection import Selection, Work, in_scope, select
 from akinator.formats import new_text
 from akinator.knowledge import environment
@@ -168,7 +168,7 @@ def add_lessons(
     if not new_lessons:
         return Briefing(entry.id, [], 0, "")
     task = Work(category=entry.category, env=entry.env)
-    selection = select_matches(ctx, task, Matches(new_lessons, more))
+    selection = select_matches(ctx, task, BestLessons(new_lessons, more))
     settled = cast(list[Knowledge], ctx.docs.with_ids("knowledge", settled_ids))
     return _add(ctx, entry, title, selection, settled, budget)
 

@@ -13,21 +13,21 @@ from akinator.store.context import Context
 HANDFUL = 5  # so many lessons are given unasked, and no more are given for one task
 
 
-class Matches(NamedTuple):
+class BestLessons(NamedTuple):
     """The lessons that match a task best, in order, and how many more match it."""
 
     lessons: list[Knowledge]
     more: int = 0
 
 
-def matching_lessons(ctx: Context, work: Work, knowledge: Sequence[Knowledge]) -> Matches:
+def matching_lessons(ctx: Context, work: Work, knowledge: Sequence[Knowledge]) -> BestLessons:
     """Return what the work's words are about, whatever its scope, if the work may be given it."""
     by_id = {record.id: record for record in eligible(ctx, work, knowledge).knowledge}
     found = relevant(ctx.index, work.words, ["knowledge"], by_id)
-    return Matches([by_id[match.id] for match in found[:HANDFUL]], len(found[HANDFUL:]))
+    return BestLessons([by_id[match.id] for match in found[:HANDFUL]], len(found[HANDFUL:]))
 
 
-def select_matches(ctx: Context, work: Work, matches: Matches) -> Selection:
+def select_matches(ctx: Context, work: Work, matches: BestLessons) -> Selection:
     """Return a selection of nothing but the matches."""
     selection = select(ctx, work, [], matches.lessons)
     _put_matches_first(selection, matches)
@@ -41,7 +41,7 @@ def select_for_new_work(
     """Return the rules, with the knowledge that is meant for the work or that matches it."""
     knowledge = ctx.docs.knowledge()
     applying = eligible(ctx, work, in_scope)
-    matches = Matches([])
+    matches = BestLessons([])
     if work.task != "to come":
         sought = [record for record in knowledge if _must_match(record, work)]
         matches = matching_lessons(ctx, work, sought)
@@ -76,7 +76,7 @@ def _is_meant_for(record: Knowledge, work: Work) -> bool:
     return is_binding(record) or names_path or bool(record.category)
 
 
-def _put_matches_first(selection: Selection, matches: Matches) -> None:
+def _put_matches_first(selection: Selection, matches: BestLessons) -> None:
     """Move the matches to just behind what binds. What is in doubt stays last."""
     if not matches.lessons:
         return
