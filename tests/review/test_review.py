@@ -112,8 +112,8 @@ def test_a_promoted_rule_comes_with_its_replay_and_its_approval(repo):
     ]
     assert re.search(r"Replay: [1-9]\d* agree", repo.ok("review"))
     approved = repo.read("rules/misalignment.md")
-    repo.write("rules/misalignment.md", approved.replace("auditEvery: 10", "auditEvery: 99"))
-    assert "- auditEvery: 10\n+ auditEvery: 99" in repo.ok("review")
+    repo.write("rules/misalignment.md", approved.replace("auditEvery: 3", "auditEvery: 99"))
+    assert "- auditEvery: 3\n+ auditEvery: 99" in repo.ok("review")
     assert codes(repo, "--since", "main") == ["playbook-unapproved"]
     repo.write(
         "rules/misalignment.md", approved.replace("features.axial_mean_24h", "features.nothing")
