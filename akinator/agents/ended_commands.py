@@ -1,6 +1,6 @@
 """What follows from a command that an agent ran: a check's result, an error, or its end."""
 
-from akinator.agents import check_runs, overcoming
+from akinator.agents import check_runs, error_help, overcoming
 from akinator.agents.shell_run import ShellRun
 from akinator.agents.tree_changes import TreeNow
 from akinator.agents.turn import Told, taking_turn
@@ -28,7 +28,9 @@ def ended(
         checks = checks_in(run.line, watch_of(turn).checks, exit_code)
         if checks and not turn.state.start:
             turn.begin()
-            text = turn.state.briefing
+            text = f"{turn.state.briefing}\n\n"
+        if exit_code:
+            text += error_help.help_with(turn, run, taken=len(text))
         watch = watch_of(turn)
         check_runs.note(ctx, watch, run, checks, tree)
         if watch.start and exit_code == 0:

@@ -63,6 +63,11 @@ class _Vetting:
         return {bond.target for bond in links if bond.source not in drafts}
 
 
+def withheld_among(ctx: Context, record_ids: Iterable[str]) -> set[str]:
+    """Return those of these records that the present role may not read."""
+    return _Vetting(ctx).hidden(record_ids)
+
+
 def vetted_search(ctx: Context, text: str, *, limit: int) -> Found:
     """Return `search` without what this role may not read. That is not counted either."""
     found = search(ctx, text, limit=_MOST_HITS_VETTED)

@@ -16,7 +16,8 @@ _NAMES_AN_ERROR = re.compile(
 )
 _SPEAKS_OF_TROUBLE = re.compile(
     r"\b(?:cannot|can't|could(?: not|n't)|unable to|not found|no such|denied|refused|undefined"
-    r"|unknown|invalid|unexpected|missing|timed out|fail(?:ed|ure|s)?|error|segmentation fault)\b",
+    r"|unknown|invalid|unexpected|missing|timed out|fail(?:ed|ure|s)?|error|segmentation fault)\b"
+    r"|^\w+_test\.go:\d+: .*\b(?:got|want|expected)\b",
     re.IGNORECASE,
 )
 # Quoted source, stack frames, warnings and tallies use the same words, and name no cause.
@@ -24,7 +25,8 @@ _IS_NO_CAUSE = re.compile(
     r"""(?:>|\d+ +\||at \S+ \(|File "|raise |throw |except |assert[( ]|[-=_]{3})"""
     r"|(?:[Tt]ests?(?: Suites)?: +)?\d+ (?:failed|passed|errors?)\b"
     r"|(?:\S+ )?(?i:\w*warn(?:ing)?)\b|g?make(?:\[\d+\])?: \*\*\* \[|\S+:\d+: \w+$"
-    r"|(?:code|errno|syscall|path) \S+$|A complete log"
+    r"|(?:code|errno|syscall|path) \S+$|A complete log|\S+ \([\d.]+m?s\)$"
+    r"|(?:There was|There were|DONE|Found|Ran) \d|FAIL(?:\s+\S+){0,2}$"
 )
 
 
@@ -46,8 +48,8 @@ def error_lines(output: str) -> list[str]:
 
 
 def last_lines(output: str, count: int) -> list[str]:
-    """Return the last lines that are not empty."""
-    return _lines(output)[-count:]
+    """Return those of the last lines that could state an error, in whatever words."""
+    return [line for line in _lines(output)[-count:] if not _IS_NO_CAUSE.match(line)]
 
 
 def _lines(output: str) -> list[str]:

@@ -23,6 +23,7 @@ from akinator.ledger.rules import RuleMethods
 from akinator.ledger.setup import SetupMethods
 from akinator.ledger.trials import TrialMethods
 from akinator.ledger.waivers import WaiverMethods
+from akinator.ledger.watching import WatchingMethods
 from akinator.model.choices import RoleName
 from akinator.model.entries import Role
 from akinator.store.context import Context
@@ -43,6 +44,7 @@ class Ledger(
     BriefingMethods,
     TrialMethods,
     AgentMethods,
+    WatchingMethods,
     EditMethods,
     PlaybookMethods,
     EvaluationMethods,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import akinator
-from akinator.ledger.watching import WatchingMethods
+from akinator.ledger.base import LedgerBase
 
 
-class ReportMethods(WatchingMethods):
+class ReportMethods(LedgerBase):
     """Test reports."""
 
     def import_junit(

@@ -1,9 +1,7 @@
 """The commands that seem to test a project, read from the manifests at its root."""
 
-import json
 from collections.abc import Iterator
 
-from akinator.model.config import CONFIG_FILE
 from akinator.stale.commands import composer, just, make, node, taskfile
 from akinator.stale.commands.protocol import TargetKind
 from akinator.stale.manifests import Manifests
@@ -44,18 +42,9 @@ _BY_FILE = (
 )
 
 
-def offer(ctx: Context) -> list[str]:
-    """Return a note with checks to name, unless the settings name some or none is found."""
-    if ctx.config.agents.checks:
-        return []
-    found = list(_test_commands(Manifests(Repository(ctx))))
-    if not found:
-        return []
-    # A JSON list of strings is also a TOML one.
-    return [
-        "To let the tests that an agent runs decide its outcome, put this under [agents] in "
-        f"{CONFIG_FILE}: checks = {json.dumps(found)}"
-    ]
+def found_in_manifests(ctx: Context) -> list[str]:
+    """Return a test command for each tool that the project uses."""
+    return list(_test_commands(Manifests(Repository(ctx))))
 
 
 def _test_commands(manifests: Manifests) -> Iterator[str]:

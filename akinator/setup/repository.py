@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from akinator.model.config import CONFIG_FILE
-from akinator.setup import agent_hooks, git_files, note_folders
+from akinator.setup import agent_hooks, git_files, note_folders, offered_checks
 from akinator.sources.found_adrs import FoundDecisionRecords
 from akinator.store.context import Context
 from akinator.store.listing import area_of
@@ -20,6 +20,10 @@ guarded = []
 # Architecture decision records in the usual places are read as rules. Name folders to read those
 # alone, or write [] to read none.
 # adrs = {adrs}
+
+# The commands whose runs give a coding agent's work its outcome. `*` stands for any text.
+# [agents]
+# checks = {checks}
 """
 _USUAL_ADR_FOLDER = "docs/adr"
 # A numbered Markdown file in a folder that has "adr" or "decision" in its name.
@@ -37,10 +41,11 @@ def init(ctx: Context, *, hooks: bool = False, agents: Sequence[str] = ()) -> li
     adr_folders = [*(ctx.config.adrs or found_adrs), *unread_adrs] or [_USUAL_ADR_FOLDER]
     # A JSON list of strings is also a TOML one.
     adr_setting = json.dumps(adr_folders, ensure_ascii=False)
+    checks = offered_checks.found_in_manifests(ctx)
 
     notes = []
     if ctx.write.read(CONFIG_FILE) is None:
-        ctx.write.put(CONFIG_FILE, _SETTINGS.format(adrs=adr_setting))
+        ctx.write.put(CONFIG_FILE, _SETTINGS.format(adrs=adr_setting, checks=json.dumps(checks)))
         notes.append(f"Wrote {CONFIG_FILE}.")
     notes += note_folders.turn_on(ctx, files)
     for folder in structs.astuple(ctx.config.folders):
@@ -49,6 +54,11 @@ def init(ctx: Context, *, hooks: bool = False, agents: Sequence[str] = ()) -> li
     notes += git_files.mark_log_as_generated(ctx)
     if hooks or agents:
         notes += agent_hooks.install(ctx, agents)
+    if checks and not ctx.config.agents.checks:
+        notes.append(
+            "To let the tests that an agent runs decide its outcome, "
+            f"put this under [agents] in {CONFIG_FILE}: checks = {json.dumps(checks)}"
+        )
     if unread_adrs:
         notes.append(
             "Found decision records that are not read. To read them as rules, "
