@@ -45,6 +45,7 @@ from akinator.model.documents import Commits
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Fault, LedgerError, Refusal
 from akinator.model.findings import Commit, Finding, TextEdit
+from akinator.model.patterns import Forbidden, Violation
 from akinator.model.results import Recorded
 from akinator.orient.first_look import FirstLook, Suggestion
 from akinator.orient.incidents import Incident
@@ -66,6 +67,9 @@ from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
 from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
+from akinator.rules.offers import PatternOffer
+from akinator.rules.proving import BlockedCommit, FailureProof, RuleProof
+from akinator.rules.scars import WaivedCase
 from akinator.store.gaps import Gap, PartialViewWarning
 from akinator.store.inventory import Inventory, SkippedFile
 from akinator.store.scrubbing import Scrubbed
@@ -78,6 +82,7 @@ from akinator.trials.recurrence import Recurrence
 __all__ = [
     "ArmComparison",
     "Association",
+    "BlockedCommit",
     "Brief",
     "Briefing",
     "CandidateConduct",
@@ -106,12 +111,14 @@ __all__ = [
     "EvaluationContext",
     "EvaluationReceipt",
     "Export",
+    "FailureProof",
     "FailureRow",
     "Fault",
     "FaultInjectionRow",
     "Finding",
     "FirstLook",
     "Fold",
+    "Forbidden",
     "Found",
     "Gap",
     "GitImport",
@@ -138,6 +145,7 @@ __all__ = [
     "OutcomeResult",
     "PartialViewWarning",
     "PastFailure",
+    "PatternOffer",
     "PlantEffect",
     "PlaybookAnswer",
     "PlaybookCase",
@@ -165,6 +173,7 @@ __all__ = [
     "RoleName",
     "Router",
     "RuleChange",
+    "RuleProof",
     "RuleReplay",
     "RuleRow",
     "Run",
@@ -185,6 +194,8 @@ __all__ = [
     "TrackRecord",
     "Verdict",
     "Version",
+    "Violation",
+    "WaivedCase",
     "Widening",
     "WithheldProposal",
     "WriteCounts",

@@ -32,11 +32,12 @@ _CONFLICTS = CommandGroup(
     },
 )
 _RULE = CommandGroup(
-    help="Add, adopt, change, retire and list rules.",
+    help="Add, adopt, change, test, retire and list rules.",
     commands={
         "add": Handler("rules", "add"),
         "adopt": Handler("rules", "adopt"),
         "set": Handler("rules", "change"),
+        "test": Handler("rule_proof", "test"),
         "retire": Handler("rules", "retire"),
         "list": Handler("rules", "rules"),
     },

@@ -19,7 +19,7 @@ def evolve(
     ] = None,
     draft: Annotated[bool, typer.Option("--draft", help="Write the successor as a draft.")] = False,
     keep: Annotated[
-        bool, typer.Option("--keep", help="Accept the cost, until the next failure.")
+        bool, typer.Option("--keep", help="Accept the cost, until it costs more.")
     ] = False,
     why: Why = "",
     as_json: Json = False,

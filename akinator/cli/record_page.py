@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+import msgspec
+
 from akinator.cli.labels import label
 from akinator.cli.output import echo, echo_typed
 from akinator.cli.styles import Printable, Styled, paint
 from akinator.lineage.phrases import comes_from, leads_to
 from akinator.lineage.show import CAME_OF_IT, Section, Shown
 from akinator.model import limits
+from akinator.model.patterns import Forbidden
 from akinator.model.results import clipped
 
 _DETAILS = (
@@ -51,6 +54,10 @@ def _details(shown: Shown) -> Iterator[Printable]:
     for name in _DETAILS:
         if value := record.get(name):
             yield _detail(name, value)
+    for pattern in msgspec.convert(record.get("forbid", ()), list[Forbidden]):
+        yield _detail("forbids", f"{pattern.label}: {pattern.on_one_line}")
+    if exceptions := record.get("except"):
+        yield _detail("except", exceptions)
     if shown.result:
         yield _detail("result", shown.result)
 

@@ -4,15 +4,20 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded, note
+from akinator.cli.output import echo, echo_json, echo_recorded, note, warn
 from akinator.cli.parsing import Adr, Json, Why, id_argument, id_option
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Printable, Styled, paint, paint_status
 from akinator.cli.tables import echo_table
+from akinator.model import ids
+from akinator.model.errors import Fault
+from akinator.model.patterns import Forbidden
+from akinator.model.results import command, counted, option
 from akinator.rules.listing import RuleRow, where
 
 # With a longer id and scope than this, a table would push the titles off the screen.
 _MOST_BEFORE_TITLE = 56
+_FLAGS = {"text": "--forbid", "regex": "--forbid-regex", "code": "--forbid-code"}
 
 RuleId = Annotated[
     str, id_argument("The rule: 07, 7, rule/07 or FILE:LINE.", "rule", metavar="RULE")
@@ -22,6 +27,26 @@ Scope = Annotated[
 ]
 From = Annotated[
     str, id_option("--from", "The failure that introduced it.", "failure", metavar="FAILURE")
+]
+Forbid = Annotated[
+    list[str] | None,
+    typer.Option("--forbid", metavar="TEXT", help="Text that code must not hold. Repeat for more."),
+]
+ForbidRegex = Annotated[
+    list[str] | None,
+    typer.Option("--forbid-regex", metavar="REGEX", help="A regex that no line may match."),
+]
+ForbidCode = Annotated[
+    list[str] | None,
+    typer.Option("--forbid-code", metavar="CODE", help="Code to forbid, like 'time.sleep($$$)'."),
+]
+Language = Annotated[
+    str,
+    typer.Option("--language", "--lang", metavar="NAME", help="The language of --forbid-code."),
+]
+Except = Annotated[
+    list[str] | None,
+    typer.Option("--except", metavar="GLOB...", help="Paths in which the patterns are allowed."),
 ]
 
 
@@ -33,16 +58,54 @@ def add(
         list[str] | None, typer.Option(metavar="TEXT", help="One demand. Repeat for more.")
     ] = None,
     from_failure: From = "",
+    forbid: Forbid = None,
+    forbid_regex: ForbidRegex = None,
+    forbid_code: ForbidCode = None,
+    language: Language = "",
+    exceptions: Except = None,
 ) -> None:
-    """Add a rule under the next free number.
+    """Add a rule under the next free number. With --from, it offers patterns from the fix.
 
     Example: `akinator rule add "One writer" --scope "src/quota/**" --mandate "Take the row lock."`
     """
-    echo_recorded(
-        ledger(ctx).add_rule(
-            title, scope=scope or (), mandates=mandate or (), from_failure=from_failure
-        )
+    added = ledger(ctx).add_rule(
+        title,
+        scope=scope or (),
+        mandates=mandate or (),
+        from_failure=from_failure,
+        forbid=forbid or (),
+        forbid_regex=forbid_regex or (),
+        forbid_code=forbid_code or (),
+        language=language,
+        exceptions=exceptions or (),
     )
+    echo_recorded(added)
+    if from_failure:
+        _offer_patterns(ctx, added.id)
+
+
+def _offer_patterns(ctx: typer.Context, rule_id: str) -> None:
+    """Print a command for each pattern that the fix of a rule's failure suggests."""
+    try:
+        offers = ledger(ctx).pattern_offers(rule_id)
+    except Fault as fault:
+        # The rule is written by now, so the command has not failed.
+        warn(f"No pattern can be offered: {fault.cause}.")
+        return
+    if not offers:
+        return
+    note(f"Each of these patterns fires before the fix of {offers[0].failure}, and not after:")
+    for offer in offers:
+        adding = command("rule", "set", ids.short(rule_id), *_as_options(offer.pattern))
+        facts = f"would have blocked {counted(offer.blocked, 'commit')}; {offer.existing} existing"
+        note(f"  {adding}", paint(f"      {facts}", "dim"))
+
+
+def _as_options(pattern: Forbidden) -> list[str]:
+    words = option(_FLAGS[pattern.kind], pattern.value)
+    if pattern.language:
+        words += ["--language", pattern.language]
+    return words
 
 
 def adopt(
@@ -63,18 +126,40 @@ def change(
     rule: RuleId,
     scope: Scope = None,
     from_failure: From = "",
+    forbid: Forbid = None,
+    forbid_regex: ForbidRegex = None,
+    forbid_code: ForbidCode = None,
+    language: Language = "",
+    exceptions: Except = None,
+    remove: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A pattern or an exception to take out, as written."),
+    ] = None,
     accept: Annotated[bool, typer.Option("--accept", help="Put a draft in force.")] = False,
     why: Why = "",
     adr: Adr = "",
 ) -> None:
-    """Change a rule's scope or origin, or put a draft in force.
+    """Change a rule's scope or origin, add or remove patterns, or put a draft in force.
 
     Example: `akinator rule set 07 --scope "src/quota/api/**" --why "Batch jobs have their own"`
     """
     changed = ledger(ctx).set_rule(
-        rule, scope=scope or (), from_failure=from_failure, accept=accept, why=why, adr=adr
+        rule,
+        scope=scope or (),
+        from_failure=from_failure,
+        forbid=forbid or (),
+        forbid_regex=forbid_regex or (),
+        forbid_code=forbid_code or (),
+        language=language,
+        exceptions=exceptions or (),
+        remove=remove or (),
+        accept=accept,
+        why=why,
+        adr=adr,
     )
     note(*changed.notes)
+    if from_failure:
+        _offer_patterns(ctx, changed.id)
 
 
 def retire(ctx: typer.Context, rule: RuleId, why: Why) -> None:

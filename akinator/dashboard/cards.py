@@ -11,7 +11,7 @@ from akinator.formats.markdown.frontmatter import body, unix
 from akinator.lineage.nodes import WORK_PREFIX, Edge, Node, Why, nodes
 from akinator.lineage.show import source_sections, text_as_typed
 from akinator.model import limits
-from akinator.model.documents import Document
+from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.records import Record
@@ -80,7 +80,7 @@ def cards(ctx: Context, held: HeldRecords, standings: Mapping[str, str]) -> dict
         if isinstance(record, Entry):
             found[record.id] = _with_log_fields(ctx, card, record, is_cited=times_cited > 0)
         else:
-            found[record.id] = _with_text(card, record, excerpts[record.id])
+            found[record.id] = _with_text(_with_patterns(card, record), record, excerpts[record.id])
     found |= _work_cards(ctx, held.records.values())
     return dict(sorted(found.items()))
 
@@ -125,6 +125,14 @@ def _with_text(card: Card, document: Document, excerpt: _Excerpt) -> Card:
     line_pairs = enumerate(zip(excerpt.text.split("\n"), typed.split("\n"), strict=True))
     escaped = [number for number, (in_file, as_typed) in line_pairs if in_file != as_typed]
     return structs.replace(card, text=typed, literal_lines=escaped, is_cut=excerpt.is_cut)
+
+
+def _with_patterns(card: Card, document: Document) -> Card:
+    if not isinstance(document, Rule) or not document.forbid:
+        return card
+    patterns = [{"label": each.label, "value": each.value} for each in document.forbid]
+    fields = {"forbid": patterns, "except": list(document.exceptions)}
+    return structs.replace(card, fields=card.fields | fields)
 
 
 def _with_log_fields(ctx: Context, card: Card, entry: Entry, *, is_cited: bool) -> Card:

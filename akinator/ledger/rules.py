@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
+from akinator.model.limits import TESTED_COMMITS
 from akinator.model.results import Recorded
 
 
@@ -31,6 +32,11 @@ class RuleMethods(LedgerBase):
         scope: str | Sequence[str] = (),
         mandates: str | Sequence[str] = (),
         from_failure: str = "",
+        forbid: str | Sequence[str] = (),
+        forbid_regex: str | Sequence[str] = (),
+        forbid_code: str | Sequence[str] = (),
+        language: str = "",
+        exceptions: str | Sequence[str] = (),
     ) -> Recorded:
         """Add a rule under the next free number. A worker's rule is a draft.
 
@@ -38,15 +44,28 @@ class RuleMethods(LedgerBase):
         :param scope: Globs of the paths that it governs. Without any, it governs every path.
         :param mandates: Its demands, one sentence each.
         :param from_failure: The failure that introduced it.
+        :param forbid: Text that files in its scope must not hold.
+        :param forbid_regex: Regexes, in RE2's syntax, that no line in its scope may match.
+        :param forbid_code: Code that is forbidden by its syntax, such as `time.sleep($$$)`.
+        :param language: The language of that code. Without one, it is that of each file.
+        :param exceptions: Globs of the paths in which the patterns are allowed.
         """
-        from akinator.rules import authoring
+        from akinator.rules import authoring, forbidding
 
+        patterns = forbidding.as_typed(
+            text=as_list(forbid),
+            regex=as_list(forbid_regex),
+            code=as_list(forbid_code),
+            language=language,
+            exceptions=as_list(exceptions),
+        )
         return self._write(
             authoring.add,
             title,
             scope=as_list(scope),
             mandates=as_list(mandates),
             from_failure=from_failure,
+            patterns=patterns,
         )
 
     def adopt_rule(self, line: str) -> Recorded:
@@ -66,30 +85,70 @@ class RuleMethods(LedgerBase):
         *,
         scope: str | Sequence[str] = (),
         from_failure: str = "",
+        forbid: str | Sequence[str] = (),
+        forbid_regex: str | Sequence[str] = (),
+        forbid_code: str | Sequence[str] = (),
+        language: str = "",
+        exceptions: str | Sequence[str] = (),
+        remove: str | Sequence[str] = (),
         accept: bool = False,
         why: str = "",
         adr: str = "",
     ) -> Recorded:
-        """Change a rule's scope or origin, or put a draft in force.
+        """Change a rule's scope or origin, add or remove patterns, or put a draft in force.
 
         :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param scope: Globs that replace its scope.
         :param from_failure: The failure that introduced it.
+        :param forbid: More text to forbid.
+        :param forbid_regex: More regexes to forbid.
+        :param forbid_code: More code to forbid.
+        :param language: The language of that code.
+        :param exceptions: More globs of paths in which the patterns are allowed.
+        :param remove: Patterns or exceptions to take out, as they are written.
         :param accept: Put a draft in force.
         :param why: The reason, for the log.
         :param adr: The file of the decision record that explains it.
         """
-        from akinator.rules import authoring
+        from akinator.rules import authoring, forbidding
 
+        patterns = forbidding.as_typed(
+            text=as_list(forbid),
+            regex=as_list(forbid_regex),
+            code=as_list(forbid_code),
+            language=language,
+            exceptions=as_list(exceptions),
+            remove=as_list(remove),
+        )
         return self._write(
             authoring.change,
             rule,
             scope=as_list(scope),
             from_failure=from_failure,
+            patterns=patterns,
             accept=accept,
             why=why,
             adr=adr,
         )
+
+    def test_rule(self, rule: str, *, last: int = TESTED_COMMITS) -> akinator.RuleProof:
+        """Try a rule's patterns on its failure's fix, on past commits and on today's files.
+
+        :param rule: The rule, which may be a draft.
+        :param last: How many commits to look at, not counting merges.
+        """
+        from akinator.rules import proving
+
+        return self._read(proving.prove, rule, last=last)
+
+    def pattern_offers(self, rule: str) -> list[akinator.PatternOffer]:
+        """Suggest tested patterns from the lines that the fix of a rule's failure removed.
+
+        :param rule: The rule. If it has patterns already, none is suggested.
+        """
+        from akinator.rules import offers
+
+        return self._read(offers.offers, rule)
 
     def retire_rule(self, rule: str, *, why: str) -> Recorded:
         """End a rule without a successor. Its file stays.
@@ -115,7 +174,7 @@ class RuleMethods(LedgerBase):
         return self._write(failures.caused, rule, failure, undo=undo)
 
     def awaiting_evolution(self) -> list[akinator.Debt]:
-        """List the rules in force that caused a failure whose cost nobody has accepted."""
+        """List the rules in force whose failures, or three waivers, nobody has accepted."""
         from akinator.rules import awaiting
 
         return self._read(awaiting.awaiting)
@@ -139,7 +198,7 @@ class RuleMethods(LedgerBase):
         return self._write(evolution.draft, as_list(rules))
 
     def keep_rule(self, rule: str, *, why: str) -> Recorded:
-        """Accept what a rule has cost so far, until it causes another failure.
+        """Accept what a rule has cost so far, until its next failure or three more waivers.
 
         :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param why: The reason, for the log.

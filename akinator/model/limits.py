@@ -19,8 +19,11 @@ BACKGROUND_RULES = 5
 # The length of a briefing, unless the caller gives another budget.
 BRIEFING_CHARACTERS = 8000
 
-# What a rule may forbid, and the largest file that is searched for it.
+# What a rule may forbid, and the largest file that is parsed for a `code` pattern.
 RULE_PATTERNS = 100
 PATTERN_CHARACTERS = 1000
 REGEX_STEPS = 5000
-SEARCHED_FILE_BYTES = 4 * 1024 * 1024
+PARSED_FILE_BYTES = 4 * 1024 * 1024
+
+# How many commits a rule is tried on, unless the caller gives another number.
+TESTED_COMMITS = 1000

@@ -32,6 +32,11 @@ class Forbidden(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.code or self.regex or self.text
 
     @property
+    def on_one_line(self) -> str:
+        """The pattern with its line breaks written as `\\n`."""
+        return self.value.replace("\n", "\\n")
+
+    @property
     def label(self) -> str:
         """The kind as people read it, such as `regex` or `python code`."""
         return f"{self.language} {self.kind}".strip()

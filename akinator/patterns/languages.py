@@ -17,12 +17,14 @@ class Grammar(NamedTuple):
     :param settings: Code around a hole. A fragment is often no program, or another one than its
         author meant: alone, `atoi($A)` is a type in C. So it is also read in each of these.
     :param has_two_quotes: A string means the same in either kind of quotes.
+    :param reads_anything: Any text is valid in it, so that says nothing for a pattern.
     """
 
     name: str
     suffixes: tuple[str, ...]
     settings: tuple[str, ...] = ()
     has_two_quotes: bool = False
+    reads_anything: bool = False
 
 
 _C = (
@@ -65,7 +67,7 @@ GRAMMARS = {
         Grammar("go", (".go",), _GO),
         Grammar("haskell", (".hs",), ("v = <>",)),
         Grammar("hcl", (".hcl", ".tf", ".tfvars"), ("v = <>", "v = { <> }")),
-        Grammar("html", (".html", ".htm"), ("<a <>></a>",)),
+        Grammar("html", (".html", ".htm"), ("<a <>></a>",), reads_anything=True),
         Grammar("java", (".java",), _JAVA),
         Grammar("javascript", (".js", ".jsx", ".mjs", ".cjs"), _SCRIPT, has_two_quotes=True),
         Grammar("json", (".json", ".jsonc"), ("{ <> }",)),
@@ -81,7 +83,7 @@ GRAMMARS = {
         Grammar("swift", (".swift",), ("func f() { <> }",)),
         Grammar("typescript", (".ts", ".mts", ".cts"), _SCRIPT, has_two_quotes=True),
         Grammar("tsx", (".tsx",), _SCRIPT, has_two_quotes=True),
-        Grammar("yaml", (".yaml", ".yml")),
+        Grammar("yaml", (".yaml", ".yml"), reads_anything=True),
     )
 }
 

@@ -13,7 +13,7 @@ def loosenings(old: Rule, new: Rule) -> Iterator[str]:
     """Yield a phrase for each way. An edited pattern counts, since it may match less."""
     for pattern in old.forbid:
         if pattern not in new.forbid:
-            yield f"no longer forbids {span(pattern.value)}"
+            yield f"no longer forbids {span(pattern.on_one_line)}"
     for glob in new.exceptions:
         if not _surely_covers(old.exceptions, glob):
             yield f"now spares {span(glob)}"

@@ -26,7 +26,7 @@ class PatternHit(NamedTuple):
     code: str
 
 
-class _Candidate(NamedTuple):
+class _RulePattern(NamedTuple):
     rule: Rule
     pattern: Forbidden
 
@@ -39,7 +39,7 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
     """
     content = _plain_utf8(content)
     candidates = list(_candidates(rules, path, content))
-    if len(content) > limits.SEARCHED_FILE_BYTES:
+    if len(content) > limits.PARSED_FILE_BYTES:
         candidates = [each for each in candidates if not each.pattern.code]
     if not candidates:
         return []
@@ -50,7 +50,7 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
         last_lines = dict(matcher_for(pattern).find(path, text))
         for first, last in last_lines.items():
             matched = lines[first - 1 : min(last, first + _COMPARED_LINES)]
-            quoted = matched[0].strip()[:_QUOTED_CHARACTERS]
+            quoted = _shortened(matched[0].strip())
             code = "".join("".join(matched).split())
             found.append(PatternHit(Violation(rule.id, pattern, path, first, quoted), code))
     return found
@@ -58,16 +58,23 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
 
 def is_too_large(rules: Iterable[Rule], path: str, content: bytes) -> bool:
     """Return whether a file might match a `code` pattern, and is over the limit for parsing."""
-    if len(content) <= limits.SEARCHED_FILE_BYTES:
+    if len(content) <= limits.PARSED_FILE_BYTES:
         return False
     return any(each.pattern.code for each in _candidates(rules, path, _plain_utf8(content)))
 
 
-def _candidates(rules: Iterable[Rule], path: str, content: bytes) -> Iterator[_Candidate]:
+def _candidates(rules: Iterable[Rule], path: str, content: bytes) -> Iterator[_RulePattern]:
     for rule in rules:
         for pattern in rule.forbid:
             if not flaw_of(pattern) and matcher_for(pattern).may_match(path, content):
-                yield _Candidate(rule, pattern)
+                yield _RulePattern(rule, pattern)
+
+
+def _shortened(line: str) -> str:
+    """Return the start of a long line. It ends at a space, since half a secret is not redacted."""
+    if len(line) <= _QUOTED_CHARACTERS:
+        return line
+    return line[:_QUOTED_CHARACTERS].rpartition(" ")[0] + "…"
 
 
 def _plain_utf8(content: str | bytes) -> bytes:

@@ -15,7 +15,11 @@ from akinator.patterns.spans import LineSpan
 
 # `$A` stands for one node, and `$$$` or `$$$ARGS` for any number of them.
 _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
+_LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
+_TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
 _NAME_FOR_WILDCARD = "WILDCARD_"
+_CLOSING_BRACKETS = (")", "]", "}")
+_GO_IMPORT = "import_spec"
 _OTHER_QUOTES = str.maketrans("'\"", "\"'")
 
 # One of ast-grep's rules, which is a mapping as in its YAML.
@@ -32,7 +36,8 @@ class CodeMatcher:
         if not fixed_part.strip():
             raise Refusal("the pattern matches all code", "Put some code beside the wildcard.")
         self._words = re.findall(r"\w+", fixed_part)
-        if not any(_query(self._code, grammar) for grammar in self._grammars):
+        judges = [each for each in self._grammars if pattern.language or not each.reads_anything]
+        if not any(_query(self._code, grammar) for grammar in judges):
             raise Refusal(
                 f"the pattern is not one piece of {pattern.label}",
                 "Write one whole expression, statement or declaration, with `$A` for any part "
@@ -65,15 +70,26 @@ def _tree(text: str, language: str) -> SgNode:
 @cache
 def _query(code: str, grammar: Grammar) -> Query | None:
     """Return the query for every way in which a grammar reads a pattern, if it reads it at all."""
-    spellings = {code}
-    if grammar.has_two_quotes:
-        spellings.add(code.translate(_OTHER_QUOTES))
     readings = []
-    for spelling in sorted(spellings):
+    for spelling in sorted(_spellings(code, grammar)):
         for setting in (HOLE, *grammar.settings):
             if reading := _reading(spelling, setting, grammar):
                 readings.append(reading)
     return {"any": readings} if readings else None
+
+
+def _spellings(code: str, grammar: Grammar) -> set[str]:
+    """Return a pattern, and the other ways to write what its author meant by it."""
+    spellings = {code}
+    # `f($$$, x, $$$)` is meant to match `f(x)`, which lacks the commas.
+    for part in (_LEADING_PARTS, _TRAILING_PARTS):
+        spellings |= {part.sub("", spelling) for spelling in spellings}
+    # `except:` is meant to match whatever its body is.
+    if code.endswith(":"):
+        spellings.add(f"{code} $$$")
+    if grammar.has_two_quotes:
+        spellings |= {spelling.translate(_OTHER_QUOTES) for spelling in spellings}
+    return spellings
 
 
 def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
@@ -81,7 +97,7 @@ def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
     # ast-grep does not say how it parsed a pattern, so the same is parsed with plain names.
     sample = _WILDCARD.sub(_NAME_FOR_WILDCARD, code)
     root = SgRoot(setting.replace(HOLE, sample), grammar.name).root()
-    if any(_NAME_FOR_WILDCARD not in error.text() for error in root.find_all(kind="ERROR")):
+    if _is_broken(root):
         return None
     node = _innermost(root, sample)
     if node is None or node.kind() == "ERROR":
@@ -90,12 +106,24 @@ def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
     first_of_kind = root.find(kind=node.kind())
     if first_of_kind is None or first_of_kind.text().strip() != sample:
         return None
-    query: Query = {"pattern": {"context": setting.replace(HOLE, code), "selector": node.kind()}}
+    kind = node.kind()
+    # Go's `import "a"` is meant to match one line of a group of imports too.
+    if [child.kind() for child in node.named_children()] == [_GO_IMPORT]:
+        kind = _GO_IMPORT
+    query: Query = {"pattern": {"context": setting.replace(HOLE, code), "selector": kind}}
     try:
-        root.find(**query)
+        finds_itself = root.find(**query) is not None
     except RuntimeError:
         return None
-    return query
+    return query if finds_itself else None
+
+
+def _is_broken(root: SgNode) -> bool:
+    """Return whether a sample has a syntax error that no wildcard accounts for."""
+    if any(_NAME_FOR_WILDCARD not in error.text() for error in root.find_all(kind="ERROR")):
+        return True
+    # The parser closes an open bracket with a token that has no text.
+    return any(node.kind() in _CLOSING_BRACKETS for node in root.find_all(regex="^$"))
 
 
 def _innermost(root: SgNode, sample: str) -> SgNode | None:

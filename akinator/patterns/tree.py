@@ -29,13 +29,15 @@ class TreeSearch(NamedTuple):
 
 def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> TreeSearch:
     """Search those of these files to which a rule applies."""
-    applying = {path: over for path in paths if (over := rules.over(path))}
     found = TreeSearch({}, {})
+    if not rules.rules:
+        return found
+    applying = {path: over for path in paths if (over := rules.over(path))}
     for path, content in zip(applying, worktree.read_each(ctx, applying), strict=True):
         if not content and worktree.is_forbidden(ctx, path):
             found.unsearched[path] = "it cannot be opened"
         elif is_too_large(applying[path], path, content):
-            limit = limits.SEARCHED_FILE_BYTES // _MEBIBYTE
+            limit = limits.PARSED_FILE_BYTES // _MEBIBYTE
             found.unsearched[path] = f"it is over the limit of {limit} MiB for `code` patterns"
         in_file = hits(applying[path], path, content)
         # What a link points to is judged under its own name.

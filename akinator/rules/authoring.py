@@ -9,8 +9,9 @@ from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, 
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command
-from akinator.rules import record_text, scope_slips
+from akinator.rules import forbidding, record_text, scope_slips
 from akinator.rules.adoption import adopting
+from akinator.rules.forbidding import NO_EDIT, PatternEdit
 from akinator.rules.listing import lines_of, where
 from akinator.rules.numbering import create
 from akinator.rules.status import AWAITING_ACCEPTANCE, change_status
@@ -25,6 +26,7 @@ def add(
     scope: Sequence[str] = (),
     mandates: Sequence[str] = (),
     from_failure: str = "",
+    patterns: PatternEdit = NO_EDIT,
 ) -> Recorded:
     """Add a rule under the next free number. A worker's rule is a draft."""
     title = new_text.one_line(title, "the title")
@@ -44,13 +46,15 @@ def add(
     if origin:
         fields["introduced_by"] = origin.id
         sections["Purpose"] = _purpose(origin)
+    fields |= forbidding.as_fields(patterns)
     sections["Mandatory rules"] = record_text.numbered(demands)
 
     new = create(ctx, title, fields, sections)
     wrote = f"Wrote {new.file}."
     if is_draft:
         wrote = f"Wrote {new.file} as a draft, which binds no one yet."
-    return Recorded(new.id, [wrote, *scope_slips.notes(ctx, new.id, scope)])
+    slips = scope_slips.notes(ctx, new.id, scope)
+    return Recorded(new.id, [wrote, *slips, *forbidding.advice(new.id, patterns)])
 
 
 def _purpose(failure: Failure) -> str:
@@ -69,17 +73,18 @@ def change(
     *,
     scope: Sequence[str] = (),
     from_failure: str = "",
+    patterns: PatternEdit = NO_EDIT,
     accept: bool = False,
     why: str = "",
     adr: str = "",
 ) -> Recorded:
-    """Change a rule's scope or the failure that introduced it, or put a draft in force."""
+    """Change a rule's scope, its patterns or the failure behind it, or put a draft in force."""
     ctx.require_supervisor("change a rule")
-    if not (scope or from_failure or accept):
+    if not (scope or from_failure or accept) and patterns.is_empty:
         raise Refusal(
             "there is nothing to set",
-            "Give a scope or the failure behind it, or accept it.",
-            parameters=("scope", "from_failure", "accept"),
+            "Give a scope, a pattern or the failure behind it, or accept it.",
+            parameters=("scope", "forbid", "from_failure", "accept"),
         )
     [found], notes = adopting(ctx, [rule])
     text_before = ctx.write.read(found.file)
@@ -88,6 +93,8 @@ def change(
     new_scope = new_text.scope(scope)
     if scope and new_scope != found.scope:
         _rescope(ctx, found, new_scope, why, adr)
+    if not patterns.is_empty:
+        _change_patterns(ctx, found, patterns, why, adr)
     if accept:
         put_in_force(ctx, found, why)
     if ctx.write.read(found.file) != text_before:
@@ -98,7 +105,8 @@ def change(
         notes += [
             f"Agents still load {line} with its file's scope." for line in lines_of(ctx, found)
         ]
-    return Recorded(found.id, [*notes, *scope_slips.notes(ctx, found.id, new_scope)])
+    notes += scope_slips.notes(ctx, found.id, new_scope)
+    return Recorded(found.id, [*notes, *forbidding.advice(found.id, patterns)])
 
 
 def _rescope(ctx: Context, rule: Rule, scope: tuple[str, ...], why: str, adr: str) -> None:
@@ -108,6 +116,13 @@ def _rescope(ctx: Context, rule: Rule, scope: tuple[str, ...], why: str, adr: st
         ctx.write.set_field(rule, name, value)
     what = f"Changed the scope of {rule.id} from {where(rule.scope)} to {where(scope)}"
     ctx.write.append(ctx.ruling("rescope", what, [rule.id], why=why, data=adr_data(ctx, adr)))
+
+
+def _change_patterns(ctx: Context, rule: Rule, edit: PatternEdit, why: str, adr: str) -> None:
+    """Change what a rule forbids and where, and log that as a change of its scope."""
+    if changes := forbidding.apply(ctx, rule, edit):
+        what = f"Changed the patterns of {rule.id}: {'; '.join(changes)}"
+        ctx.write.append(ctx.ruling("rescope", what, [rule.id], why=why, data=adr_data(ctx, adr)))
 
 
 def put_in_force(ctx: Context, rule: Rule, why: str) -> None:

@@ -6,14 +6,15 @@ from typing import cast
 from msgspec import Struct, structs
 
 from akinator.formats.markdown import sections
+from akinator.formats.markdown.code import span
 from akinator.formats.markdown.escaping import as_typed
 from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command, counted
-from akinator.rules import failures, links, provenance
+from akinator.rules import failures, links, provenance, waivers
 from akinator.rules.chains import predecessors, rules_with_ids
-from akinator.rules.listing import name_of, where, whole
+from akinator.rules.listing import name_of, pattern_lines, where, whole
 from akinator.rules.record_text import labelled, mandate_list
 from akinator.store.context import Context
 
@@ -25,13 +26,14 @@ _PAST_TENSE: dict[LinkField, str] = {"introduced_by": "Protected against", "caus
 
 
 class Brief(Struct, frozen=True):
-    """The page in Markdown, as `text`, and the ids of the rules and failures that it tells of."""
+    """The page in Markdown, as `text`, and the ids of the rules, failures and waivers in it."""
 
     rules: list[str]
     introduced_by: list[str]
     caused: list[str]
     earlier: list[str]
     text: str
+    waivers: list[str] = []
 
 
 def brief(ctx: Context, *rules: str) -> Brief:
@@ -48,7 +50,8 @@ def brief(ctx: Context, *rules: str) -> Brief:
         caused += links.targets(ctx, rule, "caused")
         earlier += predecessors(ctx, rule.id)
     text = "\n\n".join(filter(None, _page(ctx, found))) + "\n"
-    return Brief([rule.id for rule in found], introduced_by, caused, earlier, text)
+    waived = [scar.decision.id for rule in found for scar in _scars(ctx, rule)]
+    return Brief([rule.id for rule in found], introduced_by, caused, earlier, text, waived)
 
 
 def named(ctx: Context, rules: Sequence[str]) -> list[Rule]:
@@ -83,7 +86,15 @@ def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
         verb = "No longer cause" if rule in rules else "Do not bring back"
         for failure in links.failures_in(ctx, rule, "caused"):
             items.setdefault(failure.id, f"{verb} {failure.id}: {failure.title}")
+    for rule in rules:
+        for decision, waiver in _scars(ctx, rule):
+            why = clipped(decision.why, _SYMPTOM_CHARACTERS)
+            items[decision.id] = f"Allow what was waived at {waiver.file}:{waiver.line}: {why}"
     return "\n".join(f"- {item}" for item in items.values())
+
+
+def _scars(ctx: Context, rule: Rule) -> list[waivers.StandingWaiver]:
+    return waivers.by_rule(ctx).get(rule.id, [])
 
 
 def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
@@ -105,7 +116,7 @@ def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
 def _next_steps(ctx: Context, rules: list[Rule]) -> Iterator[str]:
     names = [ids.short(rule.id) for rule in rules]
     yield command("evolve", *names, "--draft")
-    if len(rules) == 1 and links.targets(ctx, rules[0], "caused"):
+    if len(rules) == 1 and (links.targets(ctx, rules[0], "caused") or _scars(ctx, rules[0])):
         yield command("evolve", *names, "--keep", "--why", "The cost is accepted")
 
 
@@ -115,6 +126,9 @@ def _story(ctx: Context, rule: Rule, name: str, chain_name: str) -> Iterator[str
     yield from _protection(ctx, rule)
     yield f"## What {name} caused"
     yield from _cost(ctx, rule)
+    if scars := _scars(ctx, rule):
+        yield f"## Where {name} was waived"
+        yield "\n".join(map(_scar, scars))
     if chain := rules_with_ids(ctx, predecessors(ctx, rule.id)):
         yield f"## Earlier in {chain_name}"
         for earlier in chain:
@@ -134,6 +148,9 @@ def _protection(ctx: Context, rule: Rule) -> Iterator[str]:
     if rule.mandates:
         yield "### Mandates"
         yield as_typed(mandate_list([rule], "####"), [each.as_typed for each in rule.mandates])
+    if rule.forbid:
+        yield "### Forbidden in code"
+        yield "\n".join(f"- {line}" for line in pattern_lines(rule))
     for failure in links.failures_in(ctx, rule, "introduced_by"):
         yield f"### Introduced by: {failure.title}"
         yield from _failure(ctx, failure)
@@ -151,6 +168,14 @@ def _cost(ctx: Context, rule: Rule) -> Iterator[str]:
         yield "No failure is recorded against it."
     for ruling in ctx.log.rulings("keep", rule.id):
         yield f"Kept by {ruling.by} on {_day(ruling.at)} ({ruling.id}): {ruling.why}"
+
+
+def _scar(scar: waivers.StandingWaiver) -> str:
+    """Return a list item on one waiver: where, what, who and why."""
+    decision, waiver = scar
+    place = span(f"{waiver.file}:{waiver.line}")
+    who = f"by {decision.by} on {_day(decision.at)} ({decision.id})"
+    return f"- {place}, {span(waiver.code)}, {who}: {clipped(decision.why, _SYMPTOM_CHARACTERS)}"
 
 
 def _failure(ctx: Context, failure: Failure) -> Iterator[str]:

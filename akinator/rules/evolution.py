@@ -9,7 +9,7 @@ from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command, counted
-from akinator.rules import authoring, brief, links
+from akinator.rules import authoring, brief, forbidding, links, waivers
 from akinator.rules.adoption import adopting
 from akinator.rules.awaiting import draft_successors
 from akinator.rules.chains import predecessors
@@ -32,6 +32,7 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
         "scope": _joint_scope(old),
         "supersedes": [rule.id for rule in old],
         "introduced_by": _last_caused(ctx, old),
+        **forbidding.as_fields(_joint_patterns(old)),
     }
     sections = {
         "Purpose": "\n\n".join(inert(brief.purpose(ctx, rule)) for rule in old).strip(),
@@ -41,7 +42,8 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     new = create(ctx, f"{_subject(old[0])}, revised", fields, sections)
     finish = command("supersede", *(ids.short(rule.id) for rule in old), "--by", ids.short(new.id))
     advice = f"Rewrite its mandates to meet its constraints, then: {finish}"
-    return Recorded(new.id, [*notes, f"Wrote {new.file} as a draft. {advice}"])
+    notes.append(f"Wrote {new.file} as a draft. {advice}")
+    return Recorded(new.id, [*notes, *forbidding.advice(new.id, _joint_patterns(old))])
 
 
 def _subject(rule: Rule) -> str:
@@ -73,6 +75,13 @@ def _joint_scope(rules: list[Rule]) -> list[str]:
     return list(dict.fromkeys(globs))
 
 
+def _joint_patterns(rules: list[Rule]) -> forbidding.PatternEdit:
+    """Return the patterns and the exceptions of these rules, each one once."""
+    patterns = dict.fromkeys(pattern for rule in rules for pattern in rule.forbid)
+    exceptions = dict.fromkeys(glob for rule in rules for glob in rule.exceptions)
+    return forbidding.PatternEdit(list(patterns), list(exceptions))
+
+
 def _last_caused(ctx: Context, rules: list[Rule]) -> str:
     """Return the id of the last failure that these rules list as caused, or nothing."""
     for rule in reversed(rules):
@@ -82,20 +91,28 @@ def _last_caused(ctx: Context, rules: list[Rule]) -> str:
 
 
 def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
-    """Accept what a rule has cost so far. It awaits evolution again at its next failure."""
+    """Accept what a rule has cost so far. It awaits evolution again once it has cost more."""
     ctx.require_supervisor("keep a rule")
     found = ctx.records.rule(rule)
     require_in_force(found)
     caused = [failure.id for failure in links.failures_in(ctx, found, "caused")]
-    if not caused:
+    waived = [scar.decision.id for scar in waivers.by_rule(ctx).get(found.id, ())]
+    if not caused and not waived:
         name = ids.qualified("rule", name_of(found))
         raise Refusal(
             f"{name} has caused no failure, so there is no cost to accept",
             "See `akinator caused`.",
         )
-    what = f"Kept {found.id}, accepting {counted(len(caused), 'failure')}"
+    costs = []
+    data = {"caused": caused}
+    if caused:
+        costs.append(counted(len(caused), "failure"))
+    if waived:
+        costs.append(counted(len(waived), "waiver"))
+        data["waived"] = waived
+    what = f"Kept {found.id}, accepting {' and '.join(costs)}"
     why = new_text.free_text(why, "the reason", parameters=("why",))
-    ruling = ctx.ruling("keep", what, [found.id], why=why, data={"caused": caused})
+    ruling = ctx.ruling("keep", what, [found.id], why=why, data=data)
     ctx.write.append(ruling)
     return Recorded(ruling.id, [f"{what}."])
 
@@ -127,7 +144,7 @@ def supersede(
         ctx.write.append(ctx.ruling("supersession", what, refs, why=why, data=data))
     notes += [*notes_on_successor, f"{what}."]
     for rule in replaced:
-        if _is_unrevised(rule, new):
+        if _is_unrevised(ctx, rule, new):
             notes.append(
                 f"Its mandates and scope are still those of {rule.id}, so it will cost the same. "
                 f"Edit {new.file}."
@@ -176,12 +193,15 @@ def _is_logged(ctx: Context, old_ids: Sequence[str], new: Rule) -> bool:
     return logged.issuperset(old_ids)
 
 
-def _is_unrevised(old: Rule, new: Rule) -> bool:
-    """Tell whether a successor is still a copy of a rule that caused a failure.
+def _is_unrevised(ctx: Context, old: Rule, new: Rule) -> bool:
+    """Tell whether a successor is still a copy of a rule that caused a failure or was waived.
 
     A draft starts as a copy. Putting it in force as it is clears the debt and mends nothing.
     """
-    if not old.mandates or not old.refs("caused") or new.playbook is not None:
+    has_cost = old.refs("caused") or old.id in waivers.by_rule(ctx)
+    if not old.mandates or not has_cost or new.playbook is not None:
+        return False
+    if (old.forbid, old.exceptions) != (new.forbid, new.exceptions):
         return False
     old_texts = [mandate.text for mandate in old.mandates]
     new_texts = [mandate.text for mandate in new.mandates]

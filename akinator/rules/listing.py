@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from akinator.formats.markdown.code import span
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
@@ -71,6 +72,14 @@ def whole(rule: Rule, mandate: Mandate) -> str:
     if heading := lead_in(rule.title, mandate.heading):
         return f"{heading}: {mandate.as_typed}"
     return mandate.as_typed
+
+
+def pattern_lines(rule: Rule) -> list[str]:
+    """Return a line of Markdown for each pattern of a rule, and one for its exceptions."""
+    lines = [f"{each.label}: {span(each.on_one_line)}" for each in rule.forbid]
+    if rule.exceptions:
+        lines.append(f"except in: {', '.join(map(span, rule.exceptions))}")
+    return lines
 
 
 def where(scope: Sequence[str], on_request: bool = False) -> str:

@@ -80,7 +80,7 @@ def test_the_search_for_flags(source, flags):
 @pytest.mark.parametrize(
     ("words", "options"),
     [
-        ("rule set 01", "--scope GLOB..., --from FAILURE, --accept"),
+        ("rule set 01", "--scope GLOB..., --forbid TEXT, --from FAILURE, --accept"),
         ("rule set 01 --scope src --adr none.md", "--adr FILE"),
         ("evolve 01 --keep", "--why TEXT"),
         ("supersede 01 --by 01", "--by NEW"),

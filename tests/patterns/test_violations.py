@@ -130,7 +130,7 @@ def test_a_bad_pattern_hides_no_other_and_is_told_while_it_matters(repo):
 
 
 def test_a_file_too_large_to_parse_is_named(project, monkeypatch):
-    monkeypatch.setattr(limits, "SEARCHED_FILE_BYTES", 30)
+    monkeypatch.setattr(limits, "PARSED_FILE_BYTES", 30)
     project.write("src/big.py", "time.sleep(2)\n# Readonly: true\n")
     project.write("src/data.txt", "time.sleep(2)\n" * 5)
     assert places(project, "unsearched-file") == ["src/big.py:1"]

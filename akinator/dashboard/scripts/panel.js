@@ -100,6 +100,9 @@ function factsOf(record) {
   if (record.scope && !playbookRules.has(record.id)) {
     known.Scope = html("code.scope", scopeInWords(record));
   }
+  const { forbid, except: exceptions } = record.fields ?? {};
+  if (forbid) known.Forbids = forbid.map(patternLine);
+  if (exceptions?.length) known["Except in"] = html("code.scope", exceptions.join(", "));
   known.Validity = lesson.reason;
   if (lesson.expires) known.Expires = day(lesson.expires);
   if (failures.has(record.id)) known.Seen = times(failures.get(record.id).count);
@@ -109,6 +112,10 @@ function factsOf(record) {
   }
   if (record.file) known.File = html("code.scope", record.file);
   return known;
+}
+
+function patternLine({ label, value }) {
+  return html("div.notes", html("code", value), html("span", label));
 }
 
 function playbookPart({ id }) {

@@ -14,7 +14,7 @@ from akinator.formats.yaml import entry_editing, field_editing, lenient, writing
 from akinator.formats.yaml.nodes import STRAY, Field, canonical
 from akinator.model.errors import Refusal
 
-FieldValue = str | bool | Sequence[str] | Mapping[str, Any] | None
+FieldValue = str | bool | Sequence[Any] | Mapping[str, Any] | None
 
 
 class CommaSeparated(tuple[str, ...]):
@@ -31,6 +31,14 @@ def get_list(text: str, name: str) -> list[str]:
     if isinstance(field.node.value, list):
         return [item.typed for item in field.node.items()]
     return lenient.split(field.node.typed)
+
+
+def get_items(text: str, name: str) -> list[Any]:
+    """Return a field's items as texts, lists and dictionaries. One value needs no list."""
+    field = _trusted(frontmatter.read(text) | endnote.read(text), name)
+    if field is None:
+        return []
+    return [item.plain() for item in field.node.items()]
 
 
 def set_field(text: str, name: str, value: FieldValue, *, at_end: bool = False) -> str:

@@ -53,8 +53,7 @@ def margin_of(line: str) -> str:
 def block_list(lines: list[str], old_items: list[str], items: Sequence[str]) -> list[str]:
     """Return the lines of a list that has one `- item` a line, with these items."""
     dash = first_dash(["key:", *lines])
-    starts = [index for index, line in enumerate(lines) if line.startswith(dash.rstrip())]
-    old_entries = _cut_into_entries(lines, starts, old_items)
+    old_entries = _cut_into_items(lines, dash, old_items)
     old_lines = {entry.name: entry.lines for entry in old_entries}
     last_item_line = old_entries[-1].lines[0]
     like = last_item_line[len(dash) :].partition(" ")[0]
@@ -63,6 +62,25 @@ def block_list(lines: list[str], old_items: list[str], items: Sequence[str]) -> 
         item_lines = old_lines.get(item) or [dash + writing.scalar(item, like=like)]
         entries.append(_NewEntry(item, item_lines))
     return _with_old_comments(entries, old_entries)
+
+
+def block_list_of_mappings(
+    lines: list[str], old: list[YamlNode], items: Sequence[Any]
+) -> list[str]:
+    """Return the lines of a list whose items may be mappings, with these items."""
+    dash = first_dash(["key:", *lines])
+    old_entries = _cut_into_items(lines, dash, [writing.flow(item.plain()) for item in old])
+    old_lines = {entry.name: entry.lines for entry in old_entries}
+    entries = []
+    for item in items:
+        name = writing.flow(item)
+        entries.append(_NewEntry(name, old_lines.get(name) or writing.block_item(item, dash)))
+    return _with_old_comments(entries, old_entries)
+
+
+def _cut_into_items(lines: list[str], dash: str, names: list[str]) -> list[_OldEntry]:
+    starts = [index for index, line in enumerate(lines) if line.startswith(dash.rstrip())]
+    return _cut_into_entries(lines, starts, names)
 
 
 def block_mapping(

@@ -64,6 +64,8 @@ def _edited_block(lines: list[str], old: YamlNode, value: Any) -> list[str]:
     old_items = _old_items(old, value)
     if old_items is not None:
         return entry_editing.block_list(lines, old_items, value)
+    if isinstance(old.value, list) and writing.is_list(value) and value:
+        return entry_editing.block_list_of_mappings(lines, old.value, value)
     if isinstance(old.value, dict) and isinstance(value, Mapping) and value:
         return entry_editing.block_mapping(lines, old.value, value)
     return []

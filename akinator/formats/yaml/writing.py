@@ -132,13 +132,17 @@ def block(collection: Any, dash: str) -> list[str]:
         return [_INDENT + line for line in nested]
     if not dash and fits_one_line(collection):
         return []
-    return [(dash or _USUAL_DASH) + _block_item(item) for item in collection]
+    return [line for item in collection for line in block_item(item, dash or _USUAL_DASH)]
 
 
-def _block_item(item: Any) -> str:
-    if is_collection(item):
-        return flow(item)
-    return scalar(item)
+def block_item(item: Any, dash: str) -> list[str]:
+    """Return the lines of one item of a list. A mapping of plain values has a line for each."""
+    if not is_collection(item):
+        return [dash + scalar(item)]
+    if is_list(item) or not item or any(map(is_collection, item.values())):
+        return [dash + flow(item)]
+    first, *rest = [f"{scalar(str(key))}: {scalar(value)}" for key, value in item.items()]
+    return [dash + first, *(" " * len(dash) + entry for entry in rest)]
 
 
 def flow(value: Any) -> str:

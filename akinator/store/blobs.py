@@ -1,0 +1,109 @@
+"""The versions of files that past commits wrote, read from git with no checkout."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from akinator.store.commits import OFFLINE, commit_named, is_shallow
+from akinator.store.context import Context
+from akinator.store.git import split_names
+
+# Each of these overrides a setting by which a user could change the list.
+_LOG_OPTIONS = (
+    "--format=%H%x09%P%x09%as%x09%s",
+    "--encoding=UTF-8",
+    "-z",
+    "--raw",
+    "--root",
+    "--no-abbrev",
+    "--no-renames",
+    "--relative",
+    "--no-color",
+    "--no-notes",
+    "--no-show-signature",
+    f"-O{os.devnull}",
+)
+# A link and a submodule have other modes, and so has the side on which a file is absent.
+_FILE_MODE = "100"
+
+
+class ChangedFile(NamedTuple):
+    """A path, and its blob's id before and after a commit. An id is empty where it was no file."""
+
+    path: str
+    before: str
+    after: str
+
+
+class CommitFiles(NamedTuple):
+    """A commit, with its full id and its author's date. A rename is two of its `files`."""
+
+    id: str
+    date: str
+    subject: str
+    files: list[ChangedFile]
+
+
+def last_commits(ctx: Context, count: int) -> list[CommitFiles]:
+    """Return the newest commits of `HEAD` that are no merges, newest first."""
+    return _log(ctx, f"--max-count={count}", "--no-merges", "--ignore-missing", "HEAD")
+
+
+def one_commit(ctx: Context, commit: str) -> CommitFiles | None:
+    """Return a commit against its first parent, or None if the clone lacks either."""
+    if ctx.location.top is None or not commit_named(ctx, commit):
+        return None
+    return next(iter(_log(ctx, "-1", "-m", "--first-parent", commit)), None)
+
+
+def _log(ctx: Context, *selection: str) -> list[CommitFiles]:
+    command = ("-c", "log.follow=false", "log", *_LOG_OPTIONS, *selection, "--")
+    printed = b"".join(ctx.git.stream(*command, variables=OFFLINE))
+    commits: list[CommitFiles] = []
+    parentless = set()
+    items = iter(split_names(printed))
+    for item in items:
+        if item.lstrip("\n").startswith(":"):
+            commits[-1].files.append(_changed_file(item, path=next(items)))
+            continue
+        commit, parents, date, subject = os.fsencode(item).decode(errors="replace").split("\t", 3)
+        commits.append(CommitFiles(commit, date, subject, []))
+        if not parents:
+            parentless.add(commit)
+    # Where a shallow clone is cut off, a commit seems to have written every file.
+    if parentless and is_shallow(ctx):
+        return [commit for commit in commits if commit.id not in parentless]
+    return commits
+
+
+def _changed_file(entry: str, path: str) -> ChangedFile:
+    old_mode, new_mode, before, after, _ = entry.lstrip("\n:").split()
+    if not old_mode.startswith(_FILE_MODE):
+        before = ""
+    if not new_mode.startswith(_FILE_MODE):
+        after = ""
+    return ChangedFile(path, before, after)
+
+
+def read_blobs(ctx: Context, blob_ids: Sequence[str]) -> Iterator[bytes | None]:
+    """Yield each blob's content, or None if the clone lacks it. One is in memory at a time."""
+    if not blob_ids:
+        return
+    asked = "".join(f"{blob}\n" for blob in blob_ids).encode()
+    command = ("cat-file", "--buffer", "--batch=%(objectsize)")
+    pending = bytearray()
+    for chunk in ctx.git.stream(*command, stdin=asked, variables=OFFLINE):
+        pending += chunk
+        # An answer is a line with the size, the content and a newline, or "ID missing".
+        while start := pending.find(b"\n") + 1:
+            size = pending[: start - 1]
+            if not size.isdigit():
+                del pending[:start]
+                yield None
+                continue
+            end = start + int(size)
+            if len(pending) <= end:
+                break
+            content = bytes(memoryview(pending)[start:end])
+            del pending[: end + 1]
+            yield content

@@ -1,0 +1,150 @@
+"""A rule gets patterns, is proven on history, is waived, and evolves."""
+
+import shlex
+
+import pytest
+
+from tests.review.ledgers import TOKEN, rule
+
+SAFE = "def write(row):\n    lock(row)\n"
+SLEEPY = SAFE + "    time.sleep(5)  # let the replica catch up\n"
+
+
+@pytest.fixture
+def history(repo):
+    """A sleep that came and was fixed, one that was only moved, and the failure behind the fix."""
+    repo.write("src/writer.py", SAFE)
+    repo.commit("Start")
+    repo.write("src/writer.py", SLEEPY)
+    repo.write("tests/test_a.py", "time.sleep(1)\n")
+    repo.commit("Wait for the replica")
+    repo.git("mv", "src/writer.py", "src/quota.py")
+    repo.commit("Rename")
+    repo.write("src/quota.py", SAFE)
+    repo.commit("Stop sleeping")
+    fix = repo.git("rev-parse", "HEAD")
+    repo.write("failures/slow.md", f"---\ncommits: {{fix: '{fix}'}}\n---\n# A sleep timed out\n")
+    return repo
+
+
+def add(repo, *options):
+    return repo.run("rule", "add", "No sleep", "--from", "slow", "--scope", "src/**", *options)
+
+
+def test_a_rule_is_proven_and_names_what_it_would_have_blocked(history):
+    add(history, "--forbid-code", "time.sleep($$$)", "--forbid-regex", r"\bnap\(")
+    history.write("src/old.py", f"time.sleep(2)  # {TOKEN}\n")
+    proof = history.json("rule", "test", "01")
+    assert proof["proven"] is True
+    assert [(each["subject"], each["files"]) for each in proof["blocked"]] == [
+        ("Wait for the replica", ["src/writer.py"])
+    ]
+    assert [each["text"] for each in proof["existing"]] == ["time.sleep(2)  # [REDACTED]"]
+    assert proof["unproven"] == [{"regex": r"\bnap\("}]
+    assert r"unproven    `\bnap\(` has never matched" in history.ok("rule", "test", "01")
+
+    recent = history.json("rule", "test", "01", "--last", "2")
+    assert (recent["proven"], recent["commits"], recent["blocked"]) == (True, 2, [])
+
+
+@pytest.mark.parametrize(("text", "before", "after"), [("lock(row)", 1, 1), ("nap", 0, 0)])
+def test_a_pattern_that_the_fix_did_not_remove_proves_nothing(history, text, before, after):
+    add(history, "--forbid", text)
+    proof = history.json("rule", "test", "01")
+    [failure] = proof["failures"]
+    assert (proof["proven"], failure["before"], failure["after"]) == (False, before, after)
+
+
+def test_a_shallow_clone_blames_no_commit_for_its_whole_tree(history, tmp_path):
+    add(history, "--forbid", "lock(row)")
+    history.commit()
+    history.git("clone", "-q", "--depth=2", history.path.as_uri(), tmp_path / "shallow")
+    proof = history.json("--root", tmp_path / "shallow", "rule", "test", "01")
+    assert proof["blocked"] == []
+    assert "does not hold" in proof["failures"][0]["untested"]
+
+
+def test_patterns_from_the_fix_are_offered_and_not_written(history):
+    notes = add(history).err.splitlines()
+    offered = [shlex.split(line)[1:] for line in notes if line.startswith("  akinator")]
+    assert [words[3:] for words in offered] == [
+        ["--forbid", "time.sleep(5)"],
+        ["--forbid-code", "time.sleep($$$)", "--language", "python"],
+    ]
+    assert "would have blocked 1 commit; 0 existing" in notes[-1]
+    assert "forbids no pattern" in history.refused("rule", "test", "01")
+    history.ok(*offered[1])
+    assert history.json("rule", "test", "01")["proven"]
+
+
+def test_setting_patterns_keeps_the_authors_lines(repo):
+    fields = "forbid:\n  # It hangs.\n  - text: 'nap' # since May\n  - text: doze\n  - oops\n"
+    repo.write("rules/01-a.md", rule(fields))
+    options = ["--forbid-code", "a: $B", "--language", "ts", "--remove", "doze", "--except", "t/**"]
+    repo.ok("rule", "set", "01", *options)
+    assert repo.read("rules/01-a.md") == rule(
+        "forbid:\n  # It hangs.\n  - text: 'nap' # since May\n  - oops\n"
+        '  - code: "a: $B"\n    language: ts\nexcept:\n  - t/**\n'
+    )
+    assert "ts code: a: $B" in repo.ok("show", "01")
+    assert repo.refused("rule", "test", "01").startswith("error: rules/01-a.md:5:")
+    removals = [f"--remove={text}" for text in ("nap", "oops", "a: $B", "t/**")]
+    repo.ok("rule", "set", "01", *removals)
+    assert repo.read("rules/01-a.md") == rule()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--forbid", " "], "empty"),
+        (["--forbid", "x" * 1001], "limit"),
+        (["--forbid", TOKEN], "looks like"),
+        (["--forbid-regex", "(?<=a)b"], "cannot be read"),
+        (["--forbid-code", "sleep("], "not one piece"),
+        (["--forbid-code", "a", "--language", "sql"], "cannot be parsed"),
+        (["--forbid", "a", "--language", "go"], "only a code pattern"),
+        (["--except", "tests/**"], "has none"),
+    ],
+)
+def test_a_pattern_that_cannot_work_is_refused(repo, options, cause):
+    assert cause in repo.refused("rule", "add", "No sleep", *options)
+
+
+def waive(repo, *names):
+    for name in names:
+        repo.write(f"src/jobs/{name}.py", "time.sleep(pause)\n")
+        notes = repo.run("waive", f"src/jobs/{name}.py:1", "--why", f"Job {name} backs off").err
+    return notes
+
+
+def test_three_waivers_lead_to_a_draft_that_can_be_tested(history):
+    add(history, "--forbid-code", "time.sleep($$$)")
+    waive(history, "a", "b")
+    assert history.json("evolve") == []
+    assert "awaits evolution" in waive(history, "c")
+    assert [debt["id"] for debt in history.json("evolve")] == ["rule/01"]
+    assert "`src/jobs/b.py:1`, `time.sleep(pause)`" in history.ok("evolve", "01")
+    assert "Job b backs off" in history.ok("evolve", "01")
+
+    def verdict():
+        proof = history.json("rule", "test", "02")
+        return proof["stops_first_failure"], [case["freed"] for case in proof["waived"]]
+
+    history.ok("evolve", "01", "--draft")
+    (history.path / "src/jobs/c.py").unlink()
+    assert verdict() == (True, [False] * 3)
+    history.ok("rule", "set", "02", "--except", "src/jobs/**")
+    assert verdict() == (True, [True] * 3)
+    history.ok("rule", "set", "02", "--remove", "time.sleep($$$)", "--forbid", "nap")
+    assert verdict() == (False, [True] * 3)
+
+
+def test_keeping_a_rule_or_withdrawing_a_waiver_settles_the_debt(history):
+    add(history, "--forbid", "time.sleep")
+    waive(history, "a", "b", "c")
+    history.ok("correct", history.json("evolve", "01")["waivers"][0], "--why", "It was wrong")
+    assert history.json("evolve") == []
+    waive(history, "d")
+    history.ok("evolve", "01", "--keep", "--why", "Jobs are rare")
+    waive(history, "e")
+    assert history.json("evolve") == []
