@@ -1,7 +1,7 @@
 """Which files hold a word, where, and how often."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -33,11 +33,11 @@ class Posting(NamedTuple):
     mentions: int  # in the prose
 
 
-def postings(index: Index, words: Iterable[str]) -> list[list[Posting]]:
+def postings(index: Index, words: Sequence[str]) -> list[list[Posting]]:
     """Return the postings of each word. Inflections of one word count as one."""
     index.query(_OPEN_TERMS)
     found = []
-    for terms, word in _by_terms(list(words)).items():
+    for terms, word in _by_terms(words).items():
         if len(terms) == 1:
             rows = index.query(_OF_TERM, terms[0])
         else:
@@ -47,7 +47,13 @@ def postings(index: Index, words: Iterable[str]) -> list[list[Posting]]:
     return found
 
 
-def _by_terms(words: list[str]) -> dict[tuple[bytes, ...], str]:
+def rows_with_pair(index: Index, first: str, second: str) -> list[int]:
+    """Return the rows of the files in which one word directly follows another."""
+    sql = "SELECT rowid FROM doc_words WHERE doc_words MATCH ?"
+    return [row for (row,) in index.query(sql, f"{phrase(first)} + {phrase(second)}")]
+
+
+def _by_terms(words: Sequence[str]) -> dict[tuple[bytes, ...], str]:
     """Return the words by the terms that the index makes of them."""
     terms: dict[int, list[bytes]] = {}
     # Only a table can run SQLite's stemmer. This one is in memory, since a prompt is never stored.

@@ -7,12 +7,13 @@ from whichever files happen to be in the index. The constants were chosen on the
 """
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from akinator.search.postings import Posting, postings
+from akinator.search.postings import Posting, postings, rows_with_pair
 from akinator.store.documents import AREAS
 from akinator.store.index import Index
 
@@ -20,6 +21,8 @@ from akinator.store.index import Index
 _TITLE_WORTH = 8
 _FIELDS_WORTH = 3
 _HALF_SATURATED = 4  # this many earn half of what a word can
+
+_PAIR_WORTH = 0.3  # of a word, for two neighbours that stand together in the record too
 
 _LENGTH_DISCOUNT = 0.75
 _SHORT_FILE = 1000  # bytes; files below it are taken as equally long, so equal matches tie
@@ -50,7 +53,7 @@ class Ranking(NamedTuple):
 
     matches: list[Ranked]
     words: int
-    full_score: float  # no record can reach it; each word adds at most 1
+    full_score: float  # what the words are worth together; each adds at most 1
 
 
 class _RankedFile(NamedTuple):
@@ -60,7 +63,7 @@ class _RankedFile(NamedTuple):
 
 def rank(
     index: Index,
-    words: Iterable[str],
+    words: Sequence[str],
     record_types: Iterable[str],
     among: Collection[str] | None = None,
 ) -> Ranking:
@@ -91,6 +94,11 @@ def rank(
             ranked.score += worth * _strength(posting, candidate.size / usual_size)
             ranked.words_held += 1
             ranked.words_in_title += posting.in_title
+    for first, second in pairwise(words):
+        rows = [row for row in rows_with_pair(index, first, second) if row in found]
+        worth = _PAIR_WORTH * _rarity(len(rows), len(candidates))
+        for row in rows:
+            found[row].score += worth
     matches = sorted(found.values(), key=lambda ranked: (-ranked.score, ranked.id))
     return Ranking(matches, len(by_word), full_score)
 
