@@ -49,6 +49,7 @@ TARGETS = (
     Target("medium", "check (cold)", "adr lint", 1.0),
     Target("medium", "rule list --for", "ml prime", 1.0),
     Target("medium", "hook, rules to give", "ml prime", 0.5),
+    Target("medium", "hook, a prompt", "ml prime", 0.5),
     Target("medium", "hook, nothing new", "ml prime", 0.5),
     Target("medium", "graph", TYPER, 2.5),
     Target("medium", "check", TYPER, 2.5),

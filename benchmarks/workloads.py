@@ -80,6 +80,11 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
             {"session_id": session, "cwd": str(ledger.root), "hook_event_name": name, **tool}
         )
 
+    def prompt() -> tuple[list[str], str]:
+        text = f"Could you look into this for me? {ledger.knowledge()[0].statement}"
+        fields = {"session_id": opened(), "cwd": str(ledger.root), "prompt": text}
+        return ["hook"], json.dumps({"hook_event_name": "UserPromptSubmit", **fields})
+
     def opened() -> str:
         ledger.open_conversation(session := unique(), source="startup")
         return session
@@ -88,6 +93,7 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
     return {
         "hook, session start": lambda: event(unique(), "SessionStart"),
         "hook, rules to give": lambda: event(opened(), "PreToolUse"),
+        "hook, a prompt": prompt,
         "hook, nothing new": lambda: event(told, "PreToolUse"),
         "decide --on": fixed(f"decide Go --on {RULE} {LESSON}"),
         "start": fixed(f"start fix-quota --path {FILE} --category quota --about lock"),

@@ -28,8 +28,10 @@ _DATE = r"\d{4}-\d\d-\d\d"
 _COMMENT = r"(?s)<!--.*?(?:-->|\Z)"
 
 
-def parse(reading: Reading) -> Knowledge:
+def parse(reading: Reading) -> Knowledge | None:
     """Return a note as a lesson. Its id is its path, since two folders may use one file name."""
+    if not reading.fields and not reading.page.text.strip():
+        return None
     statement = _statement(reading)
     has_ended = reading.text("status").lower().startswith(_ENDED)
     note = Knowledge(

@@ -12,7 +12,7 @@ from akinator.store.index import Index
 from akinator.store.schema import as_json
 
 # A record must earn this share of what the request's words are worth.
-_LEAST_SHARE = 0.155
+_LEAST_SHARE = 0.16
 # This much is added to their worth, since two or three words are easily shared by chance.
 _CHANCE = 4
 # Beside a good match, one that scores less than this share of it is a distraction.
