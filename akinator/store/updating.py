@@ -51,7 +51,7 @@ class _Indexed(NamedTuple):
     lines: int
 
 
-class _Content(NamedTuple):
+class _FileBytes(NamedTuple):
     """A file's bytes, or why it has none."""
 
     raw: bytes
@@ -117,7 +117,7 @@ class AreaUpdate:
         if lines:
             # No file has been chosen for them yet.
             path = f"(staged {os.urandom(4).hex()})"
-            self._load(path, "log", _Content(b"".join(lines)), None, None)
+            self._load(path, "log", _FileBytes(b"".join(lines)), None, None)
 
     def last_steps(self) -> list[Callable[[], object]]:
         """Return the work that is left once every file is loaded."""
@@ -128,12 +128,12 @@ class AreaUpdate:
         row = self._db.execute(f"{_FILE_ROWS} AND path = ?", (self._area, staged.file)).fetchone()
         indexed = _Indexed(*row[1:]) if row else None
         if staged.content is not None:
-            self._load(staged.file, kind, _Content(staged.content), indexed, None)
+            self._load(staged.file, kind, _FileBytes(staged.content), indexed, None)
         elif indexed:
             self._remove(staged.file, indexed)
 
     def _load(
-        self, path: str, kind: str, content: _Content, old: _Indexed | None, stamp: bytes | None
+        self, path: str, kind: str, content: _FileBytes, old: _Indexed | None, stamp: bytes | None
     ) -> None:
         raw = content.raw
         digest = _digest(raw, ESCAPES if content.trouble else kind)
@@ -203,24 +203,24 @@ def _is_racy(stamp: Stamp, listed_at: int) -> bool:
     return earliest < stamp.modified < latest or earliest < stamp.changed < latest
 
 
-def _read(root: Path, path: str, kind: str, is_log: bool) -> _Content:
+def _read(root: Path, path: str, kind: str, is_log: bool) -> _FileBytes:
     """Read a file, with no more of an oversized one than shows that it is."""
     if kind == ESCAPES:
         message = (
             "This link is broken or leads outside the root, so it was not read. "
             "Put the file itself here."
         )
-        return _Content(b"", Finding("outside-root", "warning", path, 1, message))
+        return _FileBytes(b"", Finding("outside-root", "warning", path, 1, message))
     try:
         with open(os.path.join(root, path), "rb") as stream:
             if os.fstat(stream.fileno()).st_size <= limits.MARKDOWN_BYTES:
-                return _Content(stream.read())
+                return _FileBytes(stream.read())
             if is_log:
-                return _Content(_with_long_lines_cut(stream))
-            return _Content(stream.read(limits.MARKDOWN_BYTES + 1))
+                return _FileBytes(_with_long_lines_cut(stream))
+            return _FileBytes(stream.read(limits.MARKDOWN_BYTES + 1))
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}. Mend its permissions or its name."
-        return _Content(b"", Finding("unreadable", "error", path, 1, message))
+        return _FileBytes(b"", Finding("unreadable", "error", path, 1, message))
 
 
 def _with_long_lines_cut(stream: BinaryIO) -> bytes:

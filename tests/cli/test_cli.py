@@ -55,7 +55,7 @@ def test_a_choice_takes_any_letter_case_and_the_ledger_refuses_others(repo):
 
 def test_help_leads_with_the_commands_to_start_with(repo):
     shown = repo.ok("--help")
-    assert shown.index("Start here") < shown.index("evolve") < shown.index("Rules and failures")
+    assert shown.index("Start here") < shown.rindex("evolve  ") < shown.index("Rules and failures")
     assert "retire" in repo.ok("rule", "--help")
     assert re.fullmatch(r"akinator \d+\.\d+\.\d+", repo.ok("--version"))
 

@@ -19,7 +19,7 @@ def test_it_fits_one_screen_and_shows_each_kind_before_a_second_of_any(repo):
     repo.commit()
     repo.git("rm", "-q", *names)
     repo.commit("Remove them")
-    repo.ok("--as", "worker", "knowledge", "add", "Retry the upload once", "--statement", "So.")
+    repo.ok("--as", "worker", "knowledge", "add", "--statement", "Retry the upload once")
     lines = repo.ok().splitlines()
     assert len(lines) < 25
     assert max(map(len, lines)) < 80
