@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+AGENTS := .venv/agents
 
-.PHONY: demo test lint accuracy docs bench
+.PHONY: demo test test-agents lint accuracy docs bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
@@ -10,6 +11,11 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m compileall -q akinator
 	$(BIN)/pytest -q -n auto
+
+# The real agents need Node.js 22. They run in a network namespace that has only loopback.
+test-agents: .venv/installed-dev $(AGENTS)/installed
+	PATH="$(CURDIR)/$(AGENTS)/node_modules/.bin:$$PATH" unshare --map-root-user --net \
+	  sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents/end_to_end.py'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -32,6 +38,11 @@ bench: .venv/installed-dev
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+$(AGENTS)/installed: Makefile | $(BIN)/python
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix $(AGENTS) \
+	  @openai/codex@0.177.4 @google/gemini-cli@0.72.0
+	@touch $@
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
