@@ -65,7 +65,7 @@ class Turn:
     @cached_property
     def loads_itself(self) -> LoadsItself:
         """A test for the rules that this agent reads from their own files."""
-        return self.tool.own_loading(self.ctx)
+        return self.tool.own_loading(self.ctx, self.agent)
 
     def has_heard(self, record: Rule | Knowledge) -> bool:
         """Return whether this agent knows a record in its present words."""
@@ -81,13 +81,7 @@ class Turn:
 
     def read_start(self) -> Entry | None:
         """Read the log, and return the conversation's start if it has one."""
-        index = self.ctx.index
-        index.need(*LOG)
-        if index.behind:
-            self.notes.append(
-                "The log is too large to index now, so its trials are not applied. "
-                "Run `akinator orient` once."
-            )
+        self.ctx.index.need(*LOG)
         if not self.state.start:
             return None
         return self.ctx.log.get(self.state.start)
@@ -112,6 +106,7 @@ class Turn:
             budget=min(limits.BRIEFING_CHARACTERS, self.tool.context_budget - _ENDING_ROOM),
             loaded=lambda rule: self.loads_itself(rule, moment),
             scoped=bool(paths),
+            awaits_prompts=True,
         )
         self._keep_briefing(made.id, made.text, made.knowledge)
         return None

@@ -42,8 +42,33 @@ def _open(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
     return ledger.open_conversation(source=step.reason, **caller)
 
 
+def _has_subject(step: protocol.UserPrompt, event: protocol.HookEvent) -> bool:
+    from akinator.search.subject import subject_words
+
+    return bool(subject_words(step.text))
+
+
+def _prompt(ledger: Ledger, step: protocol.UserPrompt, caller: Caller) -> Told:
+    return ledger.lessons_for_prompt(text=step.text, **caller)
+
+
 def _touch(ledger: Ledger, step: protocol.FileAccess, caller: Caller) -> Told | None:
     return ledger.touch_file(file=step.files, is_read=step.is_read, **caller)
+
+
+def _vet(ledger: Ledger, step: protocol.PlannedEdit, caller: Caller) -> Told | None:
+    from akinator.agents.edits import changed_text
+
+    for edit in step.edits:
+        if text := changed_text(edit):
+            told = ledger.vet_edit(edit.file, before=text.before, after=text.after)
+            if told.denial:
+                return told
+    return None
+
+
+def _review(ledger: Ledger, step: protocol.EndedEdit, caller: Caller) -> Told:
+    return ledger.review_edit(caller["session"], step.files)
 
 
 def _watch(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
@@ -71,7 +96,10 @@ def _stop(ledger: Ledger, step: protocol.Stopping, caller: Caller) -> Told:
 # A kind of step may have several handlers. They run in this order, and their texts are joined.
 HANDLERS = (
     StepHandler(protocol.Opening, _open),
+    StepHandler(protocol.UserPrompt, _prompt, applies=_has_subject),
     StepHandler(protocol.FileAccess, _touch),
+    StepHandler(protocol.PlannedEdit, _vet),
+    StepHandler(protocol.EndedEdit, _review),
     StepHandler(protocol.Opening, _watch),
     StepHandler(protocol.EndedEdit, _after_edit, watched.is_edit_of_note),
     StepHandler(protocol.PlannedCommand, _before_command, watched.may_publish),

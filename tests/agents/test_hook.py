@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -210,11 +211,11 @@ def test_more_than_fits_comes_over_several_calls_and_the_log_holds_what_was_prin
     assert ["".join(told).count(f"[{name}]") for name in starts(repo)[0]["knowledge"]] == [1] * 41
 
 
-def test_with_nothing_to_give_it_leaves_the_log_unread(repo):
+def test_with_nothing_to_give_it_leaves_the_log_unread(repo, monkeypatch):
     lesson(repo, "k-sudo", "For other work.", "src\ncategory: sudo")
     begin(repo)
     assert "other work" not in touch(repo) + touch(repo)
-    repo.write("log/large.jsonl", b"\n" * 3_000_000)  # reading it would draw a note on stderr
+    monkeypatch.delattr("akinator.agents.turn.Turn.read_start")
     assert touch(repo) == ""
 
 
@@ -273,10 +274,15 @@ def test_survives_the_loss_of_its_own_state(repo):
     assert "rule/07" in touch(repo)
 
 
-def test_does_not_index_a_large_log(repo):
+def test_a_trial_holds_while_a_large_log_is_left_unread(repo, monkeypatch):
+    monkeypatch.setattr(draws, "toss", lambda: False)
+    repo.ok("trial", "k-lock")
     repo.write("log/large.jsonl", b"\n" * 3_000_000)
-    result = repo.run("hook", stdin=event(repo, "SessionStart"))
-    assert "rule/01" in result.out and "too large to index now" in result.err
+    repo.commit()
+    shutil.rmtree(repo.path / ".git/akinator")
+    told = begin(repo) + touch(repo)
+    assert "rule/07" in told and "row lock" not in told
+    assert starts(repo)[0]["trial"] == {"k-lock": 0.5}
 
 
 def test_does_not_wait_for_a_writer_and_gives_later_what_it_could_not_log(repo):
@@ -348,7 +354,7 @@ def test_a_rule_that_lost_a_mandate_since_the_export_is_given(repo, targets):
 
 def test_gives_an_exported_rule_where_a_personal_guide_hides_the_export(repo):
     repo.ok("export")
-    assert "[rule/" not in begin(repo) + touch(repo)
+    assert "[rule/" not in begin(repo)
     repo.write("CLAUDE.local.md", "Be kind.\n")
     assert "[rule/01]" in begin(repo, "clear")
 

@@ -24,7 +24,7 @@ class PatchingAgent:
     def render(self, event, answer):
         return {"after": event.name, "context": answer.context} if answer.context else {}
 
-    def own_loading(self, ctx, subagent=""):
+    def own_loading(self, ctx, subagent):
         return lambda rule, moment: rule.file == "AGENTS.md"
 
 

@@ -55,7 +55,7 @@ class ClaudeCodeHooks:
         role = settings.part(settings.values, "env", {}).setdefault("AKINATOR_ROLE", "worker")
         return settings.save() + note_on_role(_SETTINGS, role)
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
         if subagent.startswith(_BARE_SUBAGENTS):

@@ -61,7 +61,7 @@ class CodexHooks:
         advice = "Codex runs a hook only once you have trusted it, under /hooks."
         return settings.save(advice) + codex_settings.set_worker_role(ctx)
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
         return own_loading.of_codex(ctx).loads

@@ -83,7 +83,7 @@ class CopilotHooks:
         settings.add_flat_hooks(dict.fromkeys(_EVENTS, ""), shells=("bash", "powershell"))
         return settings.save()
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
         return own_loading.of_copilot(ctx).loads

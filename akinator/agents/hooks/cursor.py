@@ -63,7 +63,7 @@ class CursorHooks:
         settings.add_flat_hooks(_EVENTS)
         return settings.save()
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
         return own_loading.of_cursor(ctx).loads

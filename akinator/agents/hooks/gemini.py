@@ -66,7 +66,7 @@ class GeminiHooks:
         settings.add_grouped_hooks(_EVENTS)
         return settings.save()
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
         return own_loading.of_gemini(ctx, SETTINGS).loads

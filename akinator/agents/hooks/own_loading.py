@@ -30,16 +30,19 @@ class OwnLoading:
         *,
         attaches_on_read: bool,
         loads_guide: Callable[[str], bool | None] = lambda file: None,
+        surely_loads_export: bool = True,
     ) -> None:
         """Describe an agent.
 
         :param attaches_on_read: Whether it loads a path's rules as it reads a file there.
         :param loads_guide: Says so for a file that it loads only at times, and else gives None.
+        :param surely_loads_export: Whether every version of it loads the block in `AGENTS.md`.
         """
         self._ctx = ctx
         self._tool = tool
         self._attaches_on_read = attaches_on_read
         self._loads_guide = loads_guide
+        self._surely_loads_export = surely_loads_export
         source = BY_NAME.get(tool)
         self._export = CurrentExport(ctx, source.export_format if source else None)
 
@@ -50,6 +53,9 @@ class OwnLoading:
             return True
         if attaches and self._export.has_file(rule):
             return True
+        # A doubt is not worth repeating every rule, but it is for a file that is being changed.
+        if not attaches and not self._surely_loads_export:
+            return False
         return self._export.has_section(rule) and self._loads_guide(AGENTS_MD) is not False
 
     def _is_own(self, rule: Rule) -> bool:
@@ -93,7 +99,14 @@ def of_claude(ctx: Context) -> OwnLoading:
         preferred = [files.real(guide) for guide in guides if files.has(guide)]
         return not preferred or files.real(file) in preferred
 
-    return OwnLoading(ctx, "claude", attaches_on_read=True, loads_guide=loads_guide)
+    # Before version 2.1.277, it loads `AGENTS.md` only through an import in `CLAUDE.md`.
+    return OwnLoading(
+        ctx,
+        "claude",
+        attaches_on_read=True,
+        loads_guide=loads_guide,
+        surely_loads_export=files.has("CLAUDE.md"),
+    )
 
 
 def of_codex(ctx: Context) -> OwnLoading:

@@ -155,5 +155,5 @@ class CodingAgent(Protocol):
     def install(self, ctx: Context) -> list[str]:
         """Add the hook to the project's settings for this agent, and return notes for people."""
 
-    def own_loading(self, ctx: Context, subagent: str = "") -> LoadsItself:
+    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         """Return a test for the rules that the agent loads by itself, as the files are now."""

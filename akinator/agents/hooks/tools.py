@@ -90,7 +90,8 @@ class ToolUse:
         if self._name in _EDITORS:
             # `str_replace_editor` both reads and edits, as its `command` says.
             return self.arguments.text("command") == "view"
-        return self._name in _READERS
+        # An event that names a file but no tool is taken for a read, which is never denied.
+        return self._name in _READERS or not self._name
 
     def _edits(self) -> tuple[FileEdit, ...]:
         if self._name not in _EDITORS or self._reads():

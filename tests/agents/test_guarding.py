@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from akinator.agents.edits import changed_text
+from akinator.agents.hooks import patches
+from akinator.agents.hooks.protocol import FileEdit, TextSwap
+
+FILE = "src/a.py"
+
+
+@pytest.fixture
+def repo(repo, monkeypatch):
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+    repo.write(
+        "rules/07.md",
+        """
+        ---
+        scope: src/**
+        introduced_by: failure/hang
+        except: [src/clock.py]
+        forbid: [{text: "sleep("}]
+        ---
+        Never sleep to wait for a lock.
+        """,
+    )
+    repo.write("failures/hang.md", "# Workers hung all night\n")
+    repo.write(FILE, b"go()\r\nsleep(1)\r\nend()\r\n")
+    repo.commit()
+    return repo
+
+
+def answer(repo, name, tool, **arguments):
+    event = {"session_id": "s", "hook_event_name": name, "tool_name": tool, "tool_input": arguments}
+    return json.loads(repo.ok("hook", stdin=json.dumps(event)) or "{}").get(
+        "hookSpecificOutput", {}
+    )
+
+
+def denial(repo, tool="Edit", file_path=FILE, **arguments):
+    said = answer(repo, "PreToolUse", tool, file_path=file_path, **arguments)
+    return said.get("permissionDecisionReason", "")
+
+
+def test_a_denial_gives_the_mandate_the_failure_and_the_way_to_a_waiver(repo, snapshot):
+    assert denial(repo, old_string="sleep(1)\nend()", new_string="sleep(1)\nsleep(2)") == snapshot
+
+
+def test_only_an_added_match_is_denied(repo):
+    assert not denial(repo, old_string="go()", new_string="run()")
+    assert not denial(repo, "Write", content="if x:\n    sleep(1)\n")
+    assert not denial(repo, old_string="absent", new_string="sleep(2)")
+    for file in ("src/clock.py", "docs/a.md", "../outside.py"):
+        assert not denial(repo, "Write", file, content="sleep(2)")
+    assert denial(repo, "Write", "src/new.py", content="sleep(2)")
+    assert denial(repo, old_string="end", new_string="sleep")
+
+
+def test_a_waived_line_may_come_back_but_not_a_copy(repo):
+    repo.ok("waive", f"{FILE}:2", "--why", "The device needs it")
+    repo.write(FILE, "go()\nend()\n")
+    assert not denial(repo, old_string="go()", new_string="go()\nsleep(1)")
+    assert denial(repo, old_string="go()", new_string="sleep(1)\ngo()\nsleep(1)")
+
+
+def test_an_edit_that_could_not_be_stopped_is_reported_once_right_after(repo):
+    def told():
+        return answer(repo, "PostToolUse", "insert_edit_into_file", filePath=FILE)
+
+    assert told() == {}
+    repo.write(FILE, "sleep(1)\nsleep(2)\n")
+    assert "src/a.py:2: rule/07 forbids" in told()["additionalContext"]
+    assert told() == {}
+
+
+BEFORE = "def a():\n    x\ndef b():\n    x\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        ("@@ def b():\n-    x\n+    y", "def a():\n    x\ndef b():\n    y\n"),
+        ("@@\n-x\n+y\n@@\n-x\n+z\n*** End of File\n", "def a():\ny\ndef b():\nz\n"),
+        ("@@\n+last", f"{BEFORE}last\n"),
+        ("*** Move to: moved.py\n@@\n def a():\n+    w", BEFORE.replace("x", "w\n    x", 1)),
+        ("@@\n-absent\n+y", None),
+    ],
+)
+def test_applies_a_patch(tmp_path, change, after):
+    (tmp_path / "a.py").write_text(BEFORE)
+    patch = (
+        f"*** Begin Patch\n*** Update File: a.py\n{change}\n*** Add File: b.py\n+b\n*** End Patch"
+    )
+    updated, added = patches.edits_in(patch, lambda file: str(tmp_path / file))
+    assert changed_text(updated) == (after and (BEFORE, after))
+    assert changed_text(added) == ("", "b\n")
+
+
+def test_swaps_everywhere_or_with_the_wrong_indent(tmp_path):
+    file = tmp_path / "a.py"
+    file.write_text(BEFORE)
+    swaps = (TextSwap("x", "y", everywhere=True), TextSwap("def b():\ny", "b = 1"))
+    assert changed_text(FileEdit(str(file), swaps=swaps)).after == "def a():\n    y\nb = 1\n"
