@@ -1,6 +1,8 @@
 """Records as text for an agent's context, in a briefing's words."""
 
+import posixpath
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from akinator.model.documents import Knowledge, Rule
@@ -39,9 +41,34 @@ def rules_in_words(ctx: Context, paths: Sequence[str], budget: int) -> str:
 
     The text is empty only if every rule file was read, and none governs them.
     """
+    relative_paths = [ctx.location.relative(path) for path in paths]
+    inner = inner_ledgers(ctx, paths)
+    share = budget // (len(inner) + 1)
+    texts = [_own_rules_in_words(ctx, relative_paths, share)]
+    for root in inner:
+        texts.append(_inner_rules_in_words(ctx, root, relative_paths, share))
+    return "\n\n".join(filter(None, texts))
+
+
+def inner_ledgers(ctx: Context, paths: Sequence[str]) -> list[str]:
+    """Return the roots of the ledgers inside this one that also govern some paths."""
+    return ctx.location.inner_roots(map(ctx.location.relative, paths))
+
+
+def _inner_rules_in_words(ctx: Context, root: str, paths: Sequence[str], budget: int) -> str:
+    from akinator.export.checkout import is_within
+
+    heading = f"# From the ledger in {root}\n\n"
+    inside = [posixpath.relpath(path, root) for path in paths if is_within(path, root)]
+    inner = Context(ctx.location.inside(root), role=ctx.role)
+    with closing(inner.index):
+        text = _own_rules_in_words(inner, inside, budget - len(heading))
+    return text and heading + text
+
+
+def _own_rules_in_words(ctx: Context, relative_paths: list[str], budget: int) -> str:
     from akinator.briefing.selection import in_scope
 
-    relative_paths = [ctx.location.relative(path) for path in paths]
     rules, _ = in_scope(ctx, relative_paths)
     scoped_first = sorted(rules, key=lambda rule: not rule.scope)
     warning = warning_of(find_gaps(ctx, RULES, relative_paths))

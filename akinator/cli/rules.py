@@ -186,10 +186,15 @@ def rules(
     Example: `akinator rule list --for src/quota/writer.py`
     """
     rows = ledger(ctx).rules(paths=paths or (), all=show_all)
+    inner_roots = ledger(ctx).inner_ledgers(paths) if paths else []
+    for root in inner_roots:
+        note(f"{root} has a ledger of its own. For its rules, run this command in that folder.")
     if as_json:
         echo_json(rows)
     elif rows:
         _echo_rules(rows)
+    elif inner_roots:
+        note(none_found(ctx, "No rule of this ledger governs that."))
     elif paths:
         note(none_found(ctx, "No rule governs that."))
     else:

@@ -49,7 +49,7 @@ def _roots_above(file: str, own: list[LedgerFolders]) -> Iterator[str]:
 
 def _clone_of(folder: str) -> str:
     """Return what the top levels of one clone's work trees share, or "" for another folder."""
-    git_dir = finding.git_folder(folder)
+    git_dir = finding.git_dir_of(folder)
     return git_dir and finding.common_dir(git_dir)
 
 

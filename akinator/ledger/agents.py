@@ -111,3 +111,12 @@ class AgentMethods(LedgerBase):
         from akinator.agents import context_text
 
         return self._read(context_text.rules_in_words, as_list(paths), budget)
+
+    def inner_ledgers(self, paths: str | Sequence[str]) -> list[str]:
+        """Return the folders above some paths that hold ledgers of their own, with other rules.
+
+        :param paths: Files or folders, which need not exist.
+        """
+        from akinator.agents import context_text
+
+        return self._read(context_text.inner_ledgers, as_list(paths))

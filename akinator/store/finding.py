@@ -23,12 +23,12 @@ class LedgerFolders(NamedTuple):
 
 def find_ledger(folder: str, *, is_root: bool = False) -> LedgerFolders:
     """Return the ledger around a real path, or the one that has it as its root."""
-    top = next(filter(git_folder, upwards(folder)), "")
+    top = next(filter(git_dir_of, upwards(folder)), "")
     root = folder if is_root else _nearest_root(folder, top)
     if not top:
         state = os.path.join(_cache_folder(), STATE_FOLDER, _folder_name(root))
         return LedgerFolders(root, "", state, state)
-    git_dir = git_folder(top)
+    git_dir = git_dir_of(top)
     name = state_name(os.path.relpath(root, top).replace(os.sep, "/"))
     shared = os.path.join(common_dir(git_dir), name)
     return LedgerFolders(root, top, os.path.join(git_dir, name), shared)
@@ -47,7 +47,7 @@ def has_settings(folder: str) -> bool:
     return os.path.isfile(os.path.join(folder, _SETTINGS_FILE))
 
 
-def git_folder(folder: str) -> str:
+def git_dir_of(folder: str) -> str:
     """Return the git folder of a work tree's top level, or "" for any other folder."""
     marker = os.path.join(folder, ".git")
     if os.path.isfile(marker):

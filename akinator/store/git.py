@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator.model.errors import Fault
-from akinator.store.location import Location, git_dir_of
+from akinator.store.finding import git_dir_of
+from akinator.store.location import Location
 
 # Git hands these to its hooks. They describe the top of the work tree, so from a ledger in a
 # subfolder, or in another repository, they would make git answer about the wrong files.
@@ -280,8 +281,10 @@ class Git:
 
         Every command asks this, so it does not start git.
         """
-        git_dir = git_dir_of(self._location.top) if self._location.top else None
-        if git_dir is None or not (git_dir / "info" / "sparse-checkout").exists():
+        if self._location.top is None:
+            return None
+        git_dir = Path(git_dir_of(str(self._location.top)))
+        if not (git_dir / "info" / "sparse-checkout").exists():
             return None
         git_index = git_dir / "index"
         return git_index if git_index.exists() else None

@@ -9,7 +9,7 @@ import msgspec
 from akinator.formats.new_text import require_utf8
 from akinator.model.errors import Refusal
 from akinator.model.ids import derived_name
-from akinator.store.finding import STATE_FOLDER, find_ledger, git_folder
+from akinator.store.finding import STATE_FOLDER, find_ledger, has_settings
 
 # Names in a work tree's state folder.
 INDEX_FILE = "index.sqlite"
@@ -79,6 +79,12 @@ class Location(msgspec.Struct, frozen=True):
             raise Refusal(f"{file} leads outside the ledger's root", remedy)
         return path
 
+    def inner_roots(self, paths: Iterable[str]) -> list[str]:
+        """Return the folders above some paths from the root that hold ledgers of their own."""
+        folders = {folder for path in paths for folder in (Path(path), *Path(path).parents)}
+        inner = (folder.as_posix() for folder in folders if folder.parts)
+        return sorted(folder for folder in inner if has_settings(str(self.root / folder)))
+
     def relative(self, typed: str | Path) -> str:
         """Return a typed path, which need not exist, as a path from the root.
 
@@ -108,12 +114,6 @@ def locate(root: str | Path | None) -> Location:
     found = find_ledger(str(folder), is_root=bool(named))
     top = Path(found.top) if found.top else None
     return Location(Path(found.root), top, Path(found.state), Path(found.shared))
-
-
-def git_dir_of(folder: Path) -> Path | None:
-    """Return the git folder of a work tree's top level, or None for any other folder."""
-    found = git_folder(str(folder))
-    return Path(found) if found else None
 
 
 def state_folders_in(git_dir: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from akinator import Ledger
 from akinator.agents.hooks.payload import Payload
 from akinator.agents.hooks.protocol import EndedCommand
 from akinator.agents.hooks.registry import AGENTS
@@ -239,6 +240,9 @@ def test_a_file_gets_the_rules_of_each_ledger_above_it_in_its_work_tree(repo, tm
     for tree in (repo.path, repo.path / "trees/one"):
         assert "use cents" in told(tree / "src/svc/b.py")
         assert "Never sleep" in told(tree / "src/svc/c.py")
+    assert "src/svc has a ledger" in repo.run("rule", "list", "--for", "src/svc/b.py").err
+    with Ledger(repo.path) as ledger:
+        assert "use cents" in ledger.rules_in_words("src/svc/b.py", 2000)
     assert told(tmp_path / "stranger/src/svc/b.py") == ""
 
 
