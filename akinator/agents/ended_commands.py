@@ -1,6 +1,6 @@
 """What follows from a command that an agent ran: a check's result, an error, or its end."""
 
-from akinator.agents import check_runs, error_help, overcoming
+from akinator.agents import check_runs, overcoming
 from akinator.agents.shell_run import ShellRun
 from akinator.agents.tree_changes import TreeNow
 from akinator.agents.turn import Told, taking_turn
@@ -30,7 +30,9 @@ def ended(
             turn.begin()
             text = f"{turn.state.briefing}\n\n"
         if exit_code:
-            text += error_help.help_with(turn, run, taken=len(text))
+            from akinator.agents.error_help import help_with
+
+            text += help_with(turn, run, taken=len(text))
         watch = watch_of(turn)
         check_runs.note(ctx, watch, run, checks, tree)
         if watch.start and exit_code == 0:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import cast
 
-from akinator.agents.additions import act_for
 from akinator.agents.overcoming import error_key
 from akinator.agents.shell_run import ShellRun
 from akinator.agents.turn import Turn
 from akinator.formats.error_lines import last_lines
 from akinator.formats.secrets import redact
 from akinator.model.documents import Failure, Knowledge
-from akinator.model.entries import Entry
+from akinator.model.entries import ERROR_KEY_PREFIX, OVERCOME_ERROR, Entry
 from akinator.model.results import clipped, command
 from akinator.search.quoted_errors import quoting
 from akinator.store.context import Context
+from akinator.store.queries.sightings import keys_of
 
 _MOST_OF_EACH_TYPE = 2
 # A program may word its error in any way, and it mostly prints that last.
@@ -53,13 +53,14 @@ def help_with(turn: Turn, run: ShellRun, *, taken: int) -> str:
 
 def _learned_from(ctx: Context, error: str) -> list[str]:
     """Return the lessons whose evidence is an earlier sighting of an error."""
-    if not error:
-        return []
-    sightings = {seen.id for seen in ctx.log.select("observation", key=error_key(error))}
-    if not sightings:
+    if not error or not ctx.log.select("observation", OVERCOME_ERROR, last=1):
         return []
     links = ctx.docs.links("knowledge", "evidence")
-    return [link.source for link in links if link.ref in sightings]
+    keys = keys_of(ctx.log, (link.ref for link in links))
+    if not any(key.startswith(ERROR_KEY_PREFIX) for key in keys.values()):
+        return []
+    wanted = error_key(error)
+    return [link.source for link in links if keys.get(link.ref) == wanted]
 
 
 def _lessons(ctx: Context, record_ids: list[str]) -> list[Knowledge]:
@@ -96,6 +97,8 @@ def _give_failures(turn: Turn, start: Entry, failures: Sequence[Failure], room: 
         return ""
     turn.known.update({failure.id: failure.digest for failure in given})
     if digests := {each.id: each.digest for each in given if each.id not in start.knowledge}:
+        from akinator.agents.additions import act_for
+
         ctx = turn.ctx
         act_for(ctx, start)
         amendment = ctx.amendment(start, knowledge=tuple(digests), digests=digests)

@@ -18,6 +18,7 @@ _MOST_FILES = 20
 
 def error_key(error: str) -> str:
     """Return the key that all sightings of an error share."""
+    # Compiling its patterns takes a fifth of the hook's time, so a key is made only on need.
     from akinator.formats.fingerprint import fingerprint
 
     return ERROR_KEY_PREFIX + fingerprint(error)
@@ -29,12 +30,10 @@ def note_error(watch: Watch, run: ShellRun, tree: TreeNow) -> None:
     waiting = [words for words in suspects if words]
     if not waiting or not run.error:
         return
-    key = error_key(run.error)
     # The files are counted from when it was first met.
-    if key not in watch.errors:
-        watch.errors[key] = OpenError(run.error, run.command, waiting, tree.mark())
-    if len(watch.errors) > _MOST_OPEN_ERRORS:
-        del watch.errors[next(iter(watch.errors))]
+    if all(error.text != run.error for error in watch.errors):
+        met = OpenError(run.error, run.command, waiting, tree.mark())
+        watch.errors = [*watch.errors, met][-_MOST_OPEN_ERRORS:]
 
 
 def log_overcome(
@@ -47,11 +46,12 @@ def log_overcome(
     for position, command in enumerate(run.line.commands):
         if _does_work(command) and run.line.success_shows_success_of(position):
             _strike_off(watch, _task(command), is_check=position in check_positions)
-    overcome = {key: error for key, error in watch.errors.items() if not error.waiting}
+    # Of the wordings of one error, the first that was met stands for all.
+    overcome = {error_key(each.text): each for each in reversed(watch.errors) if not each.waiting}
     if overcome:
         entries = [_entry(ctx, watch.start, key, error, tree) for key, error in overcome.items()]
         ctx.write.append(*entries, to_outbox=True)
-        watch.errors = {key: error for key, error in watch.errors.items() if error.waiting}
+        watch.errors = [error for error in watch.errors if error.waiting]
 
 
 def _does_work(command: SimpleCommand) -> bool:
@@ -71,7 +71,7 @@ def _strike_off(watch: Watch, passed: list[str], *, is_check: bool) -> None:
         # A whole check covers a part of itself, such as the tests of one file.
         return awaited == passed or (is_check and awaited[: len(passed)] == passed)
 
-    for error in watch.errors.values():
+    for error in watch.errors:
         error.waiting = [awaited for awaited in error.waiting if not is_covered(awaited)]
 
 

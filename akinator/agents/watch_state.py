@@ -38,7 +38,7 @@ class Watch(Struct):
     # As the settings named them when the start began, so that the agent cannot choose its own.
     checks: list[str] = []
     runs: dict[str, CheckRun] = {}  # by check, the latest last
-    errors: dict[str, OpenError] = {}  # by key
+    errors: list[OpenError] = []  # the oldest first
     said: str = ""  # the last outcome that was logged, in words
     decisive: list[str] = []  # the ids of its confirmed and failed outcomes
     # A command with none of these words is no check, and can overcome no error.
@@ -47,6 +47,5 @@ class Watch(Struct):
     @property
     def marks(self) -> list[TreeMark]:
         """Every moment from which changes are counted."""
-        return [run.tree for run in self.runs.values()] + [
-            error.tree for error in self.errors.values()
-        ]
+        moments: list[CheckRun | OpenError] = [*self.runs.values(), *self.errors]
+        return [moment.tree for moment in moments]

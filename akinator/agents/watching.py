@@ -49,5 +49,5 @@ def note_telltales(watch: Watch) -> None:
     """Keep the words by which the hook can tell, with no import, that a command is of no note."""
     # The longest plain word of a check is in every command that matches it.
     of_checks = [max(re.findall(r"\w+", check), key=len, default="") for check in watch.checks]
-    awaited = [words for error in watch.errors.values() for words in error.waiting]
+    awaited = [words for error in watch.errors for words in error.waiting]
     watch.telltales = sorted({*of_checks, *(os.path.basename(words[0]) for words in awaited)})

@@ -27,9 +27,11 @@ def is_command_of_note(step: EndedCommand, event: HookEvent) -> bool:
 
 
 def is_edit_of_note(step: EndedEdit, event: HookEvent) -> bool:
-    """Return whether changes are being counted, from a check or from an error."""
+    """Return whether an edit is the first since a check, or may be part of an error's fix."""
     watch = _watch(event)
-    return watch is None or bool(watch["runs"] or watch["errors"])
+    if watch is None or watch["errors"]:
+        return True
+    return any(not run["tree"]["edited"] for run in watch["runs"].values())
 
 
 def has_checks(step: Stopping, event: HookEvent) -> bool:

@@ -6,6 +6,7 @@ record must have a clause of the error word for word, apart from numbers and pat
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -142,4 +143,8 @@ class _Page:
 
     def _names(self, name: str) -> bool:
         """Return whether the text has a name, perhaps as part of a path."""
-        return name in self._words or name in _spaced(_all_words(self._text))
+        return name in self._words or name in self._words_with_paths
+
+    @cached_property
+    def _words_with_paths(self) -> str:
+        return _spaced(_all_words(self._text))

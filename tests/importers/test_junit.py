@@ -137,6 +137,7 @@ def test_a_secret_is_redacted(repo):
         ("<html/>", "does not open with a test suite"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><testsuite name="&b;"/>', "DOCTYPE"),
         ('<?xml version="1.0" encoding="nope"?><testsuite/>', "encoding"),
+        ("<testsuite>" * 33 + "</testsuite>" * 33, "nested"),
         (report(*[case()] * 100), "over the limit"),
     ],
 )

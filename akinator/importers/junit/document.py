@@ -12,6 +12,7 @@ from akinator.model.errors import Refusal
 SUITE_TAGS = ("testsuites", "testsuite")
 
 _CHUNK_BYTES = 64 * 1024
+_DEEPEST = 32
 _WRITE_AGAIN = "Have the test runner write the report again, as JUnit XML."
 
 
@@ -29,11 +30,10 @@ class _PlainTreeBuilder(TreeBuilder):
 def read_tree(file: str | Path) -> Element:
     """Return the root of a report, with no namespace in any tag, or raise Refusal."""
     try:
-        root = _parse(_content(file))
+        return _parse(_content(file))
     except Refusal as refusal:
         refusal.file = str(file)
         raise
-    return root
 
 
 def content_digest(root: Element) -> str:
@@ -74,8 +74,18 @@ def _parse(content: bytes) -> Element:
         raise Refusal(cause, _WRITE_AGAIN, line=line) from None
     except (LookupError, ValueError) as error:
         raise Refusal(f"its encoding cannot be read ({error})", "Save it as UTF-8.") from None
+    _refuse_deep_nesting(root)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if root.tag not in SUITE_TAGS:
         raise Refusal("this is XML, but it does not open with a test suite", _WRITE_AGAIN)
     return root
+
+
+def _refuse_deep_nesting(root: Element) -> None:
+    """Bound the depth, since reading a test case visits all that lies inside it."""
+    level = [root]
+    for _ in range(_DEEPEST):
+        level = [child for element in level for child in element]
+    if level:
+        raise Refusal(f"its elements are nested more than {_DEEPEST} deep", _WRITE_AGAIN)
