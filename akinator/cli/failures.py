@@ -1,6 +1,6 @@
 """The commands `failure add`, `failure seen`, `failure merge`, `failure list` and `caused`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from akinator.cli.parsing import Json, id_argument, id_option
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import paint
 from akinator.cli.tables import echo_table
+
+if TYPE_CHECKING:
+    from akinator.rules.failures import FailureRow
 
 FailureId = Annotated[
     str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")
@@ -88,7 +91,7 @@ def failures(ctx: typer.Context, as_json: Json = False) -> None:
     if as_json:
         echo_json(rows)
     elif rows:
-        cells = [(paint(row.id, "magenta"), str(row.count), row.title) for row in rows]
+        cells = [(paint(row.id, "magenta"), str(row.count), _title(row)) for row in rows]
         echo_table(("FAILURE", "SEEN", "TITLE"), cells)
     else:
         note(
@@ -97,6 +100,12 @@ def failures(ctx: typer.Context, as_json: Json = False) -> None:
                 "No failures yet. Try `akinator failure add` or `akinator import git`.",
             )
         )
+
+
+def _title(row: "FailureRow") -> str:
+    if row.came_back:
+        return f"{row.title} (came back)"
+    return row.title
 
 
 def caused(

@@ -15,6 +15,9 @@ from akinator.model.results import clipped
 
 _DETAILS = (
     "file",
+    "date",
+    "commits",
+    "paths",
     "class",
     "why",
     "key",
@@ -58,6 +61,8 @@ def _details(shown: Shown) -> Iterator[Printable]:
         yield _detail("forbids", f"{pattern.label}: {pattern.on_one_line}")
     if exceptions := record.get("except"):
         yield _detail("except", exceptions)
+    if record.get("came_back"):
+        yield _detail("returned", "the reverted change came back")
     if shown.result:
         yield _detail("result", shown.result)
 

@@ -33,7 +33,7 @@ def parse(reading: Reading) -> Failure:
         fingerprint=reading.word("fingerprint") or fingerprint(title),
         occurrences=tuple(" ".join(item.typed.split()) for item in reading.items("occurrences")),
         commits=_commits(reading),
-        date=reading.word("date"),
+        date=reading.text("date"),
         paths=tuple(item.typed for item in reading.items("paths")),
         came_back=reading.word("came_back").lower() in ("true", "yes"),
         imported=reading.word("imported").lower(),

@@ -114,13 +114,14 @@ class Tools:
         fix: Annotated[
             str, Field(description="What fixed it, with the exact command or change.")
         ] = "",
+        commit: Annotated[str, Field(description="The commit that fixed or reverted it.")] = "",
     ) -> str:
         """Record something that went wrong and could happen again, for a supervisor to review.
 
         Secrets are redacted.
         """
         recorded = self._ledger.add_failure(
-            title, symptom=symptom, trigger=trigger, cause=cause, fix=fix
+            title, symptom=symptom, trigger=trigger, cause=cause, fix=fix, commit=commit
         )
         # These notes name only files and ids, and say whether the failure was known.
         return self._recorded(recorded, *recorded.notes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from akinator.model.errors import Refusal
+from akinator.model.errors import Fault, Refusal
 from akinator.store.context import Context
 
 # Each of these overrides a setting by which a user could change the output.
@@ -84,7 +84,11 @@ def changed_paths(ctx: Context, commits: Sequence[str]) -> dict[str, list[str]]:
     options = ("--no-renames", "--relative", "--root", "--diff-merges=first-parent")
     names_only = ("--format=%x00%H", "--name-only", f"-O{os.devnull}")
     given = "".join(f"{commit}\n" for commit in commits).encode()
-    output = _log(ctx, *names_only, *options, "--no-walk", "--stdin", stdin=given)
+    try:
+        output = _log(ctx, *names_only, *options, "--no-walk", "--stdin", stdin=given)
+    except Fault as fault:
+        remedy = "If this clone has no trees, run `git fetch --refetch --filter=blob:none`."
+        raise Fault(fault.cause, remedy) from None
     changed: dict[str, list[str]] = {commit: [] for commit in commits}
     # No path is empty, so two NULs in a row come only before a commit's id.
     for printed in filter(None, output.decode(errors="replace").split("\0\0")):

@@ -18,8 +18,16 @@ from akinator.model.choices import StatementKind
 # How far before "introduced in" the thing that was introduced is looked for.
 _CHARACTERS_BEFORE = 70
 
-_CUES = (b"revert", b"regress", b"introduced", b"broke", b"caused by")
-_FIXES_CUE = re.compile(rb"fixes:?\s+(?:commit|http\S+/commit/|[0-9a-f]{7})")
+# Every statement holds one of these. A pattern that starts with a literal is searched for quickly.
+_NAME_FOLLOWS = rb"(?s:.){1,80}?(?:[0-9a-f]{7}|[#!]\d|http|pr\s\d)"
+_CUES = (
+    re.compile(rb"revert"),
+    re.compile(rb"fixes:?\s+(?:commit|http\S+/commit/|[0-9a-f]{7})"),
+    *(
+        re.compile(word + _NAME_FOLLOWS)
+        for word in (b"regress", b"introduced", b"broke", b"caused")
+    ),
+)
 
 # Release notes repeat other commits, and a dependency's notes tell of another project.
 _RELAYS_NOTES = re.compile(
@@ -61,7 +69,7 @@ _MENDS = re.compile(
 _ONLY_A_PRONOUN = re.compile(r"\W*(?:(?:this|it) (?:was|got) (?:\w+ly )?)?", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:may(?:be)?|might|possibl\w|perhaps|probably|likely|suspect\w*|whether|if|potential\w*"
-    r"|unlike|similar|pre-?existing|(?:not|no)(?: an?| the)?(?: \w+)? ?$)\b|n't(?: an?)? $",
+    r"|unlike|similar|pre-?existing)\b|(?:\bnot?|n't)(?: an?| the)?(?: \w+)? $",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n\s*[-*] |\": ")
@@ -92,7 +100,7 @@ class StatedFailure(Struct, frozen=True):
 def could_state_failure(message: bytes) -> bool:
     """Return False for most messages, at a small part of the cost of reading them."""
     lowered = message.lower()
-    return any(map(lowered.__contains__, _CUES)) or bool(_FIXES_CUE.search(lowered))
+    return any(cue.search(lowered) for cue in _CUES)
 
 
 def stated_failures(message: str) -> list[StatedFailure]:
