@@ -88,7 +88,16 @@ def touched(
     if not paths:
         return None
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+        if not is_read:
+            turn.state.unguarded = _if_unguarded(ctx, paths)
         return turn.told(_touch(turn, paths, is_read=is_read))
+
+
+def _if_unguarded(ctx: Context, paths: Sequence[str]) -> list[str]:
+    """Return the paths as absolute ones, if the hook need not look at them after the edit."""
+    if any(rule.forbid for rule in ctx.docs.rules_for(paths)):
+        return []
+    return [str(ctx.root / path) for path in paths]
 
 
 def _touch(turn: Turn, paths: Sequence[str], *, is_read: bool) -> str:

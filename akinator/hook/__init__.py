@@ -13,6 +13,7 @@ from akinator.agents.hooks.payload import MalformedEvent, Payload
 from akinator.agents.hooks.protocol import CodingAgent, HookEvent
 from akinator.agents.hooks.registry import AGENTS, BY_NAME
 from akinator.hook.dispatch import handlers_of
+from akinator.hook.ledgers import roots_for
 
 
 def main(agent: str | None = None, root: str | None = None, now: str | None = None) -> int:
@@ -61,7 +62,7 @@ def _sender(payload: Payload, name: str | None) -> CodingAgent:
 
 
 def _has_work(event: HookEvent) -> bool:
-    if any(handlers_of(step, event) for step in event.steps):
+    if any(handlers_of(step, event) and roots_for(step, event) for step in event.steps):
         return True
     return bool(event.steps) and event.takes_context and holds_text(event)
 

@@ -7,7 +7,8 @@ from contextlib import ExitStack, chdir
 from akinator.agents.hooks.protocol import CodingAgent, HookAnswer, HookEvent
 from akinator.agents.turn import Told
 from akinator.hook import delivery
-from akinator.hook.dispatch import Caller, handlers_of
+from akinator.hook.dispatch import handlers_of
+from akinator.hook.handler import Caller
 from akinator.hook.ledgers import roots_for
 from akinator.ledger import Ledger
 from akinator.model.errors import LedgerError

@@ -5,37 +5,18 @@ This is imported before the hook knows whether there is work, so it imports noth
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+import os
+from typing import TYPE_CHECKING
 
 from akinator.agents.hooks import protocol
+from akinator.agents.hooks.glance import glance
 from akinator.hook import watched
+from akinator.hook.handler import Caller, StepHandler
+from akinator.hook.ledgers import roots_for
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
     from akinator.ledger import Ledger
-
-
-class Caller(TypedDict):
-    """The arguments that say whose conversation a call belongs to."""
-
-    session: str
-    agent: str
-    adopt: str
-    tool: str
-
-
-def _always(step: protocol.Step, event: protocol.HookEvent) -> bool:
-    return True
-
-
-class StepHandler(NamedTuple):
-    """One thing that is done for one kind of step."""
-
-    kind: type[protocol.Step]
-    ask: Callable[[Ledger, Any, Caller], Told | None]
-    # Whether a step calls for this at all. If none does, the ledger is never imported.
-    applies: Callable[[Any, protocol.HookEvent], bool] = _always
 
 
 def _open(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
@@ -65,6 +46,13 @@ def _vet(ledger: Ledger, step: protocol.PlannedEdit, caller: Caller) -> Told | N
             if told.denial:
                 return told
     return None
+
+
+def _may_be_guarded(step: protocol.EndedEdit, event: protocol.HookEvent) -> bool:
+    unguarded = (glance(event) or {}).get("unguarded", [])
+    is_known_safe = all(os.path.realpath(file) in unguarded for file in step.files)
+    # The conversation's own ledger does not speak for one that is nested in it.
+    return not is_known_safe or len(roots_for(step, event)) > 1
 
 
 def _review(ledger: Ledger, step: protocol.EndedEdit, caller: Caller) -> Told:
@@ -99,7 +87,7 @@ HANDLERS = (
     StepHandler(protocol.UserPrompt, _prompt, applies=_has_subject),
     StepHandler(protocol.FileAccess, _touch),
     StepHandler(protocol.PlannedEdit, _vet),
-    StepHandler(protocol.EndedEdit, _review),
+    StepHandler(protocol.EndedEdit, _review, _may_be_guarded),
     StepHandler(protocol.Opening, _watch),
     StepHandler(protocol.EndedEdit, _after_edit, watched.is_edit_of_note),
     StepHandler(protocol.PlannedCommand, _before_command, watched.may_publish),

@@ -325,6 +325,20 @@ def test_enters_without_the_heavy_libraries(repo, has_begun):
     assert not imported & {"typer", "rich", "networkx", "git", "ruamel", "frontmatter", "pydantic"}
 
 
+def test_an_event_with_nothing_to_do_never_imports_the_ledger(repo):
+    begin(repo)
+    touch(repo)
+    idle = [
+        event(repo, "PostToolUse", tool_name="Bash", tool_input={"command": "ls"}),
+        touching(repo, "../elsewhere.py", "Read"),
+        touching(repo, "src/quota/new.py").replace("PreToolUse", "PostToolUse"),
+    ]
+    for text in idle:
+        profiled = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+        imports = repo.spawn("hook", stdin=text, env=profiled).err
+        assert "akinator.hook" in imports and "msgspec" not in imports
+
+
 def test_rules_without_a_scope_that_the_briefing_left_out_come_with_the_next_files(repo):
     for number in range(10, 50):
         repo.write(f"rules/{number}-x.md", f"# Big\n\nNever use {'thing ' * 80}{number}.\n")

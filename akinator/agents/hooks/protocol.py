@@ -1,6 +1,7 @@
-"""What the hook asks of each coding agent's module, and the events that it gets back."""
+"""What the hook asks of each coding agent's module, and the events that it gets back.
 
-from __future__ import annotations
+Annotations are not postponed here: a NamedTuple compiles each one that is text, which costs 3 ms.
+"""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, get_args
@@ -152,8 +153,8 @@ class CodingAgent(Protocol):
     def render(self, event: HookEvent, answer: HookAnswer) -> dict[str, object]:
         """Return the JSON object that gives the answer. It never grants a permission."""
 
-    def install(self, ctx: Context) -> list[str]:
+    def install(self, ctx: "Context") -> list[str]:
         """Add the hook to the project's settings for this agent, and return notes for people."""
 
-    def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
+    def own_loading(self, ctx: "Context", subagent: str) -> LoadsItself:
         """Return a test for the rules that the agent loads by itself, as the files are now."""
