@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from akinator.formats.diffs import FileDiff
+from akinator.model.errors import Fault
 from akinator.reverts import lines
 from akinator.reverts.history import PastRevert, RevertedFile
-from akinator.store.git import Git
+from akinator.store.commits import OFFLINE
+from akinator.store.git import Git, split_names
 
 # The share of a revert's missing lines that a change must restore.
 _ENOUGH = 0.3
@@ -17,12 +19,14 @@ _ENOUGH = 0.3
 _ALREADY_BACK = 0.5
 # A file with this share of a vanished file's lines is that file, as git judges a rename.
 _SAME_FILE = 0.5
-# It may have become this many times as long since.
-_GROWTH = 2
+# With less than this share in common, a file's history is not searched for a rename.
+_ALIKE = 0.2
 # Smaller files are alike by their boilerplate alone.
 _SMALLEST_TO_RECOGNISE = 8
 # Git is asked about a revert only if the change adds this share of all its lines.
 _WORTH_A_LOOK = 0.1
+
+_RENAMES = ("--follow", "--name-status", "--diff-filter=R", "-z", "--relative", "--format=")
 
 
 class Place(NamedTuple):
@@ -43,7 +47,8 @@ class Return(NamedTuple):
 class _Content:
     """A file at one commit, which may lack it."""
 
-    def __init__(self, path: str, blob: bytes | None) -> None:
+    def __init__(self, commit: str, path: str, blob: bytes | None) -> None:
+        self.commit = commit
         self.exists = blob is not None
         self._path = path
         self._text = (blob or b"").decode("utf-8-sig", errors="replace")
@@ -162,10 +167,30 @@ class Matcher:
                 return _FileHistory(file, then, self._before(addition), addition)
         if gaining and not now.exists:
             likeliest = max(gaining.values(), key=lambda each: each.shared_with(file))
-            before = self._before(likeliest)
-            if _is_renamed(then, before) or _is_revived(file, likeliest):
-                return _FileHistory(file, then, before, likeliest)
+            if self._has_become(file, then, likeliest):
+                return _FileHistory(file, then, self._before(likeliest), likeliest)
         return _FileHistory(file, then, now, None)
+
+    def _has_become(self, file: RevertedFile, then: _Content, addition: _Addition) -> bool:
+        """Return whether a revert's file, which the base lacks, lives on as a changed file."""
+        if addition.diff.is_new:
+            return _is_revived(file, addition)
+        # Likeness proves nothing, since files made from one template are alike too. It is tested
+        # first because following a file takes up to a second in a long history.
+        if not _are_alike(then, self._before(addition)):
+            return False
+        return file.path in self._former_names(addition.diff.old_path, since=then.commit)
+
+    def _former_names(self, path: str, since: str) -> list[str]:
+        """Return the names that a file of the base has had since a commit, as far as git knows."""
+        commits = f"{since}..{self._base}"
+        asked = ("log", "--no-show-signature", *_RENAMES, commits, "--", f":(literal){path}")
+        try:
+            log = b"".join(self._git.stream(*asked, variables=OFFLINE))
+        except Fault:
+            return []
+        # Each rename is a status, the old name and the new one.
+        return split_names(log)[1::3]
 
     def _before(self, addition: _Addition) -> _Content:
         [content] = self._contents(self._base, [addition.diff.old_path])
@@ -176,28 +201,21 @@ class Matcher:
         known = self._read[commit]
         unread = [path for path in paths if path not in known]
         blobs = self._git.contents([f"{commit}:./{path}" for path in unread])
-        known.update(zip(unread, map(_Content, unread, blobs), strict=True))
+        for path, blob in zip(unread, blobs, strict=True):
+            known[path] = _Content(commit, path, blob)
         return [known[path] for path in paths]
 
 
-def _is_renamed(then: _Content, now: _Content) -> bool:
-    """Return whether a file that is gone lives on as another, as their content shows.
-
-    `git log --follow` would be surer, but it takes a second in a long history.
-    """
+def _are_alike(then: _Content, now: _Content) -> bool:
     shared = len(then.texts & now.texts)
-    return shared > 0 and shared >= _SAME_FILE * max(len(then.texts), len(now.texts) / _GROWTH)
+    return shared > 0 and shared >= _ALIKE * max(len(then.texts), len(now.texts))
 
 
 def _is_revived(file: RevertedFile, addition: _Addition) -> bool:
-    """Return whether a file that the revert deleted comes back under another name."""
-    if not (file.is_deleted and addition.diff.is_new):
-        return False
+    """Return whether a file that the revert deleted comes back under another path."""
     size = max(len(file.lines), len(addition.numbers))
-    name = posixpath.basename(file.path)
-    if name != posixpath.basename(addition.diff.path):
-        # Each file of a numbered series, such as schema snapshots, is much like the one before.
-        is_numbered = any(map(str.isdigit, name))
-        if is_numbered or size < _SMALLEST_TO_RECOGNISE:
-            return False
-    return addition.shared_with(file) >= _SAME_FILE * size
+    if not file.is_deleted or size < _SMALLEST_TO_RECOGNISE:
+        return False
+    # Each file of a numbered series, such as schema snapshots, is much like the one before.
+    is_numbered = any(map(str.isdigit, posixpath.basename(file.path)))
+    return not is_numbered and addition.shared_with(file) >= _SAME_FILE * size

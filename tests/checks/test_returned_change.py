@@ -133,6 +133,15 @@ def test_a_deleted_file_that_comes_back_in_another_folder_is_the_same_file(repo)
     assert [finding["file"] for finding in returned(repo)] == ["lib/container.ts"]
 
 
+def test_a_file_from_the_same_template_is_not_a_renamed_one(repo):
+    repo.write("src/sibling.ts", BODY)
+    land_and_revert(repo)
+    repo.git("rm", "-q", FILE)
+    repo.commit("Remove the container")
+    repo.write("src/sibling.ts", BODY + READ_ONLY)
+    assert returned(repo) == []
+
+
 def test_only_the_reverts_of_this_branchs_history_count(repo):
     land_and_revert(repo)
     repo.write(FILE, BODY + READ_ONLY)
