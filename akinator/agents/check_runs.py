@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from akinator.agents.shell_run import ShellRun
@@ -32,6 +33,8 @@ def note(
     """Remember a line's checks, each in place of its earlier run."""
     for check in checks:
         result = check.result
+        # Such a run is not ignored: some agents report the folder that `cd ..` has led to, so it
+        # may have been here after all.
         if not _ran_here(ctx, run.line, check.position):
             result = "unknown"
         # Two spellings of one check are one, so a pass of either makes up for a failure.
@@ -48,7 +51,7 @@ def _ran_here(ctx: Context, line: ShellLine, position: int) -> bool:
             target = command.words[-1] if len(command.words) > 1 else "~"
             folder = os.path.join(folder, os.path.expanduser(target))
     folder = os.path.realpath(folder)
-    is_inside = os.path.commonpath([folder, ctx.root]) == str(ctx.root)
+    is_inside = Path(folder).is_relative_to(ctx.root)
     return is_inside and find_ledger(folder).top == str(ctx.location.top or "")
 
 
@@ -74,7 +77,9 @@ def _judge(watch: Watch, tree: TreeNow) -> _SeenOutcome:
     if last.result == "unknown":
         return _SeenOutcome("unknown", f"`{last.command}` did not show how the check ended here.")
     if changed := tree.changed_since(last.tree):
-        return _SeenOutcome("unknown", f"`{last.command}` passed before edits to {listed(changed)}.")
+        return _SeenOutcome(
+            "unknown", f"`{last.command}` passed before edits to {listed(changed)}."
+        )
     for run in reversed(earlier):
         if run.result != "failed":
             continue

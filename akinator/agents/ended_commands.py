@@ -23,18 +23,20 @@ def ended(
     """Take note of a command, and return what documents its error if it failed."""
     run = ShellRun(ctx.root, command, exit_code, output)
     tree = TreeNow(ctx)
+    text = ""
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
-        text = ""
         checks = checks_in(run.line, watch_of(turn).checks, exit_code)
         if checks and not turn.state.start:
             turn.begin()
             text = f"{turn.state.briefing}\n\n"
+        check_runs.note(ctx, watch_of(turn), run, checks, tree)
+    # The run is saved by now, so a busy log cannot leave an earlier result standing.
+    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
         if exit_code:
             from akinator.agents.error_help import help_with
 
             text += help_with(turn, run, taken=len(text))
         watch = watch_of(turn)
-        check_runs.note(ctx, watch, run, checks, tree)
         if watch.start and exit_code == 0:
             overcoming.log_overcome(ctx, watch, run, checks, tree)
         elif watch.start and exit_code:

@@ -77,7 +77,7 @@ def _strike_off(watch: Watch, passed: list[str], *, is_check: bool) -> None:
 
 def _entry(ctx: Context, start_id: str, key: str, error: OpenError, tree: TreeNow) -> Entry:
     files = [free_text(file) for file in tree.changed_since(error.tree)[:_MOST_FILES]]
-    how = f"after changes to {listed(files)}" if files else "with no file changed"
+    how = f"after changes to {listed(files)}" if files else "with no edit seen"
     return ctx.entry(
         "observation",
         kind=OVERCOME_ERROR,

@@ -58,6 +58,8 @@ def _test_commands(manifests: Manifests) -> Iterator[str]:
         yield f"{_by_file(manifests, _NODE_LOCK_FILES) or 'npm'} test"
     if _uses_pytest(manifests):
         yield f"{_by_file(manifests, _PYTHON_LOCK_FILES)}pytest -q"
+    if any("/" not in path for path in manifests.named("*.sln", "*.slnx")):
+        yield "dotnet test"
     yield from filter(None, (_by_file(manifests, commands) for commands in _BY_FILE))
 
 

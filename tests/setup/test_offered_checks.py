@@ -10,6 +10,7 @@ import pytest
     [
         ({"Makefile": "test:\n\ttrue\n", "go.mod": ""}, '["make test", "go test ./..."]'),
         ({"package.json": '{"scripts": {"test": "jest"}}', "yarn.lock": ""}, '["yarn test"]'),
+        ({"App.sln": ""}, '["dotnet test"]'),
         ({"pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": ""}, '["uv run pytest -q"]'),
     ],
 )
