@@ -36,7 +36,11 @@ class TextMatcher:
             line += text.count("\n", counted_to, start)
             counted_to = start
             yield LineSpan(line, line + self._text.count("\n"))
-            start = text.find(self._text, start + len(self._text))
+            # A line counts once, however many matches it holds.
+            line_end = text.find("\n", start)
+            if line_end < 0:
+                return
+            start = text.find(self._text, line_end + 1)
 
 
 @cache

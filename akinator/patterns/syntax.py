@@ -18,7 +18,7 @@ _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
 _LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
 _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
 _NAME_FOR_WILDCARD = "WILDCARD_"
-_CLOSING_BRACKETS = (")", "]", "}")
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _GO_IMPORT = "import_spec"
 _OTHER_QUOTES = str.maketrans("'\"", "\"'")
 
@@ -100,22 +100,42 @@ def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
     if _is_broken(root):
         return None
     node = _innermost(root, sample)
-    if node is None or node.kind() == "ERROR":
+    if node is None:
         return None
-    # A selector takes the first node of its kind, which must not be a part of the setting.
-    first_of_kind = root.find(kind=node.kind())
-    if first_of_kind is None or first_of_kind.text().strip() != sample:
+    query: Query
+    if node.kind() != "ERROR":
+        query = {"pattern": {"context": setting.replace(HOLE, code), "selector": _selector(node)}}
+    elif setting == HOLE and _is_balanced(code):
+        # A wildcard may stand where no name can, as in `import $A from $B`. ast-grep then matches
+        # any node that has the same parts.
+        query = {"pattern": code}
+    else:
         return None
-    kind = node.kind()
+    if _is_first_of_kind(root, node) and _finds_anything(root, query):
+        return query
+    return None
+
+
+def _selector(node: SgNode) -> str:
+    """Return the kind of node that a pattern is to match."""
     # Go's `import "a"` is meant to match one line of a group of imports too.
     if [child.kind() for child in node.named_children()] == [_GO_IMPORT]:
-        kind = _GO_IMPORT
-    query: Query = {"pattern": {"context": setting.replace(HOLE, code), "selector": kind}}
+        return _GO_IMPORT
+    return node.kind()
+
+
+def _is_first_of_kind(root: SgNode, node: SgNode) -> bool:
+    """Return whether a selector would take this node, and not a part of the setting."""
+    first = root.find(kind=node.kind())
+    return first is not None and first.text().strip() == node.text().strip()
+
+
+def _finds_anything(root: SgNode, query: Query) -> bool:
+    """Return whether ast-grep accepts a query, and matches it with the sample that it came from."""
     try:
-        finds_itself = root.find(**query) is not None
+        return root.find(**query) is not None
     except RuntimeError:
-        return None
-    return query if finds_itself else None
+        return False
 
 
 def _is_broken(root: SgNode) -> bool:
@@ -123,7 +143,11 @@ def _is_broken(root: SgNode) -> bool:
     if any(_NAME_FOR_WILDCARD not in error.text() for error in root.find_all(kind="ERROR")):
         return True
     # The parser closes an open bracket with a token that has no text.
-    return any(node.kind() in _CLOSING_BRACKETS for node in root.find_all(regex="^$"))
+    return any(node.kind() in _BRACKETS.values() for node in root.find_all(regex="^$"))
+
+
+def _is_balanced(code: str) -> bool:
+    return all(code.count(opening) == code.count(closing) for opening, closing in _BRACKETS.items())
 
 
 def _innermost(root: SgNode, sample: str) -> SgNode | None:

@@ -36,6 +36,7 @@ CODE = [
     ("Insecure: true", "a.go", "package a\nvar c = Config{Insecure: true}"),
     ("Readonly: true", "a.ts", "// Readonly: true\nrun({ a: 1, Readonly:true })"),
     ('import $A from "s3"', "a.tsx", "import a from 's4';\nimport b from 's3';"),
+    ("import $A from $B", "a.ts", "// import a from 'b'\nimport a from 'b'"),
     ("$A as any", "a.ts", "// a as any\nf(a as any, b as T)"),
     ("$A == $B", "a.js", "a === b\na == b\na != b"),
     ("console.log($$$)", "a.mjs", "// console.log(1)\nconsole.log(1)"),
