@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -63,7 +64,7 @@ def key(code: str, name: str) -> str:
 
 
 def standing(ctx: Context) -> list[StandingWaiver]:
-    """Return the waivers that nobody has withdrawn, oldest first."""
+    """Return the waivers that nobody has withdrawn."""
     waivers = []
     for ruling in ctx.log.rulings(WAIVER):
         try:
@@ -77,7 +78,7 @@ def standing(ctx: Context) -> list[StandingWaiver]:
 def by_rule(ctx: Context) -> dict[str, list[StandingWaiver]]:
     """Return the waived violations of each rule that has any. They are its scars."""
     cases: dict[str, dict[tuple[str, LineMark], StandingWaiver]] = {}
-    for each in standing(ctx):
+    for each in sorted(standing(ctx), key=attrgetter("waiver.file", "waiver.line")):
         for rule_id in each.waiver.rules:
             # Two clones may have waived the same line.
             cases.setdefault(rule_id, {}).setdefault((each.waiver.file, each.waiver.mark), each)

@@ -1,0 +1,86 @@
+"""How long `rule test` takes on 1,000 commits, and how often a failure's fix offers a pattern.
+
+    python benchmarks/patterns.py CLONE...
+
+Each clone is copied first, and is left as it is. Times are CPU seconds of the whole command and
+its children, the best of three. The rules have no scope, so every file is in it.
+"""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from akinator import Ledger
+
+RUNS = 3
+FAILURES_TRIED = 8
+# A call that is common in each language, so that many files have to be parsed.
+COMMON_CALLS = {
+    ".c": "strcpy($$$)",
+    ".go": "time.Sleep($$$)",
+    ".java": "Thread.sleep($$$)",
+    ".php": "sleep($$$)",
+    ".py": "time.sleep($$$)",
+    ".rb": "sleep($$$)",
+    ".rs": "dbg!($$$)",
+    ".ts": "console.log($$$)",
+}
+
+
+def cpu_seconds(root: Path, rule: str) -> float:
+    """Return the CPU time of one `rule test`."""
+    command = [sys.executable, "-m", "akinator", "--root", root, "rule", "test", rule, "--json"]
+    before = os.times()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
+
+
+def common_call(root: Path) -> str:
+    """Return a code pattern in the language that most of a repository's files have."""
+    suffixes = Counter(path.suffix for path in root.rglob("*.*"))
+    return COMMON_CALLS[max(COMMON_CALLS, key=suffixes.__getitem__)]
+
+
+def print_times(ledger: Ledger, root: Path) -> None:
+    """Print the time of `rule test` for each kind of pattern."""
+    rules = {
+        "text": ledger.add_rule("Text", forbid="verify: false").id,
+        "regex": ledger.add_rule("Regex", forbid_regex=r"(?i)insecure\w*\s*[:=]\s*true").id,
+        "code": ledger.add_rule("Code", forbid_code=common_call(root)).id,
+    }
+    times = {
+        kind: min(cpu_seconds(root, rule) for _ in range(RUNS)) for kind, rule in rules.items()
+    }
+    commits = ledger.test_rule(rules["text"]).commits
+    print(
+        f"  {commits} commits:", ", ".join(f"{kind} {took:.2f} s" for kind, took in times.items())
+    )
+
+
+def print_offers(ledger: Ledger) -> None:
+    """Print the best pattern that is offered for each of a few failures from history."""
+    ledger.import_git()
+    for failure in ledger.failures()[:FAILURES_TRIED]:
+        rule = ledger.add_rule("Do not repeat this", from_failure=failure.id)
+        offers = ledger.pattern_offers(rule.id)
+        print(f"  {failure.title[:70]}\n      {offers[0].pattern.value if offers else '(none)'}")
+
+
+def main() -> None:
+    for clone in sys.argv[1:]:
+        print(clone)
+        with TemporaryDirectory() as folder:
+            subprocess.run(["git", "clone", "-q", "--shared", clone, folder], check=True)
+            with Ledger(folder) as ledger:
+                print_times(ledger, Path(folder))
+                print_offers(ledger)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
