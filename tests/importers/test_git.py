@@ -61,7 +61,7 @@ def test_a_cause_is_found_by_each_of_its_names_also_before_since(repo):
         "Expire the cache\n\nA regression from #7.",
         "revert: Cache quotas\n\nIt broke billing.",
         'Revert "Cache quotas" (#9)\n\nThis reverts commit 0123456789.\n\nIt broke a job.',
-        f'Odd jobs (#11)\n\n* Revert "Cache quotas"\n\nThis reverts commit {cause}.\n\nIt crashed.',
+        f'Jobs\n\n* Tidy\n\n* Revert "Cache quotas"\n\nThis reverts commit {cause}.\n\nIt crashed.',
     ):
         change(repo, message)
     change(repo, "Clear the cache\n\nA regression from #8.")

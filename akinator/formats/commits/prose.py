@@ -4,7 +4,8 @@ import re
 
 # Words that tell of something going wrong. "Error" and "issue" alone often name a feature.
 TROUBLE = re.compile(
-    r"\b(?:br(?:eak(?!ing changes?\b)|oke)|regress(?!ion test)|fail|crash|bug(?:s|gy)?\b|caus[ei]"
+    r"\b(?:(?<!line )break(?!ing changes?\b|point)|broke|regress(?!ion test)|fail|crash|caus[ei]"
+    r"|bug(?:s|gy)?\b"
     r"|wrong|incorrect|hangs?\b|hanging|hung\b|leak|slow|flak|corrupt|timed? out|times out"
     r"|deadlock|outage|segfault|panic|incompatib|unstable|badly|infinite|problematic|exhaust"
     r"|(?:errors?|problems?|issues?) (?:on|when|with)\b|cannot|can't|unable)"
@@ -14,13 +15,14 @@ TROUBLE = re.compile(
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CONFLICT_LIST = re.compile(r"^[#> ]*Conflicts:\n(?:[#>]*[\t ].*\n?)*", re.MULTILINE)
+_CHECK_LIST = re.compile(r"^ *[-*] \[[ xX]\].*(?:\n {2,}\S.*)*", re.MULTILINE)
 _NOT_THE_AUTHORS = re.compile(
     # Trailers, such as `Signed-off-by:` and `Change-Id:`.
     r"(?:[\w-]+-(?:by|to|id|on|url|session)|cc|made-with)\s*:"
     r"|\W*(?:generated (?:with|by)\b|cherry picked from commit)"
     r"|[-=_*]{3,}$"
-    # A template's check list, and an earlier message that a review tool quotes.
-    r"|[-*] \[[ x]\]|original change's description:|>",
+    # An earlier message that a review tool quotes.
+    r"|original change's description:|>",
     re.IGNORECASE,
 )
 
@@ -38,15 +40,19 @@ def without_request(subject: str) -> str:
 
 def own_words(body: str) -> str:
     """Return a body without its trailers, signatures, quotations and a template's comments."""
-    typed = _CONFLICT_LIST.sub("", _COMMENT.sub("", body))
+    typed = body
+    for added in (_COMMENT, _CONFLICT_LIST, _CHECK_LIST):
+        typed = added.sub("", typed)
     lines = [line.rstrip() for line in typed.split("\n")]
     kept = "\n".join(line for line in lines if not _NOT_THE_AUTHORS.match(line.strip()))
     return re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
 
 
 def squashed_messages(body: str) -> list[str]:
-    """Return the messages that a squash merge lists, after any text that comes before them."""
-    return re.split(r"(?:\A|\n\n)\* (?=.*(?:\n\n|\Z))", body)
+    """Return the messages that a body lists, if it is the one that GitHub writes for a squash."""
+    if not body.startswith("* ") or "\n\n* " not in body:
+        return []
+    return body.removeprefix("* ").split("\n\n* ")
 
 
 def excerpt(text: str, position: int, length: int) -> str:

@@ -14,6 +14,12 @@ _SAYS_NOTHING = re.compile(
     r"|\b(?:without (?:\w+ )?|no )(?:caus|break|fail|regress)\w*|\btemporary (?:\w+ )?fail\w*",
     re.IGNORECASE | re.MULTILINE,
 )
+# Whatever went wrong is over, or never did, so the revert only takes a remedy away.
+_OUTLIVED = re.compile(
+    r"\b(?:has (?:since|now) been|is now|are now) (?:fixed|released|resolved|addressed)"
+    r"|\bcan now (?:use|remove|drop)|\bafter all[,.]",
+    re.IGNORECASE,
+)
 _AS_PLANNED = re.compile(
     r"(?:\bno longer|\bnot|n't) (?:\w+ )?(?:need|necessary|required|used|relevant)"
     r"|\b(?:unnecessary|unneeded|unrelated|temporary|for testing|work-?around|superseded)"
@@ -46,6 +52,8 @@ _WORD = re.compile(r"[\u3040-\u9fff]{2}|(?<!\w)[^\W\d\u3040-\u9fff]+(?:'\w+)?(?!
 def gives_reason(revert: Revert, message: str) -> bool:
     """Return whether a revert says why, and that is not merely that its time had come."""
     reason = _SAYS_NOTHING.sub("", revert.reason)
+    if _OUTLIVED.search(reason):
+        return False
     if prose.TROUBLE.search(reason):
         return True
     if _AS_PLANNED.search(f"{revert.remark}\n{reason}"):

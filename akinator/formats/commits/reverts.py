@@ -32,8 +32,9 @@ _STOCK_SENTENCE = re.compile(
     rf"(?:{_GITS_SENTENCE}|^{_FORGES_SENTENCE})(?:\.|$)", re.IGNORECASE | re.MULTILINE
 )
 _TARGET = (
+    r"(?:(?:part\s+of|(?:the\s+)?changes\s+(?:in|from))\s+)?"
     r"(?:(?:commit|pr|pull request|merge request)s?\s+)?"
-    r"(?:(?P<commit>[0-9a-f]{7,64})|[\w./-]*[#!](?P<request>\d{1,9}))\b"
+    r"(?:(?:https?://\S{1,200}/commit/)?(?P<commit>[0-9a-f]{7,64})|[\w./-]*[#!](?P<request>\d{1,9}))\b"
 )
 _TARGET_IN_SUBJECT = re.compile(_TARGET, re.IGNORECASE)
 _TARGET_IN_BODY = re.compile(
@@ -66,15 +67,16 @@ def read_revert(message: str) -> Revert | None:
     if undoes := _UNDOES.match(subject):
         return _named(undoes["rest"], body)
     # The subject was reworded. A squashed message does not count: it may undo its own neighbour.
-    own_body = prose.own_words(prose.squashed_messages(body)[0])
-    if re.search(_GITS_SENTENCE, own_body, re.IGNORECASE):
+    if prose.squashed_messages(body):
+        return None
+    if re.search(_GITS_SENTENCE, prose.own_words(body), re.IGNORECASE):
         return _named("", body)
     return None
 
 
 def read_squashed_reverts(message: str) -> list[Revert]:
     """Return the reverts among a squash merge's messages. Most undo a commit that never landed."""
-    _, *squashed = prose.squashed_messages(prose.split(message)[1])
+    squashed = prose.squashed_messages(prose.split(message)[1])
     return [revert for revert in map(read_revert, squashed) if revert]
 
 
@@ -122,13 +124,9 @@ def _named(after_verb: str, body: str) -> Revert:
 
 
 def _reason(words: str) -> str:
-    """Return a body without stock sentences, and without the subjects that a squash lists."""
-    own, *squashed = prose.squashed_messages(words)
-    paragraphs = [own]
-    for message in squashed:
-        subject, body = prose.split(message)
-        if prose.TROUBLE.search(subject) and '"' not in subject:
-            paragraphs.append(subject)
-        paragraphs.append(body)
-    told = _STOCK_SENTENCE.sub("", "\n\n".join(paragraphs))
+    """Return a body without stock sentences. Of a squash, only the messages that revert count."""
+    if squashed := prose.squashed_messages(words):
+        parts = map(prose.split, squashed)
+        words = "\n\n".join(body for subject, body in parts if _UNDOES.match(subject))
+    told = _STOCK_SENTENCE.sub("", words)
     return re.sub(r"\n\n\s*\n", "\n\n", told).strip()

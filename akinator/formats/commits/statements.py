@@ -15,6 +15,8 @@ from akinator.formats.commits.reverts import (
 )
 from akinator.model.choices import StatementKind
 
+# A longer squash carries other branches along, and is not itself the fix that it tells of.
+_MOST_SQUASHED = 30
 # How far before "introduced in" the thing that was introduced is looked for.
 _CHARACTERS_BEFORE = 70
 
@@ -49,7 +51,7 @@ _FIXES = re.compile(
 )
 _BLAMES = re.compile(
     r"\b(?:(?P<plainly>regress(?:ion|ions|ed)|broken?)[\s,:(]+(?:(?:was|is|\w+ly)\s+){0,2}"
-    r"(?:(?:introduced|caused|brought|added)\s+)?(?:from|since|in|by|with|after|due\s+to)"
+    r"(?:(?:introduced|caused|brought|added)\s+)?(?:from|by|due\s+to|(?P<loosely>since|in|with))"
     r"|introduced(?:\s+\w+ly|\s+back)?[\s-](?:in|by|with|via)|caused\s+by)"
     rf":?\s+{_REFERENCE}",
     re.IGNORECASE,
@@ -66,13 +68,18 @@ _MENDS = re.compile(
     r"\b(?:(?:hot|bug)?fix|repair|correct|restore|avoid|prevent|stop|handle|don't|do not)",
     re.IGNORECASE,
 )
+_NAMES_ORIGIN = re.compile(r"introduced|caused|brought|added|/pull/|\bpr\b", re.IGNORECASE)
+# Such a commit may tell of a fault, and leaves it as it is.
+_ONLY_DESCRIBES = re.compile(
+    r"(?:docs?|tests?)\b[^:]*: add|(?:\S+: )?add (?:\w+ ){0,2}(?:tests?|specs?)\b", re.IGNORECASE
+)
 _ONLY_A_PRONOUN = re.compile(r"\W*(?:(?:this|it) (?:was|got) (?:\w+ly )?)?", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:may(?:be)?|might|possibl\w|perhaps|probably|likely|suspect\w*|whether|if|potential\w*"
     r"|unlike|similar|pre-?existing)\b|(?:\bnot?|n't)(?: an?| the)?(?: \w+)? $",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n\s*[-*] |\": ")
+_SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n\s*[-*] |\": |,\s(?:but|and)\s")
 
 
 class Blamed(Struct, frozen=True):
@@ -135,14 +142,15 @@ def _blames(message: str) -> list[StatedFailure]:
     if not _FIXES.search(message) and not _BLAMES.search(message):
         return []
     subject, body = prose.split(message)
-    if _MENDS.search(subject):
+    squashed = prose.squashed_messages(body)
+    if len(squashed) > _MOST_SQUASHED:
+        return []
+    if not squashed or _MENDS.search(subject):
         return _blames_in(subject, body)
-    own, *squashed = prose.squashed_messages(body)
-    found = _blames_in(subject, own)
+    found = _blames_in(subject, "")
     for part_subject, part_body in map(prose.split, squashed):
-        found += [
-            replace(each, subject=part_subject) for each in _blames_in(part_subject, part_body)
-        ]
+        stated = _blames_in(part_subject, part_body)
+        found += [replace(statement, subject=part_subject) for statement in stated]
     return found
 
 
@@ -155,8 +163,11 @@ def _blames_in(subject: str, body: str) -> list[StatedFailure]:
     ]
     for said in _BLAMES.finditer(words):
         if _is_blame(said, subject):
-            is_commit = bool(said["commit"])
-            found.append(StatedFailure("regression", _named(said), words, said.start(), is_commit))
+            # In "the regression in #12", the number is as often that of the bug's report.
+            may_be_report = said["loosely"] and not _NAMES_ORIGIN.search(said[0])
+            needs_commit = bool(said["commit"] or may_be_report)
+            blamed = _named(said)
+            found.append(StatedFailure("regression", blamed, words, said.start(), needs_commit))
     return found
 
 
@@ -164,7 +175,7 @@ def _is_blame(said: re.Match[str], subject: str) -> bool:
     """Return whether the sentence asserts that a fault came from the change that it names."""
     nearby = said.string[max(said.start() - _CHARACTERS_BEFORE, 0) : said.start()]
     before = re.sub(r"\s+", " ", _SENTENCE_END.split(nearby)[-1])
-    if _DOUBT.search(before):
+    if _DOUBT.search(before) or _ONLY_DESCRIBES.match(subject):
         return False
     if said["plainly"] or _FAULT.search(before):
         return True
