@@ -32,7 +32,9 @@ def ended(
         check_runs.note(ctx, watch_of(turn), run, checks, tree)
     # The run is saved by now, so a busy log cannot leave an earlier result standing.
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
-        if exit_code:
+        # A pipe hides a check's exit code, but not the error that it printed.
+        is_masked = any(check.result == "unknown" for check in checks)
+        if exit_code or (is_masked and run.error_lines):
             from akinator.agents.error_help import help_with
 
             text += help_with(turn, run, taken=len(text))

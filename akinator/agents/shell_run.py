@@ -29,13 +29,13 @@ class ShellRun:
 
     @cached_property
     def error_lines(self) -> list[str]:
-        """The lines that state its error, not redacted. There are none unless it failed."""
-        return error_lines(self.output) if self.exit_code else []
+        """The lines that state an error, not redacted."""
+        return error_lines(self.output)
 
     @cached_property
     def error(self) -> str:
-        """The first of those lines, redacted, or "" if there is none."""
-        if not self.error_lines:
+        """The first of those lines, redacted, or "" if there is none or the line did not fail."""
+        if not self.exit_code or not self.error_lines:
             return ""
         from akinator.decisions.command_outcomes import redacted_output
 

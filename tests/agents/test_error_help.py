@@ -21,6 +21,7 @@ def agent(repo, monkeypatch):
     for name, statement in NOTES.items():
         fields = f"id: {name}\nstatus: accepted\nscope: elsewhere/**"
         repo.write(f"knowledge/{name}.md", f"---\n{fields}\n---\n{statement}\n")
+    repo.write("akinator.toml", '[agents]\nchecks = ["pytest"]\n')
     agent = Agent(repo)
     agent.opens()
     return agent
@@ -43,6 +44,12 @@ def test_a_lesson_is_given_once_and_recorded(agent):
     assert agent.fails("./run", LOCKED) == ""
     assert start_of(agent.repo)["knowledge"] == list(NOTES)
     assert NOTES["k-lock"] in agent.fails("./run", LOCKED, agent_id="helper")
+
+
+def test_a_piped_check_is_helped_and_a_passing_one_is_not(agent):
+    assert agent.passes("pytest", LOCKED) == ""
+    assert agent.passes("cat old.log | tail", LOCKED) == ""
+    assert NOTES["k-lock"] in agent.passes("pytest | tail", LOCKED)
 
 
 def test_a_like_error_is_met_with_silence(agent):

@@ -27,9 +27,9 @@ class Agent:
     def plans(self, command):
         return self.send("PreToolUse", tool_name="Bash", tool_input={"command": command})
 
-    def passes(self, command, **arguments):
+    def passes(self, command, output="ok", **arguments):
         call = {"tool_name": "Bash", "tool_input": {"command": command, **arguments}}
-        return self.send("PostToolUse", tool_response={"stdout": "ok"}, **call)
+        return self.send("PostToolUse", tool_response={"stdout": output}, **call)
 
     def fails(self, command, output="", **fields):
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
