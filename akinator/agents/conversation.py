@@ -6,7 +6,6 @@ access, so a call with nothing to give reads no log and imports no briefing.
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 
 from akinator.agents import memory
 from akinator.agents.context_text import warning_of
@@ -18,7 +17,6 @@ from akinator.model import limits
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
-from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.gaps import find_gaps
 from akinator.store.index import RULES
@@ -81,10 +79,7 @@ def touched(
     tool: str = "",
 ) -> Told | None:
     """Return what governs some files and is new to an agent, or None if none is in the root."""
-    paths = []
-    for file in files:
-        with suppress(Refusal):
-            paths.append(ctx.location.relative(file))
+    paths = ctx.location.those_inside(files)
     if not paths:
         return None
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:

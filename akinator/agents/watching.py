@@ -3,12 +3,10 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from akinator.agents.tree_changes import TreeNow
 from akinator.agents.turn import Told, Turn, taking_turn
 from akinator.agents.watch_state import Watch
-from akinator.model.errors import Refusal
 from akinator.store.context import Context
 
 
@@ -23,10 +21,7 @@ def edited(
     ctx: Context, session: str, files: Sequence[str], *, agent: str, adopt: str, tool: str
 ) -> Told | None:
     """Note that files were edited, or return None if none of them is in the root."""
-    paths = []
-    for file in files:
-        with suppress(Refusal):
-            paths.append(ctx.location.relative(file))
+    paths = ctx.location.those_inside(files)
     if not paths:
         return None
     work = TreeNow(ctx).work_among(paths)

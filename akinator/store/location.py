@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -98,6 +99,14 @@ class Location(msgspec.Struct, frozen=True):
             # It may still lead into the root through a link.
             path = self.inside(path)
         return path.relative_to(self.root).as_posix()
+
+    def those_inside(self, typed: Iterable[str]) -> list[str]:
+        """Return typed paths as paths from the root, leaving out any that lies outside it."""
+        paths = []
+        for path in typed:
+            with suppress(Refusal):
+                paths.append(self.relative(path))
+        return paths
 
 
 def enters_git_dir(names: Iterable[str]) -> bool:
