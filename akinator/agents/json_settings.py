@@ -16,7 +16,9 @@ _BARE_COMMAND = "akinator hook"
 # ending means the same in a POSIX shell and in PowerShell.
 _ENDING = "; exit 0"
 # People also run it through `uv run`, by its full path, or with options before `hook`.
-_ANY_SPELLING = r"\bakinator(?:\.exe)?[\"']?\s(?:.*\s)?hook\b"
+_ANY_SPELLING = r"\bakinator(?:-ledger|\.exe)?[\"']?(?:\s+--[^;&|]*?)?\s+hook(?![\w./-])"
+# A command line that runs one program, and may then hide its exit code.
+_ONE_PROGRAM = r"[^;&|]*(?:; *exit 0|\|\| *true)?"
 _COMMAND_FIELDS = ("command", "bash", "powershell", "exec")
 # The tools for which release 0.1 installed the hook.
 _FORMER_MATCHER = "Read|Write|Edit|MultiEdit|NotebookEdit"
@@ -39,6 +41,7 @@ class JsonSettings:
         self._reader = reader
         named = option and f" --agent {option}"
         self._command = _BARE_COMMAND + named + _ENDING
+        self._cautions: list[str] = []
         self._before = ctx.write.read(file) or ""
         self.values = self._parse()
 
@@ -53,6 +56,7 @@ class JsonSettings:
             groups = self.part(hooks, event, [])
             for group in filter(runs_the_hook, groups):
                 _widen_former_matcher(group, matcher)
+            self._note_missed_tools(event, matcher, list(filter(runs_the_hook, groups)))
             if not runs_the_hook(groups):
                 groups.append(_with_matcher(matcher, {"hooks": [handler]}))
 
@@ -70,13 +74,26 @@ class JsonSettings:
             if not runs_the_hook(handlers):
                 handlers.append(_with_matcher(matcher, handler))
 
+    def _note_missed_tools(self, event: str, matcher: str, groups: list[Any]) -> None:
+        """Note the tools that the user's own matchers keep from the hook."""
+        chosen = [str(group.get("matcher") or "*") for group in groups if isinstance(group, dict)]
+        if not chosen or {"*", ".*"} & set(chosen):
+            return
+        named = re.findall(r"\w+", " ".join(chosen))
+        if missed := [tool for tool in re.findall(r"\w+", matcher) if tool not in named]:
+            self._cautions.append(
+                f"The hook's matcher for {event} in {self._file} was kept. "
+                f"To have it see every step, add {'|'.join(missed)}."
+            )
+
     def _handler_to_add(self, hooks: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
         """Return the way in which the file already runs the hook, or else the usual one."""
         present = list(_handlers_of_the_hook(hooks))
         for handler in present:
             if handler.get("command") == _BARE_COMMAND:
                 handler["command"] = self._command
-        if not present:
+        # A line that also runs something of the user's must not spread to other events.
+        if not present or not re.fullmatch(_ONE_PROGRAM, _command_line(present[0])):
             return usual
         # Its other fields, such as a condition, were meant for its own event.
         wanted = ("type", "args", *_COMMAND_FIELDS)
@@ -106,7 +123,7 @@ class JsonSettings:
             )
         if self._ctx.git.ignore_line(self._file):
             notes.append(f"git ignores {self._file}, so other clones will not get the hook.")
-        return notes
+        return notes + self._cautions
 
     def _parse(self) -> dict[str, Any]:
         text = self._before.removeprefix(_BYTE_ORDER_MARK).rstrip() or "{}"
@@ -132,6 +149,14 @@ def note_on_role(file: str, role: object) -> list[str]:
         return []
     kept = f"{file} sets AKINATOR_ROLE to {role}, which was kept."
     return [f"{kept} Set it to worker to limit the agent."]
+
+
+def mentions_the_hook(ctx: Context, file: str) -> bool:
+    """Return whether a settings file that is not being edited runs the hook."""
+    try:
+        return runs_the_hook(JsonSettings(ctx, file, reader="").values.get("hooks"))
+    except Refusal:
+        return False
 
 
 def runs_the_hook(settings: object) -> bool:

@@ -112,6 +112,15 @@ def test_gives_codex_the_workers_role_and_keeps_its_settings(repo, before):
     assert set(before.splitlines()) <= set(after.splitlines())
 
 
+def test_neither_spreads_nor_widens_what_the_user_wrote(repo):
+    chained = {"matcher": "Edit", "hooks": [{"command": "./lint && akinator hook"}]}
+    other = {"hooks": [{"command": "akinator check && sh hook.sh"}]}
+    repo.write(SETTINGS, json.dumps({"hooks": {"PreToolUse": [chained], "Stop": [other]}}))
+    assert "every step, add Read|Write|MultiEdit" in repo.run("init", "--hooks").err
+    assert hooks(repo)["PreToolUse"] == [chained]
+    assert hooks(repo)["Stop"] == [other, {"hooks": [HOOK]}]
+
+
 def test_leaves_codex_what_its_own_file_already_has(repo):
     before = """shell_environment_policy = { set = {} }
         [[hooks.Stop]]
@@ -137,7 +146,9 @@ def test_an_agents_shell_is_a_workers_once_it_has_the_hook(repo, monkeypatch, ag
 def test_says_what_would_defeat_it(repo):
     repo.write(".gitignore", ".claude/\n")
     repo.write(SETTINGS, '{"env": {"AKINATOR_ROLE": "owner"}, "disableAllHooks": true}')
+    repo.write(".claude/settings.local.json", json.dumps({"hooks": {"Stop": [{"hooks": [HOOK]}]}}))
     said = repo.run("init", "--hooks").err
+    assert "settings.local.json runs the hook too" in said
     assert all(
         words in said
         for words in ("to owner, which was kept", "disableAllHooks", "git ignores .claude")

@@ -5,15 +5,20 @@ import socket
 import pytest
 
 from tests.real_agents.agents import Codex, Gemini, converse
+from tests.real_agents.scripted_model import ToolCall
 
 PROMPT = "The quota backfill deadlocks against the ledger. Fix it."
 
 
 @pytest.fixture(params=[Codex(), Gemini()], ids=lambda agent: agent.name)
 def agent(request):
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def no_network():
     interfaces = [name for _, name in socket.if_nameindex()]
     assert interfaces == ["lo"], "The agents must have no network. Run `make test-agents`."
-    return request.param
 
 
 @pytest.fixture
@@ -79,3 +84,16 @@ def test_a_failed_check_is_recorded_and_the_agent_may_not_decide(agent, repo, ru
     *_, last = run(agent.shell("akinator decide Go"), agent.shell("sh check.sh"))
     assert "a worker may not" in last
     assert results(repo) == ["failed"]
+
+
+@pytest.mark.parametrize("agent", [Gemini()], ids=["gemini"])
+def test_a_subagent_and_its_parent_each_hear_the_rules(run):
+    read = ToolCall("read_file", {"file_path": "src/quota.py"})
+    _, _, to_subagent, _, to_parent = run(
+        ToolCall("invoke_agent", {"agent_name": "generalist", "prompt": "Look."}),
+        read,
+        ToolCall("complete_task", {"result": {"response": "Seen."}}),
+        read,
+    )
+    for request in (to_subagent, to_parent):
+        assert "must be reviewed" in request and "Never sleep" in request

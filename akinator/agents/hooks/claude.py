@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from akinator.store.context import Context
 
 _SETTINGS = ".claude/settings.json"
+_PERSONAL_SETTINGS = ".claude/settings.local.json"
 _EDITORS = "Write|Edit|MultiEdit|NotebookEdit"
 _SHELLS = "Bash|PowerShell"
 # Each event that the hook answers, with the tools that it is for.
@@ -48,12 +49,15 @@ class ClaudeCodeHooks:
         return render_answer(event, answer)
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents.json_settings import JsonSettings, note_on_role
+        from akinator.agents.json_settings import JsonSettings, mentions_the_hook, note_on_role
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Claude Code")
         settings.add_grouped_hooks(_EVENTS)
         role = settings.part(settings.values, "env", {}).setdefault("AKINATOR_ROLE", "worker")
-        return settings.save() + note_on_role(_SETTINGS, role)
+        notes = settings.save() + note_on_role(_SETTINGS, role)
+        if mentions_the_hook(ctx, _PERSONAL_SETTINGS):
+            notes.append(f"{_PERSONAL_SETTINGS} runs the hook too. Take it out of that file.")
+        return notes
 
     def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading

@@ -18,8 +18,8 @@ SETTINGS = ".gemini/settings.json"
 _EVENTS = {
     "SessionStart": "",
     "BeforeAgent": "",
-    "BeforeTool": "^(write_file|replace|run_shell_command)$",
-    "AfterTool": "^(read_file|write_file|replace|run_shell_command)$",
+    "BeforeTool": "^(write_file|replace|run_shell_command|invoke_agent)$",
+    "AfterTool": "^(read_file|write_file|replace|run_shell_command|invoke_agent)$",
     "AfterAgent": "",
 }
 _OWN_EVENTS = _EVENTS.keys() - {"SessionStart"}
@@ -79,6 +79,10 @@ def _steps(name: str, payload: Payload, cwd: str) -> tuple[Step, ...]:
         return (protocol.UserPrompt(_typed_words(payload.text("prompt"))),)
     if name == "AfterAgent":
         return (protocol.Stopping(),)
+    if payload.text("tool_name") == "invoke_agent":
+        # A subagent's events look like its parent's. So as it begins, and again as it ends, the
+        # one who speaks next is taken to have heard nothing.
+        return (protocol.Opening("compact"),)
     tool = ToolUse(payload, cwd)
     if name == "BeforeTool":
         return tool.before()
