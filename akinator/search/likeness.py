@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 
 from akinator.model.documents import Knowledge
 from akinator.search.ranking import rank
-from akinator.search.words import DECISIVE, FILLER, PIVOTS, query_words
+from akinator.search.words import DECISIVE, FILLER, PIVOTS, query_words, without_filler
 from akinator.store.context import Context
 
 # Shares of words that two statements have in common.
@@ -42,7 +42,7 @@ def near_duplicate(
     ctx: Context, statement: str, is_candidate: Callable[[Knowledge], bool]
 ) -> Knowledge | None:
     """Return the record whose statement is most like this one, if it is worth pointing out."""
-    ranked = rank(ctx.index, query_words(statement), ["knowledge"]).matches
+    ranked = rank(ctx.index, without_filler(query_words(statement)), ["knowledge"]).matches
     leading: list[Knowledge] = []
     # Records are read a few at a time, since most of a large ledger ranks too low to matter.
     for start in range(0, len(ranked), _MOST_COMPARED):

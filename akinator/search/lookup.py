@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from akinator.search.ranking import Ranked, rank
-from akinator.search.words import FILLER, all_of, any_of, is_unspaced, phrase
+from akinator.search.words import all_of, any_of, is_unspaced, phrase, without_filler
 from akinator.store import tokens
 from akinator.store.documents import AREAS
 from akinator.store.index import LOG, Index
@@ -40,7 +40,7 @@ class LogMatches(NamedTuple):
 
 def matching_files(index: Index, words: Sequence[str], most: int) -> FileMatches:
     """Return the best of the rules, failures and knowledge, first those with all the words."""
-    words = _telling(words)
+    words = without_filler(words)
     ranking = rank(index, words, AREAS)
     ordered = sorted(ranking.matches, key=lambda match: match.words_held < ranking.words)
     passages = {match.id: _passage(index, words, match) for match in ordered[:most]}
@@ -55,7 +55,7 @@ def matching_entries(index: Index, words: Sequence[str], most: int) -> LogMatche
     matching = "FROM entry_words WHERE entry_words MATCH ?"
     [(total,)] = index.query(f"SELECT count(*) {matching}", all_of(words))
     if not total:
-        return _partly_matching_entries(index, _telling(words), most)
+        return _partly_matching_entries(index, without_filler(words), most)
     if total <= _MOST_SORTED:
         source = f"entries WHERE n IN (SELECT rowid {matching})"
     else:
@@ -76,11 +76,6 @@ def _partly_matching_entries(index: Index, words: Sequence[str], most: int) -> L
     ids_by_row = dict(index.query(_LATEST_FIRST, as_json(enough)))
     best = sorted(ids_by_row, key=lambda row: -held[row])[:most]
     return LogMatches([ids_by_row[row] for row in best], len(ids_by_row))
-
-
-def _telling(words: Sequence[str]) -> Sequence[str]:
-    """Return the words less filler, which would match everything, unless that leaves none."""
-    return [word for word in words if word.lower() not in FILLER] or words
 
 
 def _passage(index: Index, words: Sequence[str], match: Ranked) -> str:

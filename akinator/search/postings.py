@@ -3,7 +3,9 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple
+from itertools import starmap
+
+from msgspec import Struct
 
 from akinator.search.words import phrase
 from akinator.store import tokens
@@ -24,7 +26,7 @@ _OF_PHRASE = """
 _TERMS = "SELECT doc, CAST(term AS BLOB) FROM terms ORDER BY doc, offset"
 
 
-class Posting(NamedTuple):
+class Posting(Struct, gc=False):
     """One word in one file. `row` is the file's row in the index."""
 
     row: int
@@ -43,7 +45,7 @@ def postings(index: Index, words: Sequence[str]) -> list[list[Posting]]:
         else:
             # A word of an unspaced script is a phrase, of which SQLite gives no count.
             rows = index.query(_OF_PHRASE, phrase(word))
-        found.append(list(map(Posting._make, rows)))
+        found.append(list(starmap(Posting, rows)))
     return found
 
 

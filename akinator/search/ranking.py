@@ -56,7 +56,7 @@ class Ranking(NamedTuple):
     full_score: float  # what the words are worth together; each adds at most 1
 
 
-class _RankedFile(NamedTuple):
+class _RankedFile(Struct, gc=False):
     id: str
     size: int
 

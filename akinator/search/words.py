@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
 from akinator.store import tokens
@@ -37,6 +37,11 @@ def keywords(text: str) -> list[str]:
         elif len(word) > 1 and word not in FILLER and word not in DECISIVE:
             found.append(word)
     return list(dict.fromkeys(found))
+
+
+def without_filler(words: Sequence[str]) -> Sequence[str]:
+    """Return the words less filler, which would match everything, unless that leaves none."""
+    return [word for word in words if word.lower() not in FILLER] or words
 
 
 def is_unspaced(word: str) -> bool:
