@@ -16,6 +16,7 @@ _FEWEST_LACKING = 3
 # The latest work may still be under way for this long.
 _STILL_AT_WORK = timedelta(days=1)
 _NAME_CHECKS = "Name `checks` under [agents] in akinator.toml, and the hook records them."
+_MATCH_CHECKS = "See whether `checks` in akinator.toml match the commands that agents run."
 
 
 def missing_outcomes(ctx: Context) -> Iterator[Debt]:
@@ -29,11 +30,12 @@ def missing_outcomes(ctx: Context) -> Iterator[Debt]:
         )
         yield _debt(ctx, wasted, text)
         return
-    lacking = [task for task in recent if not any(start.outcomes for start in task)]
+    # The hook records `unknown` when no check was seen to end, so that must not quieten this.
+    lacking = [task for task in recent if all(start.result in ("", "unknown") for start in task)]
     if len(lacking) >= max(_FEWEST_LACKING, len(recent) / 2):
         text = (
-            f"{len(lacking)} of the last {len(recent)} starts have no outcome, so nothing shows "
-            "which lessons help."
+            f"{len(lacking)} of the last {len(recent)} starts have no outcome, or an unknown one, "
+            "so nothing shows which lessons help."
         )
         yield _debt(ctx, lacking, text)
 
@@ -57,8 +59,7 @@ def _is_decided(start: Start) -> bool:
 
 
 def _debt(ctx: Context, lacking: Sequence[Task], text: str) -> Debt:
-    if not ctx.config.agents.checks:
-        text += f" {_NAME_CHECKS}"
+    advice = _MATCH_CHECKS if ctx.config.agents.checks else _NAME_CHECKS
     latest = lacking[-1][-1].id
     commands = [command("outcome", latest, "--result", each) for each in ("confirmed", "failed")]
-    return Debt("unjudged", latest, text, commands)
+    return Debt("unjudged", latest, f"{text} {advice}", commands)

@@ -10,6 +10,8 @@ def test_most_starts_must_lack_an_outcome(repo):
     repo.ok("start", "c")
     assert "3 of the last 3 starts have no outcome" in repo.ok("orient")
     repo.ok("outcome", "a", "--result", "unknown")
+    assert "3 of the last 3" in repo.ok("orient")
+    repo.ok("outcome", "a", "--result", "failed")
     assert "no outcome" not in repo.ok("orient")
 
 
