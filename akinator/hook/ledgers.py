@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from akinator.agents.hooks import protocol
-from akinator.agents.hooks.glance import home_ledger, named_root, own_ledgers
+from akinator.agents.hooks.glance import conversing_ledgers, named_root, own_ledgers
 from akinator.store import finding
 from akinator.store.finding import LedgerFolders
 
@@ -13,8 +13,7 @@ def roots_for(step: protocol.Step, event: protocol.HookEvent) -> list[str]:
     """Return the root of each ledger that a step is put to, nearest first."""
     files = _files_of(step)
     if not files or named_root(event):
-        home = home_ledger(event)
-        return [home.root] if home else []
+        return [ledger.root for ledger in conversing_ledgers(event)]
     own = own_ledgers(event)
     return list(dict.fromkeys(root for file in files for root in _roots_above(file, own)))
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 STATE_FOLDER = "akinator"
-_SETTINGS_FILE = "akinator.toml"
+_SETTINGS_FILE = "akinator.toml"  # as `CONFIG_FILE`, whose module imports msgspec
 
 
 class LedgerFolders(NamedTuple):

@@ -246,6 +246,16 @@ def test_a_file_gets_the_rules_of_each_ledger_above_it_in_its_work_tree(repo, tm
     assert told(tmp_path / "stranger/src/svc/b.py") == ""
 
 
+def test_the_start_gets_its_outcome_after_the_shell_moves_into_a_nested_ledger(repo):
+    repo.write("akinator.toml", '[agents]\nchecks = ["make"]\n')
+    inner = repo.write("svc/akinator.toml", "").parent
+    send(repo, codex("SessionStart"))
+    send(repo, codex("PreToolUse", **using("Read", file_path="a.py"), cwd=str(inner)))
+    send(repo, codex("PostToolUse", **shell(), tool_response="Exit code: 0", cwd=str(inner)))
+    send(repo, codex("Stop", cwd=str(inner)))
+    assert [each["result"] for each in repo.json("log", "--type", "observation")] == ["confirmed"]
+
+
 @pytest.mark.parametrize(
     "event",
     [

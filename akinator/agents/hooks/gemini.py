@@ -14,7 +14,7 @@ from akinator.agents.hooks.tools import ToolUse
 if TYPE_CHECKING:
     from akinator.store.context import Context
 
-SETTINGS = ".gemini/settings.json"
+_SETTINGS = ".gemini/settings.json"
 _EVENTS = {
     "SessionStart": "",
     "BeforeAgent": "",
@@ -62,14 +62,14 @@ class GeminiHooks:
     def install(self, ctx: Context) -> list[str]:
         from akinator.agents.json_settings import JsonSettings
 
-        settings = JsonSettings(ctx, SETTINGS, reader="Gemini CLI", option=self.name)
+        settings = JsonSettings(ctx, _SETTINGS, reader="Gemini CLI", option=self.name)
         settings.add_grouped_hooks(_EVENTS)
         return settings.save()
 
     def own_loading(self, ctx: Context, subagent: str) -> LoadsItself:
         from akinator.agents.hooks import own_loading
 
-        return own_loading.of_gemini(ctx, SETTINGS).loads
+        return own_loading.of_gemini(ctx, _SETTINGS).loads
 
 
 def _steps(name: str, payload: Payload, cwd: str) -> tuple[Step, ...]:

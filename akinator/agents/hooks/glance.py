@@ -34,16 +34,27 @@ def own_ledgers(event: HookEvent) -> list[LedgerFolders]:
     return list(dict.fromkeys(find_ledger(folder) for folder in folders if os.path.isdir(folder)))
 
 
-def home_ledger(event: HookEvent) -> LedgerFolders | None:
-    """Return the ledger that holds the conversation, or else the one around the agent.
+def conversing_ledgers(event: HookEvent) -> list[LedgerFolders]:
+    """Return the ledgers that hold the conversation, or else the one around the agent.
 
-    The agent's shell may have moved into a submodule, or out of the project.
+    The agent's shell may have moved into a nested ledger, a submodule, or out of the project. The
+    outermost ledger comes last.
     """
-    ledgers = own_ledgers(event)
-    for ledger in ledgers:
+    own = own_ledgers(event)
+    outer = []
+    if not named_root(event):
+        outer = [find_ledger(each.top) for each in own if each.top not in ("", each.root)]
+    holding: dict[str, LedgerFolders] = {}
+    for ledger in [*own, *outer]:
         if os.path.isfile(memory_file(ledger.shared, event.session)):
-            return ledger
-    return next(iter(ledgers), None)
+            # Work trees of one clone share the conversation, and the agent's own answers for it.
+            holding.setdefault(ledger.shared, ledger)
+    return list(holding.values()) or own[:1]
+
+
+def home_ledger(event: HookEvent) -> LedgerFolders | None:
+    """Return the ledger that keeps what belongs to the conversation as a whole."""
+    return next(reversed(conversing_ledgers(event)), None)
 
 
 def glance(event: HookEvent) -> dict[str, Any] | None:
