@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Protocol
 
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
-from akinator.patterns.spans import LineSpan
+from akinator.patterns.protocol import LineSpan, PatternMatcher
 
 
-class PatternMatcher(Protocol):
-    """A pattern that is ready to be searched for. Texts have `\\n` line ends."""
-
-    def may_match(self, path: str, content: bytes) -> bool:
-        """Return False if a file surely has no match. This is much quicker than finding them."""
-
-    def find(self, path: str, text: str) -> Iterator[LineSpan]:
-        """Yield the matches in a file, from its top."""
-
-
-class TextMatcher:
+class TextMatcher(PatternMatcher):
     """Finds text, letter for letter."""
 
     def __init__(self, pattern: Forbidden) -> None:

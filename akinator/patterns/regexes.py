@@ -8,14 +8,14 @@ import re2  # type: ignore[import-untyped]
 from akinator.model import limits
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
-from akinator.patterns.spans import LineSpan
+from akinator.patterns.protocol import LineSpan, PatternMatcher
 
 # An escape or a character class. Read in this order, `[^\n]` and `\\n` are no line break.
 _TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\n"
 _SYNTAX = "Write it in RE2's syntax, which has no lookaround and no backreference."
 
 
-class RegexMatcher:
+class RegexMatcher(PatternMatcher):
     """Finds the lines in which a regex matches, as grep does."""
 
     def __init__(self, pattern: Forbidden) -> None:

@@ -56,6 +56,14 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
     return found
 
 
+def gist(rules: Iterable[Rule], path: str, content: bytes) -> int | None:
+    """Return a hash of the parts of a file that decide its hits, or None if it can have none."""
+    content = _plain_utf8(content)
+    candidates = _candidates(rules, path, content)
+    parts = tuple(matcher_for(each.pattern).deciding_part(content) for each in candidates)
+    return hash(parts) if parts else None
+
+
 def is_too_large(rules: Iterable[Rule], path: str, content: bytes) -> bool:
     """Return whether a file might match a `code` pattern, and is over the limit for parsing."""
     if len(content) <= limits.PARSED_FILE_BYTES:

@@ -11,7 +11,7 @@ from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
 from akinator.patterns import languages
 from akinator.patterns.languages import HOLE, Grammar
-from akinator.patterns.spans import LineSpan
+from akinator.patterns.protocol import LineSpan, PatternMatcher
 
 # `$A` stands for one node, and `$$$` or `$$$ARGS` for any number of them.
 _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
@@ -19,6 +19,8 @@ _LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
 _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
 _NAME_FOR_WILDCARD = "WILDCARD_"
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
+# In bytes, on either side of a name.
+_REACH = 300
 _GO_IMPORT = "import_spec"
 _OTHER_QUOTES = str.maketrans("'\"", "\"'")
 
@@ -26,7 +28,7 @@ _OTHER_QUOTES = str.maketrans("'\"", "\"'")
 Query = dict[str, Any]
 
 
-class CodeMatcher:
+class CodeMatcher(PatternMatcher):
     """Finds code by its syntax, and so not in comments or strings."""
 
     def __init__(self, pattern: Forbidden) -> None:
@@ -35,7 +37,10 @@ class CodeMatcher:
         fixed_part = _WILDCARD.sub(" ", self._code)
         if not fixed_part.strip():
             raise Refusal("the pattern matches all code", "Put some code beside the wildcard.")
-        self._words = re.findall(r"\w+", fixed_part)
+        self._words = [word.encode() for word in re.findall(r"\w+", fixed_part)]
+        # Of `time.sleep`, the last name is the one that says most.
+        names = re.findall(r"\b\w+\b(?!\.\w)", fixed_part)
+        self._names = [re.compile(rf"{name}(?!\w)".encode()) for name in names]
         judges = [each for each in self._grammars if pattern.language or not each.reads_anything]
         if not any(_query(self._code, grammar) for grammar in judges):
             raise Refusal(
@@ -47,7 +52,16 @@ class CodeMatcher:
     def may_match(self, path: str, content: bytes) -> bool:
         if not languages.may_be_in(path, self._grammars):
             return False
-        return all(word.encode() in content for word in self._words)
+        if not all(word in content for word in self._words):
+            return False
+        return all(name.search(content) for name in self._names)
+
+    def deciding_part(self, content: bytes) -> bytes:
+        """Return the text around the pattern's names. An edit further off seldom matters."""
+        places = [match.start() for name in self._names for match in name.finditer(content)]
+        if not places or len(places) * _REACH > len(content):
+            return content
+        return b"".join(content[max(0, place - _REACH) : place + _REACH] for place in places)
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:
         grammar = languages.of_file(path, text, self._grammars)

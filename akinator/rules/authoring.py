@@ -61,9 +61,7 @@ def _purpose(failure: Failure) -> str:
     """Return the Purpose section of a rule that answers a failure."""
     parts = [
         f"It keeps this failure from coming back: {failure.title}",
-        # A failure from git's history names no cause, and has only its author's words.
-        record_text.labelled("Root cause", failure.cause)
-        or record_text.labelled("Symptom", failure.symptom),
+        record_text.labelled("Root cause", failure.cause),
         record_text.labelled("Fixed by", failure.fix),
     ]
     return inert("\n\n".join(filter(None, parts)))

@@ -68,7 +68,7 @@ def _tested(ctx: Context, rule: Rule, failure: Failure, fix: CommitFiles) -> lis
 
     merit = _candidates(ctx, rule, failure, fix)
     candidates = sorted(merit, key=merit.__getitem__, reverse=True)[:_MOST_CANDIDATES]
-    at_fix = HistorySearch(ctx, forbidding(candidates), [fix])
+    at_fix = HistorySearch(ctx, forbidding(candidates), whole=[fix])
     removed = {each.pattern for each in at_fix.before(fix)}
     removed -= {each.pattern for each in at_fix.after(fix)}
     finalists = [pattern for pattern in candidates if pattern in removed][:_MOST_FINALISTS]

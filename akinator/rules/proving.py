@@ -84,7 +84,7 @@ def prove(ctx: Context, rule: str, *, last: int) -> RuleProof:
     commits = last_commits(ctx, min(last, _MOST_COMMITS))
     failures = failures_behind(ctx, found)
     fixes = {failure.id: fix for failure in failures if (fix := fix_of(ctx, failure))}
-    history = HistorySearch(ctx, rules, [*commits, *fixes.values()])
+    history = HistorySearch(ctx, rules, commits, whole=list(fixes.values()))
     tree = search_tree(ctx, rules, worktree.files(ctx))
 
     proofs = [_proof(history, failure, fixes.get(failure.id)) for failure in failures]

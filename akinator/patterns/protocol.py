@@ -1,0 +1,25 @@
+"""What the matcher of each kind of pattern offers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+
+class LineSpan(NamedTuple):
+    """The first and the last line of a match, counted from 1."""
+
+    first: int
+    last: int
+
+
+class PatternMatcher(Protocol):
+    """A pattern that is ready to be searched for. Texts have `\\n` line ends."""
+
+    def may_match(self, path: str, content: bytes) -> bool:
+        """Return False if a file surely has no match. This is much quicker than finding them."""
+
+    def deciding_part(self, content: bytes) -> bytes:
+        """Return as much of a file as decides its matches. All will do, if finding is quick."""
+        return content
+
+    def find(self, path: str, text: str) -> Iterator[LineSpan]:
+        """Yield the matches in a file, from its top."""
