@@ -91,6 +91,7 @@ def _without_old(changes: Changes, present: list[Finding], old: list[Finding]) -
     def line_text(side: Context, finding: Finding) -> bytes:
         return b"".join(lines(side, finding.file)[finding.line - 1 : finding.line]).strip()
 
+    changes.past.fetch({finding.file for finding in old})
     unclaimed: Counter[_Identity] = Counter()
     unclaimed_on_line: Counter[tuple[_Identity, bytes]] = Counter()
     for finding in old:

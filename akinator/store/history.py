@@ -3,8 +3,10 @@
 import os
 import posixpath
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
@@ -13,7 +15,7 @@ import msgspec
 
 from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Fault, Refusal
-from akinator.store import disk
+from akinator.store import disk, reuse
 from akinator.store.context import Context
 from akinator.store.index import FAILURES
 from akinator.store.listing import TOOL_FOLDERS, ListedArea, Lister, RealFile, guide_kind
@@ -31,7 +33,8 @@ class Past(Context):
 
     Its log holds only the decisions, which settle what was in force, so nothing else has to be
     indexed. The copy and its index are kept, and the next comparison pays only for the files in
-    which its commit differs.
+    which its commit differs. A record that has not changed since is taken from the present's
+    index, and its file is copied only when `fetch` is asked for it.
     """
 
     def __init__(self, present: Context, base: MergeBase, folder: Path) -> None:
@@ -48,20 +51,24 @@ class Past(Context):
             with suppress(OSError):
                 (self.location.root / CONFIG_FILE).unlink()
         super().__init__(self.location, role=present.role, now=present.fixed_time)
-        self.index.lister = _PastLister(self)
+        self.index.lister = _PastLister(self, present)
 
     @property
     def write(self) -> NoReturn:
         cause = f"the ledger at {self.base.ref} cannot be changed"
         raise Refusal(cause, "Write to the work tree's ledger.")
 
-    def fetch(self, names: Iterable[str]) -> None:
-        """Copy these files, all under these folders, and whatever links on the way point to."""
+    def fetch(self, names: Iterable[str], skip: Set[str] = frozenset()) -> None:
+        """Copy these files, all under these folders, and whatever links on the way point to.
+
+        :param skip: Files among them that are not needed.
+        """
         wanted = set(names)
         folders = tuple(f"{name}/" for name in wanted)
         # A folder on the way to a wanted name may itself be a link.
         wanted |= {parent.as_posix() for name in wanted for parent in Path(name).parents}
-        chosen = [path for path in self._unfetched if path in wanted or path.startswith(folders)]
+        needed = self._unfetched - skip
+        chosen = [path for path in needed if path in wanted or path.startswith(folders)]
         self._unfetched.difference_update(chosen)
         for path, content in self.base.read(sorted(chosen)):
             # A commit can hold names that no checkout on this system could.
@@ -122,22 +129,80 @@ class Past(Context):
 class _PastLister(Lister):
     """Copies an area out of git when it is first listed, so an unread log costs nothing."""
 
-    def __init__(self, past: Past) -> None:
+    def __init__(self, past: Past, present: Context) -> None:
         super().__init__(past.location, past.config, past.git)
         self._past = past
+        self._present = present
+        self._changed = set(past.base.changed)
 
     def area(self, area: ListedArea) -> Listing:
         past = self._past
         folders = past.config.folders
-        if area == "rules":
-            past.fetch([folders.rules, *past.config.named_adrs, *TOOL_FOLDERS])
-        elif area == "guides":
+        reuse.seed(past.index, self._present.index)
+        if area == "outbox":
+            return super().area(area)
+        if area == "guides":
             past.fetch([*TOOL_FOLDERS, *filter(guide_kind, past.base.tree)])
+            return super().area(area)
+        own_folder: str = getattr(folders, area)
+        if area == "log":
+            self._fetch_folder(own_folder, skip=self._idle_log_files())
+            return super().area(area)
+        shared = self._shared(area, own_folder)
+        self._fetch_folder(own_folder, skip=shared.keys())
+        if area == "rules":
+            past.fetch([*past.config.named_adrs, *TOOL_FOLDERS], skip=shared.keys())
         elif area == "knowledge":
-            past.fetch([folders.knowledge, *past.config.note_folders])
-        elif area != "outbox":
-            past.fetch([getattr(folders, area)])
-        return super().area(area)
+            past.fetch(past.config.note_folders, skip=shared.keys())
+        return shared | super().area(area)
+
+    def _fetch_folder(self, folder: str, skip: Set[str]) -> None:
+        self._past.fetch([folder], skip)
+        if skip:
+            # A folder that is not there would be taken for a mistake in the settings.
+            self._past.location.inside(folder).mkdir(parents=True, exist_ok=True)
+
+    def _shared(self, area: ListedArea, folder: str) -> Listing:
+        """Return the files of the ledger's own folder that need not be copied to be indexed."""
+        if not self._is_read_alike:
+            return {}
+
+        def is_unchanged(path: str) -> bool:
+            # A guide in that folder is looked for on the disk again, by the guides' area.
+            is_own = path.startswith(f"{folder}/") and not guide_kind(path)
+            return is_own and self._is_unchanged(path)
+
+        return reuse.shared_files(self._past.index, self._present.index, area, is_unchanged)
+
+    def _idle_log_files(self) -> set[str]:
+        if not self._is_read_alike:
+            return set()
+        return set(filter(self._is_unchanged, reuse.log_files_without_rulings(self._present)))
+
+    def _is_unchanged(self, path: str) -> bool:
+        return path in self._past.base.tree and path not in self._changed
+
+    @cached_property
+    def _is_read_alike(self) -> bool:
+        """Whether a file is the same record then and now, which settings and links can upset."""
+        then = self._past.config
+        now = self._present.config
+        if (then.folders, then.adrs) != (now.folders, now.adrs):
+            return False
+        links = [path for path, entry in self._past.base.tree.items() if entry.is_link]
+        return not any(map(self._touches_own_folder, links))
+
+    def _touches_own_folder(self, link: str) -> bool:
+        """Return whether a link lies in one of the ledger's folders, or leads to or into one."""
+        if link in self._changed:
+            return True
+        root = self._present.root
+        ends = (root / link, Path(os.path.realpath(root / link)))
+        folders = [root / folder for folder in self._past.config.folders.all()]
+        return any(
+            end.is_relative_to(folder) or folder.is_relative_to(end)
+            for end, folder in product(ends, folders)
+        )
 
     def imported(self, path: str) -> RealFile | None:
         self._past.fetch([path])

@@ -209,3 +209,20 @@ def test_a_new_check_needs_nothing_to_tell_old_from_new(repo, monkeypatch):
     repo.commit()
     repo.write("src/new.py", "# TODO\n")
     assert [finding["file"] for finding in repo.json("check", *SINCE)] == ["src/new.py"]
+
+
+def test_unchanged_records_come_from_the_index_and_still_follow_the_base(repo, monkeypatch):
+    # Files this new are otherwise read again each time, as they might still be changing.
+    monkeypatch.setattr("akinator.store.updating._is_racy", lambda *stamp: False)
+    repo.write("AGENTS.md", "Keep it short.\n")
+    repo.write("rules/01-a.md", rule("introduced_by: nothing\n"))
+    repo.write("rules/02-b.md", rule(mandate="Retry once."))
+    repo.commit()
+    assert codes(repo, "--since", "HEAD") == []
+    assert not list(repo.path.glob(".git/akinator/past/tree/rules/02*"))
+
+    repo.write("rules/02-b.md", rule(mandate="Retry twice."))
+    assert "- Retry once.\n+ Retry twice." in repo.ok("review", "HEAD")
+    repo.commit()
+    assert repo.json("review", "HEAD")["rules"] == []
+    assert "- Retry once.\n+ Retry twice." in repo.ok("review", "HEAD~1")
