@@ -51,6 +51,7 @@ from akinator.orient.first_look import FirstLook, Suggestion
 from akinator.orient.incidents import Incident
 from akinator.orient.orient import Orientation
 from akinator.orient.signals import Signal
+from akinator.playbook.bounds import ErrorBound
 from akinator.playbook.cases import CaseSequel, PlaybookCase
 from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.exchange import PlaybookExchange
@@ -106,6 +107,7 @@ __all__ = [
     "Effect",
     "Entry",
     "EntryType",
+    "ErrorBound",
     "EvaluationArm",
     "EvaluationBudget",
     "EvaluationContext",

@@ -41,13 +41,22 @@ def init(
     audit_every: Annotated[
         int | None, typer.Option(metavar="N", help="Audit one answer in N; 3 unless set.")
     ] = None,
+    max_error: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="The error bound that earns a rule; 0.1 unless set."),
+    ] = None,
 ) -> None:
     """Set the ledger up to learn rules for a spec's domain.
 
     Example: `akinator playbook init ovens.situation.yaml --name site-a`
     """
     notes = ledger(ctx).playbook_init(
-        spec, name=name, kind=kind, kind_digest=kind_digest, audit_every=audit_every
+        spec,
+        name=name,
+        kind=kind,
+        kind_digest=kind_digest,
+        audit_every=audit_every,
+        max_error=max_error,
     )
     note(*notes)
 
@@ -88,17 +97,22 @@ def propose(
     ] = "",
     as_json: Json = False,
 ) -> None:
-    """Write a proposed rule for each answer that was verified in three situations.
+    """Write the proposed rules that each answer has earned, and say why others got none.
 
     Example: `akinator playbook propose`
     """
     proposals = ledger(ctx).playbook_propose(when=when, diagnosis=diagnosis)
     if as_json:
-        echo_json(proposals.proposed)
+        withheld_rows = [
+            {"status": "withheld"} | msgspec.to_builtins(withheld)
+            for withheld in proposals.withheld
+        ]
+        echo_json([*proposals.proposed, *withheld_rows])
     for rule in proposals.proposed:
         if not as_json:
             echo(rule.id)
-        step = "replay" if rule.replay.disagree else "approve"
+        needs_owner = rule.replay.disagree and not rule.error_bound.within
+        step = "replay" if needs_owner else "approve"
         note(*_details(rule), f"  next    {command('playbook', step, ids.short(rule.id))}")
     if not proposals.proposed and not proposals.withheld:
         note("Nothing new to propose.")
@@ -233,7 +247,7 @@ def _router_warnings_as_notes() -> Iterator[None]:
 
 def _echo_status(playbook: "PlaybookStatus") -> None:
     if playbook.rules:
-        header = ("rule", "status", "agree", "disagree", "fires", "note")
+        header = ("rule", "status", "agree", "disagree", "fires", "error bound", "note")
         echo_table(header, [_status_row(rule) for rule in playbook.rules])
     else:
         echo("No rules yet. Record cases, then run `akinator playbook propose`.")
@@ -245,7 +259,8 @@ def _echo_status(playbook: "PlaybookStatus") -> None:
 
 def _status_row(rule: "PlaybookRuleStatus") -> list[Printable]:
     counts = (rule.replay.agree, rule.replay.disagree, rule.fires)
-    return [rule.id, paint_status(rule.status), *map(str, counts), rule.note]
+    bound = rule.error_bound.summary
+    return [rule.id, paint_status(rule.status), *map(str, counts), bound, rule.note]
 
 
 def _echo_disagreements(disagreements: "tuple[ReplayDisagreement, ...]") -> None:
@@ -273,6 +288,7 @@ def _details(rule: "PlaybookRuleStatus") -> list[Printable]:
         f"  answer  {rule.diagnosis}: {rule.intent} ({rule.preset})",
         f"  when    {' '.join(rule.when.split())}",
         f"  replay  {rule.replay}, of {counted(rule.replay.cases, 'case')}",
+        f"  bound   {rule.error_bound.text}",
     ]
     for caution in rule.replay.cautions:
         lines.append("  " + paint("caution", "yellow") + f" {caution}")

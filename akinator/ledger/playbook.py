@@ -22,6 +22,7 @@ class PlaybookMethods(LedgerBase):
         kind: str = "",
         kind_digest: str = "",
         audit_every: int | None = None,
+        max_error: float | None = None,
     ) -> list[str]:
         """Set the ledger up to learn rules for a spec's domain, and return notes for the user.
 
@@ -31,6 +32,7 @@ class PlaybookMethods(LedgerBase):
         :param kind: The kind of entity, if it is not the spec's.
         :param kind_digest: The runtime's `pinnedKind.digest`.
         :param audit_every: Audit one answer in this many.
+        :param max_error: The highest error bound, as a share, that earns a contradicted rule.
         """
         from akinator.playbook import settings
 
@@ -41,6 +43,7 @@ class PlaybookMethods(LedgerBase):
             kind=kind,
             kind_digest=kind_digest,
             audit_every=audit_every,
+            max_error=max_error,
         )
 
     def playbook_record(
@@ -72,7 +75,7 @@ class PlaybookMethods(LedgerBase):
     def playbook_propose(
         self, *, when: str = "", diagnosis: str = ""
     ) -> akinator.PlaybookProposals:
-        """Write a proposed rule for each answer that has earned one.
+        """Write the proposed rules that each answer has earned, and say why others got none.
 
         :param when: Your own condition in CEL, in place of a drafted one.
         :param diagnosis: Propose for this diagnosis only.

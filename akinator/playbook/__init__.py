@@ -5,8 +5,10 @@ to it, and what followed. The modules follow a rule's life:
 
 1. `settings` and `spec` describe the domain.
 2. `recording` stores cases, `history` reads them back, and `judging` says which are verified.
-3. `proposing` writes a rule file, with a condition from `drafting`.
+3. `proposing` has `planning` choose each answer's rules, and `new_rules` write them. A condition
+   for a whole answer comes from `drafting`, and those for its parts from `rule_sets`.
 4. `supervision` holds what people decide, and `progress` what new cases do to a rule.
+   `objections` and `bounds` weigh the cases against it.
 5. `router` answers situations, and `exporting` and `importing` talk to the stream runtime.
 
 `book` loads the promoted rules for all of these, and `status` reports on them.

@@ -1,9 +1,11 @@
 """A new rule's envelope and cap: the ranges that it was learned on, and may answer in."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from akinator.playbook.conditions import Condition, Features
 from akinator.playbook.definition import Range
+from akinator.playbook.spec import HOUR
 
 Ranges = dict[str, Range]
 
@@ -35,6 +37,12 @@ def cap_of(envelope: Ranges, margin: float) -> Ranges:
 def no_narrower_than(cap: Ranges, old_cap: Ranges) -> Ranges:
     """Return a successor's cap, widened to all that its predecessor answered in."""
     return {name: _spanning(old_cap.get(name, limits), limits) for name, limits in cap.items()}
+
+
+def busiest_hour(times: list[int]) -> int:
+    """Return the most of these times, which are in order, that lie within one hour."""
+    counts = (count - bisect_right(times, at - HOUR) for count, at in enumerate(times, 1))
+    return max(counts, default=0)
 
 
 def with_guards(when: str, checked: Condition, cap: Ranges) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from akinator.model.errors import Refusal
+from akinator.playbook.conditions import Features
 from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.situations import Situation, readings_of, time_of
 from akinator.playbook.spec import Spec
@@ -83,6 +84,10 @@ def sequel_of(fields: Mapping[str, Any], spec: Spec) -> CaseSequel:
 
 def in_event_order(cases: Iterable[PlaybookCase]) -> list[PlaybookCase]:
     return sorted(cases, key=lambda case: (case.situation.at, case.id))
+
+
+def readings_in(cases: Iterable[PlaybookCase]) -> list[Features]:
+    return [case.situation.features for case in cases]
 
 
 def count_situations(cases: Iterable[PlaybookCase]) -> int:

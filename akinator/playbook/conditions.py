@@ -57,12 +57,12 @@ class Condition:
 
     def holds(self, features: Features) -> bool | None:
         """Return whether it holds, or None if a missing feature or a zero leaves that open."""
-        variables = {_PREFIX + name: value for name, value in features.items()}
+        variables = {_PREFIX + name: features[name] for name in self.reads if name in features}
         result = self._program.eval(data=variables).value()
         if result is False:
             return False
         # CEL's `||` can be true although one of its sides reads a missing feature.
-        if result is True and all(name in features for name in self.reads):
+        if result is True and len(variables) == len(self.reads):
             return True
         return None
 

@@ -15,13 +15,14 @@ from akinator.playbook.conditions import Features
 
 MAX_SOURCES = 64
 RAREST_AUDITS = 1000
+HIGHEST_RATE_CAP = 100_000
 DIGEST_PATTERN = r"^sha256:[0-9a-f]{64}\Z"
 # What a model answers when it makes no claim. Every spec has it, and no rule may give it.
 UNKNOWN_DIAGNOSIS = "unknown"
 
 Label = Annotated[str, Meta(min_length=1, max_length=128)]
 AuditRate = Annotated[int, Meta(ge=0, le=RAREST_AUDITS)]
-RateCap = Annotated[int, Meta(ge=1, le=100_000)]
+RateCap = Annotated[int, Meta(ge=1, le=HIGHEST_RATE_CAP)]
 _Code = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,62}\Z")]
 _Digest = Annotated[str, Meta(pattern=DIGEST_PATTERN)]
 _Episode = Annotated[str, Meta(min_length=1, max_length=256)]

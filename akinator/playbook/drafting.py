@@ -11,13 +11,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from akinator.playbook.conditions import Features
-from akinator.playbook.situations import LARGEST_READING
 from akinator.playbook.spec import Spec
+from akinator.playbook.terms import ABOVE, BELOW, NOISE, Axis, axes, spell, term_in_gap
 
 # A condition with more thresholds than this is hard to read.
 _SHORT = 4
-# A gap under this share of the values' size is noise.
-_NOISE = 0.01
 
 # A gap's clarity is its width next to its side's scale. A side shuts a reading out clearly if it
 # has this share of the best side's clarity, or else this clarity outright.
@@ -29,23 +27,10 @@ _AMPLE_CLARITY = 0.75
 _SCALE_FROM_SIZE = 0.05
 _SCALE_FROM_ALL = 0.1
 
-# A scale is multiplied by its handicap. A ratio carries over to other entities, a level that has a
-# baseline less so, and a baseline only says which entity it was.
-_NO_HANDICAP = 1
-_LEVEL_HANDICAP = 3
-_BASELINE_HANDICAP = 8
-
 # A ratio this far from 1 is a symptom.
 _OFF_NORMAL = 0.05
 # The distance to a threshold, as a share or outright, where no margin or no size gives one.
 _LEAST_ROOM = 0.1
-# To be a round number, a threshold may leave the middle of its gap by one part in this many.
-_GAP_PARTS = 5
-# No float has more decimal places.
-_MOST_PLACES = 330
-
-_ABOVE = 1
-_BELOW = -1
 
 
 class Draft(NamedTuple):
@@ -55,37 +40,13 @@ class Draft(NamedTuple):
     stuck: tuple[int, ...] = ()
 
 
-class _Axis(NamedTuple):
-    """What a threshold can be put on: a feature, or its ratio to its baseline."""
-
-    feature: str
-    baseline: str
-    handicap: int
-
-    def value(self, reading: Features) -> float | None:
-        """Return where a reading lies on this axis, if it lies anywhere."""
-        if self.feature not in reading:
-            return None
-        value = float(reading[self.feature])
-        if self.baseline:
-            if not reading.get(self.baseline):
-                return None
-            value /= reading[self.baseline]
-        if abs(value) >= LARGEST_READING:
-            return None
-        return value
-
-    def values(self, readings: Iterable[Features]) -> list[float]:
-        return [value for value in map(self.value, readings) if value is not None]
-
-
 class _Side(NamedTuple):
     """One side of the box: every wanted reading has `sign * value >= edge`.
 
     :ivar size: The largest magnitude among the wanted values.
     """
 
-    axis: _Axis
+    axis: Axis
     sign: int
     edge: float
     size: float
@@ -97,7 +58,7 @@ class _Side(NamedTuple):
         if value is None:
             return 0.0
         gap = self.edge - self.sign * value
-        if gap <= _NOISE * self.size:
+        if gap <= NOISE * self.size:
             return 0.0
         return gap
 
@@ -133,24 +94,15 @@ def draft(
     )
     if stuck:
         return Draft("", stuck)
-    return Draft(_spell(gaps, wanted[0], spec))
-
-
-def _axes(spec: Spec) -> Iterator[_Axis]:
-    for feature, baseline in spec.baselines.items():
-        yield _Axis(feature, baseline, _NO_HANDICAP)
-    for feature in spec.features:
-        if feature in spec.baselines.values():
-            yield _Axis(feature, "", _BASELINE_HANDICAP)
-        elif feature in spec.baselines:
-            yield _Axis(feature, "", _LEVEL_HANDICAP)
-        else:
-            yield _Axis(feature, "", _NO_HANDICAP)
+    box = tuple(
+        term_in_gap(side.axis, side.sign, side.edge, gap, spec) for side, gap in gaps.items()
+    )
+    return Draft(spell(box, wanted[0], spec))
 
 
 def _sides(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec) -> Iterator[_Side]:
     """Yield both sides of the box on each axis that all the wanted readings lie on."""
-    for axis in _axes(spec):
+    for axis in axes(spec):
         values = axis.values(wanted)
         if len(values) < len(wanted):
             continue
@@ -160,9 +112,9 @@ def _sides(wanted: Sequence[Features], unwanted: Sequence[Features], spec: Spec)
         all_values = values + axis.values(unwanted)
         size = max(map(abs, values))
         spread = _spread(values) + _SCALE_FROM_SIZE * size + _SCALE_FROM_ALL * _spread(all_values)
-        scale = axis.handicap * spread or 1.0
-        yield _Side(axis, _ABOVE, min(values), size, scale)
-        yield _Side(axis, _BELOW, -max(values), size, scale)
+        scale = axis.handicap(spec) * spread or 1.0
+        yield _Side(axis, ABOVE, min(values), size, scale)
+        yield _Side(axis, BELOW, -max(values), size, scale)
 
 
 def _spread(values: list[float]) -> float:
@@ -194,6 +146,9 @@ def _any_threshold(sides: list[_Side], troubled_feature: str, spec: Spec) -> _Ga
     on_trouble = [side for side in sides if side.axis.feature == troubled_feature]
     on_numbers = [side for side in sides if not spec.is_flag(side.axis.feature)]
     side = [*on_trouble, *on_numbers, *sides][0]
+    if spec.is_flag(side.axis.feature) and not side.size:
+        # A flag that is never set is asked to be below its threshold.
+        side = side._replace(sign=BELOW)
     room = (spec.margin or _LEAST_ROOM) * side.size or _LEAST_ROOM
     return {side: 2 * room}
 
@@ -240,38 +195,3 @@ def _most_useful(readings: list[_Clarity]) -> _Side:
         for side, how_clear in options.items():
             by_side[side].append(how_clear)
     return max(by_side, key=lambda side: (len(by_side[side]), min(by_side[side])))
-
-
-def _spell(gaps: _Gaps, sample: Features, spec: Spec) -> str:
-    """Return the sides as CEL. `sample` is any wanted reading, for its flags and signs."""
-    guards = []
-    terms = []
-    for side, gap in gaps.items():
-        feature, baseline, _ = side.axis
-        quantity = f"features.{feature}"
-        if spec.is_flag(feature):
-            terms.append(f"{quantity} == {str(bool(sample[feature])).lower()}")
-            continue
-        if baseline:
-            # The runtime reads a missing number as 0.0, and would divide by it.
-            guards.append(_comparison(f"features.{baseline}", sample[baseline], 0.0))
-            quantity += f" / features.{baseline}"
-        middle = side.sign * (side.edge - gap / 2)
-        terms.append(_comparison(quantity, side.sign, _roundest(middle, gap / _GAP_PARTS)))
-    return " && ".join([*dict.fromkeys(guards), *terms])
-
-
-def _comparison(quantity: str, direction: float, threshold: float) -> str:
-    operator = ">" if direction > 0 else "<"
-    return f"{quantity} {operator} {threshold!r}"
-
-
-def _roundest(middle: float, slack: float) -> float:
-    """Return the roundest number within `slack` of `middle`."""
-    fewest_places = -math.ceil(math.log10(slack)) - 1
-    for places in range(fewest_places, _MOST_PLACES):
-        rounded = round(middle, places)
-        if abs(rounded - middle) <= slack:
-            # Adding zero turns -0.0 into 0.0.
-            return rounded + 0.0
-    return middle

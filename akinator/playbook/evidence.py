@@ -14,7 +14,7 @@ from akinator.playbook.replay import with_stance
 from akinator.playbook.validation import answer_errors
 
 # The verified situations that earn a rule, or a successor to one.
-_ENOUGH = 3
+ENOUGH = 3
 
 
 class AnswerEvidence(NamedTuple):
@@ -36,11 +36,11 @@ class AnswerEvidence(NamedTuple):
     def open_rules(self) -> list[PromotedRule]:
         return [rule for rule in self.rules if rule.status in OPEN]
 
-    def current_rule(self) -> PromotedRule | None:
-        """Return the newest open rule, if there is one."""
+    def current_rules(self) -> list[PromotedRule]:
+        """Return the open rules that no other is to replace."""
         rules = self.open_rules()
         older = {ref for rule in rules for ref in rule.document.refs("supersedes")}
-        return next((rule for rule in reversed(rules) if rule.id not in older), None)
+        return [rule for rule in rules if rule.id not in older]
 
     def disagreeing(self) -> list[PlaybookCase]:
         """Return the cases in which this answer failed, or another stands."""
@@ -64,14 +64,16 @@ class _AnswerOfKind(NamedTuple):
 
 
 def gather(book: Book, history: History) -> list[AnswerEvidence]:
-    """Return the evidence for each answer that was verified with the present probes."""
+    """Return the evidence for each action that was answered with the present probes."""
     by_kind = defaultdict(list)
-    verified = defaultdict(list)
+    verified: dict[_AnswerOfKind, list[PlaybookCase]] = {}
     for case in history.cases:
         kind_digest = case.situation.kind_digest
         by_kind[kind_digest].append(case)
-        if case.is_verified and book.settings.kind_digest in ("", kind_digest):
-            verified[_AnswerOfKind(case.answer, kind_digest)].append(case)
+        if case.answer.intent and book.settings.kind_digest in ("", kind_digest):
+            of_answer = verified.setdefault(_AnswerOfKind(case.answer, kind_digest), [])
+            if case.is_verified:
+                of_answer.append(case)
     return [
         _evidence(book, key, by_kind[key.kind_digest], verified[key]) for key in sorted(verified)
     ]
@@ -83,43 +85,20 @@ def narrow_to(book: Book, gathered: list[AnswerEvidence], when: str) -> list[Ans
     narrowed = []
     for evidence in gathered:
         matched = [case for case in evidence.verified if holds(case.situation.features)]
-        if count_situations(matched) >= _ENOUGH:
+        if count_situations(matched) >= ENOUGH:
             narrowed.append(evidence._replace(verified=matched))
     if not narrowed:
-        cause = f"the condition holds on fewer than {_ENOUGH} verified cases of any one answer"
+        cause = f"the condition holds on fewer than {ENOUGH} verified cases of any one answer"
         raise Refusal(cause, "Widen it, or record more.")
     return narrowed
-
-
-def why_replace(book: Book, evidence: AnswerEvidence, current: PromotedRule) -> str:
-    """Return why a rule needs a successor, if it does."""
-    definition = current.definition
-    holds = book.condition(definition.when).holds
-    sources = set(definition.provenance.source_episodes)
-    source_times = [case.situation.at for case in evidence.cases if case.id in sources]
-    drafted_at = max(source_times, default=0)
-
-    def is_left_out(case: PlaybookCase) -> bool:
-        features = case.situation.features
-        if holds(features):
-            return bool(definition.feature_outside_cap(features))
-        # The draft had the earlier cases before it, and could not take them in.
-        return case.situation.at > drafted_at
-
-    if count_situations(filter(is_left_out, evidence.verified + evidence.misread)) >= _ENOUGH:
-        return "Verified cases have gathered outside the cap or the condition of that rule."
-    for case in evidence.contradicting():
-        if case.situation.at > drafted_at and holds(case.situation.features):
-            return "Later cases contradict that rule."
-    return ""
 
 
 def obstacle(book: Book, evidence: AnswerEvidence) -> str:
     """Return what keeps an answer from getting a proposal, if anything does."""
     verified = count_verified(evidence.cases, evidence.answer)
     usable = count_situations(evidence.verified)
-    if usable < _ENOUGH:
-        too_few = f"it has {usable} of the {_ENOUGH} verified situations that a rule needs"
+    if usable < ENOUGH:
+        too_few = f"it has {usable} of the {ENOUGH} verified situations that a rule needs"
         if verified > usable:
             too_few += f", and {verified - usable} more without the reading of its recovery check"
         return too_few

@@ -26,6 +26,7 @@ _FINAL_RESULTS = ("confirmed", "failed")
 class History:
     """Every case that no correction has withdrawn.
 
+    :ivar now: The ledger's clock, as an event time.
     :ivar cases: The cases, judged as of now, in event order.
     """
 
@@ -40,11 +41,15 @@ class History:
             # A line that was edited into another shape does not hide the other cases.
             with suppress(Refusal):
                 found.append(self._case(decision, acts.get(decision.id)))
-        self.cases = judge(found, book.spec, time_of(book.ctx.now(), "now"))
+        self.now = time_of(book.ctx.now(), "now")
+        self.cases = judge(found, book.spec, self.now)
 
     def of_kind(self, rule: PromotedRule) -> list[PlaybookCase]:
         """Return the cases read with a rule's probes. Others say nothing about it."""
-        return [case for case in self.cases if case.situation.kind_digest == rule.kind_digest]
+        return self.with_digest(rule.kind_digest)
+
+    def with_digest(self, kind_digest: str) -> list[PlaybookCase]:
+        return [case for case in self.cases if case.situation.kind_digest == kind_digest]
 
     def watched_by(self, rule: PromotedRule) -> list[PlaybookCase]:
         """Return the cases that matched a rule while its present approval was in force."""

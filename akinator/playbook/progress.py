@@ -9,10 +9,11 @@ from akinator.playbook import entries
 from akinator.playbook.book import OPEN, Book, PromotedRule
 from akinator.playbook.cases import PlaybookCase, count_situations
 from akinator.playbook.definition import ShadowExit
-from akinator.playbook.entries import RulingData, as_data, ruling_data
+from akinator.playbook.entries import RulingData, as_data
 from akinator.playbook.grounds import Grounds, changed_kind_in_settings
 from akinator.playbook.history import History
-from akinator.playbook.replay import stance, with_stance
+from akinator.playbook.objections import are_outweighed, objections
+from akinator.playbook.replay import with_stance
 from akinator.playbook.suspension import suspend_automatically
 
 # As many ids as fit in one log line.
@@ -24,16 +25,13 @@ class ShadowScore(NamedTuple):
 
     :ivar agreeing: Only the verified ones.
     :ivar exit: None for a rule that stays in shadow.
+    :ivar is_held: Whether disagreements keep the rule in shadow, however many more agree.
     """
 
     agreeing: int
     disagreeing: int
     exit: ShadowExit | None
-
-    @property
-    def is_held(self) -> bool:
-        """Whether disagreements keep the rule in shadow, however many more agree."""
-        return self.exit is not None and self.disagreeing > self.exit.disagreeing
+    is_held: bool
 
     @property
     def is_done(self) -> bool:
@@ -79,11 +77,47 @@ def shadow_score(book: Book, history: History, rule: PromotedRule) -> ShadowScor
         and case.occasion not in sources
         and not definition.feature_outside_cap(case.situation.features)
     ]
+    disagreeing = with_stance(watched, definition.answer, "disagree")
     return ShadowScore(
         agreeing=count_situations(agreeing),
-        disagreeing=count_situations(with_stance(watched, definition.answer, "disagree")),
+        disagreeing=count_situations(disagreeing),
         exit=definition.shadow_exit,
+        is_held=_is_held(book, history, rule, agreeing, disagreeing),
     )
+
+
+def is_held_in_shadow(book: Book, history: History, rule: PromotedRule) -> bool:
+    return rule.status == "shadow" and shadow_score(book, history, rule).is_held
+
+
+def _is_held(
+    book: Book,
+    history: History,
+    rule: PromotedRule,
+    agreeing: list[PlaybookCase],
+    disagreeing: list[PlaybookCase],
+) -> bool:
+    """Return whether disagreements keep a rule in shadow.
+
+    A large file of cases must do what they would have done one by one: end the shadow on the way,
+    and leave the rest to be weighed as they are for an active rule.
+    """
+    shadow_exit = rule.definition.shadow_exit
+    if shadow_exit is None or count_situations(disagreeing) <= shadow_exit.disagreeing:
+        return False
+    too_many_at = _first_times(disagreeing)[shadow_exit.disagreeing]
+    agreed_by_then = sum(at < too_many_at for at in _first_times(agreeing))
+    if agreed_by_then < shadow_exit.agreeing:
+        return True
+    return not are_outweighed(book, history, rule, objections(book, history, rule))
+
+
+def _first_times(cases: list[PlaybookCase]) -> list[int]:
+    """Return when each situation of these cases was first answered, in order."""
+    times: dict[str, int] = {}
+    for case in cases:
+        times.setdefault(case.occasion, case.situation.at)
+    return list(times.values())
 
 
 def activate(
@@ -98,6 +132,7 @@ def activate(
     for old in book.rules:
         if old.id in rule.document.refs("supersedes") and old.document.status in OPEN:
             supersede(book, old, rule.id)
+            _void_claims(book, old, rule)
     activation = ctx.entry(
         "decision",
         cls=entries.ACTIVATION,
@@ -108,6 +143,16 @@ def activate(
         data=as_data(RulingData(cases=ids_to_log(tolerated))),
     )
     ctx.write.append(activation)
+
+
+def _void_claims(book: Book, ended: PromotedRule, successor: PromotedRule) -> None:
+    """Keep a rule that never answered from ending, as it ends, the rules that it was to replace."""
+    claimed = ended.document.refs("supersedes")
+    carried_over = [
+        ids.short(old) for old in claimed if old in successor.document.refs("supersedes")
+    ]
+    if ended.document.status != "active" and len(carried_over) < len(claimed):
+        book.ctx.write.set_field(ended.document, "supersedes", carried_over)
 
 
 def supersede(book: Book, old: PromotedRule, successor: str) -> None:
@@ -123,48 +168,19 @@ def grounds_to_suspend(book: Book, history: History, rule: PromotedRule) -> Grou
     if rule.status != "active":
         return None
     against = objections(book, history, rule)
-    if not against:
+    if not against or are_outweighed(book, history, rule, against):
         return None
-    first = against[0]
-    where = f"{first.id} on {first.situation.entity}"
+    latest = against[-1]
+    where = f"{latest.id} on {latest.situation.entity}"
     case_ids = ids_to_log(against)
-    if first.answer == rule.definition.answer:
-        return Grounds("action without effect", f"{where}: {first.reason}", case_ids)
-    return Grounds("audit disagreement", f"{where} was answered {first.answer}", case_ids)
-
-
-def objections(book: Book, history: History, rule: PromotedRule) -> list[PlaybookCase]:
-    """Return the cases against a rule that no ruling has dealt with yet."""
-    dealt_with: set[str] = set()
-    for ruling in book.rulings.ever(rule.id):
-        dealt_with.update(ruling_data(ruling).cases)
-    rivals = _approvals_of_rivals(book, rule)
-    new_cases = [case for case in history.watched_by(rule) if case.id not in dealt_with]
-    return [case for case in new_cases if _objects(case, rule, rivals)]
+    if latest.answer == rule.definition.answer:
+        return Grounds("action without effect", f"{where}: {latest.reason}", case_ids)
+    return Grounds("audit disagreement", f"{where} was answered {latest.answer}", case_ids)
 
 
 def ids_to_log(cases: Sequence[PlaybookCase]) -> tuple[str, ...]:
     """Return the ids of these cases, or of as many as a ruling can hold."""
     return tuple(case.id for case in cases[:_MAX_CASES])
-
-
-def _objects(case: PlaybookCase, rule: PromotedRule, rivals: set[str]) -> bool:
-    """Return whether a case speaks against a rule that answered there, or would have."""
-    answer = rule.definition.answer
-    if rule.id in case.fires:
-        return case.answer != answer or case.standing == "failed"
-    if rule.definition.feature_outside_cap(case.situation.features):
-        return False
-    # Where two rules match, neither answers.
-    if not rivals.isdisjoint(case.watched):
-        return False
-    return stance(case, answer) == "disagree"
-
-
-def _approvals_of_rivals(book: Book, rule: PromotedRule) -> set[str]:
-    """Return the approvals of the other rules that may answer."""
-    active = [other for other in book.rules if other.status == "active" and not other.suspended]
-    return {other.approval.id for other in active if other.approval and other.id != rule.id}
 
 
 def _log_first_kind(book: Book) -> None:

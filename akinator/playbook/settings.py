@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +33,7 @@ _TABLE_HEADER = r"^\ufeff?[ \t]*\[ *playbook *\].*\n"
 _BLANK_OR_COMMENT_LINE = r"[ \t]*(?:#.*|\r?)\n"
 _KEY_LINE = r"[ \t]*[^\[\s#].*\n"
 _TABLE = rf"(?im){_TABLE_HEADER}(?:(?:{_BLANK_OR_COMMENT_LINE})*{_KEY_LINE})*"
-_VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|\w+"""
+_VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|[\w.+-]+"""
 
 # An operation may load the playbook twice, and a router loads it at each change.
 _cached_spec = lru_cache(maxsize=4)(read_spec)
@@ -47,6 +48,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     kind_digest: Annotated[str, Meta(pattern=rf"^\Z|{DIGEST_PATTERN}")] = ""
     audit_every: AuditRate = _DEFAULT_AUDIT_EVERY
     rate_cap_per_hour: RateCap | None = None
+    max_error: Annotated[float, Meta(ge=0, lt=0.5)] = 0.1
 
     @property
     def audit_rate(self) -> int:
@@ -76,6 +78,7 @@ def init(
     kind: str = "",
     kind_digest: str = "",
     audit_every: int | None = None,
+    max_error: float | None = None,
 ) -> list[str]:
     """Point the ledger at a spec, and return notes for the user."""
     ctx.require_supervisor("set up a playbook")
@@ -94,7 +97,7 @@ def init(
         described = f"{file}, a copy in the ledger"
         _copy_in(ctx, file, text)
 
-    values: dict[str, str | int] = {"spec": file}
+    values: dict[str, str | float] = {"spec": file}
     if "kind" not in ctx.config.playbook:
         values["kind"] = spec.kind or spec.name
     if "audit_every" not in ctx.config.playbook:
@@ -103,6 +106,8 @@ def init(
     values |= {key: value for key, value in given.items() if value}
     if audit_every is not None:
         values["audit_every"] = audit_every
+    if max_error is not None:
+        values["max_error"] = max_error
     change_settings(ctx, values)
 
     promotable = ", ".join(code for code in spec.diagnoses if code in spec.settle)
@@ -115,7 +120,7 @@ def init(
     return [*notes, "Next: `akinator playbook record FILE`, with one case a line."]
 
 
-def change_settings(ctx: Context, values: dict[str, str | int]) -> None:
+def change_settings(ctx: Context, values: Mapping[str, str | float]) -> None:
     """Set keys of the table, and leave every other line of the file as it is."""
     before = ctx.config.playbook
     changed = {key: value for key, value in values.items() if before.get(key) != value}
@@ -125,7 +130,7 @@ def change_settings(ctx: Context, values: dict[str, str | int]) -> None:
         return
     text = ctx.write.read(CONFIG_FILE) or ""
     for key, value in changed.items():
-        # JSON spells these strings and integers as TOML does.
+        # JSON spells these strings and numbers as TOML does.
         spelled = exact_text(json.dumps(value, ensure_ascii=False), key)
         text = _with_key(text, key, spelled)
 
@@ -184,5 +189,7 @@ def _as_settings(table: dict[str, object]) -> Settings:
         cause = complaint(error)
         if cause.startswith("kind_digest"):
             cause = "kind_digest is not `sha256:` and 64 hex digits"
+        if cause.startswith("max_error"):
+            cause = "max_error is not a share from 0 to under 0.5, such as 0.1 for 10%"
         remedy = f"The table takes: {', '.join(Settings.__struct_fields__)}."
         raise Refusal(f"[playbook] {cause}", remedy, file=CONFIG_FILE) from None

@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.playbook import entries, exporting, progress
+from akinator.playbook import bounds, entries, exporting, progress
 from akinator.playbook.book import OPEN, SERVING, Book, BrokenRule, PromotedRule
+from akinator.playbook.bounds import ErrorBound
 from akinator.playbook.cases import PlaybookCase
 from akinator.playbook.history import History
 from akinator.playbook.progress import ShadowScore
@@ -45,6 +46,7 @@ class PlaybookRuleStatus(Struct, frozen=True, kw_only=True):
     fires: int = 0
     note: str = ""
     replay: RuleReplay = RuleReplay()
+    error_bound: ErrorBound = ErrorBound()
 
 
 class PlaybookStatus(Struct, frozen=True):
@@ -120,6 +122,7 @@ def rule_status(book: Book, history: History, rule: PromotedRule) -> PlaybookRul
         fires=book.ctx.log.count_resting_on(rule.id, entries.FIRE),
         note=_note(book, history, rule) or _shadow_note(score),
         replay=_replay(book, history, rule),
+        error_bound=_bound(book, history, rule),
     )
 
 
@@ -172,6 +175,13 @@ def _replay(book: Book, history: History, rule: PromotedRule) -> RuleReplay:
     except Refusal:
         # A closed rule may read a feature that the spec has since dropped.
         return RuleReplay()
+
+
+def _bound(book: Book, history: History, rule: PromotedRule) -> ErrorBound:
+    try:
+        return bounds.bound_of(book, history, rule)
+    except Refusal:
+        return ErrorBound()
 
 
 def _why_unapproved(rule: PromotedRule) -> str:

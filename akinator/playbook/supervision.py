@@ -4,11 +4,12 @@ from akinator.model import ids, limits
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command, counted
-from akinator.playbook import entries, progress
+from akinator.playbook import bounds, entries, progress
 from akinator.playbook.book import OPEN, Book, PromotedRule, find_document
 from akinator.playbook.cases import count_verified
 from akinator.playbook.entries import RulingData, as_data
 from akinator.playbook.history import History
+from akinator.playbook.objections import objections
 from akinator.playbook.replay import RuleReplay, replay
 from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
@@ -33,14 +34,15 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
         remedy = "Run `akinator playbook propose` for a new proposal."
         raise Refusal(f"{rule.id} is {rule.status}", remedy)
     # Approving a rule that is held in shadow starts its shadow afresh.
-    if rule.approval and rule.in_service and not _is_held_in_shadow(book, history, rule):
+    if rule.approval and rule.in_service and not progress.is_held_in_shadow(book, history, rule):
         return Recorded(rule.approval.id, [f"{rule.id} is already approved, and is {rule.status}."])
     if book.has_other_kind(rule):
         remedy = "Record cases of the new kind, then propose."
         raise Refusal(f"{rule.id} is pinned to another kind digest", remedy)
     replayed = replay(rule.definition, history.of_kind(rule), book.spec)
     may_overrule = ctx.role == Role.OWNER and bool(why.strip())
-    if replayed.disagree and not may_overrule:
+    bound = bounds.bound_of(book, history, rule)
+    if replayed.disagree and not bound.within and not may_overrule:
         raise _disagreement(rule, replayed)
 
     ctx.write.set_field(rule.document, "status", "shadow")
@@ -48,6 +50,8 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     data = RulingData(rule.definition.digest, _version_to_approve(book, rule))
     approval = _log(ctx, book.rulings, entries.APPROVAL, refs, why, data)
     notes = [f"{rule.id} is in shadow. Replay: {replayed}."]
+    if bound.situations:
+        notes.append(f"Error bound: {bound.text}.")
     notes += [f"Caution: {caution}." for caution in replayed.cautions]
     if rule.suspended:
         notes.append("It stays suspended until it is resumed.")
@@ -96,7 +100,7 @@ def resume(ctx: Context, typed: str, why: str = "") -> Recorded:
             "Record cases of the new kind and propose again, or restore kind_digest.",
         )
     lifted = [suspension.id for suspension in book.rulings.suspensions(rule.id)]
-    known = progress.objections(book, History(book), rule)
+    known = objections(book, History(book), rule)
     data = RulingData(cases=progress.ids_to_log(known))
     resumption = _log(ctx, book.rulings, entries.RESUME, [rule.id, *lifted], why, data)
     return Recorded(resumption, [f"{rule.id} is resumed."])
@@ -112,10 +116,6 @@ def _log(
     ruling = ctx.ruling(ruling_class, what, refs, why=why, at=at, data=as_data(data))
     ctx.write.append(ruling)
     return ruling.id
-
-
-def _is_held_in_shadow(book: Book, history: History, rule: PromotedRule) -> bool:
-    return rule.status == "shadow" and progress.shadow_score(book, history, rule).is_held
 
 
 def _disagreement(rule: PromotedRule, replayed: RuleReplay) -> Refusal:

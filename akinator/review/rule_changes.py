@@ -150,11 +150,13 @@ def _replay(ctx: Context, rule_id: str) -> _ReplayText:
     from akinator.playbook.status import replay_of
 
     try:
-        replay = replay_of(ctx, rule_id).replay
+        promoted = replay_of(ctx, rule_id)
     except Refusal as refusal:
         return _ReplayText(f"not run: {refusal}")
+    replay = promoted.replay
     disagreements = [
         f"{other.case} ({other.entity}) was answered {other.answer}, {other.standing}"
         for other in replay.disagreements[:_DISAGREEMENTS_NAMED]
     ]
-    return _ReplayText(str(replay), (*replay.cautions, *disagreements))
+    bound = f"its error bound is {promoted.error_bound.text}"
+    return _ReplayText(str(replay), (bound, *replay.cautions, *disagreements))

@@ -23,7 +23,7 @@ def test_three_verified_situations_earn_a_readable_proposal(rooms, snapshot):
     done = rooms.run("playbook", "propose")
     shown = done.out + done.err + rooms.read(FILE) + rooms.ok("playbook", "status")
     assert steady(shown) == snapshot
-    assert rooms.json("playbook", "propose") == []
+    assert [row["status"] for row in rooms.json("playbook", "propose")] == ["withheld"]
     assert rooms.routes(situation(500)) == ["model"]
 
 
@@ -120,7 +120,9 @@ def test_a_disagreement_holds_a_rule_in_shadow_and_a_narrower_one_is_offered(roo
     rooms.ok("playbook", "approve", RULE)
     rooms.send(iced(4), iced(5), iced(6), leak(7))
     assert rooms.rule()["note"] == "held in shadow by a disagreement"
-    [successor] = rooms.json("playbook", "propose")
+    successor, withheld = rooms.json("playbook", "propose")
+    assert (withheld["status"], withheld["diagnosis"]) == ("withheld", "gas_leak")
+    assert "1 of the 3 verified situations" in withheld["reason"]
     assert "power_now" in successor["when"] and successor["replay"]["disagree"] == 0
 
 
@@ -191,4 +193,5 @@ def test_review_shows_a_proposals_replay(rooms):
     rooms.git("switch", "-qc", "proposal")
     rooms.propose()
     rooms.commit()
-    assert "3 agree (3 verified), 0 disagree" in rooms.ok("review", "main")
+    review = rooms.ok("review", "main")
+    assert "3 agree (3 verified), 0 disagree" in review and "bound is not known yet" in review

@@ -14,6 +14,7 @@ from tests.playbook.rooms import (
     at,
     door,
     iced,
+    leak,
     lines,
     runtime_rule,
     situation,
@@ -104,6 +105,9 @@ def test_most_of_four_matches_in_a_day_outside_the_cap_suspend_it(rooms):
         (iced(1, acknowledged=False), ""),
         (door(2, {"air_now": -5.0}), ""),
         (door(1), "audit disagreement"),
+        (leak(1), "audit disagreement"),
+        (leak(1, acknowledged=False), "audit disagreement"),
+        (leak(1, closed_at=None), ""),
         (iced(1, closing={"air_now": -14.0}), "action without effect"),
     ],
 )
@@ -115,6 +119,15 @@ def test_what_follows_a_fire_can_suspend_the_rule_once(rooms, case, cause):
     if cause:
         rooms.ok("playbook", "resume", RULE)
         rooms.send(case, iced(3))
+    assert rooms.rule()["acts"]
+
+
+@pytest.mark.parametrize("acknowledged", [False, True])
+def test_another_action_in_an_audit_waits_for_the_outcome(rooms, acknowledged):
+    rooms.serve(runtime_rule(auditEvery=1))
+    rooms.route(situation(24))
+    rooms.send(leak(1, acknowledged=acknowledged, closed_at=None), options=["--now", at(24)])
+    rooms.send(iced(1))
     assert rooms.rule()["acts"]
 
 

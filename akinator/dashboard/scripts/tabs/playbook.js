@@ -60,11 +60,12 @@ function ruleCard(rule) {
 }
 
 /** Build the list of what a rule answers, and when. A rule that does not load has none of it. */
-function playbookTerms({ when, diagnosis, intent, preset, fires, shadow }) {
+function playbookTerms({ when, diagnosis, intent, preset, fires, shadow, error_bound }) {
   const terms = {};
   if (when) terms.When = html("code", when.replaceAll(" && ", "\n&& "));
   terms.Diagnosis = diagnosis;
   terms.Action = preset ? `${intent} (${preset})` : intent;
+  if (when) terms["Error bound"] = error_bound.text;
   if (shadow.needed) {
     const agreeing = `${shadow.agreeing} of ${shadow.needed} agreeing`;
     terms.Shadow = `${agreeing}, ${shadow.disagreeing} disagreeing`;

@@ -1,0 +1,1 @@
+"""Playbooks on public fault data, beside a decision tree. See docs/playbooks.md."""
