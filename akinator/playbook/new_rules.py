@@ -17,6 +17,7 @@ from akinator.playbook.definition import (
     ShadowExit,
 )
 from akinator.playbook.evidence import AnswerEvidence
+from akinator.playbook.planning import AnswerPlan
 from akinator.playbook.replay import cautions
 from akinator.playbook.rule_sets import RuleBasis
 from akinator.playbook.terms import may_overlap
@@ -42,7 +43,7 @@ class _NewRule(NamedTuple):
     basis: RuleBasis
 
 
-def write(book: Book, evidence: AnswerEvidence, plan: Plan) -> WrittenRules:
+def write(book: Book, evidence: AnswerEvidence, plan: AnswerPlan) -> WrittenRules:
     """Stage a file for each rule of a plan that the answer does not have already."""
     if not plan.rules and not plan.kept:
         return WrittenRules([], [], plan.why)
