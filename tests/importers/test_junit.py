@@ -5,6 +5,7 @@ import pytest
 from akinator.importers.junit.messages import key_of
 from akinator.model import limits
 from tests.ledgers import TOKEN
+from tests.pages import run_page
 from tests.repo import Repo
 
 
@@ -152,3 +153,7 @@ def test_a_wrong_start_writes_nothing(repo):
     repo.write("report.xml", report(case(inner=failure("no"))))
     decision = repo.ok("decide", "Go")
     assert "not a start" in repo.refused("import", "junit", "report.xml", "--start", decision)
+
+
+def test_the_manuals_example_runs(repo):
+    run_page("docs/decisions.md", repo.path)
