@@ -45,7 +45,7 @@ class ErrorBound(Struct, frozen=True, kw_only=True):
         """The bound in few words."""
         if not self.situations:
             return "not known yet"
-        counts = f"{self.wrong:,} of {self.situations:,} later situations"
+        counts = f"{self.wrong:,} of {counted(self.situations, 'later situation')}"
         return f"at most {_percent(self.at_most)} wrong ({counts})"
 
 
@@ -62,7 +62,7 @@ def later_cases(history: History, rule: PromotedRule) -> list[PlaybookCase]:
     source_ids = set(rule.definition.provenance.source_episodes)
     sources = [case for case in cases if case.id in source_ids]
     if not sources:
-        # The sources of an imported rule may be any of the cases that came before it.
+        # An imported rule may have been drafted on any of the cases that came before it.
         return history.watched_by(rule)
     return cases_after(sources, cases)
 
@@ -157,4 +157,6 @@ def _chance_of_at_most(wrong: int, total: int, rate: float) -> float:
 
 def _percent(share: float) -> str:
     """Return a bound as a percentage, rounded up so that it still holds."""
-    return f"{math.ceil(share * _PERMILLE) / _PERMILLE:.1%}".replace(".0%", "%")
+    # The last digits are what the bisection left over, and must not raise 95% to 95.1%.
+    permille = math.ceil(round(share * _PERMILLE, ndigits=3))
+    return f"{permille / _PERMILLE:.1%}".replace(".0%", "%")

@@ -66,12 +66,16 @@ class Planner:
             return _CONTRADICTED
         evidence = self._evidence
         left_out = self._left_out(evidence.verified + evidence.misread)
-        # A draft had the earlier cases before it, and a misread one is no reason for another.
-        new_ids = {case.id for case in evidence.cases}
+        # The latest draft had the earlier cases before it, and could not or would not take them in.
+        telling = {case.id for case in evidence.cases}
         for rule in self._current:
-            new_ids &= {case.id for case in bounds.later_cases(self._history, rule)}
-        telling = [case for case in left_out if case.is_verified or case.id in new_ids]
-        return _OUTGROWN if count_situations(telling) >= ENOUGH else ""
+            telling &= {case.id for case in bounds.later_cases(self._history, rule)}
+        # Those that only a cap shuts out always count.
+        for rule in self._current:
+            holds = self._book.condition(rule.definition.when).holds
+            telling |= {case.id for case in left_out if holds(case.situation.features)}
+        outgrowing = count_situations(case for case in left_out if case.id in telling)
+        return _OUTGROWN if outgrowing >= ENOUGH else ""
 
     def plan(self) -> AnswerPlan:
         """Return one rule for the whole answer if its cases allow that, or else several."""
@@ -151,8 +155,7 @@ class Planner:
         if not self._sound:
             return AnswerPlan(afresh, [], why)
         boxes = [box_of(rule.definition.when) for rule in self._sound]
-        # Nothing can be shown to lie apart from an author's condition that is not a box.
-        added = coverer.rules_beside(boxes) if all(boxes) else []
+        added = coverer.rules_beside(boxes)
         verified = self._evidence.verified
         covered = len(verified) - len(self._left_out(verified)) + _count_covered(added)
         if _count_covered(afresh) - covered >= max(ENOUGH, _WORTHWHILE_GAIN * len(verified)):

@@ -64,6 +64,10 @@ class Coverer:
 
     def rules_beside(self, kept: Sequence[Box]) -> list[RuleBasis]:
         """Return rules for what the kept boxes leave, largest first, while they are earned."""
+        # Nothing can be shown to lie apart from an author's condition of another form.
+        axes = {term.axis for box in kept for term in box}
+        if not all(kept) or not axes <= self._table.columns.keys():
+            return []
         taken = list(kept)
         rules = []
         while len(taken) < MOST_RULES and (rule := self._next_rule(taken)):

@@ -28,7 +28,7 @@ def main() -> None:
     logging.getLogger("akinator.router").setLevel(logging.ERROR)
     print(f"| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
     for name in options.only or DATASETS:
-        seeds = range(options.first_seed, options.first_seed + options.seeds)
+        seeds = range(1, options.seeds + 1)
         streams = {
             seed: DATASETS[name](options.folder, options.size, random.Random(seed))
             for seed in seeds
@@ -58,7 +58,6 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=DATASETS, help="the data sets to run")
     parser.add_argument("--size", type=int, default=4000, help="the most situations in a stream")
     parser.add_argument("--seeds", type=int, default=1, help="how many seeds to run")
-    parser.add_argument("--first-seed", type=int, default=1)
     options = parser.parse_args()
     if options.seeds < 1:
         parser.error("--seeds must be at least 1")

@@ -48,6 +48,16 @@ def test_an_answer_gets_a_rule_for_each_of_its_parts_and_later_one_more(rooms):
         assert not may_overlap(one["when"], other["when"])
 
 
+def test_an_authors_narrower_condition_stays_until_new_cases_gather_outside_it(rooms):
+    weak = {"power_now": 3.0}
+    rooms.send(*(iced(day, weak) for day in (1, 2, 3)), iced(4), iced(5), iced(6), door(7, weak))
+    rooms.ok("playbook", "propose", "--when", "features.power_now / features.stock > 0.1")
+    assert rooms.json("playbook", "propose") == []
+    rooms.send(*(iced(day, {"power_now": 1.0}) for day in (8, 9, 10)))
+    first, second = rooms.json("playbook", "propose")
+    assert "It replaces" in rooms.read(first["file"]) + rooms.read(second["file"])
+
+
 def test_a_run_of_verified_cases_that_chance_explains_earns_nothing(rooms):
     mixed = [(iced, door)[day % 6 == 0](day, {"stock": 50.0 + day / 4}) for day in range(25)]
     rooms.send(*mixed)
