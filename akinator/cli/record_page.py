@@ -74,7 +74,7 @@ def _detail(name: str, value: object) -> Styled:
 def _words(value: object) -> str:
     """Return a JSON value without its brackets and quotes."""
     if isinstance(value, dict):
-        return " ".join(f"{name}={_words(item)}" for name, item in value.items())
+        return " ".join(f"{name}={_words(item)}" for name, item in value.items() if item != "")
     if isinstance(value, list | tuple):
         return ", ".join(map(_words, value))
     return str(value)

@@ -29,7 +29,7 @@ _ID_DIGITS_IN_TEXT = 12
 def from_commit(ctx: Context, name: str) -> Failure:
     """Return all that git knows of the failure which a commit fixed or reverted."""
     [fix] = commits.logged(ctx, "-1", commits.require_commit(ctx, name))
-    ancestry = Ancestry(ctx, [fix], before=f"{fix.id}^@")
+    ancestry = Ancestry(ctx, [fix], before=f"{fix.id}^@" if fix.has_parent else "")
     statement = _statement_in(fix)
     paths: list[str] = []
     # Where a shallow clone ends, a commit seems to add every file.

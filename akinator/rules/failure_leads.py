@@ -48,8 +48,9 @@ def suspect_notes(ctx: Context, failure_id: str, paths: Sequence[str]) -> list[s
     if not paths:
         return []
     rules = [rule for rule in ctx.docs.rules_for(paths) if rule.binds_people]
-    # A rule for every file would be a suspect in every failure, so it is named last.
-    suspects = [rule.id for rule in sorted(rules, key=lambda rule: not rule.scope)]
+    # A rule for every file would be a suspect in every failure, so any other displaces it.
+    scoped = [rule for rule in rules if rule.scope]
+    suspects = [rule.id for rule in scoped or rules]
     if not suspects:
         return []
     blame = command("caused", ids.short(suspects[0]), ids.short(failure_id))

@@ -60,8 +60,14 @@ def counts(ctx: Context, failures: list[Failure]) -> dict[str, int]:
     own = _own_counts(ctx, [*failures, *joined])
     found = {failure.id: own[failure.id] for failure in failures}
     survivors = ctx.docs.survivors()
+    fixes = {failure.id: {failure.commits.fix} for failure in failures}
     for failure in joined:
-        found[survivors[failure.id]] += own[failure.id]
+        survivor = survivors[failure.id]
+        found[survivor] += own[failure.id]
+        # Two records of one commit tell of one occurrence.
+        if failure.commits.fix and failure.commits.fix in fixes[survivor]:
+            found[survivor] -= 1
+        fixes[survivor].add(failure.commits.fix)
     return found
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.ledgers import errors, rule
+from tests.pages import run_page
 from tests.repo import Repo
 
 CACHE = "numbers = read_through_cache(account)\n"
@@ -203,3 +204,17 @@ def test_add_gives_a_known_failure_its_commit(repo):
     _, fix = reverted(repo, reason="")
     assert repo.ok("failure", "add", "Stale quotas", "--commit", fix) == known
     assert repo.json("show", known)["record"]["commits"]["fix"] == fix
+
+
+def test_two_records_of_one_commit_merge_into_one_occurrence(repo):
+    reverted(repo)
+    [failure] = imported(repo)
+    added = repo.run("failure", "add", "Old numbers", "--commit", "HEAD")
+    assert f"alike to {failure['id']}" in added.err
+    repo.ok("failure", "merge", "old-numbers", failure["id"])
+    assert imported(repo) == []
+    assert [row["count"] for row in repo.json("failure", "list")] == [1]
+
+
+def test_the_page_runs_as_written(repo):
+    run_page("docs/history.md", repo.path)

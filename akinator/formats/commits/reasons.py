@@ -9,7 +9,8 @@ _FEWEST_WORDS = 4
 
 # What is left of a body once these go is what its author had to say.
 _SAYS_NOTHING = re.compile(
-    r"^\W*(?:clos|fix|resolv|re-?open|ref|see|bug|relate)\w*(?: to)?:? *(?:\S*[#/-]\d+\W*)+$"
+    r"^[-* ]*(?:clos|fix|resolv|re-?open|ref|see|bug|relate)\w*(?: to)?:? *"
+    r"(?:\S{0,200}[#/-]\d+[,.]? ){0,3}\S{0,200}[#/-]\d+\.?$"
     r"|^#+ .*|^.*revert \".*|https?://\S+|reason for revert:|<insert reasoning here>"
     r"|\b(?:without (?:\w+ )?|no )(?:caus|break|fail|regress)\w*|\btemporary (?:\w+ )?fail\w*",
     re.IGNORECASE | re.MULTILINE,

@@ -24,7 +24,7 @@ _QUOTED = re.compile(r'(?:of:? )?["“](?P<subject>.*)["”]')
 # Git's own sentence, in its long, merge and `--reference` forms.
 _GITS_SENTENCE = (
     r"this reverts\s+commit\s+[0-9a-f]{7,64}\b"
-    r"(?:,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(?:\s+\([^\n]*\))?"
+    r"(?:,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(?:\s+\([^\n]{0,300}\))?"
 )
 _FORGES_SENTENCE = r"(?:this )?reverts (?:merge request )?[\w./-]*[#!]\d+"
 # Where an author has carried the sentence on, it is part of the reason.

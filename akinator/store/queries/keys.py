@@ -25,11 +25,14 @@ def failures_titled(index: Index, phrases: Sequence[str], most: int) -> list[str
     """Return the ids of the few failures whose titles hold most of these full-text phrases."""
     index.need("failures")
     sql = """SELECT id FROM doc_words CROSS JOIN docs ON file = doc_words.rowid
-             WHERE doc_words MATCH ? AND +type = 'failure' ORDER BY doc_words.rowid DESC LIMIT ?"""
+             WHERE doc_words MATCH ? AND +type = 'failure' LIMIT ?"""
     held: Counter[str] = Counter()
     for phrase in phrases:
-        held.update(name for (name,) in index.query(sql, f"title: {phrase}", _MOST_WITH_A_WORD))
-    return [name for name, _ in held.most_common(most)]
+        rows = index.query(sql, f"title: {phrase}", _MOST_WITH_A_WORD + 1)
+        names = [name for (name,) in rows]
+        if len(names) <= _MOST_WITH_A_WORD:
+            held.update(names)
+    return sorted(held, key=lambda name: (-held[name], name))[:most]
 
 
 def last_created_before(index: Index, moment: str) -> str:
