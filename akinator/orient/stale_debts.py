@@ -13,7 +13,8 @@ from akinator.store.context import Context
 
 def untrue_statements(ctx: Context) -> Iterator[Debt]:
     """Yield one item for each stale name, however many lines have it."""
-    certain = [finding for finding in stale_statements(ctx) if not finding.possible]
+    # A manifest that cannot be parsed is reported with no name, since it is no statement.
+    certain = [each for each in stale_statements(ctx) if each.name and not each.possible]
     by_message = defaultdict(list)
     for finding in sorted(unwaived(ctx, certain), key=lambda each: (each.file, each.line)):
         by_message[finding.message].append(finding)

@@ -6,6 +6,7 @@ from akinator.model import ids
 from akinator.model.findings import Finding
 from akinator.stale.history import GitHistory
 from akinator.store.context import Context
+from akinator.store.disk import stamp
 from akinator.store.index import DOCUMENTS
 
 
@@ -31,16 +32,6 @@ def stale_statements(ctx: Context) -> list[Finding]:
 def _pending_stamps(ctx: Context, history: GitHistory) -> list[str]:
     """Return a mark for each file that differs from `HEAD`, which changes when the file does."""
     log = os.path.join(ctx.root, ctx.config.folders.log, "")
-    stamps = []
-    for file in history.pending:
-        path = os.path.join(ctx.location.top or ctx.root, file)
-        # Nearly every command appends to the log, of which no statement speaks.
-        if path.startswith(log):
-            continue
-        try:
-            status = os.lstat(path)
-        except OSError:
-            stamps.append(ascii(file))
-        else:
-            stamps.append(ascii((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
-    return stamps
+    paths = [os.path.join(ctx.location.top or ctx.root, file) for file in history.pending]
+    # Nearly every command appends to the log, of which no statement speaks.
+    return [ascii((path, stamp(path))) for path in paths if not path.startswith(log)]

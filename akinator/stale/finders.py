@@ -10,6 +10,7 @@ from akinator.stale.paths.finder import find_paths
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 from akinator.stale.symbols.finder import find_symbols
+from akinator.stale.unparsed import find_unparsed
 from akinator.stale.versions.finder import find_versions
 from akinator.store.context import Context
 
@@ -19,6 +20,8 @@ FINDERS: list[Finder] = [
     find_symbols,
     find_commands,
     find_versions,
+    # It follows the finders that read manifests.
+    find_unparsed,
     # It comes last, since it waits for the log that git reads meanwhile.
     find_paths,
 ]

@@ -1,6 +1,8 @@
 """What the repository once had, and which commit took it away."""
 
 import os
+import re
+from collections.abc import Iterable
 from functools import cached_property
 from threading import Thread
 from typing import NamedTuple
@@ -22,6 +24,8 @@ SHORT_ID_LENGTH = 10
 _STATUS_LENGTH = 3
 # Only this many commits that remove a file are read, which bounds the time on a huge history.
 _MOST_REMOVALS = 3000
+# Each entry of `blame --incremental` opens with its commit and ends with its file.
+_BLAMED = re.compile(r"(?ms)^(?!0+ )([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)")
 
 
 class Removal(NamedTuple):
@@ -29,6 +33,13 @@ class Removal(NamedTuple):
 
     commit: Commit
     blob: str
+
+
+class Writing(NamedTuple):
+    """A commit that wrote some lines, and the path that their file then had from git's top."""
+
+    commit_id: str
+    path: str
 
 
 class GitHistory:
@@ -98,6 +109,13 @@ class GitHistory:
         if not header:
             return None
         return read_commit(header)
+
+    def blame(self, file: str, lines: Iterable[int] = ()) -> list[Writing]:
+        """Return the commits that wrote a file's lines, or only these lines."""
+        ranges = [f"-L{line},{line}" for line in sorted(lines)]
+        options = ("--incremental", "--ignore-revs-file=", *ranges)
+        blamed = self.ask("-c", "core.quotePath=false", "blame", *options, "--", file)
+        return sorted({Writing(*found) for found in _BLAMED.findall(blamed)})
 
     def contents(self, names: list[str]) -> list[str]:
         """Return the text of each blob or `COMMIT:./PATH`, which is empty where git lacks it."""

@@ -75,15 +75,22 @@ class Manifests:
 
     def __init__(self, repository: Repository, earlier: Mapping[str, str] | None = None) -> None:
         self.repository = repository
-        self._texts = dict(earlier or {})
+        self._earlier = earlier or {}
+        self._texts = dict(self._earlier)
         self._tables: dict[str, Table | None] = {}
 
     def named(self, *names: str) -> list[str]:
-        """Return the files that have one of these names, where `*.x` is any that ends in `.x`."""
+        """Return the files that have one of these names.
+
+        `*.x` stands for any file that ends in `.x`, and `folder/` for any in that folder.
+        """
         found = [path for name in names for path in self.repository.named(name)]
         endings = tuple(name.removeprefix("*") for name in names if name.startswith("*"))
         if endings:
             found += [path for path in self.repository.files if path.endswith(endings)]
+        folders = tuple(name for name in names if name.endswith("/"))
+        if folders:
+            found += [path for path in self.repository.files if path.startswith(folders)]
         return [path for path in found if "node_modules/" not in path]
 
     def inside(self, folder: str, names: Collection[str]) -> str | None:
@@ -121,7 +128,9 @@ class Manifests:
         if path not in self._tables:
             try:
                 parsed = parse(self.text(path))
-            except (ValueError, RecursionError):
+            except (ValueError, RecursionError) as error:
                 parsed = None
+                if path not in self._earlier and self.text(path).strip():
+                    self.repository.unparsed[path] = error
             self._tables[path] = table(parsed) if isinstance(parsed, dict) else None
         return self._tables[path]

@@ -16,9 +16,10 @@ _INSTALLED_SKILL = re.compile(r"(?:(?P<home>.*?)/)??\.[\w-]+/skills/")
 _SAMPLE_FOLDER = re.compile(
     r"(?:^|/)_*(?:templates?|fixtures?|testdata|examples?|samples?|vendor|third[_-]party|assets)_*/"
 )
-# `legacy` and `backup` are not among these, since they as often hold code that is in use.
+# `legacy` and a plain `backup` are not among these, since they as often hold code that is in use.
 _ARCHIVE_FOLDER = re.compile(
     r"(?i)(?:^|/)[._]*(?:archive[sd]?|attic|deprecated|graveyard|obsolete|old|retired)_*/"
+    r"|(?:^|/)[._][\w-]*backups?/"
 )
 
 
@@ -27,7 +28,12 @@ def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
     rules = ctx.docs.rules()
     enforcement = {rule.file: _enforcement_lines(rule) for rule in rules}
     pages: dict[str, InstructionPage] = {}
-    for page in [*_rules(rules), *_lessons(ctx), *_skills(repository)]:
+    for page in [
+        *_copilot_guides_in_packages(repository),
+        *_rules(rules),
+        *_lessons(ctx),
+        *_skills(repository),
+    ]:
         if os.path.islink(f"{ctx.root}/{page.file}"):
             # A finding names the file that has to be edited.
             target = os.path.relpath(os.path.realpath(ctx.root / page.file), ctx.root)
@@ -55,13 +61,26 @@ def _rules(rules: list[Rule]) -> Iterator[InstructionPage]:
         is_copy = bool(rule.origin and rule.stated_in)
         if rule.binds_people and not is_history and not is_copy:
             home = source.home(rule.file)
-            is_for_others = _is_sample(home) or _is_archived(rule.file)
-            yield InstructionPage(rule.file, home, "rule", rule.scope, is_for_others)
+            yield InstructionPage(rule.file, home, "rule", rule.scope, _is_aside(rule.file, home))
+
+
+def _copilot_guides_in_packages(repository: Repository) -> Iterator[InstructionPage]:
+    """Yield Copilot's guides in packages, which it loads when one is opened as the workspace."""
+    for file in filter(str.isprintable, repository.named("copilot-instructions.md")):
+        home, found, _ = file.rpartition("/.github/")
+        if found:
+            yield InstructionPage(file, home, "rule", is_for_others=_is_aside(file, home))
+
+
+def _is_aside(file: str, home: str) -> bool:
+    """Return whether a rule file is a sample, is put away, or came with a skill."""
+    return _is_sample(home) or _is_archived(file) or bool(_INSTALLED_SKILL.match(f"{home}/"))
 
 
 def _lessons(ctx: Context) -> Iterator[InstructionPage]:
     for lesson in ctx.docs.knowledge():
-        if lesson.in_force:
+        # A note tells of the past, so its old paths are no mistake.
+        if lesson.in_force and not lesson.is_note:
             yield InstructionPage(lesson.file, "", "lesson", lesson.scope)
 
 

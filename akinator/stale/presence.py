@@ -14,7 +14,8 @@ Presence = Literal["present", "doubtful", "unclaimed"]
 # These are compiled on first use, since most ledgers have no name that is missing.
 _PLACEHOLDER = (
     r"<[^>]*>|\{[^,}]*\}|\$|\.\.\.|…|path/to|_NAME(?:$|[./])|NameHere|[-_]name(?:$|[./])"
-    r"|(?<![A-Za-z])(?:(?i:foo|bar|baz|xx+|xyz|yyyy\w*|nnn+)(?![a-z])"
+    r"|[a-z]Name(?:[./]|Page)|[-_]v?[NXx](?:$|[./])"
+    r"|(?<![A-Za-z])(?:(?i:foos?|acme|bar|baz|xx+|xyz|yyyy\w*|nnn+)(?![a-z])"
     r"|(?:[Mm]y|[Yy]our|[Ss]ome)(?:[-_]|[A-Z]))"
 )
 _PAST = "removed|deleted|renamed|moved|migrated|replaced|dropped|retired|gone|merged|superseded"
@@ -42,12 +43,13 @@ _UNSURE = (
     r"|optional|planned|future|not yet|to be (?:created|added)|(?:git-?)?ignored|untracked"
     r"|not (?:committed|tracked|checked in)|at runtime|auto-?generated|upstream"
     r"|(?:that|other|another|separate|sibling|their|user's|target) (?:repo|repository|project))\b"
-    r"|\((?:generated|created|new)\b|`[\w./-]+`\W{0,3} repo(?:sitory)?\b"
+    r"|\((?:generated|created|new|later)\b|`[\w./-]+`\W{0,3} repo(?:sitory)?\b"
 )
 _DOUBTFUL_SECTION = (
     r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['\u2019]ts?|never|avoid|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
-    r"|planned|future|roadmap|proposed|todo)\b|\bdo not\W*$"
+    r"|planned|future|roadmap|proposed|todo|target (?:structure|layout|architecture))\b"
+    r"|\bdo not\W*$"
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"
 # Code and the targets of links hold words that are no part of the sentence.

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,11 @@ from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
+# Code that others wrote, or that a tool built.
+BORROWED = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|vendored|third[_-]?party|dist|\.yarn)/|[.-](?:min|bundle)\.js$"
+)
+
 
 class Repository:
     """What statements are compared with. Paths are relative to the ledger's root."""
@@ -20,6 +26,8 @@ class Repository:
     def __init__(self, ctx: Context, history: GitHistory | None = None) -> None:
         self._ctx = ctx
         self.history = history or GitHistory(ctx.git)
+        # The manifests that were needed and could not be parsed, each with the parser's error.
+        self.unparsed: dict[str, Exception] = {}
         self._plain_folders: dict[str, bool] = {}
 
     @cached_property

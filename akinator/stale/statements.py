@@ -11,6 +11,8 @@ PageKind = Literal["rule", "lesson", "skill"]
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(?P<mark>`{3,}|~{3,})\s*(?P<language>[^`]*)")
 _HEADING = re.compile(r" {0,3}(?P<level>#{1,6})\s+(?P<title>.*)")
 _ITEM = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
+_ENTRY_START = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s+[*`]*")
+_ENTRY_GOES_ON = re.compile(r"[*`]*\s*(?:$|[-–—:|(→])")  # noqa: RUF001
 _SPAN = re.compile(code.SPAN)
 # A comment that opens its line. One within a line may stand in a code span.
 _COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
@@ -74,6 +76,16 @@ class StatementLine(NamedTuple):
             start = self.text.index(text, match.start())
             spans.append(Span(text, start, start + len(text)))
         return spans
+
+    @property
+    def section(self) -> tuple[object, ...]:
+        """What the items of one list, or the rows of one table, have in common."""
+        return (self.page.file, self.block.headings, self.block.lead_in)
+
+    def is_entry_for(self, name: str) -> bool:
+        """Return whether the line is an item or a row that opens with a name, to describe it."""
+        before, _, after = self.text.partition(name)
+        return bool(_ENTRY_START.fullmatch(before) and _ENTRY_GOES_ON.match(after))
 
 
 def read_statements(

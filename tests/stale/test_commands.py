@@ -124,12 +124,36 @@ TASK = {
             ["pip install -e '.[ai]'", "uv sync --extra ai --group dev", "pip install other[dev]"],
             ['pip install -e ".[dev]"', "uv sync --group docs"],
         ),
+        (
+            {"mise.toml": "[tasks.build]\nalias = 'bd'\n", "mise-tasks/db/seed.sh": ""},
+            ["mise run build", "mise run bd", "mise run db:seed", "mise install"],
+            ["mise run lint"],
+        ),
     ],
-    ids=["node", "make", "just", "task", "composer", "python"],
+    ids=["node", "make", "just", "task", "composer", "python", "mise"],
 )
 def test_each_tool_is_held_to_its_manifest(repo, files, right, wrong):
     found = findings(repo, {**files, "AGENTS.md": shell(*right) + shell(*wrong)})
     assert [finding.name for finding in found] == certain(found) == wrong
+
+
+def test_a_script_that_never_existed_needs_no_other_command_beside_it(repo):
+    files = {"package.json": package("build"), "AGENTS.md": "Run `npm run lint`.\n"}
+    assert certain(findings(repo, files)) == ["npm run lint"]
+
+
+def test_a_computed_task_is_missing_only_if_it_was_once_declared(repo):
+    declared = {
+        "build.gradle.kts": 'tasks.register<Zip>("ship") {}\n',
+        "lib/tasks/db.rake": "namespace :db do\n  task prune: :environment\nend\n",
+        "mix.exs": '[\n  "assets.pack": ["esbuild"]\n]\n',
+        "Rakefile": "require 'rake'\n",
+    }
+    wrong = ["./gradlew ship", "rake db:prune", "mix assets.pack"]
+    guide = shell(*wrong, "./gradlew test", "bundle exec rake db:migrate", "mix deps.get")
+    assert findings(repo, {**declared, "AGENTS.md": guide}) == []
+    repo.commit()
+    assert certain(findings(repo, dict.fromkeys(declared, "# Nothing\n"))) == wrong
 
 
 def test_a_renamed_workspace_package_is_found(repo):
@@ -156,9 +180,15 @@ def test_a_makefile_that_must_be_run_to_be_known_gives_only_a_possible_finding(r
     assert [finding.possible for finding in findings(repo, files)] == [True]
 
 
-def test_a_broken_manifest_gives_only_a_possible_finding(repo):
-    files = {"package.json": "{", "AGENTS.md": shell("cd . && npm run lint")}
+def test_a_broken_manifest_is_reported_and_its_command_is_only_possible(repo):
+    files = {"package.json": "{\n,", "AGENTS.md": shell("cd . && npm run lint")}
     assert [finding.possible for finding in findings(repo, files)] == [True]
+    [finding] = repo.json("check")
+    assert (finding["code"], finding["file"], finding["line"]) == (
+        "bad-manifest",
+        "package.json",
+        2,
+    )
 
 
 def test_prose_bans_and_other_languages_are_not_commands(repo):

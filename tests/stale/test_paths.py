@@ -19,6 +19,11 @@ STALE = {
     "src/app/router": "Every request passes `src/app/router`.",
     "src/design.md": "See `src/design.md`.",
     ".env.example": "```sh\ncp .env.example .env\n```",
+    "src/cache.py": "The cache is `src/cache.py`.",
+    "api/spec.yaml": "Follow #[[file:api/spec.yaml]].",
+    "docs/plans": "Read [the plans](docs/plans).",
+    "cache.py": "- `main.py`: the entry\n- `view.ts`: a view\n- `cache.py`: the cache",
+    "queue/": "```\nshop/\n  libs/\n  packages/\n    web/\n  src/\n    app/\n    queue/\n```",
     "proxy.py": "```\nsrc/\n└── app/\n    ├── main.py\n    └── proxy.py  # routing\n```",
 }
 SILENT = [
@@ -36,6 +41,9 @@ SILENT = [
     "Branch from `origin/main` as `feat/thing`, and call `/api` or `/api/users`.",
     "Use `@types/node`, `net/http` and @alice's [site](https://example.com/docs/guide.md).",
     "Handlers are in `src/app/handlers/index.py`, and models in `src/app/models/index.py`.",
+    "- `setup.py`: for Python\n- `build.ts`: for Node\n- `main.py`: for scripts",
+    "Notes go to `src/app/sprint-N/notes.md`, and styles to `src/app/ComponentName.css`.",
+    "Test the src/tests split, and call `GET /src/app/users`.",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
@@ -101,10 +109,12 @@ def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_sk
     line = "Route requests through `src/proxy.py`.\n"
     judged = {
         ".claude/skills/route/SKILL.md": line,
+        "web/.github/copilot-instructions.md": line,
         "knowledge/a.md": f"---\nid: k-a\nkind: lesson\nstatus: accepted\n---\n{line}",
     }
     passed_over = {
         "skills/route/SKILL.md": line,
+        ".claude/skills/bought/AGENTS.md": line,
         ".claude/skills/bought/SKILL.md": f"---\nlicense: MIT\n---\n{line}",
         "rules/01-a.md": f"---\nstatus: retired\n---\n# Route\n\n{line}",
         "docs/adr/0001-route.md": f"# 1. Route\n\n## Status\n\nAccepted\n\n## Decision\n\n{line}",
@@ -121,6 +131,29 @@ def move_away(repo, kept, removed):
     repo.commit()
     repo.git("rm", "-q", *removed)
     repo.commit()
+
+
+def test_a_line_that_was_true_is_stale_even_as_an_example_or_on_a_page_that_has_moved(repo):
+    lines = [
+        "Test one file, e.g. `tests/test_a.py`.",
+        "Keep pins.toml sorted.",
+        "Call `POST /api/jobs/retry`.",
+        "Run `bin/ship.sh`.",
+        "In tools, run `bin/ship.sh`.",
+    ]
+    repo.write(".cursorrules", "\n\n".join(lines))
+    removed = ["tests/test_a.py", "pins.toml", "app/api/jobs/retry/route.ts", "bin/ship.sh"]
+    move_away(repo, ["tools/bin/ship.sh"], removed)
+    repo.git("mv", ".cursorrules", "AGENTS.md")
+    repo.commit()
+    assert [finding["line"] for finding in repo.json("check")] == [1, 3, 5, 7]
+
+
+def test_a_vendored_library_and_the_files_that_a_skill_makes_are_not_missed(repo):
+    repo.write("AGENTS.md", "Parse with `example.org/sh`.\n")
+    repo.write(".claude/skills/plan/SKILL.md", "Read `plan.md`.\n")
+    move_away(repo, [], ["vendor/example.org/sh/a.go", "work/1/plan.md"])
+    assert repo.json("check") == []
 
 
 def test_a_layout_that_mostly_never_existed_is_only_possible(repo):

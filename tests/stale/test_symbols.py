@@ -58,6 +58,29 @@ def test_another_class_in_its_place_is_no_rename(repo):
     assert finding.replacement == ""
 
 
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("Rows are written by SyncJob at night.", "SyncJob"),
+        ("```python\nfrom jobs import SyncJob\n```", "SyncJob"),
+        ("Return `from_cache` too.", "from_cache"),
+    ],
+)
+def test_a_name_in_prose_an_import_and_a_field(repo, line, name):
+    [finding] = after_change(repo, line, old_code=f"{JOB}    from_cache: bool\n")
+    assert (finding.name, finding.possible) == (name, False)
+
+
+def test_a_class_that_went_with_its_file_before_the_line_was_written(repo, monkeypatch):
+    monkeypatch.setattr(former, "_LATEST_COMMITS", 1)
+    repo.write("src/sync_job.py", JOB)
+    repo.commit()
+    repo.git("rm", "-q", "src/sync_job.py")
+    repo.commit("Drop it")
+    [finding] = after_change(repo, "Use `SyncJob`.", old_code="a = 1\n")
+    assert finding.commit.subject == "Drop it"
+
+
 def test_a_comment_does_not_keep_a_name_alive(repo):
     assert len(after_change(repo, "Use `SyncJob`.", "# This took over from SyncJob.\n")) == 1
 
@@ -68,6 +91,7 @@ def test_a_comment_does_not_keep_a_name_alive(repo):
         ("Use `SyncJob`.", "from queues import SyncJob\n"),
         ("Use `NeverThere`.", ""),
         ("Read with `DictReader`.", ""),
+        ("```python\njob = SyncJob()\n```", ""),
         ("Never use `SyncJob`.", ""),
         ("`SyncJob` was removed.", ""),
         ("Name jobs by what they do, e.g. `SyncJob`.", ""),

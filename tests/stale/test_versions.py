@@ -175,7 +175,7 @@ def test_a_change_of_package_manager(repo):
 
 
 def test_a_dropped_dependency(repo):
-    repo.write("AGENTS.md", stack("Test with Jest.", "Format with Prettier.", "Mocha is nice."))
+    repo.write("AGENTS.md", stack("Test with Jest.", "Format with Prettier."))
     repo.write("package.json", package(jest="^29.0.0", prettier="^3.0.0"))
     repo.write("format.sh", "npx prettier .\n")
     repo.commit()
@@ -183,7 +183,25 @@ def test_a_dropped_dependency(repo):
     repo.commit("Move to Vitest")
     found = findings(repo)
     assert [(item.name, item.possible) for item in found] == [("Jest", False), ("Prettier", True)]
-    assert found[0].commit.subject == "Move to Vitest"
+    assert (found[0].commit.subject, found[0].replacement) == ("Move to Vitest", "Vitest")
+
+
+def test_a_tool_that_the_project_has_a_rival_of(repo):
+    guide = stack("Query with Prisma.", "Drizzle is our Prisma.", "Validate with Zod.")
+    files = {"package.json": package(**{"drizzle-orm": "1"}), "AGENTS.md": guide}
+    assert [(item.line, item.possible) for item in findings(repo, files)] == [(3, False)]
+
+
+def test_containers_and_ci_count_only_where_no_manifest_speaks(repo):
+    files = {
+        "AGENTS.md": stack("Node 18", "PostgreSQL 15", "Python 3.11", "Go 1.24", "CMake 3.20+"),
+        "Dockerfile": "FROM node:22-alpine AS build\nFROM golang:1.25\n",
+        "compose.yaml": "services:\n  db:\n    image: postgres:17\n",
+        ".github/workflows/ci.yml": "python-version: ['3.11', '3.12']\n",
+        "go.mod": "go 1.24\n",
+        "CMakeLists.txt": "cmake_minimum_required(VERSION 4.0)\n",
+    }
+    assert certain(findings(repo, files)) == ["Node 18", "PostgreSQL 15", "CMake 3.20+"]
 
 
 def test_a_package_that_lags_behind_bears_out_only_the_lines_about_it(repo):

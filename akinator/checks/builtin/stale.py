@@ -43,12 +43,20 @@ STALE_VERSION = Code(
     help="A rule, lesson or skill gives a version, package manager or dependency as the project's "
     "own, and the manifests say otherwise. Correct the line, or remove it.",
 )
+BAD_MANIFEST = Code(
+    name="bad-manifest",
+    severity="warning",
+    summary="A manifest cannot be parsed",
+    help="A manifest such as package.json cannot be parsed, so the commands and versions in rules "
+    "were not compared with it. Mend its syntax.",
+)
 
 CODES = [
     STALE_PATH,
     STALE_SYMBOL,
     STALE_COMMAND,
     STALE_VERSION,
+    BAD_MANIFEST,
 ]
 
 

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from akinator.stale.commands.runners import RUNNER_OF
 from akinator.stale.commands.shell import SHELLS, ShellCommand, shell_commands
 from akinator.stale.manifest_history import Breakage
 from akinator.stale.manifests import speaks_of
-from akinator.stale.presence import is_placeholder, presence
+from akinator.stale.presence import is_example, is_placeholder, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
@@ -45,20 +44,16 @@ def find_commands(statements: Sequence[StatementLine], repository: Repository) -
     """Yield a finding for each command that asks for a name which its manifest lacks."""
     lookup = TargetLookup(repository)
     misses = []
-    working: dict[str, set[str]] = defaultdict(set)
     for command in shell_commands(statements, repository, RUNNER_OF):
         program = command.words[0]
         for call in filter(_names_something, RUNNER_OF[program].calls(command.words)):
             consulted = lookup.consulted(command, call)
-            if lookup.defining(call, consulted):
-                working[command.statement.page.file].add(program)
-            else:
+            if not lookup.defining(call, consulted):
                 misses.append(_Miss(command, call, consulted))
                 # What follows a word that is no target is unlikely to be one.
                 break
     for miss in misses:
-        is_about_here = miss.command.words[0] in working[miss.command.statement.page.file]
-        finding = _judge(miss, lookup, is_about_here=is_about_here)
+        finding = _judge(miss, lookup)
         if finding:
             yield finding
 
@@ -72,11 +67,8 @@ def _names_something(call: Call) -> bool:
     return _NAME.fullmatch(call.name) is not None
 
 
-def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding | None:
-    """Return the finding for a missing name, or None if the line may well be right.
-
-    :param is_about_here: Whether the page has another command of this tool that does work.
-    """
+def _judge(miss: _Miss, lookup: TargetLookup) -> Finding | None:
+    """Return the finding for a missing name, or None if the line may well be right."""
     command, call, consulted = miss
     statement = command.statement
     written = command.written_up_to(call.name)
@@ -94,10 +86,13 @@ def _judge(miss: _Miss, lookup: TargetLookup, *, is_about_here: bool) -> Finding
         has_other_reading = bool(elsewhere or call.may_be_program) and not replacement
         was_true = lookup.history.was_written_by(breakage.commit, statement.page.file, written)
         is_certain = was_true or not (has_other_reading or statement.page.kind == "skill")
+        # An example that was taken from this repository goes stale like any other line.
+        if was_true and is_example(statement, written):
+            claimed = "present"
     elif not consulted or call.may_be_program or _may_be_prose(command):
         return None
     else:
-        is_certain = not elsewhere and _is_meant_literally(miss, is_about_here=is_about_here)
+        is_certain = not elsewhere and _is_meant_literally(miss)
     return stale_finding(
         "stale-command",
         statement,
@@ -129,7 +124,7 @@ def _is_no_target(miss: _Miss, lookup: TargetLookup) -> bool:
     name = _PACKAGE_OF_PROGRAM.get(miss.call.name, miss.call.name)
     if miss.call.may_be_program:
         texts = map(lookup.manifests.text, miss.consulted)
-        if "." in name or any(f'"{name}"' in text or f'/{name}"' in text for text in texts):
+        if any(f'"{name}"' in text or f'/{name}"' in text for text in texts):
             return True
     return miss.command.words[0] == "make" and "." in name
 
@@ -151,15 +146,13 @@ def _may_be_prose(command: ShellCommand) -> bool:
     return sum(word.isalpha() for word in command.words) > _MOST_BARE_WORDS
 
 
-def _is_meant_literally(miss: _Miss, *, is_about_here: bool) -> bool:
+def _is_meant_literally(miss: _Miss) -> bool:
     """Return whether a name that git never saw is still given as this repository's."""
     statement = miss.command.statement
     # Skills are often copied in, and `cargo -p` also takes the name of a dependency.
     if statement.page.kind == "skill" or miss.call.kind.is_shared:
         return False
-    if _ALTERNATIVE.search(f"{statement.block.lead_in} {statement.text}"):
-        return False
-    return is_about_here or is_directed(miss.command, miss.call) or miss.call.folder == "."
+    return not _ALTERNATIVE.search(f"{statement.block.lead_in} {statement.text}")
 
 
 def _replacement(miss: _Miss, lookup: TargetLookup, breakage: Breakage | None) -> str:

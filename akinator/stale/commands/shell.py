@@ -13,7 +13,7 @@ _PLAIN_TEXT = ("", "text", "txt", "plaintext")
 
 _TOKEN = re.compile(r"""&&|\|\|?|[;()#]|(?:"[^"]*"|'[^']*'|[^\s;()|&"'])+""")
 _SEPARATORS = ("&&", "||", "|", ";", "(", ")")
-_PREFIX = re.compile(r"[$>%]|sudo|time|env|corepack|python3?|-m|\w+=.*")
+_PREFIX = re.compile(r"[$>%]|sudo|time|bundle|exec|env|corepack|python3?|-m|\w+=.*")
 _REDIRECTION = re.compile(r"\d?[<>]|\\$|[-–—→]$|//|->")  # noqa: RUF001
 # Outside code, nothing else is sure to be a command.
 _IN_PROSE = re.compile(r"\b(?:npm|pnpm|yarn|bun) run [\w:-]*\w(?=$|[\s,)<]|\.(?:\s|$))")
@@ -81,7 +81,9 @@ def shell_commands(
     statements: Sequence[StatementLine], repository: Repository, programs: Collection[str]
 ) -> Iterator[ShellCommand]:
     """Yield the commands that start one of these programs."""
-    telltale = re.compile("|".join(f"{program} " for program in ["cd", "pushd", *programs]))
+    telltale = re.compile(
+        "|".join(re.escape(f"{program} ") for program in ["cd", "pushd", *programs])
+    )
     block = None
     carried: list[str] = []
     for statement in statements:

@@ -7,12 +7,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from akinator.stale.inventories import is_inventory
+from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
 from akinator.stale.paths.mentions import PathMention, has_extension
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository, folders_of
 
-_MADE_UP = r"(?i)example|sample|dummy|specific|new[-_]?(?:feature|file|module)|\bfeature[-_]?\w\b"
+_MADE_UP = (
+    r"(?i:example|sample|dummy|specific|filename|new[-_]?(?:feature|file|module))"
+    r"|\bfeature[-_]?\w\b|[Ff]eature[A-Z]|/path/|\b[NX]\b"
+)
+# A hidden folder holds what each user sets up.
+_EACH_USERS_OWN = r"\.(?!github/)"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 _READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
 _RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
@@ -52,14 +59,38 @@ class Certainty:
         if mention.form in ("link", "import"):
             return self._is_dead_link(mention, trace)
         if presence(statement, mention.name) != "present":
-            return False
+            return self._is_outdated_example(mention, trace)
         if mention.form == "tree" and self._is_generic_layout(self._same_tree(mention)):
             return False
         if trace.fate == "removed":
             return self._was_left_behind(mention, trace)
         if trace.fate == "respelled":
-            return "/" in trace.tail or mention.form != "word"
+            return _is_spelled_as_a_path(mention, trace)
         return self._was_never_right(mention, trace)
+
+    def _is_outdated_example(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether an example was taken from this repository, which has since lost it."""
+        if trace.fate != "removed" or "/" not in trace.tail:
+            return False
+        if not is_example(mention.statement, mention.name) or self._is_tray(trace.path):
+            return False
+        return self._was_once_true(mention, trace)
+
+    def _was_once_true(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether the line was on the page, as it is now, before the path was removed."""
+        return mention.statement.text.strip() in self._page_before(mention, trace)
+
+    def _is_in_inventory(self, mention: PathMention) -> bool:
+        """Return whether a path opens an item in a list whose other items open with real ones."""
+        entries = [
+            each
+            for each in self._on_page
+            if each.mention.statement.section == mention.statement.section
+            and each.mention.statement.is_entry_for(each.mention.name)
+        ]
+        if not any(each.mention is mention for each in entries):
+            return False
+        return is_inventory([each.trace.fate in ("there", "removed") for each in entries])
 
     def _same_tree(self, mention: PathMention) -> list[Traced]:
         block = mention.statement.block
@@ -85,29 +116,40 @@ class Certainty:
         statement = mention.statement
         if is_example(statement, mention.name) or re.search(_MADE_UP, trace.tail):
             return False
-        # Without an extension, or from a site's root, it may be the address of a page.
+        # From a site's root, it may be the address of a page.
         is_address = mention.name.startswith("/") or mention.name.endswith(".html")
-        is_file = has_extension(mention.name) or mention.name.endswith("/")
-        return is_file and not is_address and presence(statement, mention.name) != "doubtful"
+        return not is_address and presence(statement, mention.name) != "doubtful"
 
     def _was_left_behind(self, mention: PathMention, trace: Trace) -> bool:
         if self._is_tray(trace.path):
             return False
+        if trace.double:
+            return self._was_moved_away(mention, trace)
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
         if mention.form == "code" and not has_extension(trace.path):
             is_vague = True
-        if is_vague and not self._named_it_in_time(mention, trace):
+        if is_vague and not self._meant_what_is_gone(mention, trace):
             return False
         if any(f"{trace.path}/".startswith(f"{path}/") for path in self._known_to_be_gone):
-            return mention.statement.text.strip() in self._page_before(mention, trace)
+            return self._was_once_true(mention, trace)
         return True
 
-    def _named_it_in_time(self, mention: PathMention, trace: Trace) -> bool:
+    def _was_moved_away(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether a line still gives a path from the root, though it is in a package now."""
+        if "/" not in trace.tail or not self._was_once_true(mention, trace):
+            return False
+        package = trace.double.rpartition(f"/{trace.tail}")[0]
+        return not speaks_of(mention.statement, package)
+
+    def _meant_what_is_gone(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a short name, which may mean anything, meant the path that is gone."""
+        if self._is_in_inventory(mention):
+            return True
         before = self._page_before(mention, trace)
-        if before:
+        # A skill names the files that it makes, such as `plan.md`, which come and go.
+        if before and mention.statement.page.kind != "skill":
             return mention.name in before
-        # The page has been moved or written since, so only the name itself can tell.
+        # If the page has been written since, only the name itself can tell.
         return bool(re.fullmatch(_DISTINCTIVE, mention.name))
 
     @cached_property
@@ -129,8 +171,18 @@ class Certainty:
         # Many a guide has changed its name from one of these to the other.
         names = _GUIDES if name in _GUIDES else (name,)
         files = [f"{before}:./{posixpath.join(folder, each)}" for each in names]
-        self._earlier_texts[before] = "".join(self._repository.history.contents(files))
-        return self._earlier_texts[before]
+        read = self._repository.history.contents
+        text = "".join(read(files))
+        if not text:
+            text = "".join(read([f"{before}:{path}" for path in self._earlier_paths]))
+        self._earlier_texts[before] = text
+        return text
+
+    @cached_property
+    def _earlier_paths(self) -> set[str]:
+        """Where the page has been, if it was moved."""
+        file = self._on_page[0].mention.statement.page.file
+        return {writing.path for writing in self._repository.history.blame(file)}
 
     def _is_tray(self, path: str) -> bool:
         """Return whether files pass through a folder, which git forgets whenever it is empty."""
@@ -149,26 +201,38 @@ class Certainty:
         statement = mention.statement
         if trace.tail in SETTINGS_SAMPLES:
             return True
-        # A hidden folder holds what each user sets up.
-        if trace.path.startswith(".") or "*" in trace.tail or re.search(_MADE_UP, trace.tail):
+        if re.match(_EACH_USERS_OWN, trace.path) or re.search(_MADE_UP, trace.tail):
             return False
+        if self._is_in_inventory(mention):
+            return True
         has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
         if mention.form == "tree":
             return has_its_folder and _mostly_real(self._same_tree(mention), least=_TRUE_ENTRIES)
         if has_its_folder and _is_pointed_to(mention):
             return True
-        if mention.form == "code" or re.search(_WHERE_TO_PUT, statement.text):
+        before = statement.text.partition(mention.name)[0]
+        if mention.form == "code" or re.search(_WHERE_TO_PUT, before):
             return False
         in_prose = [each for each in self._on_page if each.mention.form != "code"]
         witnesses = [each for each in in_prose if "/" in each.trace.tail]
         # Many skills are general advice, so one has to show that it knows this repository.
-        least = int(statement.page.kind == "skill")
-        return self._is_anchored(trace) and _mostly_real(witnesses, least=least)
+        is_skill = statement.page.kind == "skill"
+        if self._is_anchored(trace):
+            return _mostly_real(witnesses, least=int(is_skill))
+        is_file_in_folder = has_its_folder and "/" in trace.tail and has_extension(trace.tail)
+        return is_file_in_folder and not is_skill and _mostly_real(witnesses, least=0)
 
     def _is_anchored(self, trace: Trace) -> bool:
         names = trace.tail.split("/")
         anchor = trace.path.removesuffix(trace.tail) + "/".join(names[:_FOLDERS_THAT_ANCHOR])
         return len(names) > _FOLDERS_THAT_ANCHOR and anchor in self._repository.folders
+
+
+def _is_spelled_as_a_path(mention: PathMention, trace: Trace) -> bool:
+    """Return whether a name's letter case matters, unlike a title's or another project's."""
+    if mention.form == "word":
+        return "/" in trace.tail and has_extension(trace.tail)
+    return "/" in trace.tail or mention.statement.page.kind != "skill"
 
 
 def _is_pointed_to(mention: PathMention) -> bool:

@@ -49,7 +49,8 @@ def find_paths(statements: Sequence[StatementLine], repository: Repository) -> I
         }
         for mention, trace in by_mention.values():
             is_certain = certainty.holds(mention, trace)
-            yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
+            if is_certain or not trace.double:
+                yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
 
 
 def _mentions(statements: list[StatementLine], repository: Repository) -> Iterator[PathMention]:

@@ -11,7 +11,7 @@ from akinator.stale.history import Removal
 from akinator.stale.paths.mentions import PathMention, has_extension, leaves_the_root
 from akinator.stale.paths.pathset import PathSet
 from akinator.stale.presence import is_placeholder
-from akinator.stale.repository import Repository
+from akinator.stale.repository import BORROWED, Repository
 
 # `removed` was there once. `respelled` is there in other letter case. `unknown` never was there,
 # though a folder on the way to it is. `foreign` shares nothing with the repository.
@@ -28,12 +28,14 @@ _ROUTE_PARAMETER = re.compile(r"\[[^\]]*\]")
 class Trace(NamedTuple):
     """The fate of `tail`, which is the part of a mention that could be looked up.
 
-    `path` is the whole path: where it is, where it was, or where it would be.
+    `path` is the whole path: where it is, where it was, or where it would be. A path that was
+    removed may have a `double`: one that is there, and that the same words name from a package.
     """
 
     fate: Fate
     tail: str
     path: str
+    double: str = ""
 
 
 class PathLookup:
@@ -56,7 +58,8 @@ class PathLookup:
 
     @cached_property
     def _former(self) -> PathSet:
-        return PathSet(self.removals)
+        # A vendored copy of a library has gone, but the library's name is as good as ever.
+        return PathSet(path for path in self.removals if not BORROWED.search(path))
 
     def traces(self, mention: PathMention) -> list[Trace]:
         """Return the fate of each path that a mention stands for, as braces give several."""
@@ -86,11 +89,14 @@ class PathLookup:
         # A program follows a link or an import, and does not search for what was meant.
         is_exact = mention.form in ("link", "import")
         nearby = self._nearby(tail)
+        double = ""
         if nearby and not is_exact:
-            return Trace("there", tail, nearby[0])
+            double = nearby[0]
         for place in places:
             if place in self.removals:
-                return Trace("removed", tail, place)
+                return Trace("removed", tail, place, double)
+        if double:
+            return Trace("there", tail, double)
         for place in self.present.in_other_case(tail):
             if place.lower() in map(str.lower, places):
                 return Trace("respelled", tail, place)
@@ -99,12 +105,29 @@ class PathLookup:
         if is_exact or leaves_the_root(mention):
             return Trace("foreign", tail, tail)
         former = self._former.ending_in(tail) or self._former_modules(tail)
-        is_marked = mention.form in ("span", "tree") or ("/" in tail and has_extension(tail))
+        is_marked = mention.form in ("span", "tree") or has_extension(tail)
         if former and (is_marked or mention.path.startswith((".", "@"))):
             return Trace("removed", tail, former[0])
         if mention.form == "tree":
             return self._drawn_in_vain(tail, places)
-        return self._never_there(tail, places)
+        # Neither "src/tests" for "either of them" nor an endpoint is a file.
+        is_word_or_route = mention.form == "word" or mention.name.startswith("/")
+        if is_word_or_route and not has_extension(tail) and not mention.name.endswith("/"):
+            return Trace("foreign", tail, tail)
+        trace = self._never_there(tail, places)
+        if trace.fate == "foreign" and places and self._is_listed_as_file(mention):
+            return Trace("unknown", tail, places[0])
+        return trace
+
+    def _is_listed_as_file(self, mention: PathMention) -> bool:
+        """Return whether a name opens an item of a list, and ends as the paths here do."""
+        if not mention.statement.is_entry_for(mention.name) or mention.name.startswith("/"):
+            return False
+        return mention.name.endswith("/") or posixpath.splitext(mention.name)[1] in self._extensions
+
+    @cached_property
+    def _extensions(self) -> set[str]:
+        return {posixpath.splitext(file)[1] for file in self._repository.files} - {""}
 
     def _drawn_in_vain(self, tail: str, places: list[str]) -> Trace:
         """Trace an entry of a tree, whose top may be loosely named, as a Java package is."""

@@ -19,16 +19,23 @@ _CODE_IMPORT = re.compile(r"""\b(?:from |import |require\()["'](?:\.\.?|@)/""")
 _LINK = re.compile(
     r"\]\(\s*(?:<(?P<angled>[^>]+)>|(?P<plain>(?:[^\s()]|\([^\s()]*\))+))(?:\s+[\"'][^)]*)?\)"
     r"|^\s*\[[^\]^]+\]:\s+(?P<defined>\S+)\s*$"
+    r"|#\[\[file:(?P<for_kiro>[^\]]+)\]\]"
 )
 _WHOLE_LINK = re.compile(r"\[[^\]]*\]\((?:[^\s()]|\([^\s()]*\))+\)")
 _URL = re.compile(r"\w+://\S+")
 # A glob that starts with `*` describes a kind of file, of which there need be none.
 _PATH = re.compile(r"[\w.@/{\[(][\w.@+/*{},\[\]()<>$-]*")
 _WORD = re.compile(r"(?<![^\s(\"'=*])[\w.@][\w.@+-]*/(?:[\w.@+/*-]|[(\[{<][\w.,-]+[)\]}>])*")
-# These are surely files, even without a folder or backticks.
-_WELL_KNOWN = re.compile(r"(?<!\S)(?:[A-Z][A-Z_-]+\.md|\.env\.(?:example|sample))\b")
+# These are files, even without a folder or backticks.
+_FILE_NAME = re.compile(
+    r"(?<![^\s(*])(?:\.env\.(?:example|sample)"
+    r"|\w[\w.-]+\.(?:md|json|ya?ml|toml|sh|py|tsx?|jsx|go|rs|rb|java|kt|swift|cs|php|dart|exs?))"
+    r"(?![\w/(-]|\.\w)"
+)
 # `@pytest.mark` and `@types/node` are no imports.
 _IMPORTED = (".md", ".mdc", ".mdx", ".rst", ".txt", ".json", ".toml", ".yaml", ".yml")
+# Some frameworks keep each endpoint in a folder of its name.
+_HTTP_METHOD = re.compile(r"^(?:GET|POST|PUT|PATCH|DELETE) (?=/)")
 _PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
@@ -95,7 +102,7 @@ def _links(statement: StatementLine, prose: str) -> Iterator[PathMention]:
     if "]" not in prose:
         return
     for link in _LINK.finditer(prose):
-        target = link["angled"] or link["plain"] or link["defined"]
+        target = link["angled"] or link["plain"] or link["defined"] or link["for_kiro"]
         # Cursor writes `mdc:` before a path in the repository.
         name = re.split("[#?]", target.removeprefix("mdc:"))[0]
         is_local = ":" not in name and not name.startswith(("~", "//"))
@@ -104,6 +111,7 @@ def _links(statement: StatementLine, prose: str) -> Iterator[PathMention]:
 
 
 def _in_span(statement: StatementLine, text: str) -> Iterator[PathMention]:
+    text = _HTTP_METHOD.sub("", text)
     if " " in text:
         yield from _words(statement, text, "code")
         return
@@ -116,12 +124,10 @@ def _in_span(statement: StatementLine, text: str) -> Iterator[PathMention]:
 
 
 def _words(statement: StatementLine, text: str, form: Form) -> Iterator[PathMention]:
-    for name in _WELL_KNOWN.findall(text):
+    for name in _FILE_NAME.findall(text):
         yield PathMention(statement, form, name, name)
     if "/" not in text:
         return
     for word in _WORD.findall(_URL.sub(" ", text)):
         name = word.removesuffix("**").rstrip(".")
-        # In prose, a slash more often means "or".
-        if form == "code" or has_extension(name) or name.endswith("/"):
-            yield PathMention(statement, form, name, name)
+        yield PathMention(statement, form, name, name)

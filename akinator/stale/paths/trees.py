@@ -56,7 +56,7 @@ def tree_mentions(statements: Sequence[StatementLine], repository: Repository) -
 
 
 def _top_is_the_root(mentions: Sequence[PathMention], repository: Repository) -> bool:
-    """Return whether a tree's top names the project, though a folder in it has that name too."""
+    """Return whether a tree's top names the project, even if a folder in it has that name too."""
     top = mentions[0].path.rstrip("/")
     entries = [posixpath.split(each.path.rstrip("/")) for each in mentions]
     children = [name for folder, name in entries if folder == top]
@@ -68,7 +68,7 @@ def _top_is_the_root(mentions: Sequence[PathMention], repository: Repository) ->
     if in_root < _FEWEST_IN_ROOT or in_root <= len(children) / 2:
         return False
     namesakes = [folder for folder in repository.folders if posixpath.basename(folder) == top]
-    return bool(namesakes) and in_root > max(map(count_in, namesakes))
+    return all(in_root > count_in(folder) for folder in namesakes)
 
 
 def _is_tree(statements: Sequence[StatementLine]) -> bool:

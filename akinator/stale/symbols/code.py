@@ -5,14 +5,13 @@ import string
 from collections.abc import Iterable
 from functools import cache
 
+from akinator.stale.repository import BORROWED
+
 SUFFIXES = """
     astro bash c cc cjs clj cljs cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx
     kt kts lua m mjs ml mm mts php pl pm py pyi rake rb rs scala sh svelte swift ts tsx vue zig
 """.split()
 _ENDINGS = tuple(f".{suffix}" for suffix in SUFFIXES)
-_BORROWED = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|vendored|third[_-]?party|dist|\.yarn)/|[.-](?:min|bundle)\.js$"
-)
 
 _IN_A_WORD = (string.ascii_letters + string.digits + "_").encode()
 _WORDS_ONLY = bytes(byte if byte in _IN_A_WORD else ord(" ") for byte in range(256))
@@ -44,12 +43,20 @@ _DEFINITIONS = (
     # A function of C, or a method with no modifier, which only its body tells from a call.
     r"(?!await|return)(?:\w[\w:<>,]*[\s*&]+)+(?:\w+::)?NAME\s*\([^;]*$",
     r"\s*(?:[\w<>?\[\]]+\s+)?NAME\([^()]*\)(?:\s*:[^=;]+|\s*async)?\s*\{\s*$",
+    # A field, a key, a member of an enum, or an attribute.
+    r"\s+(?:(?:let|var|val|pub|readonly|private|public)\s+|self\.|this\.)*"
+    r"NAME\??\s*(?::[^:]|=[^=])",
 )
 
 
 def is_code(path: str) -> bool:
     """Return whether a file is source code that the repository's own people wrote."""
-    return path.endswith(_ENDINGS) and not _BORROWED.search(path)
+    return path.endswith(_ENDINGS) and not BORROWED.search(path)
+
+
+def stem(name: str) -> str:
+    """Return what a class and its file have in common, as `SyncJob` and `jobs/sync_job.rb` do."""
+    return name.rpartition("/")[2].partition(".")[0].replace("_", "").replace("-", "").lower()
 
 
 def names_in(content: bytes, names: set[bytes]) -> set[bytes]:

@@ -1,8 +1,8 @@
 """Where names were defined in old versions of the code.
 
 Searching all history for a name reads every version of every file, which takes minutes in a large
-repository. So only two kinds of version are read: the code as it was when a line was written, and
-what the latest commits replaced.
+repository. So only three kinds of version are read: the code as it was when a line was written,
+what the latest commits replaced, and removed files that were called after a name.
 """
 
 import re
@@ -19,7 +19,6 @@ _LATEST_COMMITS = 30
 _BLOBS_AT_ONCE = 2000
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--diff-filter=DMT")
 _CHANGED_FILE = re.compile(r":\d+ \d+ (?P<blob>\w+) \w+ \w\0(?P<path>[^\0]*)\0")
-_BLAMED_COMMIT = re.compile(r"^(?!0+ )([0-9a-f]{40,}) \d+ \d+ \d+$", re.MULTILINE)
 
 
 class _Version(NamedTuple):
@@ -52,16 +51,12 @@ def _old_versions(history: GitHistory, missing: Sequence[Named]) -> list[_Versio
     for named in missing:
         lines_by_file[named.statement.page.file].add(named.statement.line)
 
-    def writing_commits(file: str) -> list[str]:
-        ranges = [f"-L{line},{line}" for line in sorted(lines_by_file[file])]
-        blamed = history.ask("blame", "--incremental", "--ignore-revs-file=", *ranges, "--", file)
-        return sorted(_BLAMED_COMMIT.findall(blamed))
-
     # The time is git's, so its processes run side by side.
     with ThreadPoolExecutor() as pool:
         log = ("log", f"-{_LATEST_COMMITS}", "--no-show-signature", "--format=", *_RAW)
         latest = pool.submit(history.ask, *log)
-        commits = [commit for found in pool.map(writing_commits, lines_by_file) for commit in found]
+        blamed = pool.map(history.blame, lines_by_file.keys(), lines_by_file.values())
+        commits = [writing.commit_id for writings in blamed for writing in writings]
         head = history.ask("rev-parse", "HEAD").strip()
         # Git takes the second commit on a line for the parent of the first.
         pairs = "".join(f"{head} {commit}\n" for commit in dict.fromkeys(commits))
@@ -69,7 +64,16 @@ def _old_versions(history: GitHistory, missing: Sequence[Named]) -> list[_Versio
     listings = [latest.result(), older]
     if history.pending:
         listings.insert(0, history.ask("diff-index", *_RAW, "HEAD", "--"))
-    return list(dict.fromkeys(version for raw in listings for version in _code_versions(raw)))
+    versions = [version for raw in listings for version in _code_versions(raw)]
+    return list(dict.fromkeys([*versions, *_removed_namesakes(history, missing)]))
+
+
+def _removed_namesakes(history: GitHistory, missing: Sequence[Named]) -> Iterator[_Version]:
+    """Yield the removed files that were called after these names, however long ago they went."""
+    stems = {code.stem(named.identifier) for named in missing}
+    for path, removal in history.removed.items():
+        if code.stem(path) in stems and code.is_code(path):
+            yield _Version(removal.blob, path)
 
 
 def _code_versions(raw: str) -> Iterator[_Version]:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from akinator.stale.manifests import Manifests, upwards
 from akinator.stale.repository import Repository
 from akinator.stale.versions import (
+    cmake,
     dart,
     dotnet,
     elixir,
     go,
     jvm,
+    machines,
     node,
     php,
     python,
@@ -25,11 +27,13 @@ from akinator.stale.versions.names import keys_of
 from akinator.stale.versions.protocol import ManifestReader, Requirement
 
 READERS = [
+    *cmake.READERS,
     *dart.READERS,
     *dotnet.READERS,
     *elixir.READERS,
     *go.READERS,
     *jvm.READERS,
+    *machines.READERS,
     *node.READERS,
     *php.READERS,
     *python.READERS,
@@ -65,8 +69,13 @@ class DeclaredVersions:
     @cached_property
     def by_key(self) -> dict[str, list[Declaration]]:
         """The declarations of each language, tool and library."""
+        return self._read(fallbacks=True) | self._read(fallbacks=False)
+
+    def _read(self, *, fallbacks: bool) -> dict[str, list[Declaration]]:
         by_key = defaultdict(list)
         for path, reader in self.readers.items():
+            if reader.is_fallback != fallbacks:
+                continue
             for requirement in reader.read(self.manifests, path):
                 for key in keys_of(requirement.name):
                     by_key[key].append(Declaration(path, requirement))

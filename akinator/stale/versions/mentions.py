@@ -21,7 +21,14 @@ _OR_LATER = re.compile(r"[*`)]* \(?(?:or|and) (?:later|newer|higher|above|greate
 _UP_TO = re.compile(r" ?(?:[-–]|to|through) ?\d")  # noqa: RUF001
 _AT_LEAST = re.compile(r"\b(?:minimum|at least|msrv)\b", re.IGNORECASE)
 # These names are everyday words too, so their numbers must look like their versions.
-_SHAPES = {"go": r"1\.\d.*", "rust": r"1\.\d.*", "edition": r"20\d\d", "node": r"\d\d.*"}
+_SHAPES = {
+    "go": r"1\.\d.*",
+    "rust": r"1\.\d.*",
+    "edition": r"20\d\d",
+    "node": r"\d\d.*",
+    # Unlike a port, or the version of a driver.
+    "postgresql": r"\d\d(?:\.\d+)?",
+}
 
 
 class VersionMention(NamedTuple):

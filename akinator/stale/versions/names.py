@@ -6,6 +6,8 @@ from functools import cache
 _ALIASES = {
     "nodejs": "node",
     "golang": "go",
+    "postgres": "postgresql",
+    "drizzle": "drizzleorm",
     "jdk": "java",
     "openjdk": "java",
     "msrv": "rust",
@@ -41,11 +43,11 @@ WELL_KNOWN = frozenset(
     fastapi flask flutter go gradle java jest kotlin laravelframework muimaterial nestjscore next
     node nuxt phoenix php phpunit pnpm prisma pydantic python rails react reactnative reactrouter
     ruby rust spring springboot sqlalchemy svelte sveltejskit tailwindcss typescript vite vitest vue
-    webpack yarn zod edition""".split()
+    webpack yarn zod edition cmake postgresql""".split()
 )
 # The number after one of these belongs to a standard or a service, and not to the package.
 NOT_A_PACKAGE = frozenset(
-    """api http https json oauth openapi uuid redis postgres postgresql pg mysql mongodb sqlite
+    """api http https json oauth openapi uuid redis pg mysql mongodb sqlite
     elasticsearch openai anthropic stripe swagger yaml toml sha base tls ip docker kubernetes
     graphql jsonschema semver""".split()
 )

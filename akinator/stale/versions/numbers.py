@@ -61,6 +61,11 @@ def _judge(
         is_certain = is_library or wording.is_about_project(statement, mention)
     elif is_borne_out or mention.key not in WELL_KNOWN:
         return None
+    elif declared.readers[against[0].path].is_fallback and not wording.is_listed(
+        statement, mention
+    ):
+        # A sentence may well be about another machine than the container.
+        is_certain = False
     else:
         is_certain = _is_plainly_wrong(statement, mention, _requirements(declarations))
     return _finding(statement, mention, against, breakage, is_certain=is_certain)

@@ -21,10 +21,14 @@ class Requirement(NamedTuple):
 
 
 class ManifestReader(NamedTuple):
-    """The names of some manifests, and the function that reads one of them."""
+    """The names of some manifests, and the function that reads one of them.
+
+    What a fallback asks for counts only if no other manifest asks for the same thing.
+    """
 
     names: tuple[str, ...]
     read: Callable[[Manifests, str], Iterable[Requirement]]
+    is_fallback: bool = False
 
 
 def requirement(name: str, written: object, role: RequirementRole = "library") -> Requirement:

@@ -23,6 +23,8 @@ _DESCRIBES_PROJECT = (
 _FEATURE_AFTER = (
     r"(?i)(?:'s|[*`)]*) (?:\w+ )?(?:features?|syntax|style|apis?|patterns?|idioms?|improvements?)\b"
 )
+# A version opens its line or a table's cell, or follows another in a list.
+_STANDS_ALONE = r"(?:^[\W\d]*(?:Use\W+)?|\|\W*|\d\W+)$"
 _CODE = r"`[^`]*`"
 # A further version of the same thing follows a comma, a slash, "or" or "and".
 _LISTED = r"(?:[/,(]|\bor|\band|{name}) ?v?(\d{{1,4}}(?:\.\d{{1,4}})*)"
@@ -61,7 +63,12 @@ def is_about_project(statement: StatementLine, mention: VersionMention) -> bool:
     around = " ".join([*block.headings[-1:], block.lead_in, statement.text])
     if re.search(_DESCRIBES_PROJECT, re.sub(_CODE, "", around)):
         return True
-    return bool(re.fullmatch(r"[\W\d]*(?:Use\W+)?", statement.text[: mention.start]))
+    return bool(re.search(_STANDS_ALONE, statement.text[: mention.start]))
+
+
+def is_listed(statement: StatementLine, mention: VersionMention) -> bool:
+    """Return whether a version is an item of a list, and does not go on from a word."""
+    return not re.search(r"\w $", statement.text[: mention.start])
 
 
 def is_other_product(statement: StatementLine, mention: VersionMention) -> bool:
