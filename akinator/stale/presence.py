@@ -38,6 +38,12 @@ _TO_CREATE = (
     r"(?i)\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writes?|written|saves?|saved|outputs?"
     r"|produces?|emits?|scaffolds?|mkdir|touch|new)\b"
 )
+# In "Never guess; see X" and "Create it, then run X", the first verb does not reach the name.
+_NEW_ORDER = (
+    r"(?i)(?:[;,:(—–]| -|\bthen|\bbut)\s*(?:always |instead |just )?"  # noqa: RUF001
+    r"(?=(?:use|see|prefer|call|run|follow|read|check|update|edit)\b)"
+)
+_AS_MEANS = r"(?i)\b(?:using|via|with|from|through|by|use|see|follow(?:ing)?|extend(?:ing)?)\W*$"
 _UNSURE = (
     r"(?i)\b(?:(?:if|when|unless|whether)\b.{0,40}\b(?:exists?|present|missing|absent|available)"
     r"|optional|planned|future|not yet|to be (?:created|added)|(?:git-?)?ignored|untracked"
@@ -74,11 +80,12 @@ def presence(statement: StatementLine, name: str, *, is_file: bool = True) -> Pr
     if is_placeholder(name) or is_history(statement, name):
         return "unclaimed"
     before, after = _sentence(statement, name)
-    if re.search(_BAN, before):
+    clause = re.split(_NEW_ORDER, before)[-1]
+    if re.search(_BAN, clause):
         return "unclaimed"
     if is_example(statement, name):
         return "doubtful"
-    if is_file and re.search(_TO_CREATE, before):
+    if is_file and re.search(_TO_CREATE, clause) and not re.search(_AS_MEANS, clause):
         return "doubtful"
     if re.search(_UNSURE, f"{before} {after}") or re.search(_UNSURE, statement.text):
         return "doubtful"
@@ -100,7 +107,9 @@ def is_history(statement: StatementLine, name: str) -> bool:
 
 def is_example(statement: StatementLine, name: str) -> bool:
     """Return whether the sentence gives the name as one of a kind."""
-    return bool(re.search(_EXAMPLE, _sentence(statement, name).before))
+    # Examples in brackets end with them.
+    before = re.sub(r"\([^()]*\)", "", _sentence(statement, name).before)
+    return bool(re.search(_EXAMPLE, before))
 
 
 def _sentence(statement: StatementLine, name: str) -> _Sentence:

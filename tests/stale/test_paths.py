@@ -19,6 +19,10 @@ STALE = {
     "src/app/router": "Every request passes `src/app/router`.",
     "src/design.md": "See `src/design.md`.",
     ".env.example": "```sh\ncp .env.example .env\n```",
+    "src/jobs": "Write new jobs in `src/jobs`.",
+    "api/x.ts": "Never guess a type (e.g. a date); see `api/x.ts`.",
+    "DESIGN.md": "See `DESIGN.md`.",
+    "src/seed.py": "```sh\npython src/seed.py\n```",
     "src/cache.py": "The cache is `src/cache.py`.",
     "api/spec.yaml": "Follow #[[file:api/spec.yaml]].",
     "docs/plans": "Read [the plans](docs/plans).",
@@ -133,9 +137,9 @@ def move_away(repo, kept, removed):
     repo.commit()
 
 
-def test_a_line_that_was_true_is_stale_even_as_an_example_or_on_a_page_that_has_moved(repo):
+def test_a_line_that_was_true_is_stale_even_on_a_page_that_has_moved(repo):
     lines = [
-        "Test one file, e.g. `tests/test_a.py`.",
+        "Run `cd tests && pytest`.",
         "Keep pins.toml sorted.",
         "Call `POST /api/jobs/retry`.",
         "Run `bin/ship.sh`.",

@@ -12,7 +12,7 @@ from akinator.stale.commands.runners import RUNNER_OF
 from akinator.stale.commands.shell import SHELLS, ShellCommand, shell_commands
 from akinator.stale.manifest_history import Breakage
 from akinator.stale.manifests import speaks_of
-from akinator.stale.presence import is_example, is_placeholder, presence
+from akinator.stale.presence import is_placeholder, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
@@ -86,9 +86,6 @@ def _judge(miss: _Miss, lookup: TargetLookup) -> Finding | None:
         has_other_reading = bool(elsewhere or call.may_be_program) and not replacement
         was_true = lookup.history.was_written_by(breakage.commit, statement.page.file, written)
         is_certain = was_true or not (has_other_reading or statement.page.kind == "skill")
-        # An example that was taken from this repository goes stale like any other line.
-        if was_true and is_example(statement, written):
-            claimed = "present"
     elif not consulted or call.may_be_program or _may_be_prose(command):
         return None
     else:

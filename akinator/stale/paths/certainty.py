@@ -10,7 +10,7 @@ from typing import NamedTuple
 from akinator.stale.inventories import is_inventory
 from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
-from akinator.stale.paths.mentions import PathMention, has_extension
+from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository, folders_of
 
@@ -21,8 +21,6 @@ _MADE_UP = (
 # A hidden folder holds what each user sets up.
 _EACH_USERS_OWN = r"\.(?!github/)"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
-_READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
-_RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
 # Three words or more, as in `rate-limit-banner.tsx` or `RateLimitBanner.tsx`.
 _DISTINCTIVE = r"[A-Za-z][a-z]+(?:[-_A-Z][a-z]+){2,}(?:\.[a-z]+)+"
 # With fewer of its folders in place, a path is as likely to be any other project's.
@@ -58,8 +56,9 @@ class Certainty:
             return False
         if mention.form in ("link", "import"):
             return self._is_dead_link(mention, trace)
-        if presence(statement, mention.name) != "present":
-            return self._is_outdated_example(mention, trace)
+        may_be_made = not self._was_a_place(mention, trace)
+        if presence(statement, mention.name, is_file=may_be_made) != "present":
+            return False
         if mention.form == "tree" and self._is_generic_layout(self._same_tree(mention)):
             return False
         if trace.fate == "removed":
@@ -68,13 +67,11 @@ class Certainty:
             return _is_spelled_as_a_path(mention, trace)
         return self._was_never_right(mention, trace)
 
-    def _is_outdated_example(self, mention: PathMention, trace: Trace) -> bool:
-        """Return whether an example was taken from this repository, which has since lost it."""
-        if trace.fate != "removed" or "/" not in trace.tail:
+    def _was_a_place(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether a removed folder is where to make things: "Write tests in `tests/`"."""
+        if trace.fate != "removed" or trace.path in self._repository.history.removed:
             return False
-        if not is_example(mention.statement, mention.name) or self._is_tray(trace.path):
-            return False
-        return self._was_once_true(mention, trace)
+        return bool(re.search(r"\b(?:in|under) \W*$", mention.text_before))
 
     def _was_once_true(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether the line was on the page, as it is now, before the path was removed."""
@@ -101,13 +98,7 @@ class Certainty:
         # Every project has a `lib` or a `src`, so only the ends of the branches bear witness.
         folders = folders_of(each.trace.tail for each in drawn)
         ends = {each.trace for each in drawn if each.trace.tail not in folders}
-        return sum(map(self._never_existed, ends)) > len(ends) / 2
-
-    def _never_existed(self, trace: Trace) -> bool:
-        if trace.fate == "foreign":
-            # The tree's top may be a loose name, under which no entry can be placed.
-            return not self._lookup.present.ending_in(posixpath.basename(trace.tail))
-        return trace.fate == "unknown"
+        return sum(trace.fate in ("unknown", "foreign") for trace in ends) > len(ends) / 2
 
     def _is_dead_link(self, mention: PathMention, trace: Trace) -> bool:
         """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
@@ -205,18 +196,17 @@ class Certainty:
             return False
         if self._is_in_inventory(mention):
             return True
-        has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
         if mention.form == "tree":
-            return has_its_folder and _mostly_real(self._same_tree(mention), least=_TRUE_ENTRIES)
-        if has_its_folder and _is_pointed_to(mention):
+            return _mostly_real(self._same_tree(mention), least=_TRUE_ENTRIES)
+        has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
+        is_skill = statement.page.kind == "skill"
+        if is_pointed_to(mention) and (has_its_folder or not is_skill):
             return True
-        before = statement.text.partition(mention.name)[0]
-        if mention.form == "code" or re.search(_WHERE_TO_PUT, before):
+        if mention.form == "code" or re.search(_WHERE_TO_PUT, mention.text_before):
             return False
         in_prose = [each for each in self._on_page if each.mention.form != "code"]
         witnesses = [each for each in in_prose if "/" in each.trace.tail]
         # Many skills are general advice, so one has to show that it knows this repository.
-        is_skill = statement.page.kind == "skill"
         if self._is_anchored(trace):
             return _mostly_real(witnesses, least=int(is_skill))
         is_file_in_folder = has_its_folder and "/" in trace.tail and has_extension(trace.tail)
@@ -233,14 +223,6 @@ def _is_spelled_as_a_path(mention: PathMention, trace: Trace) -> bool:
     if mention.form == "word":
         return "/" in trace.tail and has_extension(trace.tail)
     return "/" in trace.tail or mention.statement.page.kind != "skill"
-
-
-def _is_pointed_to(mention: PathMention) -> bool:
-    """Return whether the reader is sent to read a file, or to run it."""
-    before = mention.statement.text.partition(mention.name)[0]
-    if mention.name.endswith(".sh"):
-        return bool(re.search(_RUN_IT, before))
-    return has_extension(mention.name) and bool(re.search(_READ_IT, before))
 
 
 def _mostly_real(traced: Sequence[Traced], *, least: int) -> bool:

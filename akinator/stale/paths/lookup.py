@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from akinator.formats.scope import globs
 from akinator.model.errors import Refusal
 from akinator.stale.history import Removal
-from akinator.stale.paths.mentions import PathMention, has_extension, leaves_the_root
+from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to, leaves_the_root
 from akinator.stale.paths.pathset import PathSet
 from akinator.stale.presence import is_placeholder
 from akinator.stale.repository import BORROWED, Repository
@@ -109,27 +109,28 @@ class PathLookup:
         if former and (is_marked or mention.path.startswith((".", "@"))):
             return Trace("removed", tail, former[0])
         if mention.form == "tree":
-            return self._drawn_in_vain(tail, places)
-        # Neither "src/tests" for "either of them" nor an endpoint is a file.
-        is_word_or_route = mention.form == "word" or mention.name.startswith("/")
-        if is_word_or_route and not has_extension(tail) and not mention.name.endswith("/"):
+            return self._drawn_in_vain(mention, tail, places)
+        # It may be a choice such as "src/tests", an endpoint, or a package such as `@types/node`.
+        is_ambiguous = mention.form == "word" or re.match(r"/|@\w", mention.name)
+        if is_ambiguous and not has_extension(tail) and not mention.name.endswith("/"):
             return Trace("foreign", tail, tail)
         trace = self._never_there(tail, places)
-        if trace.fate == "foreign" and places and self._is_listed_as_file(mention):
+        is_stressed = is_pointed_to(mention) or mention.statement.is_entry_for(mention.name)
+        if trace.fate == "foreign" and places and is_stressed and self._could_be_here(mention.name):
             return Trace("unknown", tail, places[0])
         return trace
 
-    def _is_listed_as_file(self, mention: PathMention) -> bool:
-        """Return whether a name opens an item of a list, and ends as the paths here do."""
-        if not mention.statement.is_entry_for(mention.name) or mention.name.startswith("/"):
+    def _could_be_here(self, name: str) -> bool:
+        """Return whether a name is relative, and ends as the paths of this repository do."""
+        if name.startswith("/"):
             return False
-        return mention.name.endswith("/") or posixpath.splitext(mention.name)[1] in self._extensions
+        return name.endswith("/") or posixpath.splitext(name)[1] in self._extensions
 
     @cached_property
     def _extensions(self) -> set[str]:
         return {posixpath.splitext(file)[1] for file in self._repository.files} - {""}
 
-    def _drawn_in_vain(self, tail: str, places: list[str]) -> Trace:
+    def _drawn_in_vain(self, mention: PathMention, tail: str, places: list[str]) -> Trace:
         """Trace an entry of a tree, whose top may be loosely named, as a Java package is."""
         folder, name = posixpath.split(tail)
         parents = self.present.ending_in(folder)
@@ -138,7 +139,15 @@ class PathLookup:
         former = self._former.ending_in(name)
         if former and has_extension(name) and not self.present.ending_in(name):
             return Trace("removed", name, former[0])
-        return self._never_there(tail, places)
+        trace = self._never_there(tail, places)
+        if trace.fate != "foreign":
+            return trace
+        if namesakes := self.present.ending_in(name):
+            return Trace("there", tail, namesakes[0])
+        is_top = mention.name == mention.path and mention.statement.text.startswith(mention.name)
+        if places and not is_top and self._could_be_here(mention.name):
+            return Trace("unknown", tail, places[0])
+        return trace
 
     def _nearby(self, tail: str) -> list[str]:
         """Return what the path means from some package's folder, as an import or with a member."""

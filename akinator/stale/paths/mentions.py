@@ -12,7 +12,7 @@ from akinator.stale.statements import StatementLine
 # `word` stands bare in prose, and `code` in a fence or in a command.
 Form = Literal["span", "link", "import", "tree", "word", "code"]
 
-_MAY_NAME_A_PATH = re.compile(r"/|\.[a-z]")
+_MAY_NAME_A_PATH = re.compile(r"/|\.[a-z]|cd ")
 # Other code holds paths as sample data.
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "text")
 _CODE_IMPORT = re.compile(r"""\b(?:from |import |require\()["'](?:\.\.?|@)/""")
@@ -37,6 +37,10 @@ _IMPORTED = (".md", ".mdc", ".mdx", ".rst", ".txt", ".json", ".toml", ".yaml", "
 # Some frameworks keep each endpoint in a folder of its name.
 _HTTP_METHOD = re.compile(r"^(?:GET|POST|PUT|PATCH|DELETE) (?=/)")
 _PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
+_READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
+_RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
+_INTERPRETER = r"\b(?:python3?|node|tsx|ts-node|ruby|php) $"
+_ENTERED = re.compile(r"\bcd ([\w-]+)(?![^\s;)])")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
 
@@ -51,9 +55,24 @@ class PathMention(NamedTuple):
     name: str
     path: str
 
+    @property
+    def text_before(self) -> str:
+        return self.statement.text.partition(self.name)[0]
+
 
 def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
+
+
+def is_pointed_to(mention: PathMention) -> bool:
+    """Return whether the reader is sent to read a file, or to run it."""
+    before = mention.text_before
+    if mention.name.endswith(".sh") and re.search(_RUN_IT, before):
+        return True
+    if "/" in mention.name and re.search(_INTERPRETER, before):
+        return has_extension(mention.name)
+    is_file = "/" in mention.name or mention.name.endswith(".md")
+    return is_file and has_extension(mention.name) and bool(re.search(_READ_IT, before))
 
 
 def leaves_the_root(mention: PathMention) -> bool:
@@ -126,6 +145,9 @@ def _in_span(statement: StatementLine, text: str) -> Iterator[PathMention]:
 def _words(statement: StatementLine, text: str, form: Form) -> Iterator[PathMention]:
     for name in _FILE_NAME.findall(text):
         yield PathMention(statement, form, name, name)
+    if form == "code":
+        for name in _ENTERED.findall(text):
+            yield PathMention(statement, "span", name, name)
     if "/" not in text:
         return
     for word in _WORD.findall(_URL.sub(" ", text)):
