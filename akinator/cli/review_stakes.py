@@ -56,6 +56,8 @@ def _item_text(words: str) -> str:
 
 
 def _named(record: Governing) -> str:
+    if record.title == record.file:
+        return f"- {code(record.id)}"
     return f"- {code(record.id)} {text(record.title, TITLE_LENGTH)}"
 
 

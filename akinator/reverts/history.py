@@ -105,10 +105,5 @@ def _reverted_files(diffs: Iterable[FileDiff]) -> Iterator[RevertedFile]:
     }
     for diff in written_by_hand:
         taken_out = lines.fingerprints(diff.path, diff.removed).keys() - put_in
-        if taken_out and _is_utf8(diff.path + diff.old_path):
+        if taken_out:
             yield RevertedFile(diff.path, diff.old_path, diff.is_deleted, frozenset(taken_out))
-
-
-def _is_utf8(name: str) -> bool:
-    """Return whether a file's name is one that the index can hold."""
-    return name.encode(errors="replace").decode() == name

@@ -95,7 +95,8 @@ def is_generated(content: str) -> bool:
 
 def is_written_by_hand(diff: FileDiff) -> bool:
     """Return False if a file's path, or a notice that the diff shows, gives it away as routine."""
-    if is_routine(diff.path):
+    # A name with a line break, or one that is not UTF-8, can be neither stored nor looked up.
+    if is_routine(diff.path) or not (diff.path + diff.old_path).isprintable():
         return False
     if not (diff.is_new or diff.is_deleted):
         return True

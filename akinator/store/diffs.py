@@ -114,19 +114,31 @@ def work_tree_diffs(ctx: Context, commit: str) -> list[FileDiff]:
     """Return how each file differs from a commit, whether it is staged, unstaged or untracked."""
     with _index_with_untracked(ctx, commit) as variables:
 
-        def diff(*options: str, paths: Sequence[str] = ()) -> list[FileDiff]:
-            literals = [f":(literal){path}" for path in paths]
-            asked = ("diff", *_PATCH_OPTIONS, *options, commit, "--", *literals)
+        def diff(*options: str, pathspecs: Iterable[str] = ()) -> list[FileDiff]:
+            asked = ("diff", *_PATCH_OPTIONS, *options, commit, "--", *pathspecs)
             return list(file_diffs(b"".join(ctx.git.stream(*asked, variables=variables))))
 
-        files = diff()
+        try:
+            files = diff()
+        except Fault:
+            # Git gives up at a file whose old content it lacks, and that must not hide the rest.
+            lacking = _without_content(ctx, commit)
+            files = diff(pathspecs=[f":(exclude,literal){path}" for path in lacking])
         # `-diff` in .gitattributes makes git call a text file binary, which would hide its lines.
         hidden = {file.path: file for file in files if file.is_binary and _is_text(ctx, file.path)}
         if not hidden:
             return files
-        old_paths = [file.old_path for file in hidden.values()]
-        shown = diff("--text", paths=sorted({*hidden, *old_paths}))
+        paths = {*hidden, *(file.old_path for file in hidden.values())}
+        shown = diff("--text", pathspecs=[f":(literal){path}" for path in paths])
         return [file for file in files if file.path not in hidden] + shown
+
+
+def _without_content(ctx: Context, commit: str) -> list[str]:
+    """Return the files of a commit whose content the clone lacks."""
+    listed = ctx.git.run("ls-tree", "-rlz", commit) or b""
+    entries = [entry.partition("\t") for entry in split_names(listed)]
+    # In place of such a file's size, git prints this word.
+    return [path for about, _, path in entries if about.endswith(" BAD")]
 
 
 def _is_text(ctx: Context, path: str) -> bool:

@@ -16,15 +16,13 @@ import json
 import statistics
 import time
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 from akinator.formats.commits.reverts import read_reland, read_revert
-from akinator.model.errors import Fault
 from akinator.reverts.history import PastRevert, reverts_before
 from akinator.reverts.matching import Matcher, Return
 from akinator.store.context import Context
-from akinator.store.diffs import CommitDiff, commit_diffs
+from akinator.store.diffs import CommitDiff, readable_diffs
 
 
 class History:
@@ -51,19 +49,6 @@ class History:
     def reverts_before(self, commit: str) -> list[PastRevert]:
         ancestry = self._ancestry[commit]
         return [revert for bit, revert in enumerate(self.reverts) if ancestry >> bit & 1]
-
-    def diffs(self, commits: list[str]) -> Iterator[CommitDiff]:
-        """Yield each commit's diff, less those whose content the clone lacks."""
-        left = dict.fromkeys(commits)
-        while left:
-            asked = "\n".join(left).encode()
-            try:
-                for diff in commit_diffs(self.ctx, "--no-walk=unsorted", "--stdin", stdin=asked):
-                    del left[diff.id]
-                    yield diff
-                return
-            except Fault:
-                del left[next(iter(left))]
 
     def judge(self, diff: CommitDiff) -> list[Return]:
         reverts = self.reverts_before(diff.id)
@@ -93,7 +78,7 @@ def score(history: History, last: int, *, listing: bool) -> Counter[str]:
     """Return the counts of one repository."""
     counts: Counter[str] = Counter()
     relands = [commit for commit in history.messages if history.undone_by(commit)]
-    for diff in history.diffs(relands):
+    for diff in readable_diffs(history.ctx, relands):
         is_in_reach = any(revert.files for revert in history.undone_by(diff.id))
         is_found = is_in_reach and bool(history.judge(diff))
         counts.update(relands=1, in_reach=int(is_in_reach), found=int(is_found))
@@ -101,7 +86,7 @@ def score(history: History, last: int, *, listing: bool) -> Counter[str]:
             print(f"  missed {diff.id[:10]} in reach: {is_in_reach} {diff.subject}")
     recent = list(history.messages)[-last:]
     others = [commit for commit in recent if not read_reland(history.messages[commit])]
-    for diff in history.diffs(others):
+    for diff in readable_diffs(history.ctx, others):
         returns = history.judge(diff)
         counts.update(commits=1, alarms=min(len(returns), 1))
         for found in returns if listing else ():

@@ -63,3 +63,16 @@ def test_an_attribute_does_not_hide_the_lines_of_a_text_file(repo):
     [file] = work_tree_diffs(Context(repo.path), repo.git("rev-parse", "HEAD"))
 
     assert file.added == [(1, "run()")]
+
+
+def test_a_file_whose_old_content_git_lacks_does_not_hide_the_rest(repo):
+    repo.write("large.txt", LONG)
+    repo.commit()
+    blob = repo.git("rev-parse", "HEAD:large.txt")
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    (repo.path / "large.txt").unlink()
+    repo.write("app.js", "run()\n")
+
+    [file] = work_tree_diffs(Context(repo.path), repo.git("rev-parse", "HEAD"))
+
+    assert file.path == "app.js"
