@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 IMPORT = [sys.executable, "-P", "-m", "akinator", "import", "git"]
-RUNS = 5
+RUNS = 3
 
 
 def git(folder: Path, *args: str) -> str:

@@ -7,6 +7,8 @@ from akinator.formats.markdown import blocks, code, frontmatter, steps
 
 # The start of a line that could open a section or frontmatter, or swallow what follows it.
 _RISKY = r"#{1,6}(?:\s|$)|```|~~~|<[!?a-zA-Z]|[=-]+\s*$"
+# A heading may also stand in a list or a quote. `#12` is none, and is spared the parser.
+_HEADING_MARK = r"#(?:\s|$)"
 # akinator's own comments would hide the text around them.
 _OWN_COMMENT = r"[ \t]*<!-- akinator:"
 _FENCE = r"(?m)^ {0,3}(`{3,}|~{3,})"
@@ -24,7 +26,7 @@ def inert(text: str) -> str:
     left open is closed. `unescaped` undoes the backslashes.
     """
     lines = [_guarded(line) for line in frontmatter.unix(text).strip("\n").split("\n")]
-    if not any("#" in line or _escaped(line) != line for line in lines):
+    if not any(re.search(_HEADING_MARK, line) or _escaped(line) != line for line in lines):
         return "\n".join(lines)
     first = next(index for index, line in enumerate(lines) if line.strip())
     if re.fullmatch(r"-{3}\s*", lines[first]):
