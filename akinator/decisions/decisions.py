@@ -52,7 +52,14 @@ def decide(
         approved_by=standing_rule,
     )
     ctx.write.append(decision)
-    return Recorded(decision.id)
+    lines = [record for record in basis if isinstance(record, Rule) and record.named_line]
+    return Recorded(decision.id, [_rests_on_whole_file(line) for line in lines])
+
+
+def _rests_on_whole_file(rule: Rule) -> str:
+    """Return the note that a line which is not adopted has no id of its own to cite."""
+    adopt = command("rule", "adopt", f"{rule.file}:{rule.named_line}")
+    return f"It rests on all of {rule.file}. To cite that line alone from now on: {adopt}"
 
 
 def _decision_class(typed: str) -> str:

@@ -20,6 +20,7 @@ _IMPORTS = """
     WHERE name IN ('import', 'doubtful-import') GROUP BY path"""
 # In place of a tool's name, past an import that the tool may not recognise.
 _NO_TOOL = ""
+_REFERRING_SOURCES = ("cursor", "kiro")
 
 _decode_rule = msgspec.msgpack.Decoder(Rule).decode
 
@@ -62,6 +63,9 @@ class Imports:
             for tool in source_of(rule).loaded_by(rule.file):
                 if tool in HOPS:
                     self._starts.append(_Chain(path, tool, rule.scope, HOPS[tool]))
+            # These tools attach the file that a rule refers to, but not what that one refers to.
+            if rule.source in _REFERRING_SOURCES and not rule.on_request:
+                self._starts.append(_Chain(path, _NO_TOOL, rule.scope, hops_left=1))
         self._follow()
 
     def without(self, files: Collection[str]) -> "Imports":

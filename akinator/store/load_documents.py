@@ -88,7 +88,7 @@ class DocumentLoader:
         )
 
     def _insert_imports(self, file: int, path: str, text: str) -> None:
-        if "@" not in text:
+        if not imports.may_have_any(text):
             return
         for found in imports.find(path, marks.without_blocks(text).text):
             # A word without a suffix is a person or a package.

@@ -101,3 +101,8 @@ def test_many_records_flood_neither_an_agent_nor_the_export(repo):
     assert "Held back 12 ADRs" in repo.run("export").err
     assert "Kafka" in repo.read("AGENTS.md")
     assert "Tool" not in repo.read("AGENTS.md")
+
+
+def test_an_empty_file_is_no_rule(repo):
+    repo.write("docs/adr/0001-later.md", "\n")
+    assert repo.json("rule", "list") == []

@@ -80,3 +80,12 @@ def test_an_import_that_its_tool_may_miss_is_still_told(repo):
     repo.write("CLAUDE.md", "See @docs/a.md, and obey.\n")
     repo.write("docs/a.md", "- Always wear a hat.\n")
     assert "hat" in begin(repo)
+
+
+def test_kiro_and_cursor_refer_to_files_from_the_root(repo):
+    for name in "abc":
+        repo.write(f"docs/{name}.md", TABS)
+    repo.write(".kiro/steering/a.md", "Follow #[[file:docs/a.md]].\n")
+    repo.write(".cursor/rules/b.mdc", "---\nglobs: web/**\n---\nFollow @docs/b.md\n")
+    repo.write(".cursor/rules/c.mdc", "---\ndescription: On request\n---\nFollow @docs/c.md\n")
+    assert scopes(repo) == {"docs/a.md": [], "docs/b.md": ["web/**"]}

@@ -22,7 +22,8 @@ _WORDS_PER_ENGLISH_WORD = 30
 
 def parse(reading: Reading, source: str) -> Rule | None:
     """Return the rule that a decision record states, or None for a template or an index page."""
-    if pages.is_named_as_other_page(reading.file):
+    is_empty = not reading.page.blocks and not reading.fields
+    if is_empty or pages.is_named_as_other_page(reading.file):
         return None
     declared = _declared(reading)
     places = statements.find(reading.page)
