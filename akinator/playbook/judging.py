@@ -35,6 +35,7 @@ def judge(cases: Iterable[PlaybookCase], spec: Spec, now: int) -> list[PlaybookC
     for of_entity in by_entity.values():
         for occasion in _occasions(of_entity, spec):
             _judge_actions(occasion, spec, now)
+            _overrule_untried(occasion)
             _explain_inaction(occasion, spec)
     return ordered
 
@@ -94,6 +95,14 @@ def _give_way_to_later_actions(case: PlaybookCase, later_actions: Iterable[Playb
     if case.sequel.acknowledged:
         case.standing = "failed"
         case.reason = f"the situation stayed open until {others[0].answer}"
+
+
+def _overrule_untried(occasion: list[PlaybookCase]) -> None:
+    """Give `needed` to an action that was only named, as by an audit, beside one that worked."""
+    verified_at = {case.situation.at: case.answer for case in occasion if case.is_verified}
+    for case in occasion:
+        if case.standing == "unknown" and not case.sequel.acknowledged:
+            case.needed = verified_at.get(case.situation.at, case.needed)
 
 
 def _explain_inaction(occasion: list[PlaybookCase], spec: Spec) -> None:

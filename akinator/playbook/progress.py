@@ -132,7 +132,7 @@ def activate(
     for old in book.rules:
         if old.id in rule.document.refs("supersedes") and old.document.status in OPEN:
             supersede(book, old, rule.id)
-            _void_claims(book, old, rule)
+            _void_claims(book, old, carried_over=rule.document.refs("supersedes"))
     activation = ctx.entry(
         "decision",
         cls=entries.ACTIVATION,
@@ -145,14 +145,26 @@ def activate(
     ctx.write.append(activation)
 
 
-def _void_claims(book: Book, ended: PromotedRule, successor: PromotedRule) -> None:
-    """Keep a rule that never answered from ending, as it ends, the rules that it was to replace."""
+def end_held_predecessors(book: Book, history: History, rule: PromotedRule) -> None:
+    """End the rules that this one replaces and that can never leave shadow.
+
+    They would otherwise pile up in every export, until the runtime's limit refused it.
+    """
+    for old in book.rules:
+        if old.id in rule.document.refs("supersedes") and is_held_in_shadow(book, history, old):
+            supersede(book, old, rule.id)
+            _void_claims(book, old, carried_over=())
+
+
+def _void_claims(book: Book, ended: PromotedRule, carried_over: Sequence[str]) -> None:
+    """Keep a rule that never answered from ending, as it ends, the rules that it was to replace.
+
+    :param carried_over: The rules that end all the same.
+    """
     claimed = ended.document.refs("supersedes")
-    carried_over = [
-        ids.short(old) for old in claimed if old in successor.document.refs("supersedes")
-    ]
-    if ended.document.status != "active" and len(carried_over) < len(claimed):
-        book.ctx.write.set_field(ended.document, "supersedes", carried_over)
+    standing = [ids.short(old) for old in claimed if old in carried_over]
+    if ended.document.status != "active" and len(standing) < len(claimed):
+        book.ctx.write.set_field(ended.document, "supersedes", standing)
 
 
 def supersede(book: Book, old: PromotedRule, successor: str) -> None:

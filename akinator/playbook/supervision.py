@@ -46,6 +46,7 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
         raise _disagreement(rule, replayed)
 
     ctx.write.set_field(rule.document, "status", "shadow")
+    progress.end_held_predecessors(book, history, rule)
     refs = [rule.id, *_recorded_sources(rule, history)]
     data = RulingData(rule.definition.digest, _version_to_approve(book, rule))
     approval = _log(ctx, book.rulings, entries.APPROVAL, refs, why, data)

@@ -124,6 +124,8 @@ def test_a_disagreement_holds_a_rule_in_shadow_and_a_narrower_one_is_offered(roo
     assert (withheld["status"], withheld["diagnosis"]) == ("withheld", "gas_leak")
     assert "1 of the 3 verified situations" in withheld["reason"]
     assert "power_now" in successor["when"] and successor["replay"]["disagree"] == 0
+    rooms.ok("playbook", "approve", successor["id"])
+    assert rooms.rule()["status"] == "superseded" and rooms.json("check") == []
 
 
 def test_an_edit_after_approval_stops_the_rule_until_it_is_approved_again(rooms):

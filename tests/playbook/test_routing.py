@@ -128,7 +128,8 @@ def test_another_action_in_an_audit_waits_for_the_outcome(rooms, acknowledged):
     rooms.route(situation(24))
     rooms.send(leak(1, acknowledged=acknowledged, closed_at=None), options=["--now", at(24)])
     rooms.send(iced(1))
-    assert rooms.rule()["acts"]
+    rule = rooms.rule()
+    assert rule["acts"] and rule["replay"]["overruled"] == 1
 
 
 def test_new_probes_stop_the_rules(rooms):
