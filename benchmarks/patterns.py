@@ -75,7 +75,8 @@ def main() -> None:
     for clone in sys.argv[1:]:
         print(clone)
         with TemporaryDirectory() as folder:
-            subprocess.run(["git", "clone", "-q", "--shared", clone, folder], check=True)
+            # A clone that lacks some large blobs checks out the rest, and then fails.
+            subprocess.run(["git", "clone", "-q", "--shared", clone, folder], check=False)
             with Ledger(folder) as ledger:
                 print_times(ledger, Path(folder))
                 print_offers(ledger)

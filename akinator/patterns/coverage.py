@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from akinator.formats.scope import globs
 from akinator.model.config import CONFIG_FILE, Config
 from akinator.model.documents import Rule
+from akinator.patterns import languages
 from akinator.store.listing import area_of
 
 
@@ -41,9 +42,11 @@ class PatternRules:
 
     def _has_to_quote_patterns(self, path: str) -> bool:
         """Return whether a file is the ledger's, or a report of findings."""
+        # Code may share a folder such as `rules/` with the ledger, and is not spared.
+        if path.endswith(languages.SUFFIXES):
+            return False
         if path == CONFIG_FILE or path.endswith(".sarif"):
             return True
-        # Code may share a folder such as `rules/` with the ledger, and is not spared.
         if path.startswith(self._own_folders) and path.lower().endswith(".md"):
             return True
         return area_of(self._config, path) is not None

@@ -87,6 +87,8 @@ GRAMMARS = {
     )
 }
 
+SUFFIXES = tuple(suffix for grammar in GRAMMARS.values() for suffix in grammar.suffixes)
+
 _OTHER_NAMES = {
     "c#": "csharp",
     "golang": "go",

@@ -17,6 +17,8 @@ from akinator.patterns.protocol import LineSpan, PatternMatcher
 _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
 _LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
 _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
+_DOTTED_NAME = r"\w+(?:\.\w+)*"
+_COMMENT = r"#|//|/\*|--|\\"
 _NAME_FOR_WILDCARD = "WILDCARD_"
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 # In bytes, on either side of a name.
@@ -38,9 +40,7 @@ class CodeMatcher(PatternMatcher):
         if not fixed_part.strip():
             raise Refusal("the pattern matches all code", "Put some code beside the wildcard.")
         self._words = [word.encode() for word in re.findall(r"\w+", fixed_part)]
-        # Of `time.sleep`, the last name is the one that says most.
-        names = re.findall(r"\b\w+\b(?!\.\w)", fixed_part)
-        self._names = [re.compile(rf"{name}(?!\w)".encode()) for name in names]
+        self._names = [_regex_for(name) for name in re.findall(_DOTTED_NAME, fixed_part)]
         judges = [each for each in self._grammars if pattern.language or not each.reads_anything]
         if not any(_query(self._code, grammar) for grammar in judges):
             raise Refusal(
@@ -52,6 +52,7 @@ class CodeMatcher(PatternMatcher):
     def may_match(self, path: str, content: bytes) -> bool:
         if not languages.may_be_in(path, self._grammars):
             return False
+        # Looking for plain words is several times as quick as a regex, and rules out most files.
         if not all(word in content for word in self._words):
             return False
         return all(name.search(content) for name in self._names)
@@ -73,6 +74,16 @@ class CodeMatcher(PatternMatcher):
         for node in _tree(text, grammar.name).find_all(**query):
             place = node.range()
             yield LineSpan(place.start.line + 1, place.end.line + 1)
+
+
+def _regex_for(name: str) -> re.Pattern[bytes]:
+    """Return a regex for each place where code may hold a name, such as `time.sleep`."""
+    *owners, last = name.split(".")
+    regex = rf"{last}(?!\w)"
+    if owners:
+        # Only the parser can tell what follows a comment, so one counts as a match.
+        regex = rf"{owners[-1]}\s*(?:{_COMMENT}|\.\s*(?:{_COMMENT}|{regex}))"
+    return re.compile(regex.encode())
 
 
 @lru_cache(maxsize=2)

@@ -23,6 +23,7 @@ CODE = [
     ("except:", "a.py", "try: f()\nexcept: pass\ntry: f()\nexcept OSError: pass"),
     ("run($$$, shell=True, $$$)", "a.py", "run(a)\nrun(a, shell=True)\nrun(a, shell=False)"),
     ('import "io/ioutil"', "a.go", 'package a; import ("fmt"\n"io/ioutil"\n)'),
+    ("time.sleep($$$)", "a.py", "# sleep\n(time\n  .sleep(1))"),
     ("import pickle", "a.py", "# import pickle\nimport pickle\nimport pickles"),
     ("from os import $A", "a.py", "\nfrom os import path\nfrom osx import path"),
     ("@cache", "a.py", "# @cache\n@cache\ndef f(): cache()"),
