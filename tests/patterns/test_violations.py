@@ -109,16 +109,19 @@ def test_the_ledger_and_its_exports_may_quote_a_pattern(repo):
 )
 def test_a_change_cannot_loosen_a_rule_for_itself_unnoticed(project, old, new):
     project.write("rules/01-a.md", rule(FIELDS.replace(old, new), MANDATES))
-    assert places(project, "escaped-rule") == []
-    assert [each["id"] for each in project.json("review")["trust"]] == ["rule/01"]
     project.write("src/new.py", "time.sleep(2)\n")
-    assert places(project, "escaped-rule") == ["src/new.py:1"]
+    review = project.json("review")
+    assert [each["id"] for each in review["trust"]] == ["rule/01"]
+    assert [each["code"] for each in review["violations"]] == ["escaped-rule"]
 
 
 def test_a_stricter_rule_widens_nothing(project):
     stricter = FIELDS.replace("except: [src/retry.py]\n", "").replace("src/**", "'**'")
     project.write("rules/01-a.md", rule(stricter, MANDATES))
-    assert project.json("review")["trust"] == []
+    project.write("src/new.py", "time.sleep(2)\n")
+    review = project.json("review")
+    assert review["trust"] == []
+    assert [each["code"] for each in review["violations"]] == ["violation"]
 
 
 def test_a_bad_pattern_hides_no_other_and_is_told_while_it_matters(repo):
