@@ -13,10 +13,10 @@ from akinator.model.documents import Document, Knowledge, LinkField, Rule
 from akinator.model.findings import Finding, Severity
 from akinator.sources.registry import source_of
 from akinator.store import gaps, worktree
+from akinator.store.areas import Area
 from akinator.store.context import Context
 from akinator.store.documents import AREAS, ResolvedLink
 from akinator.store.index import DOCUMENTS
-from akinator.store.listing import Area
 
 if TYPE_CHECKING:
     from akinator.checks.changes import Changes

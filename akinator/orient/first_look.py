@@ -9,9 +9,9 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.debts import Debt
 from akinator.model.results import command
 from akinator.orient.orient import orient
+from akinator.store.areas import TOOL_FOLDERS, guide_kind
 from akinator.store.context import Context
 from akinator.store.inventory import Inventory, inventory
-from akinator.store.listing import TOOL_FOLDERS, guide_kind
 
 _MOST_DEBTS = 4
 _MOST_SUGGESTIONS = 3

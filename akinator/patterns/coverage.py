@@ -8,7 +8,7 @@ from akinator.formats.scope import globs
 from akinator.model.config import CONFIG_FILE, Config
 from akinator.model.documents import Rule
 from akinator.patterns import languages
-from akinator.store.listing import area_of
+from akinator.store.areas import area_of
 
 
 class PatternRules:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, line_end_of
 from akinator.model.config import CONFIG_FILE
 from akinator.store import worktree
+from akinator.store.areas import area_of
 from akinator.store.context import Context
-from akinator.store.listing import area_of
 from akinator.store.scanning import is_record_name
 
 _FOLDER = re.compile(

@@ -10,8 +10,8 @@ from msgspec import structs
 from akinator.model.config import CONFIG_FILE
 from akinator.setup import agent_hooks, git_files, note_folders, offered_checks
 from akinator.sources.found_adrs import FoundDecisionRecords
+from akinator.store.areas import area_of
 from akinator.store.context import Context
-from akinator.store.listing import area_of
 
 _SETTINGS = """\
 # Decision classes that need the owner's approval.

@@ -11,8 +11,8 @@ import msgspec
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledge, LinkField, Rule
 from akinator.store import merges
+from akinator.store.areas import Area
 from akinator.store.index import DOCUMENTS, RULES, Index
-from akinator.store.listing import Area
 from akinator.store.schema import NO_SCOPE, as_json
 
 # The areas whose files hold each type of record.

@@ -14,8 +14,8 @@ from akinator.model.config import CONFIG_FILE, Config, Folders
 from akinator.model.results import counted
 from akinator.sources.registry import SOURCES
 from akinator.store import worktree
+from akinator.store.areas import Area, area_of, guide_home, guide_kind
 from akinator.store.context import Context
-from akinator.store.listing import Area, area_of, guide_home, guide_kind
 from akinator.store.schema import as_json
 from akinator.store.settings import describe_stray
 

@@ -14,7 +14,8 @@ import msgspec
 from akinator.model.errors import Fault
 from akinator.sources.imported import HOPS
 from akinator.store import schema
-from akinator.store.listing import Area, ListedArea, Lister
+from akinator.store.areas import Area, ListedArea
+from akinator.store.listing import Lister
 from akinator.store.location import INDEX_FILE, Location
 from akinator.store.refresh import Progress, new_version, refresh, store_state
 from akinator.store.scanning import Listing

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from akinator.model.results import counted
 from akinator.sources.registry import BY_NAME, SOURCES
+from akinator.store.areas import area_of
 from akinator.store.context import Context
 from akinator.store.index import RULES
-from akinator.store.listing import area_of
 from akinator.store.scanning import is_record_name
 from akinator.store.schema import as_json
 

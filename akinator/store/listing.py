@@ -4,105 +4,33 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from itertools import product
 from pathlib import Path, PurePosixPath
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from akinator.model.config import Config, Folders
+from akinator.model.config import Config
 from akinator.sources.imported import ImportedFiles
-from akinator.sources.protocol import RuleFolder
 from akinator.sources.registry import BY_NAME, SOURCES
+from akinator.store.areas import (
+    NESTING_FOLDERS,
+    NESTING_GUIDES,
+    ROOT_GUIDES,
+    SEARCHING_SOURCES,
+    TOOL_FOLDERS,
+    ListedArea,
+    area_of,
+    guide_home,
+    guide_kind,
+    guides_in,
+    is_note,
+    searched_kind,
+)
 from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Location
-from akinator.store.scanning import Listing, Scan, Stamp, is_record_name
-
-# The parts of the ledger that are listed and indexed apart. "guides" are the rule files that may
-# lie anywhere: `AGENTS.md` and its like, nested folders such as `web/.cursor/rules`, and ADRs that
-# the settings do not name. Finding them all takes a search of the whole repository, which most
-# commands can spare.
-ListedArea = Literal["rules", "guides", "failures", "knowledge", "log", "outbox"]
-# "imports" are the files that rule files pull in, which only reading those can tell.
-Area = Literal[ListedArea, "imports"]
+from akinator.store.scanning import Listing, Scan, Stamp
 
 _OWN_LOG_FILE = re.compile(r"/\d{8}-[0-9a-f]{12}\.jsonl$")
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "venv", ".venv", ".git")
-_GUIDES = [guide for source in SOURCES for guide in source.guides]
-_ROOT_GUIDES = [guide.path for guide in _GUIDES if not guide.nests]
-_NESTING_GUIDES = [guide.path for guide in _GUIDES if guide.nests]
-_NESTING_FOLDERS = {
-    folder: source.name for source in SOURCES for folder in source.folders if folder.nests
-}
-_GUIDE_NAMES = {posixpath.basename(guide.path) for guide in _GUIDES}
-_TEMPLATE_NAMES = ("template.md", "lesson-template.md", "solution-template.md")
-_SEARCHING = [source for source in SOURCES if source.search_globs]
-TOOL_FOLDERS = {folder.path for source in SOURCES for folder in source.folders}
-
-
-def guide_kind(path: str) -> str:
-    """Return the name of the source that reads a file of the guides area, or nothing."""
-    name = posixpath.basename(path).lower()
-    for folder, kind in _NESTING_FOLDERS.items():
-        if f"/{folder.path}/" in path and name.endswith(folder.suffix):
-            return kind if is_record_name(name) else ""
-    if posixpath.basename(path) in _GUIDE_NAMES:
-        for source in SOURCES:
-            if source.is_guide(path):
-                return source.name
-    for source in _SEARCHING:
-        if source.finds(path) and (is_record_name(name) or "/" not in path):
-            return source.name
-    return ""
-
-
-def _searched_kind(config: Config, path: str) -> str:
-    """Return what `guide_kind` does, or nothing if the settings turn that source off."""
-    kind = guide_kind(path)
-    if kind and BY_NAME[kind].is_searched_for(config):
-        return kind
-    return ""
-
-
-def guide_home(path: str) -> str:
-    """Return the folder that a file of the guides area speaks for. The root is the empty text."""
-    return BY_NAME[guide_kind(path)].home(path)
-
-
-def area_of(config: Config, path: str) -> Area | None:
-    """Return the area that would list a file, if it were there."""
-    name = posixpath.basename(path).lower()
-    for folder, area in _areas_by_folder(config.folders, config.adrs).items():
-        if folder.holds(path) and is_record_name(name) and path not in _guides_in(folder):
-            return area
-    if _searched_kind(config, path):
-        return "guides"
-    return "knowledge" if is_note(config, path) else None
-
-
-def is_note(config: Config, path: str) -> bool:
-    """Return whether a file lies in a folder of notes, and is no other kind of record."""
-    name = posixpath.basename(path)
-    if not any(RuleFolder(folder).holds(path) for folder in config.note_folders):
-        return False
-    if name in _GUIDE_NAMES or not is_record_name(name.lower()) or _is_template(name):
-        return False
-    return not any(folder.holds(path) for folder in _areas_by_folder(config.folders, config.adrs))
-
-
-def _is_template(name: str) -> bool:
-    return name.lower().lstrip("0_-") in _TEMPLATE_NAMES
-
-
-@cache
-def _areas_by_folder(own: Folders, adrs: tuple[str, ...] | None) -> dict[RuleFolder, Area]:
-    config = Config(folders=own, adrs=adrs)
-    folders: dict[RuleFolder, Area] = {
-        folder: "rules" for source in SOURCES for folder in source.rule_folders(config)
-    }
-    folders[RuleFolder(own.failures)] = "failures"
-    folders[RuleFolder(own.knowledge)] = "knowledge"
-    folders[RuleFolder(own.log, ".jsonl")] = "log"
-    return folders
 
 
 class RealFile(NamedTuple):
@@ -120,7 +48,7 @@ class Lister:
         self._config = config
         self._git = git
         self.searched: list[str] = []  # all that the last search for guides met
-        self._searching = [source for source in _SEARCHING if source.is_searched_for(config)]
+        self._searching = [source for source in SEARCHING_SOURCES if source.is_searched_for(config)]
 
     def area(self, area: ListedArea) -> Listing:
         """Return the files of an area, each once, however many links lead to it."""
@@ -144,7 +72,7 @@ class Lister:
         scan = Scan(self._location)
         own = tuple(f"{folder}/" for folder in self._config.folders.all())
         for path in paths:
-            kind = _searched_kind(self._config, path)
+            kind = searched_kind(self._config, path)
             if kind and not path.startswith(own):
                 scan.add_file(path, kind)
         if not scan.targets:
@@ -175,12 +103,12 @@ class Lister:
         for path in paths:
             # The path itself may be a folder.
             folders.update(parent.as_posix() for parent in PurePosixPath(path, "x").parents)
-        candidates = set(_ROOT_GUIDES)
+        candidates = set(ROOT_GUIDES)
         for folder in folders:
-            candidates.update(posixpath.normpath(f"{folder}/{name}") for name in _NESTING_GUIDES)
+            candidates.update(posixpath.normpath(f"{folder}/{name}") for name in NESTING_GUIDES)
         nested = Scan(self._location)
         for folder in folders - {"."}:
-            for rule_folder, kind in _NESTING_FOLDERS.items():
+            for rule_folder, kind in NESTING_FOLDERS.items():
                 nested.add_folder(f"{folder}/{rule_folder.path}", rule_folder.suffix, kind)
         for source in self._searching:
             places = {posixpath.dirname(path) for path in known if source.finds(path)}
@@ -225,7 +153,7 @@ class Lister:
         for source in SOURCES:
             for folder in source.rule_folders(self._config):
                 scan.add_folder(folder.path, folder.suffix, source.name)
-                for guide in _guides_in(folder):
+                for guide in guides_in(folder):
                     scan.files.pop(guide, None)
                 for name in folder.leaves_out:
                     scan.drop_folder(f"{folder.path}/{name}")
@@ -237,7 +165,7 @@ class Lister:
         for path, real in scan.targets.items():
             if path not in listing or _is_record(listing[path].kind):
                 continue
-            if _searched_kind(self._config, real) and not guide_home(real):
+            if searched_kind(self._config, real) and not guide_home(real):
                 del listing[path]
         return listing
 
@@ -277,9 +205,9 @@ class Lister:
     def _find_guides(self) -> list[str]:
         """Search the whole repository for the paths of guides."""
         own = self._config.folders.all()
-        globs = [f"*{path}" for path in _NESTING_GUIDES]
-        globs += [f"*/{folder.path}/*" for folder in _NESTING_FOLDERS]
-        globs += [glob for source in _SEARCHING for glob in source.search_globs]
+        globs = [f"*{path}" for path in NESTING_GUIDES]
+        globs += [f"*/{folder.path}/*" for folder in NESTING_FOLDERS]
+        globs += [glob for source in SEARCHING_SOURCES for glob in source.search_globs]
         # These are listed without a search. It shows what else lies among their rules.
         globs += [f"{folder}/*" for folder in sorted(TOOL_FOLDERS)]
         paths = self._git.find(globs, skip=own)
@@ -287,7 +215,7 @@ class Lister:
             paths = sorted(self._walk(own))
         self.searched = paths
         found = [path for path in filter(guide_kind, paths) if self._is_in_guides_area(path)]
-        return list(dict.fromkeys([*found, *_ROOT_GUIDES]))
+        return list(dict.fromkeys([*found, *ROOT_GUIDES]))
 
     def _files_in(self, folder: str) -> list[str]:
         try:
@@ -311,13 +239,6 @@ class Lister:
                 if name not in _NEVER_SEARCHED and prefix + name not in skip
             ]
             yield from (prefix + name for name in names)
-
-
-def _guides_in(folder: RuleFolder) -> list[str]:
-    """Return the paths in a folder of rules at which a file is a guide instead."""
-    if not folder.for_people:
-        return []
-    return [f"{folder.path}/{name}" for name in _NESTING_GUIDES]
 
 
 def _is_record(kind: str) -> bool:

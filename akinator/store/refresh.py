@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec.msgpack import encode
 
-from akinator.store.listing import Area
+from akinator.store.areas import Area
 from akinator.store.scanning import Listing
 
 # Wraps the steps of a long refresh under a label, to show how far it is.

@@ -10,9 +10,9 @@ from contextlib import closing, contextmanager
 from msgspec.msgpack import encode
 
 from akinator.model.entries import is_ruling
+from akinator.store.areas import Area
 from akinator.store.context import Context
 from akinator.store.index import Index
-from akinator.store.listing import Area
 from akinator.store.scanning import Listing
 from akinator.store.schema import as_json
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from akinator.model.errors import Refusal
 from akinator.store import disk
-from akinator.store.listing import Area
+from akinator.store.areas import Area
 from akinator.store.scanning import Listing
 
 

@@ -14,7 +14,7 @@ from msgspec.msgpack import encode
 
 from akinator.model import limits
 from akinator.model.findings import Finding
-from akinator.store.listing import Area
+from akinator.store.areas import Area
 from akinator.store.scanning import ESCAPES, Listing, Stamp
 from akinator.store.staging import StagedFile, StagedLine, StagedWrite
 

@@ -18,9 +18,9 @@ from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store import copies, disk, landing, outbox, proposals
 from akinator.store.appender import refuse_ignored
+from akinator.store.areas import Area, is_note
 from akinator.store.git import Git
 from akinator.store.index import Index
-from akinator.store.listing import Area, is_note
 from akinator.store.location import Location
 from akinator.store.lock import clone_lock
 from akinator.store.log import Log

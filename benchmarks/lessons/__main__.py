@@ -37,7 +37,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path)
     parser.add_argument("pointers", type=Path)
+    parser.add_argument("--titles", action="store_true", help="cut each note to a one-line lesson")
     arguments = parser.parse_args()
+    copy = Repository.copy_titles if arguments.titles else Repository.copy_notes
     sources = repositories(arguments.clones, arguments.pointers)
     offered = {source.name: _unrelated_elsewhere(source) for source in sources}
 
@@ -49,6 +51,7 @@ def main() -> None:
             for kind, prompts in offered[name].items():
                 unrelated[kind] += prompts
         with tempfile.TemporaryDirectory() as folder:
+            copy(source, Path(folder))
             lengths += _measure(source, Path(folder), unrelated, totals)
 
     for name, scores in totals.items():
@@ -68,7 +71,6 @@ def _measure(
     source: Repository, root: Path, unrelated: Prompts, totals: dict[str, Scores]
 ) -> list[int]:
     """Add a repository's results to the totals, and return the lengths of its answers."""
-    source.copy_notes(root)
     ctx = Context(root)
     notes = ctx.docs.knowledge()
     files = [note.file for note in notes]

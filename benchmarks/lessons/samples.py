@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from akinator.model.config import Config
-from akinator.store.listing import is_note
+from akinator.store.areas import is_note
+from akinator.store.context import Context
 
 _MOST_TASKS = 60  # of one repository, so that the largest does not decide the figure
 _MOST_ADDED = 3  # a commit that adds more notes is an import, and its subject names none of them
@@ -59,6 +60,17 @@ class Repository(NamedTuple):
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(root, filter="data")
         (root / "akinator.toml").write_text(f"lessons = {json.dumps([self.folder])}\n")
+
+    def copy_titles(self, root: Path) -> None:
+        """Make a ledger whose own lessons are the notes' titles, each in its note's place."""
+        self.copy_notes(root)
+        ctx = Context(root)
+        notes = ctx.docs.knowledge()
+        ctx.index.close()
+        for number, note in enumerate(notes):
+            fields = f"id: k-{number}\nstatus: accepted"
+            (root / note.file).write_text(f"---\n{fields}\n---\n{note.title}\n")
+        (root / "akinator.toml").write_text(f"[folders]\nknowledge = {json.dumps(self.folder)}\n")
 
     def tasks(self) -> list[Task]:
         """Return a task for each commit that added a few of the notes which are still there."""

@@ -4,7 +4,7 @@ import pytest
 
 from akinator.model.config import Config
 from akinator.sources.found_adrs import FoundDecisionRecords
-from akinator.store.listing import area_of
+from akinator.store.areas import area_of
 from tests.agents.test_hook import begin, touch
 
 

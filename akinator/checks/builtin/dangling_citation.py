@@ -11,9 +11,9 @@ from akinator.model.findings import Finding
 from akinator.model.results import command, counted
 from akinator.sources.registry import SOURCES
 from akinator.store import audit
+from akinator.store.areas import is_note
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS, LOG
-from akinator.store.listing import is_note
 
 _RULE_FILE_SUFFIXES = (".md", *(folder.suffix for source in SOURCES for folder in source.folders))
 
