@@ -57,6 +57,13 @@ class StatementPassage(NamedTuple):
     language: str = ""
 
 
+class ListPlace(NamedTuple):
+    """What the items of one list on a page, or the rows of one table, have in common."""
+
+    headings: tuple[str, ...]
+    lead_in: str
+
+
 class StatementLine(NamedTuple):
     """One line of a page that is not blank."""
 
@@ -78,9 +85,8 @@ class StatementLine(NamedTuple):
         return spans
 
     @property
-    def section(self) -> tuple[object, ...]:
-        """What the items of one list, or the rows of one table, have in common."""
-        return (self.page.file, self.block.headings, self.block.lead_in)
+    def list_place(self) -> ListPlace:
+        return ListPlace(self.block.headings, self.block.lead_in)
 
     def is_entry_for(self, name: str) -> bool:
         """Return whether the line is an item or a row that opens with a name, to describe it."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from akinator.stale.inventories import is_inventory
 from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
 from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository, folders_of
+from akinator.stale.statements import ListPlace
 
 _MADE_UP = (
     r"(?i:example|sample|dummy|specific|filename|new[-_]?(?:feature|file|module))"
@@ -30,6 +30,8 @@ _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
 # A tree with fewer true entries than this may show a pattern to follow.
 _TRUE_ENTRIES = 3
+# One real path in a list, such as `README.md`, is there by chance.
+_REAL_ITEMS = 2
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 
@@ -79,15 +81,23 @@ class Certainty:
 
     def _is_in_inventory(self, mention: PathMention) -> bool:
         """Return whether a path opens an item in a list whose other items open with real ones."""
-        entries = [
-            each
-            for each in self._on_page
-            if each.mention.statement.section == mention.statement.section
-            and each.mention.statement.is_entry_for(each.mention.name)
-        ]
-        if not any(each.mention is mention for each in entries):
-            return False
-        return is_inventory([each.trace.fate in ("there", "removed") for each in entries])
+        statement = mention.statement
+        return statement.is_entry_for(mention.name) and statement.list_place in self._inventories
+
+    @cached_property
+    def _inventories(self) -> set[ListPlace]:
+        """The lists and tables in which several entries, and most of them, are or were real."""
+        entries: Counter[ListPlace] = Counter()
+        real: Counter[ListPlace] = Counter()
+        for mention, trace in self._on_page:
+            if mention.statement.is_entry_for(mention.name):
+                entries[mention.statement.list_place] += 1
+                real[mention.statement.list_place] += trace.fate in ("there", "removed")
+        return {
+            section
+            for section, count in real.items()
+            if count >= _REAL_ITEMS and count > entries[section] / 2
+        }
 
     def _same_tree(self, mention: PathMention) -> list[Traced]:
         block = mention.statement.block
