@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
 from io import BufferedIOBase
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from akinator.model.choices import RoleName
 from akinator.model.entries import Role
-from akinator.model.errors import LedgerError, Refusal
+from akinator.model.errors import LedgerError
 from akinator.playbook import fires
 from akinator.playbook.book import Book
 from akinator.playbook.grounds import changed_kind_in_settings
@@ -25,10 +26,11 @@ from akinator.playbook.routing import (
     RoutingTable,
     ServingRule,
     to_model,
+    without_rules,
 )
 from akinator.playbook.routing_memory import RoutingMemory
 from akinator.playbook.rulings import Rulings
-from akinator.playbook.situations import Line, arriving_lines, fields_of, situation_of
+from akinator.playbook.situations import Line, arriving_lines
 from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically
 from akinator.store.context import Context
@@ -119,16 +121,16 @@ class Router:
 
     def route_all(self, situations: Iterable[Line]) -> list[Route]:
         """Answer situations in order. Their fires are logged, in one write, before this returns."""
-        with self._lock:
-            if self._is_blind or self._watch.may_have_changed():
-                self._refresh()
-            if self._is_blind:
-                return [to_model(self.trouble) for _ in situations]
-            events: list[RoutingEvent] = []
-            answers = [self._answer(line, events) for line in situations]
-            if events and not self._log_events(events):
-                return self._without_rules(answers)
-            return answers
+        # A slow source must not keep the other routers waiting.
+        lines = list(situations)
+        with self._lock, ExitStack() as held:
+            try:
+                if not self.dry_run:
+                    held.enter_context(self._watch.turn())
+            except OSError as error:
+                self._warn(f"the caps cannot be shared with other routers: {error}")
+                return [to_model(self.trouble) for _ in lines]
+            return self._route_in_turn(lines)
 
     def route_stream(self, stream: BufferedIOBase) -> Iterator[list[Route]]:
         """Answer each line of a stream, and yield the answers without waiting for more lines."""
@@ -149,18 +151,15 @@ class Router:
         # While the log cannot be read a suspension could go unseen, so no rule answers.
         self._is_blind = False
 
-    def _answer(self, line: Line, events: list[RoutingEvent]) -> Route:
-        try:
-            situation = situation_of(fields_of(line), self._table.spec)
-        except Refusal as refusal:
-            return {"route": "error", "error": str(refusal)}
-        return self._table.route(situation, self._memory, events)
-
-    def _without_rules(self, answers: list[Route]) -> list[Route]:
-        """Hand the rules' answers to the model: a rule may not answer unless that is logged."""
-        for position, answer in enumerate(answers):
-            if answer["route"] == "rule":
-                answers[position] = to_model(self.trouble)
+    def _route_in_turn(self, lines: list[Line]) -> list[Route]:
+        if self._is_blind or self._watch.may_have_changed():
+            self._refresh()
+        if self._is_blind:
+            return [to_model(self.trouble) for _ in lines]
+        events: list[RoutingEvent] = []
+        answers = [self._table.route(line, self._memory, events) for line in lines]
+        if events and not self._log_events(events):
+            return without_rules(answers, self.trouble)
         return answers
 
     def _log_events(self, events: list[RoutingEvent]) -> bool:
@@ -170,6 +169,7 @@ class Router:
                 self._unlogged[event.rule.id] = event
         if self.dry_run:
             return True
+        self._watch.announce_append()
         try:
             self._log.append(fires.as_entries(self._ctx, events))
         except _TROUBLES as error:
@@ -224,7 +224,7 @@ class Router:
         """Read suspensions apart from the playbook, so that they hold when it fails to load."""
         self._ctx.index.expire()
         logged = self._ctx.retrying(lambda: Rulings(self._ctx).suspended())
-        unlogged = {rule: breach.grounds.cause for rule, breach in self._unlogged.items()}
+        unlogged = {rule: str(breach.grounds) for rule, breach in self._unlogged.items()}
         self._memory.suspended = unlogged | logged
 
     def _reload(self) -> None:

@@ -3,18 +3,19 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from akinator.model.config import CONFIG_FILE
 from akinator.store.appender import LogFile
 from akinator.store.context import Context
-from akinator.store.disk import FileStamp, stamp
+from akinator.store.disk import FileStamp, locked, stamp
 from akinator.store.location import LAST_LOG
 from akinator.store.scanning import ESCAPES, Listing
 
 _SECONDS_BETWEEN_LISTINGS = 1.0
 _LAST_ROUTED = "last-routed"
+_TURN_LOCK = "routing.lock"
 _MARK_BYTES = 8
 # Truncating a file makes some file systems wait for the disk, so a mark is written in place.
 _IN_PLACE = os.O_WRONLY | os.O_CREAT
@@ -70,11 +71,19 @@ class RouterWatch:
         self._ctx = ctx
         self._commands_mark = _AppendMark(str(ctx.location.state / LAST_LOG))
         self._routers_mark = _AppendMark(str(ctx.location.state / _LAST_ROUTED))
+        self._turn_lock = ctx.location.state / _TURN_LOCK
         self._paths: list[str] = []
         self._stamps: list[FileStamp | None] = []
         self._rule_listing: Listing | None = None
         self._positions: dict[str, _ReadPosition] = {}
         self._next_listing = 0.0
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Return the lock under which a router reads the others' fires, and logs its own.
+
+        Without it, two routers could each take the last place under a rate cap.
+        """
+        return locked(self._turn_lock)
 
     def follow(self, files: list[str]) -> None:
         """Name the playbook's files. If they are new to the watch, it reports a change next."""
@@ -118,12 +127,15 @@ class RouterWatch:
                     yield line
             self._positions[file] = _ReadPosition(listed.inode, offset)
 
+    def announce_append(self) -> None:
+        """Tell the other routers to read the log. Told afterwards, a kill could hide a fire."""
+        self._routers_mark.change()
+
     def note_own_append(self, log_file: LogFile) -> None:
-        """Skip the lines that this router has just logged, and tell the other routers of them."""
+        """Skip the lines that this router has just logged."""
         written = log_file.stamp
         if written:
             self._positions[log_file.file] = _ReadPosition(written.inode, written.size)
-        self._routers_mark.change()
 
     def _offset_in(self, file: str, inode: int, size: int) -> int:
         """Return where to go on reading a file: at its start, if it was replaced or cut short."""

@@ -1,4 +1,9 @@
-"""Who answers a situation: a rule or the model. Nothing here does I/O or reads a clock."""
+"""Who answers a situation: a rule or the model. Nothing here does I/O or reads a clock.
+
+Every router takes the same two steps. `RoutingTable.match` finds the one rule that matches, and
+counts nothing. `admit` holds that rule to its caps, and needs the counts of that rule alone. So a
+stream engine can run the first step anywhere, and the second wherever it keeps the rule's state.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -6,11 +11,12 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from akinator.model.errors import Refusal
 from akinator.playbook.conditions import ConditionPanel, condition
 from akinator.playbook.definition import Definition
 from akinator.playbook.grounds import Grounds, changed_kind
 from akinator.playbook.routing_memory import RoutingMemory
-from akinator.playbook.situations import Situation
+from akinator.playbook.situations import Line, Situation, fields_of, situation_of
 from akinator.playbook.spec import DAY, Spec
 
 # An answer as `playbook run` prints it. Its `route` is `rule`, `model` or `error`.
@@ -56,6 +62,7 @@ class Breach(NamedTuple):
 
     rule: ServingRule
     grounds: Grounds
+    situation: Situation | None = None  # the one that showed it, if any did
 
 
 RoutingEvent = Fire | Stray | Breach
@@ -65,17 +72,29 @@ class RoutingTable:
     """One playbook, compiled."""
 
     def __init__(self, rules: Sequence[ServingRule], spec: Spec) -> None:
-        self.rules = rules
+        # A reason names rules in this order, which must not depend on where they were read from.
+        self.rules = sorted(rules, key=lambda rule: rule.id)
         self.spec = spec
         self._conditions = {
-            rule.id: condition(rule.definition.when, spec.features) for rule in rules
+            rule.id: condition(rule.definition.when, spec.features) for rule in self.rules
         }
         self._panel = ConditionPanel(list(self._conditions.values()))
 
-    def route(
+    def route(self, line: Line, memory: RoutingMemory, events: list[RoutingEvent]) -> Route:
+        """Return the answer to a line of input, and add to `events` what has to be logged."""
+        try:
+            situation = situation_of(fields_of(line), self.spec)
+        except Refusal as refusal:
+            return as_error(refusal)
+        matched = self.match(situation, memory, events)
+        if isinstance(matched, ServingRule):
+            return admit(matched, situation, memory, events)
+        return matched
+
+    def match(
         self, situation: Situation, memory: RoutingMemory, events: list[RoutingEvent]
-    ) -> Route:
-        """Return the answer, and add to `events` what has to be logged."""
+    ) -> ServingRule | Route:
+        """Return the one unsuspended rule that matches, or else why the model has to answer."""
         if situation.kind_digest:
             self._check_kind(situation, memory, events)
         matches = []
@@ -93,12 +112,11 @@ class RoutingTable:
                 return to_model(self._why_undecided(rule, situation))
 
         if len(matches) == 1:
-            return _answer(matches[0], situation, memory, events)
+            return matches[0]
         if matches:
             return to_model(f"more than one rule matches: {', '.join(rule.id for rule in matches)}")
         if suspended_match:
-            why = memory.suspended[suspended_match.id]
-            return to_model(f"{suspended_match.id} is suspended: {why}")
+            return as_suspended(suspended_match, memory.suspended[suspended_match.id])
         return to_model("no rule matches")
 
     def _check_kind(
@@ -110,7 +128,7 @@ class RoutingTable:
                 continue
             if _is_for_kind(rule, situation) and rule.id not in memory.suspended:
                 grounds = changed_kind(f"{situation.entity} reports {situation.kind_digest}")
-                _stop(Breach(rule, grounds), memory, events)
+                _stop(Breach(rule, grounds, situation), memory, events)
 
     def _why_undecided(self, rule: ServingRule, situation: Situation) -> str:
         for name in self._conditions[rule.id].reads:
@@ -123,14 +141,32 @@ def to_model(reason: str) -> Route:
     return {"route": "model", "reason": reason}
 
 
+def as_suspended(rule: ServingRule, why: str) -> Route:
+    return to_model(f"{rule.id} is suspended: {why}")
+
+
+def as_error(refusal: Refusal) -> Route:
+    return {"route": "error", "error": str(refusal)}
+
+
+def without_rules(answers: list[Route], reason: str) -> list[Route]:
+    """Hand the rules' answers to the model: a rule may not answer unless that is logged."""
+    for position, answer in enumerate(answers):
+        if answer["route"] == "rule":
+            answers[position] = to_model(reason)
+    return answers
+
+
 def _is_for_kind(rule: ServingRule, situation: Situation) -> bool:
     return situation.kind in ("", rule.definition.pinned_kind.name)
 
 
-def _answer(
+def admit(
     rule: ServingRule, situation: Situation, memory: RoutingMemory, events: list[RoutingEvent]
 ) -> Route:
     """Return the answer of the one rule that matches, unless its cap or rate cap forbids it."""
+    if memory.is_too_late(rule.id, situation.at):
+        return to_model(f"the situation is too late to be counted against the caps of {rule.id}")
     definition = rule.definition
     feature = definition.feature_outside_cap(situation.features)
     if feature:
@@ -146,7 +182,7 @@ def _answer(
         rate_cap = definition.rate_cap_per_hour
         if fires.is_full(situation.at, rate_cap):
             grounds = Grounds("breached rate cap", f"more than {rate_cap} matches in an hour")
-            _stop(Breach(rule, grounds), memory, events)
+            _stop(Breach(rule, grounds, situation), memory, events)
             return to_model(f"{rule.id} breached its rate cap of {rate_cap} an hour")
         audit = is_audited(situation, definition.audit_every)
         fires.add(situation.entity, situation.at, audit)
@@ -187,9 +223,9 @@ def _count_stray(stray: Stray, memory: RoutingMemory, events: list[RoutingEvent]
     matches = outside + inside
     if matches >= _ENOUGH_MATCHES and outside > inside:
         grounds = Grounds("matches outside its cap", f"{outside} of {matches} matches in 24 hours")
-        _stop(Breach(rule, grounds), memory, events)
+        _stop(Breach(rule, grounds, stray.situation), memory, events)
 
 
 def _stop(breach: Breach, memory: RoutingMemory, events: list[RoutingEvent]) -> None:
-    memory.suspended[breach.rule.id] = breach.grounds.cause
+    memory.suspended[breach.rule.id] = str(breach.grounds)
     events.append(breach)

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 
-from akinator.playbook.spec import HOUR
+from akinator.playbook.spec import DAY, HOUR
 
 
 class SituationTimeline:
@@ -33,6 +33,11 @@ class SituationTimeline:
     def remove(self, entity: str, at: int) -> None:
         if self._audited.pop((entity, at), None) is not None:
             del self.times[bisect_left(self.times, at)]
+
+    def forget(self, until: int) -> None:
+        """Drop the situations up to a time, and those at it."""
+        self._audited = {key: audit for key, audit in self._audited.items() if key[1] > until}
+        del self.times[: bisect_right(self.times, until)]
 
     def count(self, until: int, span: int) -> int:
         """Return how many situations lie in the span of time that ends at `until`."""
@@ -64,9 +69,15 @@ class RoutingMemory:
     :ivar fires: The fires of each rule.
     :ivar strays: The matches outside a cap in each term, so that a resume starts afresh.
     :ivar suspended: Each suspended rule, and why it is.
+    :ivar horizons: For a rule whose oldest matches were forgotten, the time of the last of them.
     """
 
     def __init__(self) -> None:
         self.fires: defaultdict[str, SituationTimeline] = defaultdict(SituationTimeline)
         self.strays: defaultdict[str, SituationTimeline] = defaultdict(SituationTimeline)
         self.suspended: dict[str, str] = {}
+        self.horizons: dict[str, int] = {}
+
+    def is_too_late(self, rule: str, at: int) -> bool:
+        """Return whether some of the day before a time, which the caps look at, was forgotten."""
+        return rule in self.horizons and at - DAY < self.horizons[rule]
