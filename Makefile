@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 AGENTS := .venv/agents
+FLINK := .venv/flink
 
-.PHONY: demo test test-agents lint accuracy docs bench
+.PHONY: demo test test-agents test-flink lint accuracy docs bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
@@ -16,6 +17,11 @@ test: .venv/installed-dev
 test-agents: .venv/installed-dev $(AGENTS)/installed
 	PATH="$(CURDIR)/$(AGENTS)/node_modules/.bin:$$PATH" unshare --map-root-user --net \
 	  sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents/end_to_end.py'
+
+# Flink needs Java 17, and libraries older than the other tests do. It too sees only loopback.
+test-flink: $(FLINK)/installed
+	unshare --map-root-user --net \
+	  sh -c 'ip link set lo up && $(FLINK)/bin/pytest -q tests/flink/end_to_end.py'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -42,6 +48,11 @@ $(BIN)/python:
 $(AGENTS)/installed: Makefile | $(BIN)/python
 	npm install --silent --no-audit --no-fund --no-package-lock --prefix $(AGENTS) \
 	  @openai/codex@0.177.4 @google/gemini-cli@0.72.0
+	@touch $@
+
+$(FLINK)/installed: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv $(FLINK)
+	$(FLINK)/bin/python -m pip install --quiet --editable ".[flink]" hypothesis pytest syrupy
 	@touch $@
 
 .venv/installed: pyproject.toml | $(BIN)/python

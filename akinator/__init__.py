@@ -13,6 +13,7 @@ else:
     _QUICK_IMPORTS = {
         "Ledger": "akinator.ledger",
         "Router": "akinator.playbook.router",
+        "StandaloneRouter": "akinator.playbook.fleet.standalone",
         "Fault": "akinator.model.errors",
         "LedgerError": "akinator.model.errors",
         "Refusal": "akinator.model.errors",

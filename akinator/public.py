@@ -51,10 +51,13 @@ from akinator.orient.first_look import FirstLook, Suggestion
 from akinator.orient.incidents import Incident
 from akinator.orient.orient import Orientation
 from akinator.orient.signals import Signal
+from akinator.playbook.audits import UnansweredAudit
 from akinator.playbook.bounds import ErrorBound
 from akinator.playbook.cases import CaseSequel, PlaybookCase
 from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.exchange import PlaybookExchange
+from akinator.playbook.fleet.collecting import CollectedReports
+from akinator.playbook.fleet.standalone import StandaloneRouter
 from akinator.playbook.proposing import PlaybookProposals, WithheldProposal
 from akinator.playbook.recording import RecordedCases
 from akinator.playbook.replay import ReplayDisagreement, RuleReplay
@@ -95,6 +98,7 @@ __all__ = [
     "Citation",
     "Cited",
     "Citing",
+    "CollectedReports",
     "Commit",
     "Commits",
     "Comparison",
@@ -187,6 +191,7 @@ __all__ = [
     "Signal",
     "Situation",
     "SkippedFile",
+    "StandaloneRouter",
     "Step",
     "Suggestion",
     "Synced",
@@ -194,6 +199,7 @@ __all__ = [
     "TimedOutcome",
     "Told",
     "TrackRecord",
+    "UnansweredAudit",
     "Verdict",
     "Version",
     "Violation",

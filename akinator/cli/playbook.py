@@ -1,10 +1,7 @@
 """The commands of `playbook`."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
@@ -184,24 +181,6 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
         note(playbook.advice)
 
 
-def run(
-    ctx: typer.Context,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Answer, but log nothing.")] = False,
-) -> None:
-    """Answer each situation on standard input, from a rule or with "ask the model".
-
-    Example: `akinator playbook run < situations.jsonl`
-    """
-    encoder = msgspec.json.Encoder()
-    with _router_warnings_as_notes():
-        router = ledger(ctx).playbook_router(dry_run=dry_run)
-        for answers in router.route_stream(cast(BufferedIOBase, sys.stdin.buffer)):
-            sys.stdout.buffer.write(encoder.encode_lines(answers))
-            # The caller may be waiting for this answer before it sends another line.
-            sys.stdout.buffer.flush()
-        router.close()
-
-
 def export(
     ctx: typer.Context,
     file: Annotated[str, typer.Argument(metavar="FILE", help="Where to write it.")],
@@ -224,25 +203,6 @@ def import_(
     if imported.rules:
         echo(*imported.rules)
     note(*imported.notes)
-
-
-@contextmanager
-def _router_warnings_as_notes() -> Iterator[None]:
-    """Print what a router logs, for as long as the block runs."""
-    # No other playbook command should pay for this import at start-up.
-    import logging
-
-    class NoteHandler(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            note(record.getMessage())
-
-    logger = logging.getLogger("akinator.router")
-    handler = NoteHandler()
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
 
 
 def _echo_status(playbook: "PlaybookStatus") -> None:

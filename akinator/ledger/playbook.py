@@ -171,3 +171,23 @@ class PlaybookMethods(LedgerBase):
         from akinator.playbook import router
 
         return self._read(router.router_for, dry_run=dry_run)
+
+    def playbook_audits(self) -> list[akinator.UnansweredAudit]:
+        """List the active rules' audits for which no case was recorded, oldest first."""
+        from akinator.playbook import audits
+
+        return self._read(audits.unanswered)
+
+    def playbook_collect(
+        self, sources: str | Path | Sequence[str | Path | BinaryIO]
+    ) -> akinator.CollectedReports:
+        """Log a fleet's audits, suspensions and counts. What comes again is stored once.
+
+        :param sources: Files of events, folders of such files, or streams of their bytes.
+        """
+        from akinator.playbook.fleet import collecting, reports
+
+        if isinstance(sources, str | Path):
+            sources = [sources]
+        # They are read before the lock is taken, so that a slow pipe keeps no other writer waiting.
+        return self._write(collecting.collect, reports.read_reports(sources))

@@ -27,6 +27,7 @@ HEADINGS = {
     "stuck": "Work that keeps failing the same way",
     "suspect": "Suspects, not causes",
     "unjudged": "Starts without an outcome",
+    "unaudited": "Unanswered audits",
     "dismissed": "Kinds of conflict dismissed twice",
     "uncommitted": "Not yet committed",
 }

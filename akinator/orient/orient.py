@@ -15,6 +15,7 @@ from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.missing_outcomes import missing_outcomes
 from akinator.orient.signals import Signal, signals
 from akinator.orient.stale_debts import untrue_statements
+from akinator.orient.unanswered_audits import unanswered_audits
 from akinator.orient.undermined import undermined
 from akinator.orient.work_debts import troubled_work
 from akinator.rules.awaiting import awaiting
@@ -58,6 +59,7 @@ def orient(ctx: Context) -> Orientation:
         *undermined(ctx, knowledge),
         *troubled_work(ctx, knowledge),
         *missing_outcomes(ctx),
+        *unanswered_audits(ctx),
         *_dismissed_again(ctx),
         *_uncommitted(ctx),
         *_unsynced(ctx),

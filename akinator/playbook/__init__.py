@@ -10,6 +10,7 @@ to it, and what followed. The modules follow a rule's life:
 4. `supervision` holds what people decide, and `progress` what new cases do to a rule.
    `objections` and `bounds` weigh the cases against it.
 5. `router` answers situations, and `exporting` and `importing` talk to the stream runtime.
+6. `fleet` routes from an export alone, and `audits` lists what the model still has to answer.
 
 `book` loads the promoted rules for all of these, and `status` reports on them.
 """

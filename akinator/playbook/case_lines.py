@@ -17,8 +17,8 @@ _MAX_FILE_BYTES = 64 * 1024 * 1024
 
 _RUNTIME_KEYS = ("situation_id", "situation_version", "kind_digest", "snapshot")
 _SITUATION_KEYS = ("entity", "at", "features", *_RUNTIME_KEYS)
-# A caller may merge a router's answer into the case that it sends.
-_ROUTE_KEYS = ("route", "rule", "audit")
+# A caller may merge a router's answer, or a listed audit, into the case that it sends.
+_ROUTE_KEYS = ("route", "rule", "audit", "reason", "id")
 _KNOWN_KEYS = frozenset(
     (*_SITUATION_KEYS, *PlaybookAnswer._fields, *CaseSequel.__struct_fields__, *_ROUTE_KEYS)
 )

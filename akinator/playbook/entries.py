@@ -23,6 +23,9 @@ SEQUEL = "playbook-sequel"
 FIRE = "playbook-fire"
 STRAY = "playbook-stray"
 
+# Of a fleet's fires only the audits are logged. An observation holds the total of them all.
+COUNT = "playbook-count"
+
 # Rulings on a rule, which is always the first of their refs.
 APPROVAL = "playbook-approval"
 REJECTION = "playbook-rejection"

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from akinator.model.errors import Refusal
 from akinator.model.findings import Finding
-from akinator.playbook import bounds, entries, exporting, progress
+from akinator.playbook import bounds, exporting, progress
 from akinator.playbook.book import OPEN, SERVING, Book, BrokenRule, PromotedRule
 from akinator.playbook.bounds import ErrorBound
 from akinator.playbook.cases import PlaybookCase
+from akinator.playbook.fleet.counts import fires_of
 from akinator.playbook.history import History
 from akinator.playbook.progress import ShadowScore
 from akinator.playbook.replay import RuleReplay, replay
@@ -118,8 +119,7 @@ def rule_status(book: Book, history: History, rule: PromotedRule) -> PlaybookRul
         suspended=rule.suspended,
         edited=rule.edited,
         shadow=_shadow_counts(score),
-        # People's decisions may rest on the rule too, and those are not fires.
-        fires=book.ctx.log.count_resting_on(rule.id, entries.FIRE),
+        fires=fires_of(book.ctx, rule.id),
         note=_note(book, history, rule) or _shadow_note(score),
         replay=_replay(book, history, rule),
         error_bound=_bound(book, history, rule),

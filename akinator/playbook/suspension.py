@@ -8,14 +8,18 @@ from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
 
 
-def suspend_automatically(ctx: Context, rule: str, grounds: Grounds) -> str:
-    """Suspend a rule, record a failure that it caused, and return the failure's id."""
+def suspend_automatically(ctx: Context, rule: str, grounds: Grounds, record_id: str = "") -> str:
+    """Suspend a rule, record a failure that it caused, and return the failure's id.
+
+    :param record_id: The suspension's id, if it is not to be a random one.
+    """
     # A router seldom needs this, and starts sooner without it.
     from akinator.rules import new_failures
 
     with ctx.write.change():
         suspension = ctx.entry(
             "decision",
+            id=record_id,
             cls=entries.SUSPENSION,
             what=f"Suspend {rule}",
             why=str(grounds),

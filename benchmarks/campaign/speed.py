@@ -37,14 +37,14 @@ _NORMAL_LEVELS = {
 }
 
 
-def ledger_with_rules(root: Path) -> None:
+def ledger_with_rules(root: Path, audit_every: int = 10) -> None:
     """Set up a ledger in a git repository, as a real one would be."""
     subprocess.run(["git", "init", "-q", str(root)], check=True)
     playbook = {
         "apiVersion": "agentic-stream/v1",
         "kind": "Playbook",
         "metadata": {"name": "speed", "spec": "pumps"},
-        "rules": [_rule(band) for band in range(_RULES)],
+        "rules": [_rule(band) | {"auditEvery": audit_every} for band in range(_RULES)],
     }
     (root / "playbook.yaml").write_text(yaml.safe_dump(playbook), encoding="utf-8")
     ledger = Ledger(root)
@@ -113,7 +113,6 @@ def _rule(band: int) -> dict[str, Any]:
         "cap": {"axial_mean_15m": {"min": 2, "max": 5}, "current_mean_15m": {"min": 25, "max": 35}},
         "pinnedKind": {"name": "pump", "digest": FIRST_PROBES.kind_digest},
         "mode": "active",
-        "auditEvery": 10,
         "rateCapPerHour": 1000,
         "provenance": {"sourceEpisodes": []},
     }

@@ -1,0 +1,1 @@
+"""What a fleet of routers costs. See docs/fleet.md."""
