@@ -11,9 +11,10 @@ from akinator.agents import memory
 from akinator.agents.context_text import warning_of
 from akinator.agents.hooks.protocol import Moment
 from akinator.agents.memory import MAIN_AGENT
+from akinator.agents.scope_table import worth_giving
+from akinator.agents.scope_table_upkeep import keep_table_current
 from akinator.agents.turn import Told as Told
 from akinator.agents.turn import Turn, taking_turn
-from akinator.model import limits
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
@@ -38,6 +39,8 @@ def opened(
     if source in ("resume", "fork"):
         return Told()
     memory.forget_old(ctx.location)
+    # A briefing searches for guides, and may find some that no later look near a file would.
+    keep_table_current(ctx)
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
         state = turn.state
         if source == "clear":
@@ -82,17 +85,10 @@ def touched(
     paths = ctx.location.those_inside(files)
     if not paths:
         return None
+    ctx.index.need_guides_near(paths)
+    keep_table_current(ctx)
     with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
-        if not is_read:
-            turn.state.unguarded = _if_unguarded(ctx, paths)
         return turn.told(_touch(turn, paths, is_read=is_read))
-
-
-def _if_unguarded(ctx: Context, paths: Sequence[str]) -> list[str]:
-    """Return the paths as absolute ones, if the hook need not look at them after the edit."""
-    if any(rule.forbid for rule in ctx.docs.rules_for(paths)):
-        return []
-    return [str(ctx.root / path) for path in paths]
 
 
 def _touch(turn: Turn, paths: Sequence[str], *, is_read: bool) -> str:
@@ -138,19 +134,16 @@ def _with_added(
 
 
 def _unheard(turn: Turn, paths: Sequence[str]) -> list[Rule | Knowledge]:
-    """Return what governs the paths, and that the agent has not heard in its present words."""
+    """Return what governs the paths, and that the agent has not heard in its present words.
+
+    `ScopeTable.has_news` must be true whenever this finds anything.
+    """
     docs = turn.ctx.docs
-    records: list[Rule | Knowledge] = []
-    rules = [rule for rule in docs.rules_for(paths) if rule.binds_people]
-    if sum(rule.is_background for rule in rules) > limits.BACKGROUND_RULES:
-        # The briefing has chosen those that bear on the work. The others would fill the
-        # agent's context, a few with each file that it touches.
-        rules = [rule for rule in rules if not rule.is_background]
-    records += rules
+    rules = worth_giving([rule for rule in docs.rules_for(paths) if rule.binds_people])
     # Of the lessons without a scope, the briefing has chosen those that bear on the work.
     chosen = turn.state.given if turn.state.start else None
     lessons = docs.knowledge_for(paths, unscoped_among=chosen)
-    records += [lesson for lesson in lessons if lesson.in_force]
+    records: list[Rule | Knowledge] = [*rules, *(each for each in lessons if each.in_force)]
     return [record for record in records if not turn.has_heard(record)]
 
 

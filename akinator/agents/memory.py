@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from akinator.agents.hooks.glance import MEMORY_FOLDER, memory_file
+from akinator.agents.memory_files import MEMORY_FOLDER, memory_file
 from akinator.agents.watch_state import Watch
 from akinator.store import disk
 from akinator.store.location import Location
@@ -33,7 +33,6 @@ class Remembered(msgspec.Struct):
     given: list[str] = []  # what the start carried when it was last briefed
     known: dict[str, Digests] = {}  # for each agent, what it need not hear of again
     warned: dict[str, list[str]] = {}  # for each agent, the unread files that it was told of
-    unguarded: list[str] = []  # the files last changed, if no rule forbids anything in them
     held: dict[str, list[str]] = {}  # for each agent, texts that wait until it can take them
     reported: list[str] = []  # digests of the troubles and violations that were reported
     watch: Watch | None = None

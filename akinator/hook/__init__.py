@@ -8,12 +8,11 @@ import json
 import os
 import sys
 
-from akinator.agents.hooks.glance import holds_text
 from akinator.agents.hooks.payload import MalformedEvent, Payload
-from akinator.agents.hooks.protocol import CodingAgent, HookEvent
+from akinator.agents.hooks.protocol import CodingAgent
 from akinator.agents.hooks.registry import AGENTS, BY_NAME
-from akinator.hook.dispatch import handlers_of
-from akinator.hook.ledgers import roots_for
+from akinator.hook.dispatch import calls_for
+from akinator.hook.glance import Glance
 
 
 def main(agent: str | None = None, root: str | None = None, now: str | None = None) -> int:
@@ -40,12 +39,15 @@ def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> 
         raise MalformedEvent("it names no session")
     if root:
         event = event._replace(root=os.path.abspath(root))
-    if not _has_work(event):
+    glance = Glance(event)
+    calls = calls_for(glance)
+    can_deliver = event.steps and event.takes_context and glance.holds_text
+    if not calls and not can_deliver:
         return
 
     from akinator.hook import answering
 
-    answer = answering.answer(event, agent, now)
+    answer = answering.answer(event, calls, agent, now)
     if answer.message:
         print(answer.message, file=sys.stderr)
     if output := agent.render(event, answer):
@@ -59,12 +61,6 @@ def _sender(payload: Payload, name: str | None) -> CodingAgent:
         if agent.recognises(payload):
             return agent
     raise MalformedEvent("no known agent sends such an object")
-
-
-def _has_work(event: HookEvent) -> bool:
-    if any(handlers_of(step, event) and roots_for(step, event) for step in event.steps):
-        return True
-    return bool(event.steps) and event.takes_context and holds_text(event)
 
 
 def _say(text: str) -> None:

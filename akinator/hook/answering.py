@@ -7,9 +7,7 @@ from contextlib import ExitStack, chdir
 from akinator.agents.hooks.protocol import CodingAgent, HookAnswer, HookEvent
 from akinator.agents.turn import Told
 from akinator.hook import delivery
-from akinator.hook.dispatch import handlers_of
-from akinator.hook.handler import Caller
-from akinator.hook.ledgers import roots_for
+from akinator.hook.handler import Call, Caller
 from akinator.ledger import Ledger
 from akinator.model.errors import LedgerError
 from akinator.model.results import clipped
@@ -17,11 +15,11 @@ from akinator.model.results import clipped
 _LONGEST_TROUBLE = 600
 
 
-def answer(event: HookEvent, agent: CodingAgent, now: str | None) -> HookAnswer:
+def answer(event: HookEvent, calls: list[Call], agent: CodingAgent, now: str | None) -> HookAnswer:
     """Return all that the ledgers say to an event. A denial ends it, and stands alone."""
     texts = []
     notes = []
-    for told in _ask_all(event, agent, now):
+    for told in _ask_all(event, calls, agent, now):
         notes += told.notes
         if told.denial:
             return HookAnswer(denial=told.denial, message=_message(notes))
@@ -35,16 +33,12 @@ def answer(event: HookEvent, agent: CodingAgent, now: str | None) -> HookAnswer:
     return HookAnswer(context, message=_message(notes))
 
 
-def _ask_all(event: HookEvent, agent: CodingAgent, now: str | None) -> Iterator[Told]:
+def _ask_all(
+    event: HookEvent, calls: list[Call], agent: CodingAgent, now: str | None
+) -> Iterator[Told]:
     """Yield each handler's answer from each ledger. Trouble with one does not hide the others."""
     adopt = os.environ.get("AKINATOR_START", "").strip()
     caller = Caller(session=event.session, agent=event.subagent, adopt=adopt, tool=agent.name)
-    calls = [
-        (root, handler, step)
-        for step in event.steps
-        for handler in handlers_of(step, event)
-        for root in roots_for(step, event)
-    ]
     ledgers: dict[str, Ledger] = {}
     with ExitStack() as stack:
         stack.enter_context(chdir(next(filter(os.path.isdir, event.folders), ".")))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from akinator.agents import memory
-from akinator.agents.hooks.glance import holds_text, home_ledger
 from akinator.agents.hooks.protocol import HookEvent
+from akinator.hook.glance import Glance
 from akinator.model import ids
 from akinator.model.errors import LedgerError
 from akinator.store.location import Location, locate
@@ -17,7 +17,7 @@ _MOST_HELD = 10
 
 def context_now(event: HookEvent, texts: Sequence[str], budget: int) -> str:
     """Return what this event carries of the new and the waiting texts, and hold the rest."""
-    if event.takes_context and len(texts) <= 1 and not holds_text(event):
+    if event.takes_context and len(texts) <= 1 and not Glance(event).holds_text:
         return "".join(texts)
     if not event.takes_context and not texts:
         return ""
@@ -50,5 +50,5 @@ def is_news(event: HookEvent, trouble: str) -> bool:
 
 
 def _location(event: HookEvent) -> Location:
-    home = home_ledger(event)
+    home = Glance(event).home
     return locate(home.root if home else None)

@@ -5,14 +5,12 @@ This is imported before the hook knows whether there is work, so it imports noth
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 from akinator.agents.hooks import protocol
-from akinator.agents.hooks.glance import glance
-from akinator.hook import watched
-from akinator.hook.handler import Caller, StepHandler
-from akinator.hook.ledgers import roots_for
+from akinator.hook import screening
+from akinator.hook.glance import Glance
+from akinator.hook.handler import Call, Caller, StepHandler
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
@@ -21,12 +19,6 @@ if TYPE_CHECKING:
 
 def _open(ledger: Ledger, step: protocol.Opening, caller: Caller) -> Told:
     return ledger.open_conversation(source=step.reason, **caller)
-
-
-def _has_subject(step: protocol.UserPrompt, event: protocol.HookEvent) -> bool:
-    from akinator.search.subject import subject_words
-
-    return bool(subject_words(step.text))
 
 
 def _prompt(ledger: Ledger, step: protocol.UserPrompt, caller: Caller) -> Told:
@@ -46,13 +38,6 @@ def _vet(ledger: Ledger, step: protocol.PlannedEdit, caller: Caller) -> Told | N
             if told.denial:
                 return told
     return None
-
-
-def _may_be_guarded(step: protocol.EndedEdit, event: protocol.HookEvent) -> bool:
-    unguarded = (glance(event) or {}).get("unguarded", [])
-    is_known_safe = all(os.path.realpath(file) in unguarded for file in step.files)
-    # The conversation's own ledger does not speak for one that is nested in it.
-    return not is_known_safe or len(roots_for(step, event)) > 1
 
 
 def _review(ledger: Ledger, step: protocol.EndedEdit, caller: Caller) -> Told:
@@ -84,18 +69,24 @@ def _stop(ledger: Ledger, step: protocol.Stopping, caller: Caller) -> Told:
 # A kind of step may have several handlers. They run in this order, and their texts are joined.
 HANDLERS = (
     StepHandler(protocol.Opening, _open),
-    StepHandler(protocol.UserPrompt, _prompt, applies=_has_subject),
-    StepHandler(protocol.FileAccess, _touch),
-    StepHandler(protocol.PlannedEdit, _vet),
-    StepHandler(protocol.EndedEdit, _review, _may_be_guarded),
+    StepHandler(protocol.UserPrompt, _prompt, screening.has_subject),
+    StepHandler(protocol.FileAccess, _touch, screening.may_have_news),
+    StepHandler(protocol.PlannedEdit, _vet, screening.may_be_guarded),
+    StepHandler(protocol.EndedEdit, _review, screening.may_be_guarded),
     StepHandler(protocol.Opening, _watch),
-    StepHandler(protocol.EndedEdit, _after_edit, watched.is_edit_of_note),
-    StepHandler(protocol.PlannedCommand, _before_command, watched.may_publish),
-    StepHandler(protocol.EndedCommand, _after_command, watched.is_command_of_note),
-    StepHandler(protocol.Stopping, _stop, watched.has_checks),
+    StepHandler(protocol.EndedEdit, _after_edit, screening.is_edit_of_note),
+    StepHandler(protocol.PlannedCommand, _before_command, screening.may_publish),
+    StepHandler(protocol.EndedCommand, _after_command, screening.is_command_of_note),
+    StepHandler(protocol.Stopping, _stop, screening.has_checks),
 )
 
 
-def handlers_of(step: protocol.Step, event: protocol.HookEvent) -> list[StepHandler]:
-    """Return the handlers that have work to do for a step."""
-    return [each for each in HANDLERS if isinstance(step, each.kind) and each.applies(step, event)]
+def calls_for(glance: Glance) -> list[Call]:
+    """Return what the ledgers must be asked about an event, in order. Often that is nothing."""
+    return [
+        Call(root, handler, step)
+        for step in glance.event.steps
+        for handler in HANDLERS
+        if isinstance(step, handler.kind) and handler.applies(step, glance)
+        for root in glance.roots_for(step)
+    ]

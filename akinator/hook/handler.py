@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from akinator.agents.hooks import protocol
+from akinator.hook.glance import Glance
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
@@ -19,7 +20,7 @@ class Caller(TypedDict):
     tool: str
 
 
-def _always(step: protocol.Step, event: protocol.HookEvent) -> bool:
+def _always(step: protocol.Step, glance: Glance) -> bool:
     return True
 
 
@@ -29,4 +30,12 @@ class StepHandler(NamedTuple):
     kind: type[protocol.Step]
     ask: Callable[["Ledger", Any, Caller], "Told | None"]
     # Whether a step calls for this at all. If none does, the ledger is never imported.
-    applies: Callable[[Any, protocol.HookEvent], bool] = _always
+    applies: Callable[[Any, Glance], bool] = _always
+
+
+class Call(NamedTuple):
+    """One handler, to be asked about one step in the ledger at `root`."""
+
+    root: str
+    handler: StepHandler
+    step: protocol.Step

@@ -1,32 +1,45 @@
-"""Which ledgers a step is about. A project can hold other work trees, and ledgers of their own."""
+"""Which ledgers an event is about. A project can hold other work trees, and other ledgers."""
 
 import os
 from collections.abc import Iterator
 
-from akinator.agents.hooks import protocol
-from akinator.agents.hooks.glance import conversing_ledgers, named_root, own_ledgers
+from akinator.agents.hooks.protocol import HookEvent
+from akinator.agents.memory_files import memory_file
 from akinator.store import finding
-from akinator.store.finding import LedgerFolders
+from akinator.store.finding import LedgerFolders, find_ledger
 
 
-def roots_for(step: protocol.Step, event: protocol.HookEvent) -> list[str]:
-    """Return the root of each ledger that a step is put to, nearest first."""
-    files = _files_of(step)
-    if not files or named_root(event):
-        return [ledger.root for ledger in conversing_ledgers(event)]
-    own = own_ledgers(event)
-    return list(dict.fromkeys(root for file in files for root in _roots_above(file, own)))
+def named_root(event: HookEvent) -> str:
+    """Return the root that the hook's command or its environment names, or ""."""
+    return event.root or os.environ.get("AKINATOR_ROOT", "")
 
 
-def _files_of(step: protocol.Step) -> tuple[str, ...]:
-    if isinstance(step, protocol.FileAccess | protocol.EndedEdit):
-        return step.files
-    if isinstance(step, protocol.PlannedEdit):
-        return tuple(edit.file for edit in step.edits)
-    return ()
+def own_ledgers(event: HookEvent) -> list[LedgerFolders]:
+    """Return the ledgers around the agent's folders, or else the one that was named."""
+    if named := named_root(event):
+        return [find_ledger(os.path.realpath(named), is_root=True)]
+    folders = map(os.path.realpath, dict.fromkeys(event.folders))
+    return list(dict.fromkeys(find_ledger(folder) for folder in folders if os.path.isdir(folder)))
 
 
-def _roots_above(file: str, own: list[LedgerFolders]) -> Iterator[str]:
+def conversing_ledgers(event: HookEvent, own: list[LedgerFolders]) -> list[LedgerFolders]:
+    """Return the ledgers that hold the conversation, or else the one around the agent.
+
+    The agent's shell may have moved into a nested ledger, a submodule, or out of the project. The
+    outermost ledger comes last.
+    """
+    outer = []
+    if not named_root(event):
+        outer = [find_ledger(each.top) for each in own if each.top not in ("", each.root)]
+    holding: dict[str, LedgerFolders] = {}
+    for ledger in [*own, *outer]:
+        if os.path.isfile(memory_file(ledger.shared, event.session)):
+            # Work trees of one clone share the conversation, and the agent's own answers for it.
+            holding.setdefault(ledger.shared, ledger)
+    return list(holding.values()) or own[:1]
+
+
+def roots_above(file: str, own: list[LedgerFolders]) -> Iterator[str]:
     """Yield the roots of the ledgers that govern a file, if it is in the agent's project."""
     own_roots = {ledger.root for ledger in own}
     clones = {_clone_of(ledger.top) for ledger in own if ledger.top}

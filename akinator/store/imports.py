@@ -68,6 +68,11 @@ class Imports:
                 self._starts.append(_Chain(path, _NO_TOOL, rule.scope, hops_left=1))
         self._follow()
 
+    @property
+    def targets(self) -> list[str]:
+        """The paths in the root that imports name, whether or not a file is there."""
+        return [target for target in self._found if target not in self.skipped]
+
     def without(self, files: Collection[str]) -> "Imports":
         """Return the imports as they are in a clone that lacks these files."""
         fewer = copy(self)

@@ -99,7 +99,7 @@ class AreaUpdate:
     def read(self, root: Path, path: str, stamp: Stamp, listed_at: int) -> None:
         """Load a file from the disk."""
         trusted_stamp = None
-        if _is_racy(stamp, listed_at):
+        if is_racy(stamp, listed_at):
             self.is_settled = False
         else:
             trusted_stamp = encode(stamp)
@@ -195,7 +195,7 @@ def _has_only_grown(old: _Indexed, raw: bytes, kind: str) -> bool:
     return old.lines > 0 and _digest(memoryview(raw)[: old.size], kind) == old.digest
 
 
-def _is_racy(stamp: Stamp, listed_at: int) -> bool:
+def is_racy(stamp: Stamp, listed_at: int) -> bool:
     """Return whether a file could change again within one clock tick, and so keep its stamp."""
     tick = _FINE_TICK_NS if stamp.changed % _SECOND_NS else _COARSE_TICK_NS
     earliest = listed_at - tick

@@ -1,0 +1,79 @@
+"""Whether a step may call for the ledger. Most do not, and so cost no import.
+
+Each test says True in any doubt, and the ledger then decides.
+"""
+
+import re
+from typing import Any
+
+from akinator.agents.hooks.protocol import (
+    EndedCommand,
+    EndedEdit,
+    FileAccess,
+    PlannedCommand,
+    PlannedEdit,
+    Stopping,
+    UserPrompt,
+)
+from akinator.hook.glance import Glance
+
+
+def has_subject(step: UserPrompt, glance: Glance) -> bool:
+    """Return whether a prompt holds more than small talk."""
+    from akinator.search.subject import subject_words
+
+    return bool(subject_words(step.text))
+
+
+def may_have_news(step: FileAccess, glance: Glance) -> bool:
+    """Return whether something that the agent has not heard may govern the files."""
+    if not glance.state.get("start"):
+        return True
+    paths = glance.paths_in_table(step)
+    if paths is None or glance.table is None:
+        return True
+    return any(glance.table.has_news(path, glance.state, glance.event.subagent) for path in paths)
+
+
+def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
+    """Return whether a rule may forbid something in the files."""
+    paths = glance.paths_in_table(step)
+    if paths is None or glance.table is None:
+        return True
+    return any(map(glance.table.is_guarded, paths))
+
+
+def may_publish(step: PlannedCommand, glance: Glance) -> bool:
+    """Return whether a command may be a commit or a push."""
+    return "git" in step.command and re.search(r"\b(?:commit|push)\b", step.command) is not None
+
+
+def is_command_of_note(step: EndedCommand, glance: Glance) -> bool:
+    """Return whether a command printed an error, may be a check, or may have overcome an error."""
+    if step.exit_code and step.output.strip():
+        return True
+    watch = _watch(glance)
+    return watch is None or any(word in step.command for word in watch["telltales"])
+
+
+def is_edit_of_note(step: EndedEdit, glance: Glance) -> bool:
+    """Return whether an edit is the first since a check, or may be part of an error's fix."""
+    watch = _watch(glance)
+    if watch is None or watch["errors"]:
+        return True
+    return any(not run["tree"]["edited"] for run in watch["runs"].values())
+
+
+def has_checks(step: Stopping, glance: Glance) -> bool:
+    """Return whether any check could decide the conversation's start."""
+    watch = _watch(glance)
+    return watch is None or bool(watch["checks"])
+
+
+def _watch(glance: Glance) -> dict[str, Any] | None:
+    """Return the fields of the conversation's `Watch`, or None if only the ledger can tell."""
+    state = glance.state
+    watch = state.get("watch")
+    if isinstance(watch, dict) and watch.get("start") == state.get("start"):
+        return watch
+    return None
