@@ -43,6 +43,7 @@ class Ranked(Struct, gc=False):
 
     id: str
     row: int
+    is_short: bool
     score: float = 0
     words_held: int = 0
     words_in_title: int = 0
@@ -89,7 +90,9 @@ def rank(
         for posting in holding:
             candidate = candidates[posting.row]
             if posting.row not in found:
-                found[posting.row] = Ranked(candidate.id, posting.row)
+                found[posting.row] = Ranked(
+                    candidate.id, posting.row, candidate.size == _SHORT_FILE
+                )
             ranked = found[posting.row]
             ranked.score += worth * _strength(posting, candidate.size / usual_size)
             ranked.words_held += 1

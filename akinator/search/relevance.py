@@ -18,6 +18,10 @@ _CHANCE = 4
 # Beside a good match, one that scores less than this share of it is a distraction.
 _LEAST_OF_BEST = 0.65
 
+# A short lesson has few words to share, so less is asked of one whose title has several of them.
+_LEAST_SHARE_IF_SHORT = 0.1
+_SEVERAL = 2
+
 # A one-line lesson can never account for a wordy request. It is enough that the request holds
 # this many words of its title, if they are this share of them.
 _LEAST_TITLE_WORDS = 3
@@ -67,15 +71,22 @@ def _above_floor(index: Index, ranking: Ranking) -> list[Ranked]:
         return []
     least_beside_best = _LEAST_OF_BEST * ranking.matches[0].score
     leading = [match for match in ranking.matches if match.score >= least_beside_best]
-    floor = _LEAST_SHARE * (ranking.full_score + _CHANCE)
-    if ranking.words <= _TERSE:
-        return [match for match in leading if match.score >= _terse_floor(match, floor)]
-    named = _named_by_title(index, [match for match in leading if match.score < floor])
-    return [match for match in leading if match.score >= floor or match.row in named]
+    below = [match for match in leading if match.score < _floor(match, ranking)]
+    left_out = {match.row for match in below}
+    if ranking.words > _TERSE:
+        left_out -= _named_by_title(index, below)
+    return [match for match in leading if match.row not in left_out]
 
 
-def _terse_floor(match: Ranked, floor: float) -> float:
-    return min(floor, _RARE_TITLE_WORD) if match.words_in_title else floor
+def _floor(match: Ranked, ranking: Ranking) -> float:
+    """Return the score that a record must reach."""
+    share = _LEAST_SHARE
+    if match.is_short and match.words_in_title >= _SEVERAL:
+        share = _LEAST_SHARE_IF_SHORT
+    floor = share * (ranking.full_score + _CHANCE)
+    if ranking.words <= _TERSE and match.words_in_title:
+        return min(floor, _RARE_TITLE_WORD)
+    return floor
 
 
 def _named_by_title(index: Index, matches: list[Ranked]) -> set[int]:
