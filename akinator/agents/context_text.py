@@ -29,7 +29,9 @@ def in_words(
     from akinator.briefing import fitting
     from akinator.briefing.selection import Work, select
 
-    work = Work(category=start.category, env=start.env) if start else Work()
+    work = Work()
+    if start:
+        work = Work(category=start.category, env=start.env).for_chosen_lessons()
     rules = [record for record in records if isinstance(record, Rule)]
     knowledge = [record for record in records if isinstance(record, Knowledge)]
     fitted = fitting.fit(select(ctx, work, rules, knowledge), room)

@@ -118,7 +118,7 @@ def again(
             rules.append(record)
         elif isinstance(record, Knowledge) and record.in_force:
             knowledge.append(record)
-    task = Work(f"{entry.what} {entry.why}", (), entry.category, entry.env)
+    task = Work(f"{entry.what} {entry.why}", (), entry.category, entry.env).for_chosen_lessons()
     selection = select(ctx, task, _not_loaded(rules, loaded), knowledge)
     unread = _note_unread(ctx, selection, task.paths)
     head = page.head(f"Briefing for {entry.what}", entry.id, unread, budget)

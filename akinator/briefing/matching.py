@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from akinator.briefing.page import noun_for
-from akinator.briefing.selection import Selection, Work, eligible, is_binding, select
+from akinator.briefing.selection import (
+    OTHER_CATEGORY,
+    Selection,
+    Work,
+    eligible,
+    is_binding,
+    select,
+)
 from akinator.model.documents import Knowledge, Rule
 from akinator.search.relevance import relevant
 from akinator.store.context import Context
@@ -22,14 +29,15 @@ class BestLessons(NamedTuple):
 
 def matching_lessons(ctx: Context, work: Work, knowledge: Sequence[Knowledge]) -> BestLessons:
     """Return what the work's words are about, whatever its scope, if the work may be given it."""
-    by_id = {record.id: record for record in eligible(ctx, work, knowledge).knowledge}
+    candidates = eligible(ctx, work.for_chosen_lessons(), knowledge).knowledge
+    by_id = {record.id: record for record in candidates}
     found = relevant(ctx.index, work.words, ["knowledge"], by_id)
     return BestLessons([by_id[match.id] for match in found[:HANDFUL]], len(found[HANDFUL:]))
 
 
 def select_matches(ctx: Context, work: Work, matches: BestLessons) -> Selection:
     """Return a selection of nothing but the matches."""
-    selection = select(ctx, work, [], matches.lessons)
+    selection = select(ctx, work.for_chosen_lessons(), [], matches.lessons)
     _put_matches_first(selection, matches)
     selection.left_out["matching less well"] = matches.more
     return selection
@@ -40,12 +48,16 @@ def select_for_new_work(
 ) -> Selection:
     """Return the rules, with the knowledge that is meant for the work or that matches it."""
     knowledge = ctx.docs.knowledge()
-    applying = eligible(ctx, work, in_scope)
     matches = BestLessons([])
     if work.task != "to come":
         sought = [record for record in knowledge if _must_match(record, work)]
         matches = matching_lessons(ctx, work, sought)
     matched_ids = {record.id for record in matches.lessons}
+    applying = eligible(ctx, work, in_scope)
+    if not work.category:
+        # These are given after all, so they are not counted as left out.
+        in_categories = {record.id for record in in_scope if record.category}
+        applying.left_out[OTHER_CATEGORY] -= len(in_categories & matched_ids)
 
     general = [record for record in applying.knowledge if not _is_meant_for(record, work)]
     unmatched_ids = set()
@@ -54,7 +66,7 @@ def select_for_new_work(
     kept = {record.id: record for record in applying.knowledge if record.id not in unmatched_ids}
     kept.update((record.id, record) for record in matches.lessons)
 
-    selection = select(ctx, work, rules, list(kept.values()))
+    selection = select(ctx, work.for_chosen_lessons(), rules, list(kept.values()))
     _put_matches_first(selection, matches)
     selection.left_out.update(applying.left_out)
     selection.left_out.update(_unmatched(work, len(unmatched_ids)))

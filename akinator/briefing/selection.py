@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.briefing.page import UNREADABLE, noun_for
 from akinator.formats.scope import globs
@@ -21,6 +21,7 @@ from akinator.store.worktree import is_folder
 
 SHORTLIST = 240  # four for each slot of a briefing; only these are looked at closely
 _BINDING_KINDS = ("constraint", "ban")
+OTHER_CATEGORY = "for another category"
 _OTHER_ENVIRONMENT = "for another environment"
 
 RecordT = TypeVar("RecordT", Rule, Knowledge)
@@ -35,6 +36,14 @@ class Work(Struct, frozen=True):
     env: dict[str, str] = {}
     # How much the words say. A conversation's task is to come, in its prompts.
     task: Literal["named", "described", "to come"] = "named"
+    takes_any_category: bool = False
+
+    def for_chosen_lessons(self) -> "Work":
+        """Return the work as it is for lessons that match its words, or that its start carries.
+
+        If it names no category, as a conversation does not, then no category rules those out.
+        """
+        return structs.replace(self, takes_any_category=not self.category)
 
 
 class InScope(NamedTuple):
@@ -115,12 +124,14 @@ def eligible(ctx: Context, work: Work, knowledge: Sequence[Knowledge]) -> Eligib
     """Narrow knowledge by status, category, expiry and the environment that it names."""
     validity = Validity(ctx)
     in_force = [record for record in knowledge if record.in_force]
-    categories = ("", work.category.casefold())
-    in_category = [record for record in in_force if record.category.casefold() in categories]
+    in_category = in_force
+    if not work.takes_any_category:
+        categories = ("", work.category.casefold())
+        in_category = [record for record in in_force if record.category.casefold() in categories]
     current = [record for record in in_category if not validity.has_expired(record)]
     holding = origins.holding(ctx, current, work.env)
     left_out = {
-        "for another category": len(in_force) - len(in_category),
+        OTHER_CATEGORY: len(in_force) - len(in_category),
         "expired": len(in_category) - len(current),
         _OTHER_ENVIRONMENT: len(current) - len(holding),
         UNREADABLE: len(knowledge) - len(in_force),

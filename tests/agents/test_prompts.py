@@ -81,3 +81,18 @@ def test_a_draw_at_a_prompt_stands_and_is_counted(repo, monkeypatch, tried, is_g
     repo.ok("outcome", start["id"], "--result", "confirmed")
     [effect] = repo.json("effect", tried)
     assert (effect["given"], effect["withheld"]) == (is_given, not is_given)
+
+
+def test_a_category_hides_a_matching_lesson_only_from_work_of_another_category(repo):
+    statement = "Rotate the signing certificate before a release"
+    added = ["--statement", statement, "--category", "deploy", "--accept"]
+    repo.ok("knowledge", "add", *added)
+    task = "Rotate the signing certificate"
+    assert statement not in begin(repo)
+    assert statement in ask(repo, task)
+    assert statement in send(repo, "SubagentStart", agent_id="a") + send(
+        repo, "UserPromptSubmit", prompt=task, agent_id="a"
+    )
+    briefing = repo.ok("start", "job", "--about", task)
+    assert statement in briefing and "another category" not in briefing
+    assert statement not in repo.ok("start", "job", "--about", task, "--category", "docs")
