@@ -43,7 +43,7 @@ class Context:
     ) -> None:
         self.location = root if isinstance(root, Location) else locate(root)
         self.root = self.location.root
-        self.role = _role(role or default_role(self.root))
+        self.role = _role(role or default_role(self.location))
         moment = now or os.environ.get("AKINATOR_NOW")
         self.fixed_time = parse_time(str(moment)) if moment else None
         self.config = read_config(self.location)

@@ -139,6 +139,8 @@ def test_an_agents_shell_is_a_workers_once_it_has_the_hook(repo, monkeypatch, ag
     monkeypatch.setenv(variable, "1")
     repo.ok("init", "--agent", agent)
     assert "a worker may not" in repo.refused("decide", "Go")
+    repo.write("inner/akinator.toml", "")
+    assert "a worker may not" in repo.refused("--root", "inner", "decide", "Go")
     monkeypatch.delenv(variable)
     repo.ok("decide", "Go")
 
