@@ -85,7 +85,10 @@ def _shown(
 
     if exit_code == 0:
         # A command that came after the check may have changed what was checked.
-        return "unknown" if any(map(is_other_work, line.commands[first:])) else "confirmed"
+        later = [command for command in line.commands[first:] if command not in checking]
+        if any(command.writes_file or not is_bystander(command) for command in later):
+            return "unknown"
+        return "confirmed"
     may_be_to_blame = line.commands[-1] not in checking or any(
         map(is_other_work, line.chain_at_end())
     )

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _OPENS_DOCUMENT = re.compile(r"""(?<!<)<<-?\s*['"\\]?([A-Za-z_]\w*)""")
+_INTO_A_FILE = re.compile(r"[\d&]*>[>|]?(?![>|&]|/dev/)")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _DURATION = re.compile(r"[\d.]+[smh]?")
 
@@ -37,6 +38,7 @@ class SimpleCommand(NamedTuple):
     before: str
     after: str  # empty at the end of the line
     reads_document: bool = False  # as in `python <<EOF`
+    writes_file: bool = False  # as in `echo x >> notes.md`
 
     @property
     def program(self) -> str:
@@ -124,25 +126,31 @@ def _split(tokens: list[re.Match[str]]) -> list[SimpleCommand]:
     commands: list[SimpleCommand] = []
     words: list[str] = []
     before = ""
-    reads_document = False
+    redirections: list[str] = []
     remaining = iter(tokens)
     for token in remaining:
         if token.lastgroup == "word":
             words.append(_unquoted(token[0]))
         elif token.lastgroup == "redirection":
-            reads_document = reads_document or "<<" in token[0]
-            next(remaining, None)
+            target = next(remaining, None)
+            redirections.append(token[0] + (target[0] if target else ""))
         # A line break after `&&` only continues the line.
         elif token.lastgroup == "operator" and words and token[0] not in "()":
-            commands.append(SimpleCommand(tuple(words), before, token[0], reads_document))
+            commands.append(_command(words, before, token[0], redirections))
             words = []
             before = token[0]
-            reads_document = False
+            redirections = []
     if words:
-        commands.append(SimpleCommand(tuple(words), before, "", reads_document))
+        commands.append(_command(words, before, "", redirections))
     elif commands and commands[-1].after in (";", "\n"):
         commands[-1] = commands[-1]._replace(after="")
     return commands
+
+
+def _command(words: list[str], before: str, after: str, redirections: list[str]) -> SimpleCommand:
+    reads_document = any("<<" in each for each in redirections)
+    writes_file = any(map(_INTO_A_FILE.match, redirections))
+    return SimpleCommand(tuple(words), before, after, reads_document, writes_file)
 
 
 def _unquoted(word: str) -> str:
