@@ -48,6 +48,8 @@ SILENT = [
     "- `setup.py`: for Python\n- `build.ts`: for Node\n- `main.py`: for scripts",
     "Notes go to `src/app/sprint-N/notes.md`, and styles to `src/app/ComponentName.css`.",
     "Test the src/tests split, and call `GET /src/app/users`.",
+    "It serves the `src/app/users` endpoint from `src/app/main.py`.",
+    "Get it with `npm i -g docs/guide.md`.",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",

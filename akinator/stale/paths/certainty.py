@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
-from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to
+from akinator.stale.paths.mentions import (
+    PathMention,
+    has_extension,
+    is_called_an_address,
+    is_installed,
+    is_pointed_to,
+)
 from akinator.stale.presence import is_example, is_history, presence
 from akinator.stale.repository import Repository, folders_of
 from akinator.stale.statements import ListPlace
@@ -54,7 +60,7 @@ class Certainty:
     def holds(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether the finding is certain, and not only possible."""
         statement = mention.statement
-        if statement.page.is_for_others:
+        if statement.page.is_for_others or is_installed(mention):
             return False
         if mention.form in ("link", "import"):
             return self._is_dead_link(mention, trace)
@@ -203,6 +209,9 @@ class Certainty:
         if trace.tail in SETTINGS_SAMPLES:
             return True
         if re.match(_EACH_USERS_OWN, trace.path) or re.search(_MADE_UP, trace.tail):
+            return False
+        # Only a folder that once served an address shows that addresses are files here.
+        if is_called_an_address(mention):
             return False
         if self._is_in_inventory(mention):
             return True

@@ -40,6 +40,11 @@ _PLACE_IN_FILE = re.compile(r"(?:#|::?)[^/]*$")
 _READ_IT = r"(?i)\b(?:see|see also|refer to|(?:documented|described|defined|explained) in)\W*$"
 _RUN_IT = r"(?i)(?:^[\s$]*|\b(?:run|bash|sh)\W+)$"
 _INTERPRETER = r"\b(?:python3?|node|tsx|ts-node|ruby|php) $"
+_INSTALL_IT = (
+    r"\b(?:(?:npm|pnpm|yarn|bun|pipx?|uv|gem|cargo|brew|composer) (?:i|install|add|require)"
+    r"|npx|bunx|uvx)(?: -g| --global| -D| --save-dev| --dev| -y)* $"
+)
+_CALLED_AN_ADDRESS = r"(?i)\W{0,4}(?:endpoints?|routes?|URLs?|URIs?)\b(?! (?:file|handler|module))"
 _ENTERED = re.compile(r"\bcd ([\w-]+)(?![^\s;)])")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
@@ -59,6 +64,10 @@ class PathMention(NamedTuple):
     def text_before(self) -> str:
         return self.statement.text.partition(self.name)[0]
 
+    @property
+    def text_after(self) -> str:
+        return self.statement.text.partition(self.name)[2]
+
 
 def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
@@ -73,6 +82,18 @@ def is_pointed_to(mention: PathMention) -> bool:
         return has_extension(mention.name)
     is_file = "/" in mention.name or mention.name.endswith(".md")
     return is_file and has_extension(mention.name) and bool(re.search(_READ_IT, before))
+
+
+def is_called_an_address(mention: PathMention) -> bool:
+    """Return whether the line says that this is something to request: "the `api/x` endpoint"."""
+    if has_extension(mention.name):
+        return False
+    return bool(re.match(_CALLED_AN_ADDRESS, mention.text_after))
+
+
+def is_installed(mention: PathMention) -> bool:
+    """Return whether this is the name of a package, as `chart.js` is in `npm i chart.js`."""
+    return not mention.name.startswith(".") and bool(re.search(_INSTALL_IT, mention.text_before))
 
 
 def leaves_the_root(mention: PathMention) -> bool:
