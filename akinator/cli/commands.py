@@ -48,6 +48,7 @@ _FAILURE = CommandGroup(
         "add": Handler("failures", "add"),
         "seen": Handler("failures", "seen"),
         "merge": Handler("failures", "merge"),
+        "dismiss": Handler("failures", "dismiss"),
         "list": Handler("failures", "failures"),
     },
 )

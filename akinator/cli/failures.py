@@ -1,4 +1,4 @@
-"""The commands `failure add`, `failure seen`, `failure merge`, `failure list` and `caused`."""
+"""The `failure` commands, and `caused`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -80,6 +80,14 @@ def merge(
     Example: `akinator failure merge backfill-blocked backfill-timed-out`
     """
     echo_recorded(ledger(ctx).merge_failures(kept, other))
+
+
+def dismiss(ctx: typer.Context, failure: FailureId) -> None:
+    """Take an imported failure out of the ledger, so that no import adds it again.
+
+    Example: `akinator failure dismiss cache-quotas`
+    """
+    echo_recorded(ledger(ctx).dismiss_failure(failure))
 
 
 def failures(ctx: typer.Context, as_json: Json = False) -> None:

@@ -58,7 +58,13 @@ def _summary(imported: GitImport) -> list[str]:
     if imported.already_recorded:
         lines[0] += f" The ledger had {imported.already_recorded:,} already."
     lines += [f"{mark} {failure_id}: its change came back." for failure_id in imported.marked]
+    if imported.left_out:
+        lines.append(
+            f"Left out {counted(len(imported.left_out), 'commit')} with a revert or blame and no "
+            "stated fault. `--json` lists them, and `failure add --commit` records one."
+        )
     if imported.failures and not imported.dry_run:
         latest = command("show", ids.short(imported.failures[-1].id))
         lines.append(f"Read the latest with: {latest}")
+        lines.append("To be rid of one for good: akinator failure dismiss FAILURE")
     return lines

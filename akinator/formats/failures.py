@@ -35,7 +35,6 @@ def parse(reading: Reading) -> Failure:
         commits=_commits(reading),
         date=reading.text("date"),
         paths=tuple(item.typed for item in reading.items("paths")),
-        came_back=reading.word("came_back").lower() in ("true", "yes"),
         imported=reading.word("imported").lower(),
     )
 

@@ -80,6 +80,15 @@ class FailureMethods(LedgerBase):
 
         return self._write(failure_merging.merge, kept, other)
 
+    def dismiss_failure(self, failure: str) -> Recorded:
+        """Take an imported failure out of the ledger, so that no import adds it again.
+
+        :param failure: The failure, or the start of its id.
+        """
+        from akinator.rules import failure_marks
+
+        return self._write(failure_marks.dismiss, failure)
+
     def import_git(self, *, since: str = "", dry_run: bool = False) -> akinator.GitImport:
         """Record the failures that commit messages state. Nothing is added twice.
 

@@ -9,6 +9,7 @@ from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.entries import Entry
+from akinator.rules.failure_marks import has_come_back
 from akinator.rules.listing import whole
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
@@ -78,11 +79,18 @@ def show(ctx: Context, record: str) -> Shown:
     return Shown(
         id=found.id,
         node=known[found.id],
-        record=to_builtins(found),
+        record=_fields(ctx, found),
         text=_text(ctx, found),
         result=_result(ctx, found),
         sections=sections,
     )
+
+
+def _fields(ctx: Context, record: Record) -> dict[str, Any]:
+    fields: dict[str, Any] = to_builtins(record)
+    if isinstance(record, Failure):
+        fields["came_back"] = has_come_back(ctx, record)
+    return fields
 
 
 def source_sections(

@@ -5,6 +5,10 @@ from typing import Any
 from msgspec import Struct
 
 CONFIG_FILE = "akinator.toml"
+# The endings of the files that stand beside an imported failure, or in its place.
+CAME_BACK_SUFFIX = ".came-back"
+DISMISSED_SUFFIX = ".dismissed"
+_RECORD_SUFFIXES = (".md", ".jsonl", CAME_BACK_SUFFIX, DISMISSED_SUFFIX)
 
 
 class Folders(Struct, frozen=True, forbid_unknown_fields=True):
@@ -16,6 +20,11 @@ class Folders(Struct, frozen=True, forbid_unknown_fields=True):
     def all(self) -> tuple[str, ...]:
         """Return the folders that are the ledger's own."""
         return (self.rules, self.failures, self.knowledge, self.log)
+
+    def holds_record(self, path: str) -> bool:
+        """Return whether a file is the ledger's. Code may share a folder such as `log/` with it."""
+        is_inside = path.startswith(tuple(f"{folder}/" for folder in self.all()))
+        return is_inside and path.lower().endswith(_RECORD_SUFFIXES)
 
 
 class Environment(Struct, frozen=True, forbid_unknown_fields=True):

@@ -210,8 +210,6 @@ class Failure(_Document, frozen=True, kw_only=True, tag="failure"):
     # The day of the fix, and the files that it changed.
     date: str = ""
     paths: tuple[str, ...] = ()
-    # The change that its fix reverted came back later.
-    came_back: bool = False
     # The kind of statement from which `import git` took it. It is empty if someone recorded it.
     imported: str = ""
 

@@ -13,6 +13,7 @@ from akinator.formats.commits.statements import Blamed, StatedFailure, blamed_by
 from akinator.model import ids, limits
 from akinator.model.documents import Commits, Failure
 from akinator.model.results import clipped
+from akinator.rules.failure_marks import ID_DIGITS_IN_NAME
 from akinator.store import commits
 from akinator.store.ancestry import Ancestry
 from akinator.store.commits import LoggedCommit
@@ -22,7 +23,6 @@ _TITLE_CHARACTERS = 160
 _QUOTE_CHARACTERS = 2000
 _SLUG_CHARACTERS = 30
 _FULL_ID_LENGTH = 40
-_ID_DIGITS_IN_NAME = 8
 _ID_DIGITS_IN_TEXT = 12
 
 
@@ -57,11 +57,9 @@ def as_failure(
     """Return the record for a statement, with its secrets redacted. Nothing is written."""
     title = _title(statement.subject or fix.subject, fix.id)
     name = _name(title, fix.id)
-    is_revert = statement.kind == "revert"
-    verb = "Reverted" if is_revert else "Fixed"
+    verb = "Reverted" if statement.kind == "revert" else "Fixed"
     trigger = ""
-    # A revert's title names the change already, also in a clone that does not reach back to it.
-    if cause and not is_revert:
+    if cause and not title_names_cause(statement, fix):
         trigger = f"Commit {cause.id[:_ID_DIGITS_IN_TEXT]}: {_title(cause.subject, cause.id)}"
     return Failure(
         id=ids.qualified("failure", name),
@@ -77,6 +75,11 @@ def as_failure(
     )
 
 
+def title_names_cause(statement: StatedFailure, fix: LoggedCommit) -> bool:
+    """Return whether a revert quotes the subject of what it undoes in its own."""
+    return statement.kind == "revert" and f'"{statement.blamed.subject}"' in fix.subject
+
+
 def _title(subject: str, commit: str) -> str:
     title = new_text.one_line(subject) or f"Commit {commit[:_ID_DIGITS_IN_TEXT]}"
     return clipped(title, _TITLE_CHARACTERS)
@@ -85,7 +88,7 @@ def _title(subject: str, commit: str) -> str:
 def _name(title: str, commit: str) -> str:
     """Return the first telling words of a title, and the start of the commit's id."""
     telling = re.sub(r"(?i)^(?:revert|fix)\b", "", prose.without_request(title))
-    return f"{ids.slug(telling, _SLUG_CHARACTERS) or 'commit'}-{commit[:_ID_DIGITS_IN_NAME]}"
+    return f"{ids.slug(telling, _SLUG_CHARACTERS) or 'commit'}-{commit[:ID_DIGITS_IN_NAME]}"
 
 
 def cause_id(statement: StatedFailure, cause: LoggedCommit | None) -> str:
@@ -99,7 +102,7 @@ def cause_id(statement: StatedFailure, cause: LoggedCommit | None) -> str:
 
 
 def _quote(statement: StatedFailure, subject: str) -> str:
-    """Return the author's words. Of a long message, those around the statement."""
+    """Return the author's words. Of a long message, the start and the statement."""
     words = statement.words
     if len(words) <= _QUOTE_CHARACTERS:
         return new_text.free_text(words.removeprefix(subject))

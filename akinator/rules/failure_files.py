@@ -44,7 +44,6 @@ def _fields(failure: Failure, problem: str) -> dict[str, Any]:
         "problem": problem,
         "imported": failure.imported,
         **git_fields(failure),
-        "came_back": failure.came_back,
     }
     return {name: value for name, value in fields.items() if value}
 

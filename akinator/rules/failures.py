@@ -6,6 +6,7 @@ from akinator.model import ids
 from akinator.model.documents import Commits, Failure
 from akinator.model.entries import Entry
 from akinator.model.results import Recorded, clipped, command
+from akinator.rules.failure_marks import has_come_back
 from akinator.store.context import Context
 from akinator.store.queries.sightings import failure_sightings
 
@@ -90,7 +91,7 @@ def failures(ctx: Context) -> list[FailureRow]:
     """Return every failure, with the rules on either side of it."""
     found = ctx.docs.unmerged_failures()
     count_of = counts(ctx, found)
-    rows = {failure.id: _row(failure, count_of[failure.id]) for failure in found}
+    rows = {failure.id: _row(ctx, failure, count_of[failure.id]) for failure in found}
     for merged_id, survivor in ctx.docs.survivors().items():
         rows[survivor].merged.append(merged_id)
     links = ctx.docs.links("rule", "caused", "introduced_by")
@@ -105,7 +106,7 @@ def failures(ctx: Context) -> list[FailureRow]:
     return list(rows.values())
 
 
-def _row(failure: Failure, count: int) -> FailureRow:
+def _row(ctx: Context, failure: Failure, count: int) -> FailureRow:
     return FailureRow(
         id=failure.id,
         title=failure.title,
@@ -116,7 +117,7 @@ def _row(failure: Failure, count: int) -> FailureRow:
         commits=failure.commits,
         date=failure.date,
         paths=list(failure.paths),
-        came_back=failure.came_back,
+        came_back=has_come_back(ctx, failure),
     )
 
 

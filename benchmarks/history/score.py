@@ -76,8 +76,8 @@ def main() -> None:
         if label := labels.get(failure.commits.fix):
             totals.update(labelled=1, true=label["true"], useful=label["useful"])
         elif arguments.show:
-            print(repo, failure.kind, failure.commits, failure.title, failure.quote, sep="\n")
-            print()
+            told = (failure.title, failure.trigger, failure.quote)
+            print(repo, failure.kind, failure.commits, *told, sep="\n", end="\n\n")
 
     sampled_repos = {found.repo for found in sample}
     print(f"{len(everything)} failures in {len(repos)} repositories")

@@ -83,6 +83,59 @@ def test_two_branches_import_and_merge_without_a_repeat(repo):
     assert [row["count"] for row in repo.json("failure", "list")] == [1]
 
 
+def test_branches_on_either_side_of_a_reland_merge(repo):
+    reverted(repo)
+    repo.git("branch", "other")
+    change(repo, "Make reads faster", text=CACHE)
+    for branch, is_back in (("other", False), ("main", True)):
+        repo.git("checkout", "-q", branch)
+        assert [failure["came_back"] for failure in imported(repo)] == [is_back]
+        repo.commit(f"Import on {branch}")
+    repo.git("merge", "-q", "--no-edit", "other")
+    assert repo.json("show", "cache-quotas")["record"]["came_back"]
+    assert errors(repo) == []
+
+
+def test_a_dismissed_failure_keeps_its_text_and_is_not_imported_again(repo):
+    reverted(repo)
+    [failure] = imported(repo)
+    text = repo.read(failure["file"])
+    repo.ok("failure", "dismiss", "cache-quotas")
+    assert repo.read(failure["file"].replace(".md", ".dismissed")) == text
+    assert imported(repo) == []
+    assert repo.json("failure", "list") == []
+
+
+def test_a_failure_that_is_cited_or_was_typed_is_not_dismissed(repo):
+    reverted(repo)
+    imported(repo)
+    repo.ok("rule", "add", "Never cache", "--from", "cache-quotas")
+    assert "rule/01 names" in repo.refused("failure", "dismiss", "cache-quotas")
+    repo.ok("failure", "add", "Slow start", "--symptom", "It took a minute")
+    assert "not imported" in repo.refused("failure", "dismiss", "slow-start")
+
+
+def test_what_names_no_fault_is_left_out_and_counted(repo):
+    cause = change(repo, "Cache quotas")
+    faultless = [
+        change(repo, message)
+        for message in (
+            f"Fix a bug caused by {cause[:9]}",
+            f"Fix a typo in a comment\n\nFixes: {cause}",
+            'Revert "Release 1.2.0"\n\nThe upload failed.',
+            'Revert "Cache quotas"\n\nIt was causing some bugs.',
+            'Revert "Cache quotas"',
+        )
+    ]
+    change(repo, f"Merge pull request #9 from a/b\n\nFix a typo in the key\n\nFixes: {cause}")
+    assert "Left out 5 commits" in repo.run("import", "git", "--dry-run").err
+    result = repo.json("import", "git")
+    assert result["left_out"] == faultless
+    [failure] = result["failures"]
+    assert failure["title"] == "Fix a typo in the key"
+    assert failure["trigger"].endswith(": Cache quotas")
+
+
 def test_a_fix_that_was_squashed_since_is_not_added_again(repo):
     cause = change(repo, "Cache quotas")
     change(repo, f"Lock the cache\n\nRegression from {cause}")
@@ -135,6 +188,7 @@ def test_odd_messages_stay_text_and_lose_their_secrets(repo):
     assert (row["title"], row["paths"]) == (title, ['a: "b", [c].py'])
     text = repo.read(row["file"])
     assert f"Regression from {cause}" in text
+    assert "Sent [" in text
     assert token not in text
     assert len(text) < 3000
 

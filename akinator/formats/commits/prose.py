@@ -18,7 +18,7 @@ _CONFLICT_LIST = re.compile(r"^[#> ]*Conflicts:\n(?:[#>]*[\t ].*\n?)*", re.MULTI
 _CHECK_LIST = re.compile(r"^ *[-*] \[[ xX]\].*(?:\n {2,}\S.*)*", re.MULTILINE)
 _NOT_THE_AUTHORS = re.compile(
     # Trailers, such as `Signed-off-by:` and `Change-Id:`.
-    r"(?:[\w-]+-(?:by|to|id|on|url|session)|cc|made-with)\s*:"
+    r"(?:[\w.-]+-(?:by|to|id|on|url|session)|cc|made-with)\s*:"
     r"|\W*(?:generated (?:with|by)\b|cherry picked from commit)"
     r"|[-=_*]{3,}$"
     # An earlier message that a review tool quotes.
@@ -56,18 +56,25 @@ def squashed_messages(body: str) -> list[str]:
 
 
 def excerpt(text: str, position: int, length: int) -> str:
-    """Return about this many characters that take in a position, with `…` where some are left out.
+    """Return about this many characters, with `…` where some are left out.
 
-    It starts at the top if it can, and else at the position's paragraph. It ends with a whole line.
+    An explanation starts at the top, and the commit to blame is often named at the very end. So
+    the top is always kept, and so is the paragraph around a position.
     """
-    start = 0
-    if position > length // 2:
-        earliest = position - length // 2
-        start = max(text.rfind("\n\n", earliest, position), text.find("\n", earliest, position), 0)
-    part = text[start : start + length].strip("\n")
-    if start + length < len(text):
-        whole_lines, _, _ = part.rpartition("\n")
-        part = f"{whole_lines.rstrip() or part}\n\n…"
-    if start:
-        return f"…\n\n{part}"
-    return part
+    around = length // 4
+    if position + around <= length:
+        return _opening(text, length)
+    earliest = position - around // 2
+    start = max(
+        text.rfind("\n\n", earliest, position), text.find("\n", earliest, position), earliest
+    )
+    top = _opening(text, min(length - around, start))
+    return f"{top}\n\n{_opening(text[start:].strip(), around)}"
+
+
+def _opening(text: str, length: int) -> str:
+    """Return the whole lines that fit in a length, and `…` if there are more."""
+    if len(text) <= length:
+        return text
+    whole_lines, _, _ = text[:length].rpartition("\n")
+    return f"{whole_lines.rstrip() or text[:length]}\n\n…"

@@ -31,6 +31,15 @@ _AS_PLANNED = re.compile(
     r"|\b(?:accidentally|mistakenly) (?:push|merg|commit)",
     re.IGNORECASE,
 )
+# A sentence that tells of a plan or a change of mind. The next one may still tell of a fault.
+_TELLS_A_PLAN = re.compile(
+    r"\b(?:in preparation|(?:required|necessary) (?:for|in order)|merged first|obsolete|wip\b)"
+    r"|\b(?:is|are) now (?:handled|done|provided|supported)|\bcan be (?:dropped|removed)"
+    r"|\b(?:support was|has) added|\b(?:not intended|ready) (?:for|to) (?:be )?merge"
+    r"|\b(?:no (?:\w+ )?use ?case|decided|decision|consensus|changed my mind|never ?mind|prefer)"
+    r"|\b(?:simpler|different|better|another|new|right|correct) (?:approach|way|solution)",
+    re.IGNORECASE,
+)
 # A sentence or a list item that says what was done, and not why.
 _TELLS_THE_EDIT = re.compile(
     r"(?:^ *(?:[-*] )?|(?<=\. ))(?:this (?:commit |change |pr )?)?"
@@ -61,9 +70,18 @@ def gives_reason(revert: Revert, message: str) -> bool:
         return False
     if _BECAUSE.search(revert.remark) or (revert.subject and prose.TROUBLE.search(revert.remark)):
         return True
-    why = _TELLS_THE_EDIT.sub("", reason)
+    why = _without_plans(_TELLS_THE_EDIT.sub("", reason))
     if revert.subject and len(_WORD.findall(why)) >= _FEWEST_WORDS:
         return True
     # In a subject that git did not write, "revert" is often just a word for an edit.
     names_change = revert.subject or revert.commits or revert.pull_requests
     return bool((names_change or _CONVENTIONAL_REVERT.match(message)) and _COMPLAINT.search(why))
+
+
+def _without_plans(reason: str) -> str:
+    sentences = re.split(r"(?<=[.!;])\s|\n\n", reason)
+    return " ".join(
+        sentence
+        for sentence in sentences
+        if _COMPLAINT.search(sentence) or not _TELLS_A_PLAN.search(sentence)
+    )

@@ -100,7 +100,7 @@ class StatedFailure(Struct, frozen=True):
     position: int = 0
     # It stands only if the blamed commit is in the history: the id could be something else.
     needs_commit: bool = False
-    # The subject of the squashed message that states it, where that tells more than the merge's.
+    # The subject of the merged message that states it, where that tells more than the merge's.
     subject: str = ""
 
 
@@ -142,6 +142,10 @@ def _blames(message: str) -> list[StatedFailure]:
     if not _FIXES.search(message) and not _BLAMES.search(message):
         return []
     subject, body = prose.split(message)
+    if subject.startswith("Merge pull request #") and body:
+        # That subject names a branch. The request's own title is the line after it.
+        title, description = prose.split(body)
+        return [replace(each, subject=title) for each in _blames_in(title, description)]
     squashed = prose.squashed_messages(body)
     if len(squashed) > _MOST_SQUASHED:
         return []

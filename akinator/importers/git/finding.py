@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from akinator.formats.commits.reverts import read_revert
 from akinator.formats.commits.statements import StatedFailure, could_state_failure, stated_failures
-from akinator.rules.commit_failures import cause_id
+from akinator.formats.commits.substance import names_fault
+from akinator.rules.commit_failures import cause_id, title_names_cause
 from akinator.store import commits
 from akinator.store.ancestry import Ancestry
 from akinator.store.commits import LoggedCommit
@@ -36,6 +38,8 @@ class CommitRange:
         self.is_shallow = commits.is_shallow(ctx)
         # The statements that need commits which this shallow clone lacks.
         self.out_of_reach = 0
+        # The commits that revert or blame another, and name no fault.
+        self.faultless: list[str] = []
 
     def testimonies(self, known: set[str]) -> Iterator[Testimony]:
         """Yield at most one for each commit, oldest first.
@@ -45,12 +49,16 @@ class CommitRange:
         for commit in reversed(self.commits):
             if commit.id in known or not could_state_failure(commit.raw_message):
                 continue
-            if testimony := self._testimony(commit):
+            statements = stated_failures(commit.message)
+            telling = [each for each in statements if names_fault(each, commit.subject)]
+            if not telling and (statements or read_revert(commit.message)):
+                self.faultless.append(commit.id)
+            elif testimony := self._testimony(commit, telling):
                 yield testimony
 
-    def _testimony(self, commit: LoggedCommit) -> Testimony | None:
+    def _testimony(self, commit: LoggedCommit, statements: list[StatedFailure]) -> Testimony | None:
         """Return the first of a commit's statements that holds."""
-        for statement in stated_failures(commit.message):
+        for statement in statements:
             testimony = Testimony(commit, statement, self.ancestry.find(statement.blamed, commit))
             if self.is_shallow and _needs_older_commits(testimony):
                 self.out_of_reach += 1
@@ -67,6 +75,6 @@ def _needs_older_commits(testimony: Testimony) -> bool:
         return True
     if cause:
         return False
-    if statement.kind == "revert" and cause_id(statement, cause):
+    if title_names_cause(statement, fix) and cause_id(statement, cause):
         return statement.needs_commit
     return bool(statement.blamed.commits or statement.blamed.pull_requests)

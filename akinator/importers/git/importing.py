@@ -8,26 +8,30 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from akinator.formats.commits.prose import without_request
 from akinator.importers.git.came_back import came_back
 from akinator.importers.git.finding import CommitRange, Testimony
 from akinator.model.documents import Commits, Failure
 from akinator.model.results import counted
+from akinator.rules import failure_marks
 from akinator.rules.commit_failures import as_failure
 from akinator.store import commits
 from akinator.store.context import Context
 
 
 class ImportedFailure(Struct, frozen=True):
-    """A failure from git's history. `quote` holds the words of its commit's author."""
+    """A failure from git's history. `quote` holds the words of its commit's author.
+
+    `trigger` has the subject of the commit that caused it, unless the title quotes that.
+    """
 
     id: str
     title: str
     file: str
     kind: str
     quote: str
+    trigger: str
     date: str
     paths: list[str]
     commits: Commits
@@ -40,6 +44,8 @@ class GitImport(Struct, frozen=True):
     failures: list[ImportedFailure]
     # The failures that were recorded before, and are now marked as having come back.
     marked: list[str]
+    # The commits that revert or blame another, and name no fault.
+    left_out: list[str]
     commits_read: int
     already_recorded: int
     dry_run: bool
@@ -60,21 +66,20 @@ def import_git(ctx: Context, *, since: str = "", dry_run: bool = False) -> GitIm
     history = CommitRange(ctx, since)
     recorded = ctx.docs.failures()
     known = history.ancestry.full_ids(failure.commits.fix for failure in recorded)
-    found = _drafts(ctx, list(history.testimonies(known)))
+    found = list(_drafts(ctx, list(history.testimonies(known))))
     unrecorded = list(_without_repeats(ctx, found, recorded))
     # Git would never commit such a file, so every clone would import it anew.
     ignored = _ignored_files(ctx, unrecorded)
     new = [failure for failure in unrecorded if failure.file not in ignored]
 
-    reverted = [failure for failure in [*recorded, *new] if _may_come_back(failure)]
+    reverted = [failure for failure in [*recorded, *new] if _may_come_back(ctx, failure)]
     returned = came_back(ctx, history, reverted)
-    new = [replace(failure, came_back=failure.id in returned) for failure in new]
-    marked = [failure for failure in recorded if failure.id in returned]
     if not dry_run:
-        _write(ctx, new, marked)
+        _write(ctx, new, [failure for failure in reverted if failure.id in returned])
     return GitImport(
-        failures=list(map(_reported, new)),
-        marked=[failure.id for failure in marked],
+        failures=[_reported(failure, has_returned=failure.id in returned) for failure in new],
+        marked=[failure.id for failure in recorded if failure.id in returned],
+        left_out=_concerning_ledger(ctx, history.faultless),
         commits_read=len(history.commits),
         already_recorded=len(known),
         dry_run=dry_run,
@@ -95,16 +100,25 @@ def _drafts(ctx: Context, testimonies: Sequence[Testimony]) -> Iterator[Failure]
         yield as_failure(ctx, fix, statement, cause, paths)
 
 
+def _concerning_ledger(ctx: Context, commit_ids: list[str]) -> list[str]:
+    """Return the commits, less those that leave a ledger's subfolder alone."""
+    if ctx.root == ctx.location.top:
+        return commit_ids
+    return [commit for commit, paths in commits.changed_paths(ctx, commit_ids).items() if paths]
+
+
 def _is_about_a_module_called_revert(subject: str, paths: Sequence[str]) -> bool:
     """Return whether `revert:` names the part of the code, as other subjects start with `net:`."""
     return subject.startswith("revert: ") and any("revert" in path.lower() for path in paths)
 
 
 def _without_repeats(
-    ctx: Context, found: Iterator[Failure], recorded: Sequence[Failure]
+    ctx: Context, found: Sequence[Failure], recorded: Sequence[Failure]
 ) -> Iterator[Failure]:
-    """Yield the failures that repeat neither a recorded one nor an earlier one of these."""
+    """Yield the failures that repeat no recorded or dismissed one, and no earlier one of these."""
+    dismissed = tuple(failure_marks.dismissed_commits(ctx))
     seen = {_likeness(failure) for failure in recorded if failure.commits.fix}
+    seen |= {_likeness(failure) for failure in found if failure.commits.fix.startswith(dismissed)}
     taken = {failure.id for failure in recorded}
     for failure in found:
         likeness = _likeness(failure)
@@ -128,13 +142,13 @@ def _likeness(failure: Failure) -> _Likeness:
     return _Likeness(without_request(failure.title), failure.commits.cause or failure.date)
 
 
-def _may_come_back(failure: Failure) -> bool:
-    return failure.imported == "revert" and not failure.came_back
+def _may_come_back(ctx: Context, failure: Failure) -> bool:
+    return failure.imported == "revert" and not failure_marks.has_come_back(ctx, failure)
 
 
-def _write(ctx: Context, new: Sequence[Failure], marked: Sequence[Failure]) -> None:
-    for failure in marked:
-        ctx.write.set_field(failure, "came_back", True)
+def _write(ctx: Context, new: Sequence[Failure], returned: Sequence[Failure]) -> None:
+    for failure in returned:
+        failure_marks.mark_came_back(ctx, failure)
     if not new:
         return
     # Imported on use: most runs after the first have nothing to write.
@@ -145,17 +159,18 @@ def _write(ctx: Context, new: Sequence[Failure], marked: Sequence[Failure]) -> N
         ctx.write.put(failure.file, imported_text_of(failure))
 
 
-def _reported(failure: Failure) -> ImportedFailure:
+def _reported(failure: Failure, *, has_returned: bool) -> ImportedFailure:
     return ImportedFailure(
         id=failure.id,
         title=failure.title,
         file=failure.file,
         kind=failure.imported,
         quote=failure.symptom,
+        trigger=failure.trigger,
         date=failure.date,
         paths=list(failure.paths),
         commits=failure.commits,
-        came_back=failure.came_back,
+        came_back=has_returned,
     )
 
 
