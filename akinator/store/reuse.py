@@ -17,7 +17,8 @@ from akinator.store.scanning import Listing
 from akinator.store.schema import as_json
 
 # Each table that a document is loaded into, with the column that holds its file's number.
-_DOCUMENT_TABLES = {
+# A test fails when the schema gains a table that is neither here nor known to hold no document.
+DOCUMENT_TABLES = {
     "files": "n",
     "findings": "file",
     "docs": "file",
@@ -43,7 +44,7 @@ def seed(past: Index, present: Index) -> None:
         return
     with _one_view(present), past.db:
         past.db.execute("BEGIN IMMEDIATE")
-        for table, column in _DOCUMENT_TABLES.items():
+        for table, column in DOCUMENT_TABLES.items():
             asked = f"SELECT * FROM {table} WHERE {column} IN ({_DOCUMENT_FILES})"
             with closing(present.db.execute(asked)) as rows:
                 places = ", ".join("?" * len(rows.description))
