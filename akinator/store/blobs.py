@@ -4,25 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from akinator.store.commits import OFFLINE, commit_named, is_shallow
+from akinator.store.commits import OFFLINE, commit_named, is_shallow, log_output
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
-# Each of these overrides a setting by which a user could change the list.
-_LOG_OPTIONS = (
-    "--format=%H%x09%P%x09%as%x09%s",
-    "--encoding=UTF-8",
-    "-z",
-    "--raw",
-    "--root",
-    "--no-abbrev",
-    "--no-renames",
-    "--relative",
-    "--no-color",
-    "--no-notes",
-    "--no-show-signature",
-    f"-O{os.devnull}",
-)
+_HEADING = "--format=%H%x09%P%x09%as%x09%s"
+_WITH_BLOBS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
 # A link and a submodule have other modes, and so has the side on which a file is absent.
 _FILE_MODE = "100"
 
@@ -57,8 +44,7 @@ def one_commit(ctx: Context, commit: str) -> CommitFiles | None:
 
 
 def _log(ctx: Context, *selection: str) -> list[CommitFiles]:
-    command = ("-c", "log.follow=false", "log", *_LOG_OPTIONS, *selection, "--")
-    printed = b"".join(ctx.git.stream(*command, variables=OFFLINE))
+    printed = b"".join(log_output(ctx.git, _HEADING, *_WITH_BLOBS, *selection, "--"))
     commits: list[CommitFiles] = []
     parentless = set()
     items = iter(split_names(printed))

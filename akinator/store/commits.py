@@ -1,15 +1,20 @@
 """Ask git for commit messages, and for the files that commits changed. No blob is read."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from akinator.model.errors import Fault, Refusal
 from akinator.store.context import Context
+from akinator.store.git import Git
 
 # Each of these overrides a setting by which a user could change the output.
-_LOG = ("-c", "log.follow=false", "log", "-z", "--encoding=UTF-8", "--no-show-signature")
+_LOG = (
+    *("-c", "log.follow=false", "log"),
+    *("--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-color"),
+    *("--root", f"-O{os.devnull}"),
+)
 # A partial clone would otherwise go to the network for each object that it lacks.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 
@@ -45,8 +50,13 @@ def logged(ctx: Context, *selection: str) -> list[LoggedCommit]:
     return commits
 
 
+def log_output(git: Git, *args: str, stdin: bytes = b"") -> Iterator[bytes]:
+    """Yield what `git log` prints, whatever the user's settings, and without fetching anything."""
+    return git.stream(*_LOG, *args, stdin=stdin, variables=OFFLINE)
+
+
 def _log(ctx: Context, *args: str, stdin: bytes = b"") -> bytes:
-    return b"".join(ctx.git.stream(*_LOG, *args, "--", stdin=stdin, variables=OFFLINE))
+    return b"".join(log_output(ctx.git, "-z", *args, "--", stdin=stdin))
 
 
 def commit_named(ctx: Context, name: str) -> str:
@@ -81,8 +91,8 @@ def changed_paths(ctx: Context, commits: Sequence[str]) -> dict[str, list[str]]:
     """
     if not commits:
         return {}
-    options = ("--no-renames", "--relative", "--root", "--diff-merges=first-parent")
-    names_only = ("--format=%x00%H", "--name-only", f"-O{os.devnull}")
+    options = ("--no-renames", "--relative", "--diff-merges=first-parent")
+    names_only = ("--format=%x00%H", "--name-only")
     given = "".join(f"{commit}\n" for commit in commits).encode()
     try:
         output = _log(ctx, *names_only, *options, "--no-walk", "--stdin", stdin=given)

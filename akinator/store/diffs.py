@@ -14,7 +14,7 @@ from typing import NamedTuple
 from akinator.formats.diffs import FileDiff, file_diffs
 from akinator.model.errors import Fault
 from akinator.store import worktree
-from akinator.store.commits import OFFLINE
+from akinator.store.commits import log_output
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
@@ -36,13 +36,7 @@ _PATCH_OPTIONS = (
     "--no-textconv",
     f"-O{os.devnull}",
 )
-_LOG_OPTIONS = (
-    "--format=%x00%H %as %s",
-    "--encoding=UTF-8",
-    "--root",
-    "--no-show-signature",
-    "--no-notes",
-)
+_HEADING = "--format=%x00%H %as %s"
 # No line of a patch starts with a NUL.
 _NEXT_COMMIT = b"\n\0"
 # Git takes a file for binary if it has a NUL this near its start.
@@ -69,8 +63,7 @@ def commit_diffs(ctx: Context, *selection: str, stdin: bytes = b"") -> Iterator[
 
     :param selection: Arguments for `git log`, such as "-100", "--no-merges", "HEAD", "--".
     """
-    asked = ("-c", "log.follow=false", "log", *_PATCH_OPTIONS, *_LOG_OPTIONS, *selection)
-    output = ctx.git.stream(*asked, stdin=stdin, variables=OFFLINE)
+    output = log_output(ctx.git, *_PATCH_OPTIONS, _HEADING, *selection, stdin=stdin)
     for printed in _split_stream(output, _NEXT_COMMIT):
         heading, _, patch = printed.removeprefix(b"\0").partition(b"\n")
         commit, date, subject = heading.decode(errors="replace").split(" ", 2)
