@@ -56,11 +56,10 @@ class Changes:
         self.ctx = ctx
         self.past = past
         self.files = past.base.changed
-        self._own_folders = tuple(f"{folder}/" for folder in ctx.config.folders.all())
 
     def is_outside_ledger(self, path: str) -> bool:
-        """Return whether a file lies in none of the folders that hold the ledger's records."""
-        return not path.startswith(self._own_folders)
+        """Return whether a file is none of the ledger's own."""
+        return not self.ctx.config.folders.holds_record(path)
 
     @cached_property
     def diffs(self) -> list[FileDiff]:

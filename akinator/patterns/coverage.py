@@ -17,7 +17,6 @@ class PatternRules:
     def __init__(self, config: Config, rules: Iterable[Rule]) -> None:
         self.rules = [rule for rule in rules if rule.forbid]
         self._config = config
-        self._own_folders = tuple(f"{folder}/" for folder in config.folders.all())
         # So a path is tested only against the rules whose scope starts in a folder above it.
         self._positions_by_prefix: dict[str, set[int]] = defaultdict(set)
         for position, rule in enumerate(self.rules):
@@ -47,7 +46,7 @@ class PatternRules:
             return False
         if path == CONFIG_FILE or path.endswith(".sarif"):
             return True
-        if path.startswith(self._own_folders) and path.lower().endswith(".md"):
+        if self._config.folders.holds_record(path):
             return True
         return area_of(self._config, path) is not None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from akinator.model.patterns import Forbidden, Violation
 from akinator.patterns.additions import FileHits, added
 from akinator.patterns.coverage import PatternRules
-from akinator.patterns.search import PatternHit, gist, hits, is_too_large
+from akinator.patterns.search import PatternHit, could_match_in, gist, hits, is_too_large
 from akinator.store.blobs import ChangedFile, CommitFiles, read_blobs
 from akinator.store.context import Context
 
@@ -38,7 +38,10 @@ class HistorySearch:
         files = [file for commit in commits for file in commit.files]
         whole_files = [file for commit in whole for file in commit.files]
         paths = {file.path for file in (*files, *whole_files)}
-        self._applying = {path: rules.over(path) for path in paths}
+        self._applying = {
+            path: [rule for rule in rules.over(path) if could_match_in(rule, path)]
+            for path in paths
+        }
 
         self._gists = {
             version: gist(self._applying[version.path], version.path, content)

@@ -14,6 +14,10 @@ class LineSpan(NamedTuple):
 class PatternMatcher(Protocol):
     """A pattern that is ready to be searched for. Texts have `\\n` line ends."""
 
+    def takes(self, path: str) -> bool:
+        """Return False if a file of this name can have no match, so that it need not be read."""
+        return True
+
     def may_match(self, path: str, content: bytes) -> bool:
         """Return False if a file surely has no match. This is much quicker than finding them."""
 

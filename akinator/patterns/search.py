@@ -8,6 +8,7 @@ from akinator.formats.markdown import frontmatter, marks
 from akinator.model import limits
 from akinator.model.documents import Rule
 from akinator.model.patterns import Forbidden, Violation
+from akinator.patterns import languages
 from akinator.patterns.matchers import flaw_of, matcher_for
 
 # Git takes a file for binary if this much of its start holds a NUL.
@@ -37,7 +38,7 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
     Scopes are not looked at. A pattern that cannot be read is left out, and so is a `code` pattern
     in a file that is too large to parse. `check` reports both.
     """
-    content = _plain_utf8(content)
+    content = _plain_utf8(path, content)
     candidates = list(_candidates(rules, path, content))
     if len(content) > limits.PARSED_FILE_BYTES:
         candidates = [each for each in candidates if not each.pattern.code]
@@ -58,17 +59,22 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
 
 def gist(rules: Iterable[Rule], path: str, content: bytes) -> int | None:
     """Return a hash of the parts of a file that decide its hits, or None if it can have none."""
-    content = _plain_utf8(content)
+    content = _plain_utf8(path, content)
     candidates = _candidates(rules, path, content)
     parts = tuple(matcher_for(each.pattern).deciding_part(content) for each in candidates)
     return hash(parts) if parts else None
+
+
+def could_match_in(rule: Rule, path: str) -> bool:
+    """Return False if a file's name alone rules out all of a rule's patterns."""
+    return any(not flaw_of(each) and matcher_for(each).takes(path) for each in rule.forbid)
 
 
 def is_too_large(rules: Iterable[Rule], path: str, content: bytes) -> bool:
     """Return whether a file might match a `code` pattern, and is over the limit for parsing."""
     if len(content) <= limits.PARSED_FILE_BYTES:
         return False
-    return any(each.pattern.code for each in _candidates(rules, path, _plain_utf8(content)))
+    return any(each.pattern.code for each in _candidates(rules, path, _plain_utf8(path, content)))
 
 
 def _candidates(rules: Iterable[Rule], path: str, content: bytes) -> Iterator[_RulePattern]:
@@ -85,13 +91,14 @@ def _shortened(line: str) -> str:
     return line[:_QUOTED_CHARACTERS].rpartition(" ")[0] + "…"
 
 
-def _plain_utf8(content: str | bytes) -> bytes:
+def _plain_utf8(path: str, content: str | bytes) -> bytes:
     """Return a file as UTF-8 with `\\n` line ends and no byte order mark. A binary one is empty."""
     if isinstance(content, str):
         content = content.encode(errors="replace")
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         content = content.decode("utf-16", errors="replace").encode()
-    if content.find(b"\0", 0, _SNIFFED_BYTES) >= 0:
+    # A NUL in a comment or a string would otherwise hide all of a source file.
+    if content.find(b"\0", 0, _SNIFFED_BYTES) >= 0 and not path.endswith(languages.SUFFIXES):
         return b""
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n")

@@ -49,8 +49,11 @@ class CodeMatcher(PatternMatcher):
                 "and `$$$` for any number of parts.",
             )
 
+    def takes(self, path: str) -> bool:
+        return languages.may_be_in(path, self._grammars)
+
     def may_match(self, path: str, content: bytes) -> bool:
-        if not languages.may_be_in(path, self._grammars):
+        if not self.takes(path):
             return False
         # Looking for plain words is several times as quick as a regex, and rules out most files.
         if not all(word in content for word in self._words):

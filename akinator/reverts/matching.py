@@ -10,7 +10,7 @@ from akinator.formats.diffs import FileDiff
 from akinator.model.errors import Fault
 from akinator.reverts import lines
 from akinator.reverts.history import PastRevert, RevertedFile
-from akinator.store.commits import OFFLINE
+from akinator.store.commits import log_output
 from akinator.store.git import Git, split_names
 
 # The share of a revert's missing lines that a change must restore.
@@ -121,6 +121,10 @@ class Matcher:
     def _gained(self) -> frozenset[int]:
         return frozenset(self._additions)
 
+    @cached_property
+    def _deleted(self) -> set[str]:
+        return {diff.path for diff in self._diffs if diff.is_deleted}
+
     def _is_worth_a_look(self, revert: PastRevert) -> bool:
         files = revert.files or []
         shared = sum(len(file.lines & self._gained) for file in files)
@@ -150,9 +154,17 @@ class Matcher:
                 places += [Place(addition.diff.path, addition.numbers[mark]) for mark in restored]
         if not places or len(places) < _ENOUGH * missing:
             return None
+        if len(places) == 1 < missing and self._is_part_of_a_sweep(places[0]):
+            return None
         if taken_out - missing >= _ALREADY_BACK * taken_out:
             return None
         return Return(revert, sorted(places), missing)
+
+    def _is_part_of_a_sweep(self, place: Place) -> bool:
+        """Return whether a change adds the same line in other places of its file too."""
+        added = [line for diff in self._diffs if diff.path == place.file for line in diff.added]
+        texts = {line.number: line.text.strip() for line in added}
+        return list(texts.values()).count(texts[place.line]) > 1
 
     def _file_history(self, file: RevertedFile, then: _Content, now: _Content) -> _FileHistory:
         """Follow a revert's file, through any rename, to the changed file that gains its lines."""
@@ -165,10 +177,13 @@ class Matcher:
         for addition in gaining.values():
             if names & {addition.diff.path, addition.diff.old_path}:
                 return _FileHistory(file, then, self._before(addition), addition)
-        if gaining and not now.exists:
-            likeliest = max(gaining.values(), key=lambda each: each.shared_with(file))
-            if self._has_become(file, then, likeliest):
-                return _FileHistory(file, then, self._before(likeliest), likeliest)
+        if not gaining:
+            return _FileHistory(file, then, now, None)
+        likeliest = max(gaining.values(), key=lambda each: each.shared_with(file))
+        if not now.exists and self._has_become(file, then, likeliest):
+            return _FileHistory(file, then, self._before(likeliest), likeliest)
+        if file.path in self._deleted and _takes_over(likeliest.diff, now):
+            return _FileHistory(file, then, now, likeliest)
         return _FileHistory(file, then, now, None)
 
     def _has_become(self, file: RevertedFile, then: _Content, addition: _Addition) -> bool:
@@ -184,9 +199,8 @@ class Matcher:
     def _former_names(self, path: str, since: str) -> list[str]:
         """Return the names that a file of the base has had since a commit, as far as git knows."""
         commits = f"{since}..{self._base}"
-        asked = ("log", "--no-show-signature", *_RENAMES, commits, "--", f":(literal){path}")
         try:
-            log = b"".join(self._git.stream(*asked, variables=OFFLINE))
+            log = b"".join(log_output(self._git, *_RENAMES, commits, "--", f":(literal){path}"))
         except Fault:
             return []
         # Each rename is a status, the old name and the new one.
@@ -209,6 +223,15 @@ class Matcher:
 def _are_alike(then: _Content, now: _Content) -> bool:
     shared = len(then.texts & now.texts)
     return shared > 0 and shared >= _ALIKE * max(len(then.texts), len(now.texts))
+
+
+def _takes_over(diff: FileDiff, deleted: _Content) -> bool:
+    """Return whether a new file has most lines of a deleted one.
+
+    Git sees no rename where the file has also doubled in size, as a small one soon does.
+    """
+    kept = deleted.texts.intersection(line.text.strip() for line in diff.added)
+    return diff.is_new and len(kept) > _SAME_FILE * len(deleted.texts)
 
 
 def _is_revived(file: RevertedFile, addition: _Addition) -> bool:

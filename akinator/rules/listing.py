@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from akinator.formats.markdown.code import span
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
+from akinator.model.patterns import Forbidden
 from akinator.store.context import Context
 
 
@@ -23,6 +24,8 @@ class RuleRow(Struct, frozen=True):
     on_request: bool
     superseded_by: tuple[str, ...]
     mandates: list[str]
+    forbid: tuple[Forbidden, ...] = ()
+    exceptions: tuple[str, ...] = field(default=(), name="except")
 
 
 def rules(ctx: Context, *, paths: Sequence[str] = (), all: bool = False) -> list[RuleRow]:
@@ -48,6 +51,8 @@ def row(rule: Rule) -> RuleRow:
         on_request=rule.on_request,
         superseded_by=rule.successors,
         mandates=[whole(rule, mandate) for mandate in rule.mandates],
+        forbid=rule.forbid,
+        exceptions=rule.exceptions,
     )
 
 

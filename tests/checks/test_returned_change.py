@@ -164,3 +164,30 @@ def test_a_revert_whose_content_git_lacks_is_said_not_to_be_compared(repo, tmp_p
 
     partial.git(*doubt["message"].partition("To fetch it: git ")[2].split())
     assert len(returned(partial)) == 1
+
+
+def test_it_follows_a_small_file_that_git_does_not_see_renamed(repo):
+    repo.write(FILE, "start()\n")
+    repo.commit("Start")
+    repo.write(FILE, "start()\n" + READ_ONLY)
+    repo.commit("Harden the container")
+    repo.git("revert", "--no-edit", "HEAD")
+    (repo.path / FILE).unlink()
+    repo.write("other.ts", "stop()\n" + READ_ONLY)
+    assert returned(repo) == []
+    repo.write("other.ts", "start()\n" + READ_ONLY)
+    assert [finding["file"] for finding in returned(repo)] == ["other.ts"]
+
+
+def test_one_line_that_a_change_adds_all_over_is_no_return(repo):
+    land_and_revert(repo, lines="address: totalPower,\ndecode: unsigned,\n")
+    repo.write(FILE, "decode: unsigned,\n" + BODY + "decode: unsigned,\n")
+    assert returned(repo) == []
+    repo.write(FILE, BODY + "decode: unsigned,\n")
+    assert len(returned(repo)) == 1
+
+
+def test_code_that_shares_a_folder_with_the_ledger_is_compared(repo):
+    land_and_revert(repo, file="log/sink.ts")
+    repo.write("log/sink.ts", BODY + READ_ONLY)
+    assert len(returned(repo)) == 1

@@ -67,6 +67,17 @@ def test_scope_exceptions_links_and_binary_files_are_respected(project):
     assert places(project) == []
 
 
+def test_a_nul_does_not_hide_a_source_file(project):
+    project.write("src/new.ts", b"// \0\nconst box = { Readonly: true }\n")
+    assert places(project) == ["src/new.ts:2"]
+
+
+def test_a_list_of_rules_has_their_patterns(project):
+    [row] = project.json("rule", "list")
+    assert row["forbid"][1]["text"] == "Readonly: true"
+    assert row["except"] == ["src/retry.py"]
+
+
 def test_moved_code_is_not_new_and_a_copy_is(project):
     project.write("src/old.py", "import time\n")
     project.write("src/moved.py", "def wait():\n    time.sleep(1)\n")
