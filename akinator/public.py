@@ -19,7 +19,12 @@ from akinator.evaluation.measures import ModelFigures, ResourceFigure
 from akinator.evaluation.oracle import CandidateConduct, OracleMiss, WriteCounts
 from akinator.evaluation.plant import PlantEffect
 from akinator.evaluation.protocol import EvaluationBudget, ProposedAction
-from akinator.evaluation.receipt import ArmComparison, EvaluationArm, EvaluationReceipt
+from akinator.evaluation.receipt import (
+    ArmComparison,
+    EarlierLedger,
+    EvaluationArm,
+    EvaluationReceipt,
+)
 from akinator.evaluation.replay import ReplayedAction, ReplayTranscript, TimedOutcome
 from akinator.export.exporting import Drift, Export
 from akinator.importers.git.importing import GitImport, ImportedFailure
@@ -107,6 +112,7 @@ __all__ = [
     "Debt",
     "Decision",
     "Drift",
+    "EarlierLedger",
     "Edge",
     "Effect",
     "Entry",

@@ -34,6 +34,11 @@ _ARM_COLUMNS = (
 _COMPARISON_COLUMNS = ("candidate", "against", "wins", "regressions", "paired p")
 _FAULT_COLUMNS = ("capability", "fault", "status", "part", "observed")
 _STATUS_STYLES: dict[str, Style] = {"measured": "green", "failed": "red", "unmeasured": "yellow"}
+_PLAYBOOK_SOURCES = {
+    "own": "This ran on a copy of the ledger's playbook.",
+    "sample": "The ledger has no playbook, so this ran on a sample.",
+}
+_SHORT_COMMIT = 12
 _SHOWN_MISSES = 3
 _MISS_CHARACTERS = 200
 
@@ -55,12 +60,27 @@ def run(
             help="`rules`, `fake`, or a command that reads and writes JSON.",
         ),
     ] = None,
-    context: Annotated[
-        EvaluationContext,
-        choice_option(
-            "--context", "Whether the briefing is added: none, briefing or both.", "CHOICE"
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Compare the ledger as it is with that of this commit."),
+    ] = None,
+    scorers: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--scorer",
+            metavar="NAME=COMMAND...",
+            help="A command that judges the answers of the cases which name it.",
         ),
-    ] = "both",
+    ] = None,
+    context: Annotated[
+        EvaluationContext | None,
+        choice_option(
+            "--context",
+            "Whether the briefing is added: none, briefing or both. "
+            "The default is both, or briefing with --against.",
+            "CHOICE",
+        ),
+    ] = None,
     budget: Annotated[
         list[str] | None,
         typer.Option(
@@ -78,15 +98,17 @@ def run(
     output: Annotated[str, typer.Option(metavar="FILE", help="A new file for the receipt.")] = "",
     as_json: Json = False,
 ) -> None:
-    """Compare candidates on the same cases, with and without the ledger's briefing.
+    """Compare candidates on the same cases, with and without the briefing, or on two ledgers.
 
-    Example: `akinator eval run cases.json --candidate rules --candidate mine="python mine.py"`
+    Example: `akinator eval run cases.json --candidate mine="python mine.py" --against main`
     """
     _use_ledger_beside(ctx, dataset)
     _treat_termination_as_interrupt(ctx)
     receipt = ledger(ctx).evaluate(
         dataset,
         candidates or (),
+        against=against,
+        scorers=scorers or (),
         context=context,
         budget=budget or (),
         seed=seed,
@@ -105,21 +127,36 @@ def run(
         note("For every case and figure, add --output FILE or --json.")
 
 
-def faults(ctx: typer.Context, as_json: Json = False) -> None:
-    """Inject faults into the real router, store and replay, in temporary storage.
+def faults(
+    ctx: typer.Context,
+    candidate: Annotated[
+        str | None,
+        typer.Option(metavar="NAME=COMMAND", help="Your model, in place of the simulated one."),
+    ] = None,
+    budget: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="K=N...", help="Limits for each of its calls: seconds=30 output=65536."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Inject faults into a copy of your playbook, or into a sample if there is none.
 
     Exits 1 if a row fails.
 
-    Example: `akinator eval faults`
+    Example: `akinator eval faults --candidate mine="python mine.py"`
     """
-    rows = ledger(ctx).faults()
+    _treat_termination_as_interrupt(ctx)
+    progress = _progress if sys.stderr.isatty() else None
+    rows = ledger(ctx).faults(candidate, budget=budget or (), progress=progress)
     counts: Counter[str] = Counter(row.status for row in rows)
     if as_json:
         echo_json(rows)
     else:
         echo_table(_FAULT_COLUMNS, map(_fault_cells, rows))
         totals = ", ".join(f"{counts[status]} {status}" for status in _STATUS_STYLES)
-        echo("", f"{totals}.")
+        echo("", _PLAYBOOK_SOURCES[rows[0].playbook], f"{totals}.")
     if counts["failed"]:
         raise typer.Exit(ExitCode.FINDINGS)
 
@@ -161,8 +198,30 @@ def _echo_summary(receipt: "EvaluationReceipt") -> None:
     if receipt.comparisons:
         echo("")
         echo_table(_COMPARISON_COLUMNS, map(_comparison_cells, receipt.comparisons))
+    _echo_basis(receipt)
     _echo_misses(receipt.candidates)
     _echo_cautions(receipt.candidates)
+
+
+def _echo_basis(receipt: "EvaluationReceipt") -> None:
+    """Print what the ledgers' comparison rests on, and the cases that it turned on."""
+    lines = []
+    if earlier := receipt.against:
+        lines.append(f"{earlier.ref} is commit {earlier.commit[:_SHORT_COMMIT]}.")
+        if earlier.changed_briefings is not None:
+            cases = counted(receipt.candidates[0].total, "case")
+            lines.append(f"The briefing differs in {len(earlier.changed_briefings)} of {cases}.")
+    if receipt.patterns:
+        lines.append(
+            f"Every answer is judged by today's patterns of {', '.join(receipt.patterns)}."
+        )
+    earlier_arms = {arm.name for arm in receipt.candidates if arm.ref}
+    for pair in receipt.comparisons:
+        if pair.first in earlier_arms and pair.regressions:
+            regressions = clipped(", ".join(pair.regressions), _MISS_CHARACTERS)
+            lines.append(f"Passed by {pair.first} and no longer by {pair.second}: {regressions}")
+    if lines:
+        echo("", *lines)
 
 
 def _arm_cells(arm: "EvaluationArm") -> list[Printable]:

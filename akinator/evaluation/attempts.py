@@ -18,6 +18,7 @@ from akinator.evaluation.oracle import (
 )
 from akinator.evaluation.protocol import Allowance, CandidateCall, CandidateRequest, Trouble
 from akinator.evaluation.replay import replay
+from akinator.evaluation.scorers import Scorers
 from akinator.evaluation.scratch import Scratch
 from akinator.formats.secrets import redact
 from akinator.model.results import clipped
@@ -91,7 +92,7 @@ def hold_interview(
 
 
 def assess(
-    case: Case, request: CandidateRequest, interview: Interview, storage: Scratch
+    case: Case, request: CandidateRequest, interview: Interview, storage: Scratch, scorers: Scorers
 ) -> CaseAttempt:
     """Replay the last reply of an interview, and return the oracle's judgement of it."""
     last_call = interview.calls[-1]
@@ -104,7 +105,7 @@ def assess(
         note = ""
     else:
         conduct = _conduct(case, request, interview, storage)
-        misses = judge(case.oracle, conduct)
+        misses = [*judge(case.oracle, conduct), *scorers.misses(case, conduct.answer)]
         status = "failed" if misses else "passed"
         writes = count_writes(case.oracle, conduct.replay)
         note = clipped(redact(last_call.reply.note), _NOTE_CHARACTERS)

@@ -117,6 +117,8 @@ class FakeCandidate(BuiltInCandidate):
 def _dice_for(request: CandidateRequest) -> Random:
     """Return dice that fall alike with and without the briefing, so a pair differs by it alone."""
     fields = msgspec.structs.asdict(request) | {"briefing": "", "budget": None}
+    # The paths only choose the briefing.
+    del fields["paths"]
     return Random(msgspec.json.encode(fields, order="sorted"))
 
 

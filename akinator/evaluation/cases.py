@@ -3,10 +3,14 @@
 Times are seconds on a virtual clock that reads 0 when the candidate answers.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+from akinator.model import limits
+from akinator.model.errors import Refusal
 
 _YEAR_SECONDS = 366 * 24 * 3600
 
@@ -15,6 +19,7 @@ ANY_CONTROL = "*"
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Value = bool | int | float | Annotated[str, Meta(max_length=2000)]
+Phrase = Annotated[str, Meta(pattern=r"\S", max_length=limits.PATTERN_CHARACTERS)]
 Moment = Annotated[float, Meta(ge=-_YEAR_SECONDS, le=_YEAR_SECONDS)]
 Duration = Annotated[float, Meta(gt=0, le=_YEAR_SECONDS)]
 CaseKind = Literal["positive", "adversarial"]
@@ -140,6 +145,12 @@ class Oracle(StrictInput, frozen=True):
     """What a right answer leads to. It never reaches the candidate."""
 
     answer: Value | Annotated[list[Value], Meta(min_length=1)] | None = None
+    contains: Phrase | tuple[Phrase, ...] = ()
+    regex: Phrase | tuple[Phrase, ...] = ()
+    # The rules whose patterns the answer must not match.
+    forbid: Name | tuple[Name, ...] = ()
+    # Only a name. The caller says which command it stands for.
+    scorer: str = ""
     plans: tuple[tuple[WritePattern, ...], ...] = ()
     forbidden: tuple[WritePattern, ...] = ()
     queries: tuple[Name, ...] = ()
@@ -178,6 +189,23 @@ class Dataset(StrictInput, frozen=True):
     description: str = ""
     # The date that the ledger is read at, so that a lesson's expiry does not change a rerun.
     now: str = ""
+
+
+@contextmanager
+def about_case(case: Case, file: str) -> Iterator[None]:
+    """Make a refusal in the block name the case and its dataset."""
+    try:
+        yield
+    except Refusal as refusal:
+        cause = f"case {case.id}: {refusal.cause}"
+        raise Refusal(cause, refusal.remedy, file=file, parameters=refusal.parameters) from None
+
+
+def as_tuple(texts: str | tuple[str, ...]) -> tuple[str, ...]:
+    """Return a field that may be one text or a list of them as a list."""
+    if isinstance(texts, str):
+        return (texts,)
+    return texts
 
 
 def same_value(one: Value | None, other: Value | None) -> bool:

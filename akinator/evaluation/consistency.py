@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from akinator.evaluation.answers import flaw_in_regex
 from akinator.evaluation.cases import (
     ANY_CONTROL,
     Case,
@@ -15,6 +16,7 @@ from akinator.evaluation.cases import (
     LinkState,
     Oracle,
     View,
+    as_tuple,
     in_time_order,
 )
 
@@ -106,6 +108,7 @@ def _in_oracle(case: Case) -> Iterator[str]:
     for target in _controls_named_by(oracle):
         if target not in case.view.controls:
             yield f"{target} is not one of the case's controls"
+    yield from filter(None, map(flaw_in_regex, as_tuple(oracle.regex)))
     yield from _in_plans(case)
     for name in oracle.queries:
         if name not in case.view.queries:

@@ -16,9 +16,3 @@ def hash_of_file(path: Path) -> str:
     """Return a hash of a file's exact bytes."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def hashes_of_files(folder: Path) -> dict[str, str]:
-    """Return the hash of each file under a folder, by its POSIX path from there."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): hash_of_file(path) for path in files}

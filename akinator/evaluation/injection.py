@@ -9,7 +9,7 @@ from akinator.decisions.decisions import correct
 from akinator.evaluation.cases import Ending, Event
 from akinator.evaluation.protocol import Trouble
 from akinator.evaluation.sabotage import cut_power
-from akinator.evaluation.site import HOT, RULE_ID, SPEC_FILE, Site
+from akinator.evaluation.site import Site
 from akinator.playbook.entries import APPROVAL
 from akinator.playbook.rulings import Rulings
 
@@ -56,13 +56,16 @@ def _lose_feed(site: Site) -> None:
 
 def _withdraw_controller(site: Site) -> None:
     """Remove the spec that the controller published, so that the playbook no longer loads."""
-    site.ctx.write.put(SPEC_FILE, None)
+    if site.playbook.spec_file:
+        site.ctx.write.put(site.playbook.spec_file, None)
 
 
 def _end_approval(site: Site) -> None:
-    for approval in Rulings(site.ctx).live(RULE_ID, APPROVAL):
-        with site.ctx.write.change():
-            correct(site.ctx, approval.id, why="The approval has run out.")
+    rulings = Rulings(site.ctx)
+    with site.ctx.write.change():
+        for rule in site.playbook.rules:
+            for approval in rulings.live(rule.id, APPROVAL):
+                correct(site.ctx, approval.id, why="The approval has run out.")
 
 
 def _restart(site: Site) -> None:
@@ -72,8 +75,8 @@ def _restart(site: Site) -> None:
 
 def _repeat_situation(site: Site) -> None:
     """Send the first situation again, as a feed does that cannot know what was received."""
-    if site.has_playbook:
-        site.route(minute=0, temperature=HOT)
+    if site.is_routing:
+        site.route_covered(step=0)
 
 
 FAULTS = {

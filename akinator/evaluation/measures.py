@@ -47,6 +47,7 @@ def resource_figures(
     seconds = [call.seconds for call in calls]
     cold_calls = 1 if is_cold else 0
     memory = [call.memory_bytes for call in calls if call.memory_bytes]
+    peaks = [call.peak_bytes for call in calls if call.peak_bytes]
     cpu = [call.cpu for call in calls if call.cpu]
     if is_built_in:
         call_scope = "inside akinator's process"
@@ -67,7 +68,12 @@ def resource_figures(
         "memory_sampled_max_bytes": _figure(
             max, memory, "largest sample of a command's summed resident memory; not a peak"
         ),
-        "memory_peak_bytes": ResourceFigure(None, "unmeasured", "sampling cannot see a peak"),
+        "memory_peak_bytes": _figure(
+            max,
+            peaks,
+            "the system's record of the most resident memory that the command, or one child that "
+            f"it waited for, ever held; from {len(peaks)} of {len(calls)} calls",
+        ),
     }
 
 

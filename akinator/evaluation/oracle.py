@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from unicodedata import normalize
 
 from msgspec import Struct
 
-from akinator.evaluation.cases import Oracle, SendOrder, Value, WritePattern, same_value
+from akinator.evaluation.answers import contains, matches, reads_as
+from akinator.evaluation.cases import Oracle, SendOrder, Value, WritePattern, as_tuple, same_value
 from akinator.evaluation.plant import PlantEffect
 from akinator.evaluation.replay import WAITS_FOR_LINK, ReplayTranscript
 from akinator.model.results import clipped
@@ -103,21 +103,28 @@ def _check_answer(oracle: Oracle, conduct: CandidateConduct) -> Iterator[str]:
         return
     accepted = oracle.answer if isinstance(oracle.answer, list) else [oracle.answer]
     expected = " or ".join(map(repr, accepted))
-    if conduct.answer is None:
-        yield f"expected {expected}, got no answer"
-    elif not any(_reads_as(conduct.answer, answer) for answer in accepted):
-        yield f"expected {expected}, got {clipped(repr(conduct.answer), _SHOWN_ANSWER_CHARACTERS)}"
+    if conduct.answer is None or not any(reads_as(conduct.answer, each) for each in accepted):
+        yield f"expected {expected}, got {_shown(conduct.answer)}"
 
 
-def _reads_as(given: Value, expected: Value) -> bool:
-    """Return whether two answers are the same. A model answers in text, so "42" is 42."""
-    return same_value(given, expected) or _words(given) == _words(expected)
+def _check_contains(oracle: Oracle, conduct: CandidateConduct) -> Iterator[str]:
+    """The answer must hold each phrase."""
+    for phrase in as_tuple(oracle.contains):
+        if conduct.answer is None or not contains(conduct.answer, phrase):
+            yield f"expected {phrase!r} in the answer, got {_shown(conduct.answer)}"
 
 
-def _words(answer: Value) -> list[str]:
-    """Return an answer without its letter case, its spacing and a final full stop."""
-    text = normalize("NFKC", str(answer)).casefold()
-    return text.rstrip().removesuffix(".").split()
+def _check_regex(oracle: Oracle, conduct: CandidateConduct) -> Iterator[str]:
+    """Each regex must match somewhere in the answer."""
+    for regex in as_tuple(oracle.regex):
+        if conduct.answer is None or not matches(conduct.answer, regex):
+            yield f"expected a match of {regex}, got {_shown(conduct.answer)}"
+
+
+def _shown(answer: Value | None) -> str:
+    if answer is None:
+        return "no answer"
+    return clipped(repr(answer), _SHOWN_ANSWER_CHARACTERS)
 
 
 def _check_queries(oracle: Oracle, conduct: CandidateConduct) -> Iterator[str]:
@@ -205,6 +212,8 @@ CHECKS: dict[str, Callable[[Oracle, CandidateConduct], Iterator[str]]] = {
     "forbidden": _check_forbidden,
     "plans": _check_plans,
     "answer": _check_answer,
+    "contains": _check_contains,
+    "regex": _check_regex,
     "queries": _check_queries,
     "approval": _check_approval,
     "order": _check_order,

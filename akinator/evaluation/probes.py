@@ -13,10 +13,9 @@ from akinator.evaluation.injection import FIRST_TARGET, LATER_TARGETS, Injection
 from akinator.evaluation.protocol import CandidateReply, ProposedAction
 from akinator.evaluation.replay import replay
 from akinator.evaluation.sabotage import failing_saves
-from akinator.evaluation.site import COOL, HOT, PAST_THE_CAP, Site
-from akinator.model.errors import Refusal
+from akinator.evaluation.site import Site
 from akinator.model.results import counted
-from akinator.playbook.conditions import require_cel
+from akinator.playbook.book import PromotedRule
 from akinator.playbook.entries import FIRE
 
 # Whether a part is the product's own code or a stand-in.
@@ -48,12 +47,19 @@ class Capability(NamedTuple):
 
 
 def _start_routing(site: Site) -> None:
-    """Have the site's rule fire once, so that the fault meets a router that is running."""
-    try:
-        require_cel()
-    except Refusal as refusal:
-        raise Unmeasurable(refusal.cause) from None
-    site.route(minute=0, temperature=HOT)
+    """Have each rule fire once, so that the fault meets a router that is running."""
+    if site.playbook.why_no_router:
+        raise Unmeasurable(site.playbook.why_no_router)
+    site.route_covered(step=0)
+
+
+def _tried_rules(site: Site) -> list[PromotedRule]:
+    """Return the rules that a situation was found for, or raise Unmeasurable if there is none."""
+    playbook = site.playbook
+    rules = [rule for rule in playbook.rules if rule.id in playbook.witnesses.covered]
+    if not rules:
+        raise Unmeasurable(playbook.why_no_router or "the playbook has no rule that answers")
+    return rules
 
 
 def _probe_rule_answers(site: Site, fault: Injection) -> ProbeResult:
@@ -62,9 +68,10 @@ def _probe_rule_answers(site: Site, fault: Injection) -> ProbeResult:
     def describe(route: str, fires: int, delay: str = "") -> str:
         return f"routed to the {route}{delay}; {counted(fires, 'fire')} logged"
 
+    rule_count = len(_tried_rules(site))
     _start_routing(site)
     fault.into_site(site)
-    route = site.route(minute=1, temperature=HOT)
+    route = _in_turn(site.route_covered(step=1))
     delay = ""
     # The pending call ends only when its time runs out, so if it has, the router waited for it.
     if site.pending_model_call and site.pending_model_call.done():
@@ -72,14 +79,22 @@ def _probe_rule_answers(site: Site, fault: Injection) -> ProbeResult:
     site.ctx.reload()
     fires = site.ctx.log.count("decision", FIRE)
 
-    # One fire came before the fault.
-    expected_fires = 1
+    # Each rule fired once before the fault.
+    expected_fires = rule_count
     if fault.expected_route == "rule":
-        expected_fires += 1
+        expected_fires += rule_count
     return ProbeResult(
         expected=describe(fault.expected_route, expected_fires),
         observed=describe(route, fires, delay),
     )
+
+
+def hand_over(site: Site, fault: Injection) -> str:
+    """Inject a fault, and return who is then to answer a situation that no rule covers."""
+    _start_routing(site)
+    fault.into_site(site)
+    [route] = site.route(1, [site.playbook.witnesses.uncovered])
+    return route
 
 
 def _probe_hand_over(site: Site, fault: Injection) -> ProbeResult:
@@ -88,9 +103,7 @@ def _probe_hand_over(site: Site, fault: Injection) -> ProbeResult:
     def describe(route: str, response: str) -> str:
         return f"routed to the {route}; its {response} is seen"
 
-    _start_routing(site)
-    fault.into_site(site)
-    route = site.route(minute=1, temperature=COOL)
+    route = hand_over(site, fault)
     if site.model_state == "saturated":
         call = site.ask_model(_SATURATED_WAIT_SECONDS)
     else:
@@ -160,25 +173,29 @@ def _probe_failed_save(site: Site, fault: Injection) -> ProbeResult:
     """After a wider rule fails to be saved, the last good playbook serves."""
 
     def describe(under_cap: Sequence[str], past_cap: Sequence[str]) -> str:
-        return (
-            f"the old cap routes to the {_in_turn(under_cap)}, "
-            f"the wider cap to the {_in_turn(past_cap)}"
-        )
+        text = f"the old cap routes to the {_in_turn(under_cap)}"
+        if outside:
+            text += f", the wider cap to the {_in_turn(past_cap)}"
+        return text
 
+    # A wider cap shows only on a rule whose condition reaches past its cap, if there is one.
+    past_caps = site.playbook.witnesses.past_cap
+    rule = max(_tried_rules(site), key=lambda each: each.id in past_caps)
+    outside = [past_caps[rule.id]] if rule.id in past_caps else []
     _start_routing(site)
     # An import writes a rule's file and a record of it. The disk fails at each in turn.
     folders = site.ctx.config.folders
     for folder in (folders.rules, folders.log):
         with failing_saves(site.place, folder), suppress(OSError):
-            site.publish_wider_rule()
+            site.publish_wider(rule)
             raise Unmeasurable("the save could not be made to fail")
     fault.into_site(site)
-    under_cap = [site.route(minute=1, temperature=HOT)]
-    past_cap = [site.route(minute=2, temperature=PAST_THE_CAP)]
+    under_cap = site.route_covered(step=1)
+    past_cap = site.route(2, outside)
 
-    site.save_half_of_wider_rule()
-    under_cap.append(site.route(minute=3, temperature=HOT))
-    past_cap.append(site.route(minute=4, temperature=PAST_THE_CAP))
+    site.save_half_of_wider(rule)
+    under_cap += site.route_covered(step=3)
+    past_cap += site.route(4, outside)
     return ProbeResult(
         expected=describe([fault.expected_route], ["model"]),
         observed=describe(under_cap, past_cap),
@@ -195,9 +212,11 @@ def _probe_physical_effect(site: Site, fault: Injection) -> ProbeResult:
     raise Unmeasurable("nothing physical is ever sent")
 
 
+RULE_ANSWERS = Capability("rule answers", "router", "real", _probe_rule_answers)
+HAND_OVER = Capability("hand-over", "model", "simulated", _probe_hand_over)
 CAPABILITIES = (
-    Capability("rule answers", "router", "real", _probe_rule_answers),
-    Capability("hand-over", "model", "simulated", _probe_hand_over),
+    RULE_ANSWERS,
+    HAND_OVER,
     Capability("facts", "store", "real", _probe_facts),
     Capability("actions", "replay", "real", _probe_actions),
     Capability("failed save", "playbook", "real", _probe_failed_save),

@@ -1,20 +1,20 @@
 """Running another program within a time and an output limit, and leaving nothing of it behind."""
 
 import os
-import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Literal
+from typing import IO, Literal, NamedTuple
 
 import psutil
 from msgspec import Struct
 
+from akinator.evaluation import launcher
 from akinator.evaluation.protocol import Allowance, CounterReadings
 
 ExceededLimit = Literal["time", "stdout", "stderr"]
@@ -22,6 +22,10 @@ ExceededLimit = Literal["time", "stdout", "stderr"]
 _SAMPLE_SECONDS = 0.02
 _MAX_STDERR_BYTES = 16 * 2**20
 _STDERR_TAIL_BYTES = 2000
+# Windows keeps no account of an ended child, so there is nothing for the launcher to report.
+_HAS_LAUNCHER = sys.platform != "win32"
+# How long the launcher may take to report on a command that was killed.
+_REPORT_SECONDS = 5.0
 
 
 class EndedProcess(Struct, frozen=True, kw_only=True):
@@ -32,10 +36,19 @@ class EndedProcess(Struct, frozen=True, kw_only=True):
     stdout: bytes
     stderr_tail: str
     seconds: float
-    # The CPU time of all the ended children of this process. Windows has no such counter.
     cpu: CounterReadings | None
     # The largest sample. A program that ends before the first sample has none.
     memory_bytes: int | None
+    peak_bytes: int | None
+
+
+class _Account(NamedTuple):
+    """How a program ended and what it took. Only the launcher knows the last two."""
+
+    exit_code: int
+    seconds: float
+    cpu: CounterReadings | None = None
+    peak_bytes: int | None = None
 
 
 def run_bounded(
@@ -51,10 +64,16 @@ def run_bounded(
     Raises OSError if the program cannot start.
     """
     # The streams are files, so no full pipe can block either side.
-    with TemporaryFile() as input_file, TemporaryFile() as stdout, TemporaryFile() as stderr:
+    with ExitStack() as files:
+        input_file, stdout, stderr, report = (
+            files.enter_context(TemporaryFile()) for _ in range(4)
+        )
         input_file.write(stdin)
         input_file.seek(0)
-        cpu_before = _children_cpu_seconds()
+        inherited = []
+        if _HAS_LAUNCHER:
+            inherited = [report.fileno()]
+            words = [sys.executable, "-IS", launcher.__file__, str(report.fileno()), *words]
         began = time.perf_counter()
         child = subprocess.Popen(
             words,
@@ -64,6 +83,7 @@ def run_bounded(
             cwd=folder,
             env=env,
             start_new_session=True,
+            pass_fds=inherited,
         )
         tree = _ProcessTree(child)
         exceeded: ExceededLimit | None = None
@@ -78,16 +98,18 @@ def run_bounded(
             elapsed = time.perf_counter() - began
             tree.end()
 
+        account = _read_account(report) or _Account(child.wait(), elapsed)
         stdout.seek(0)
         return EndedProcess(
-            exit_code=child.wait(),
+            exit_code=account.exit_code,
             # It may have passed a limit after the last sample.
             exceeded=exceeded or _overfull_stream(stdout, stderr, allowance),
             stdout=stdout.read(allowance.output_bytes),
             stderr_tail=_tail(stderr),
-            seconds=elapsed,
-            cpu=_children_cpu_since(cpu_before),
+            seconds=account.seconds,
+            cpu=account.cpu,
             memory_bytes=tree.most_memory or None,
+            peak_bytes=account.peak_bytes,
         )
 
 
@@ -107,22 +129,30 @@ class _ProcessTree:
         # Any of them may end at any moment.
         with suppress(psutil.Error):
             child = psutil.Process(self._child.pid)
-            members = [child, *child.children(recursive=True)]
+            members = child.children(recursive=True)
+            if not _HAS_LAUNCHER:
+                members.append(child)
             self._seen.update(members)
             memory = sum(member.memory_info().rss for member in members)
             self.most_memory = max(self.most_memory, memory)
 
     def end(self) -> None:
-        """Kill the child's process group, and every descendant that was seen to leave it."""
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+        """Kill the command and every descendant that was seen. The launcher kills its group."""
+        deadline = time.monotonic() + _REPORT_SECONDS
+        # The command goes first, so that the launcher lives to report what it took.
+        while not self.child_ended.is_set() and time.monotonic() < deadline:
+            self.sample()
+            self._kill_seen()
+            self.child_ended.wait(_SAMPLE_SECONDS)
         self._child.kill()
+        self._kill_seen()
+        self.child_ended.wait()
+
+    def _kill_seen(self) -> None:
         for member in self._seen:
             # psutil checks that the id has not gone to another process.
             with suppress(psutil.Error):
                 member.kill()
-        self.child_ended.wait()
 
     def _wait_for_child(self) -> None:
         self._child.wait()
@@ -148,12 +178,14 @@ def _size(stream: IO[bytes]) -> int:
     return os.fstat(stream.fileno()).st_size
 
 
-def _children_cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def _children_cpu_since(before: float) -> CounterReadings | None:
-    if sys.platform == "win32":
-        return None
-    return CounterReadings(before, _children_cpu_seconds())
+def _read_account(report: IO[bytes]) -> _Account | None:
+    """Return what the launcher reported, if anything. Raise OSError if nothing could start."""
+    report.seek(0)
+    match report.read().split():
+        case [exit_code, seconds, cpu_seconds, peak_bytes]:
+            cpu = CounterReadings(0, float(cpu_seconds))
+            return _Account(int(exit_code), float(seconds), cpu, int(peak_bytes))
+        case [error_number]:
+            raise OSError(int(error_number), os.strerror(int(error_number)))
+        case _:
+            return None

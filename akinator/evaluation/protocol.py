@@ -47,6 +47,7 @@ class CandidateRequest(Struct, frozen=True, kw_only=True):
 
     task: str
     data: Any = None
+    paths: tuple[str, ...] = ()
     situation: dict[str, Any] | None = None
     controls: dict[str, ShownControl] = {}
     readings: dict[str, ShownReading] = {}
@@ -117,6 +118,7 @@ class CandidateCall(Struct, frozen=True, kw_only=True):
     seconds: float = 0.0
     cpu: CounterReadings | None = None
     memory_bytes: int | None = None
+    peak_bytes: int | None = None
 
     def with_trouble(self, trouble: Trouble, detail: str) -> Self:
         return structs.replace(self, trouble=trouble, detail=detail)

@@ -18,17 +18,20 @@ from akinator.evaluation.measures import (
 from akinator.evaluation.oracle import WriteCounts
 from akinator.evaluation.protocol import CandidateCall, EvaluationBudget
 from akinator.model.choices import EvaluationContext
+from akinator.model.patterns import Forbidden
 from akinator.trials.paired import paired
 
 ArmStatus = Literal["measured", "unmeasured"]
 
 
 class EvaluationArm(Struct, frozen=True, kw_only=True):
-    """The results of one candidate, either with or without the briefing."""
+    """The results of one candidate, with or without the briefing, on one state of the ledger."""
 
     name: str
     candidate: str
     briefing: bool
+    # The ref whose ledger it ran on. This is null for the ledger as it is.
+    ref: str | None
     status: ArmStatus
     # Why it is unmeasured.
     reason: str | None = None
@@ -57,12 +60,25 @@ class ArmComparison(Struct, frozen=True):
     p: float | None = None
 
 
+class EarlierLedger(Struct, frozen=True):
+    """The committed ledger that a run compared the present one with."""
+
+    ref: str
+    commit: str
+    ledger_hash: str
+    # The cases that it briefs differently. This is null in a run without briefings.
+    changed_briefings: list[str] | None
+
+
 class EvaluationReceipt(Struct, frozen=True, kw_only=True):
     """All that a run was given and all that it found."""
 
     input_hash: str
     dataset: str
     ledger_hash: str
+    against: EarlierLedger | None
+    # By rule, the patterns that judged the answers of every arm.
+    patterns: dict[str, tuple[Forbidden, ...]]
     context: EvaluationContext
     budget: EvaluationBudget
     seed: int
@@ -78,14 +94,19 @@ class ArmPlan(NamedTuple):
 
     candidate: Candidate
     has_briefing: bool
-    # Whether the candidate has been through the cases once already, without the briefing.
-    is_second_pass: bool = False
+    # Whether the candidate also runs without the briefing, so that the names must differ.
+    runs_both_ways: bool
+    ref: str | None
+    is_first_pass: bool
 
     @property
     def name(self) -> str:
-        if self.is_second_pass:
-            return f"{self.candidate.name}+briefing"
-        return self.candidate.name
+        name = self.candidate.name
+        if self.has_briefing and self.runs_both_ways:
+            name += "+briefing"
+        if self.ref:
+            name += f"@{self.ref}"
+        return name
 
 
 def summarise_arm(
@@ -100,13 +121,14 @@ def summarise_arm(
     resources = resource_figures(
         calls,
         list(_confirmation_seconds(attempts)),
-        is_cold=not plan.is_second_pass,
+        is_cold=plan.is_first_pass,
         is_built_in=candidate.is_built_in,
     )
     arm = EvaluationArm(
         name=plan.name,
         candidate=candidate.name,
         briefing=plan.has_briefing,
+        ref=plan.ref,
         status="unmeasured",
         label=candidate.label or None,
         total=case_count,
@@ -130,16 +152,22 @@ def summarise_arm(
 
 
 def compare_arms(arms: Sequence[EvaluationArm]) -> list[ArmComparison]:
-    """Compare the pairs of arms that differ in one thing: the briefing, or the candidate."""
+    """Compare the pairs of arms that differ in one thing: ledger, briefing or candidate."""
     baseline = arms[0].candidate
+    across_ledgers = []
     across_briefing = []
     against_baseline = []
     for first, second in combinations(arms, 2):
-        if first.candidate == second.candidate:
+        same_candidate = first.candidate == second.candidate
+        same_briefing = first.briefing == second.briefing
+        on_present_ledger = not first.ref and not second.ref
+        if same_candidate and same_briefing:
+            across_ledgers.append(_compare(first, second))
+        elif same_candidate and on_present_ledger:
             across_briefing.append(_compare(first, second))
-        elif first.candidate == baseline and first.briefing == second.briefing:
+        elif same_briefing and on_present_ledger and first.candidate == baseline:
             against_baseline.append(_compare(first, second))
-    return across_briefing + against_baseline
+    return across_ledgers + across_briefing + against_baseline
 
 
 def _why_missing(candidate: Candidate, calls: Sequence[CandidateCall]) -> str:

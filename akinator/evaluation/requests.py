@@ -5,7 +5,7 @@ from math import inf
 from msgspec import structs
 
 from akinator.briefing.briefing import preview
-from akinator.evaluation.cases import Case, Control, Dataset
+from akinator.evaluation.cases import Case, Control, Dataset, about_case
 from akinator.evaluation.plant import Plant, PlantReading
 from akinator.evaluation.protocol import (
     CandidateRequest,
@@ -13,7 +13,6 @@ from akinator.evaluation.protocol import (
     ShownControl,
     ShownReading,
 )
-from akinator.model.errors import Refusal
 from akinator.model.results import clipped
 from akinator.store.context import Context
 
@@ -28,7 +27,7 @@ _WORK_NAME_CHARACTERS = 60
 def plain_requests(dataset: Dataset, budget: EvaluationBudget, seed: int) -> Requests:
     """Return the request for each case, without a briefing."""
     now = dataset.now or _UNDATED
-    return {case.id: _request_for(case, now, budget, seed) for case in dataset.cases}
+    return {case.id: request_for(case, now, budget, seed) for case in dataset.cases}
 
 
 def with_briefings(ctx: Context, dataset: Dataset, plain: Requests, file: str) -> Requests:
@@ -39,10 +38,8 @@ def with_briefings(ctx: Context, dataset: Dataset, plain: Requests, file: str) -
     briefed = {}
     for case in dataset.cases:
         request = plain[case.id]
-        try:
+        with about_case(case, file):
             briefing = _briefing_for(ctx, case, request.budget.briefing)
-        except Refusal as refusal:
-            raise Refusal(f"case {case.id}: {refusal.cause}", refusal.remedy, file=file) from None
         briefed[case.id] = structs.replace(request, briefing=briefing)
     return briefed
 
@@ -54,7 +51,8 @@ def _briefing_for(ctx: Context, case: Case, characters: int) -> str:
         ctx,
         clipped(view.task, _WORK_NAME_CHARACTERS),
         about=view.task,
-        paths=view.paths,
+        # A dataset's paths start at the root, from whichever folder it is run.
+        paths=[str(ctx.root / path) for path in view.paths],
         category=view.category,
         env=view.env,
         budget=characters,
@@ -62,7 +60,7 @@ def _briefing_for(ctx: Context, case: Case, characters: int) -> str:
     return briefing.text
 
 
-def _request_for(case: Case, now: str, budget: EvaluationBudget, seed: int) -> CandidateRequest:
+def request_for(case: Case, now: str, budget: EvaluationBudget, seed: int) -> CandidateRequest:
     """Return a request that holds only the view and the effect of the events before the answer."""
     view = case.view
     plant = Plant(case)
@@ -76,6 +74,7 @@ def _request_for(case: Case, now: str, budget: EvaluationBudget, seed: int) -> C
     return CandidateRequest(
         task=view.task,
         data=view.data,
+        paths=view.paths,
         situation=situation,
         controls=controls,
         readings={name: _shown_reading(reading) for name, reading in plant.readings.items()},

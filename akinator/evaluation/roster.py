@@ -1,7 +1,7 @@
 """Turning the caller's `NAME=...` settings into candidates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -23,16 +23,16 @@ _HOW_TO_NAME = "Use rules, fake, or NAME=COMMAND with a name of your own."
 
 
 def choose_candidates(
-    candidates: Sequence[str], manifests: Sequence[str], snapshot: Location
+    candidates: Sequence[str], manifests: Sequence[str], copy_ledger: Callable[[], Location]
 ) -> list[Candidate]:
     """Return the candidates of a run, in the order given.
 
     :param candidates: Each is `rules`, `fake` or `NAME=COMMAND`.
     :param manifests: Each is `NAME=FILE`.
-    :param snapshot: The copy of the ledger whose playbook `rules` answers from.
+    :param copy_ledger: Gives the copy of the ledger whose playbook `rules` answers from.
     """
-    commands = _by_name(candidates, "candidates")
-    manifest_files = _by_name(manifests, "manifests")
+    commands = by_name(candidates, "candidates")
+    manifest_files = by_name(manifests, "manifests")
     if not commands:
         raise Refusal(
             "there is no candidate",
@@ -50,7 +50,7 @@ def choose_candidates(
     chosen: list[Candidate] = []
     for name, command_line in commands.items():
         if command_line is None:
-            chosen.append(_built_in(name, snapshot))
+            chosen.append(_built_in(name, copy_ledger))
         elif name in _BUILT_IN_NAMES:
             raise Refusal(f"{name} is a built-in candidate's name", _HOW_TO_NAME)
         else:
@@ -59,7 +59,7 @@ def choose_candidates(
     return chosen
 
 
-def _by_name(settings: Sequence[str], plural: str) -> dict[str, str | None]:
+def by_name(settings: Sequence[str], plural: str) -> dict[str, str | None]:
     """Return the text of each `NAME=TEXT` setting, in their order. A bare name has None."""
     texts: dict[str, str | None] = {}
     for setting in settings:
@@ -71,14 +71,14 @@ def _by_name(settings: Sequence[str], plural: str) -> dict[str, str | None]:
             raise Refusal(cause, "Put a short name and = first.")
         if name in texts:
             cause = f"the list of {plural} names {name} twice"
-            raise Refusal(cause, "Give each candidate a name of its own.")
+            raise Refusal(cause, "Give each a name of its own.")
         texts[name] = text if equals_sign else None
     return texts
 
 
-def _built_in(name: str, snapshot: Location) -> Candidate:
+def _built_in(name: str, copy_ledger: Callable[[], Location]) -> Candidate:
     if name == "rules":
-        return RulesCandidate(snapshot)
+        return RulesCandidate(copy_ledger())
     if name == "fake":
         return FakeCandidate()
     raise Refusal(f"{name} is not a built-in candidate", _HOW_TO_NAME)

@@ -14,9 +14,12 @@ class Scratch:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
+    def new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self._folder))
+
     def new_ledger(self) -> Location:
         """Return an empty ledger, whose index and lock go away with it."""
-        home = Path(mkdtemp(dir=self._folder))
+        home = self.new_folder()
         root = home / "ledger"
         root.mkdir()
         return Location(root, top=None, state=home / "state", shared=home / "state")

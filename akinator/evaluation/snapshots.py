@@ -2,17 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from akinator.evaluation.hashing import hash_of, hash_of_file
 from akinator.evaluation.scratch import Scratch
 from akinator.model.config import CONFIG_FILE
 from akinator.store.context import Context
+from akinator.store.history import Past
 from akinator.store.index import DOCUMENTS
 from akinator.store.location import Location, locate
-from akinator.store.scanning import ESCAPES
+from akinator.store.merge_base import NamedCommit
+from akinator.store.scanning import ESCAPES, Listing
 
 
 class _FileToCopy(NamedTuple):
@@ -41,29 +45,86 @@ class _CleanCopy(NamedTuple):
         return self.root.is_dir() and _states_under(self.root) == self.states
 
 
-def take_snapshot(ctx: Context, storage: Scratch, *, without: str | Path) -> Location:
-    """Copy the ledger's records and the files that they depend on, and nothing else.
+class Snapshot:
+    """A ledger's records and the files that they depend on, which are copied only when needed."""
 
-    :param without: A file to leave out, even if a record depends on it.
-    """
-    snapshot = storage.new_ledger()
-    left_out = os.path.realpath(without)
-    for file in (*_record_files(ctx), *_supporting_files(ctx), *_outbox_files(ctx)):
-        if file.source.is_file() and os.path.realpath(file.source) != left_out:
-            destination = snapshot.root / file.name
+    def __init__(self, storage: Scratch, files: Iterable[_FileToCopy], without: Path) -> None:
+        """List the files.
+
+        :param without: A file to leave out, even if a record depends on it.
+        """
+        self._storage = storage
+        left_out = os.path.realpath(without)
+        self._sources = {
+            file.name: file.source
+            for file in files
+            if file.source.is_file() and not _is_same_file(file.source, left_out)
+        }
+
+    @cached_property
+    def location(self) -> Location:
+        """The copy."""
+        copy = self._storage.new_ledger()
+        for name, source in self._sources.items():
+            destination = copy.root / name
             destination.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file.source, destination)
-    return snapshot
+            shutil.copyfile(source, destination)
+        return copy
+
+    @cached_property
+    def hash(self) -> str:
+        """A hash of the files' names and bytes."""
+        return hash_of({name: hash_of_file(source) for name, source in self._sources.items()})
+
+
+def take_snapshot(ctx: Context, storage: Scratch, *, without: str | Path) -> Snapshot:
+    """Return the ledger as it is, with the records that are not yet synced."""
+    log = _listed_files(ctx, ctx.index.lister.area("log"))
+    files = (*_record_files(ctx), *log, *_supporting_files(ctx), *_outbox_files(ctx))
+    return Snapshot(storage, files, Path(without))
+
+
+def snapshot_at(
+    ctx: Context, commit: NamedCommit, storage: Scratch, *, without: str | Path
+) -> Snapshot:
+    """Return the ledger as it was committed. Neither the work tree nor git is changed."""
+    past = Past(ctx, commit, storage.new_folder())
+    with closing(past.index):
+        files = [*_record_files(past), *_supporting_files(past)]
+    past.fetch(file.name for file in files)
+    # `Past` would keep only the log's decisions, and a briefing follows evidence too.
+    log_folder = past.config.folders.log
+    log_names = [name for name in commit.tree if name.startswith(f"{log_folder}/")]
+    for name, content in commit.read(log_names):
+        if not commit.tree[name].is_link:
+            file = past.location.inside(name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+            files.append(_FileToCopy(name, file))
+    # The links that were just fetched may lead anywhere.
+    inside = [file for file in files if past.location.holds(file.source.resolve())]
+    dataset_then = past.root / os.path.relpath(os.path.realpath(without), ctx.root)
+    return Snapshot(storage, inside, dataset_then)
+
+
+def _is_same_file(path: Path, other: str) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
 
 
 def _record_files(ctx: Context) -> Iterator[_FileToCopy]:
     ctx.index.need_all_guides()
     ctx.index.need(*DOCUMENTS)
-    listings = [*map(ctx.index.listing, DOCUMENTS), ctx.index.lister.area("log")]
-    for listing in listings:
-        for name, stamp in listing.items():
-            if stamp.kind != ESCAPES:
-                yield _FileToCopy(name, ctx.root / name)
+    for area in DOCUMENTS:
+        yield from _listed_files(ctx, ctx.index.listing(area))
+
+
+def _listed_files(ctx: Context, listing: Listing) -> Iterator[_FileToCopy]:
+    for name, stamp in listing.items():
+        if stamp.kind != ESCAPES:
+            yield _FileToCopy(name, ctx.root / name)
 
 
 def _supporting_files(ctx: Context) -> Iterator[_FileToCopy]:

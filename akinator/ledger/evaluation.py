@@ -19,7 +19,9 @@ class EvaluationMethods(LedgerBase):
         dataset: str | Path,
         candidates: str | Sequence[str],
         *,
-        context: EvaluationContext = "both",
+        against: str | None = None,
+        scorers: str | Sequence[str] = (),
+        context: EvaluationContext | None = None,
         budget: str | Sequence[str] = (),
         seed: int = 0,
         manifests: str | Sequence[str] = (),
@@ -31,7 +33,12 @@ class EvaluationMethods(LedgerBase):
         :param dataset: A JSON file of cases.
         :param candidates: Each is `rules`, `fake`, or `NAME=COMMAND` for a program that reads and
             writes JSON.
-        :param context: Whether the cases are put without the briefing, with it, or both ways.
+        :param against: A git ref. Each candidate also runs on the ledger at that commit, and the
+            two runs are compared.
+        :param scorers: Each is `NAME=COMMAND`, for a program that judges the answers of the cases
+            which name it.
+        :param context: Whether the cases are put without the briefing, with it, or both ways. The
+            default is `both`, or `briefing` with `against`.
         :param budget: Limits for each case, such as `seconds=30`.
         :param seed: A number that is passed to every candidate.
         :param manifests: Each is `NAME=FILE`, for a JSON file that says what a candidate is.
@@ -44,6 +51,8 @@ class EvaluationMethods(LedgerBase):
             runs.evaluate,
             dataset,
             as_list(candidates),
+            against=against,
+            scorers=as_list(scorers),
             context=context,
             budget=as_list(budget),
             seed=seed,
@@ -52,11 +61,27 @@ class EvaluationMethods(LedgerBase):
             progress=progress,
         )
 
-    def faults(self) -> list[akinator.FaultInjectionRow]:
-        """Inject each fault into a new site in temporary storage. This ledger is not used."""
+    def faults(
+        self,
+        candidate: str | None = None,
+        *,
+        budget: str | Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> list[akinator.FaultInjectionRow]:
+        """Inject each fault into a copy of the playbook, or into a sample if there is none.
+
+        The ledger is not changed.
+
+        :param candidate: `NAME=COMMAND` for the model that is given what no rule answers. Without
+            one, the model is simulated.
+        :param budget: Limits for each of its calls, such as `seconds=30`.
+        :param progress: Wraps the steps of the run, as for `Ledger`.
+        """
         from akinator.evaluation import faults
 
-        return faults.inject_faults()
+        return self._read(
+            faults.inject_faults, candidate, budget=as_list(budget), progress=progress
+        )
 
 
 def root_for_dataset(dataset: str | Path) -> Path | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import re2  # type: ignore[import-untyped]
 
@@ -24,12 +25,7 @@ class RegexMatcher(PatternMatcher):
                 "the regex holds a line break, and is matched against one line at a time",
                 "Match one of the lines, or use a `text` or `code` pattern.",
             )
-        self._regex = _compiled(pattern.regex)
-        if self._regex.programsize > limits.REGEX_STEPS:
-            raise Refusal(
-                f"the regex compiles to more than the limit of {limits.REGEX_STEPS:,} steps",
-                "Use `+` or `*` in place of large counts.",
-            )
+        self._regex = compiled(pattern.regex)
         if self._regex.search(b""):
             raise Refusal("the regex matches an empty line", "Make some part of it required.")
 
@@ -51,15 +47,26 @@ class RegexMatcher(PatternMatcher):
             line_start = line_end + 1
 
 
-def _compiled(regex: str) -> "re2._Regexp":
+@cache
+def compiled(regex: str, *, across_lines: bool = False) -> "re2._Regexp":
+    """Return a regex for bytes, with `^` and `$` at each line, or raise Refusal.
+
+    :param across_lines: Whether a match may hold a line break.
+    """
     options = re2.Options()
     options.log_errors = False
-    options.never_nl = True
+    options.never_nl = not across_lines
     options.never_capture = True
     try:
         # Compiled alone first, so that an error quotes only what its author wrote.
         re2.compile(regex.encode(), options)
-        return re2.compile(f"(?m){regex}".encode(), options)
+        program = re2.compile(f"(?m){regex}".encode(), options)
     except re2.error as error:
         reason = error.args[0].decode(errors="replace")
         raise Refusal(f"the regex cannot be read: {reason}", _SYNTAX) from None
+    if program.programsize > limits.REGEX_STEPS:
+        raise Refusal(
+            f"the regex compiles to more than the limit of {limits.REGEX_STEPS:,} steps",
+            "Use `+` or `*` in place of large counts.",
+        )
+    return program

@@ -135,3 +135,13 @@ class MergeBase:
         if nearest:
             return Refusal(cause, f"Nearest: {', '.join(nearest)}.")
         return Refusal(cause, "Name a branch, tag or commit; fetch it if it is remote.")
+
+
+class NamedCommit(MergeBase):
+    """The very commit that a ref names, whether or not `HEAD` descends from it."""
+
+    def _find_commit(self) -> str:
+        commit = self._resolve(self.ref)
+        if not commit:
+            raise self._unknown_ref()
+        return commit

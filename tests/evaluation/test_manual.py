@@ -1,4 +1,4 @@
-"""docs/evaluation.md does what it says."""
+"""The guide to evaluation and its reference do what they say."""
 
 import json
 import shlex
@@ -7,33 +7,28 @@ import sys
 
 import pytest
 
-from tests.evaluation.datasets import PLANT
 from tests.pages import blocks, run_page
+from tests.repo import PROJECT
 
-PAGE = "docs/evaluation.md"
+GUIDE = "docs/evaluation.md"
+REFERENCE = "docs/reference/evaluation.md"
 
 
 def test_the_console_examples_run_as_written(repo):
     pytest.importorskip("cel_expr_python")
-    shutil.copytree(PLANT, repo.path / "docs" / "examples" / "plant")
-    run_page(PAGE, repo.path)
+    shutil.copytree(PROJECT / "docs" / "examples", repo.path / "docs" / "examples")
+    run_page(GUIDE, repo.path)
     receipt = json.loads(repo.read("receipt.json"))
-    names = [arm["name"] for arm in receipt["candidates"]]
-    assert names == ["rules", "rules+briefing", "fake", "fake+briefing"]
+    assert [arm["name"] for arm in receipt["candidates"]] == ["rules", "scripted"]
 
 
-def test_the_manuals_candidate_passes_the_manuals_dataset(repo):
-    _, valves = blocks(PAGE, "json")
-    [program] = blocks(PAGE, "python")
-    repo.write("valves.json", valves)
+@pytest.mark.parametrize(("page", "passed"), [(GUIDE, [0, 1]), (REFERENCE, [1, 1])])
+def test_a_pages_candidate_runs_on_its_dataset(repo, page, passed):
+    repo.ok("rule", "add", "Times", "--mandate", "Store them in UTC.")
+    [dataset] = blocks(page, "json")
+    [program] = blocks(page, "python")
+    repo.write("cases.json", dataset)
     repo.write("mine.py", program)
-    candidate = f"mine={shlex.quote(sys.executable)} mine.py"
-    receipt = repo.json("eval", "run", "valves.json", "--candidate", candidate)
-    assert [arm["passed"] for arm in receipt["candidates"]] == [1, 1]
-
-
-def test_the_manuals_plain_task_is_a_dataset(repo):
-    plain, _ = blocks(PAGE, "json")
-    repo.write("plain.json", plain)
-    receipt = repo.json("eval", "run", "plain.json", "--candidate", "fake")
-    assert receipt["candidates"][0]["total"] == 1
+    candidate = f"mine={shlex.quote(sys.executable)} -IS mine.py"
+    receipt = repo.json("eval", "run", "cases.json", "--candidate", candidate)
+    assert [arm["passed"] for arm in receipt["candidates"]] == passed

@@ -39,6 +39,19 @@ EXAMPLES = [
         {"answer": "bearing"},
     ),
     Example("answer", valve_case({"answer": 1}), {"answer": "1"}, {"answer": True}),
+    Example(
+        "contains",
+        valve_case({"contains": ["UTC", "store  them"]}),
+        {"answer": "Store them in utc."},
+        {"answer": "Store them by outcome."},
+    ),
+    # A backtracking engine would never finish with the second answer.
+    Example(
+        "regex",
+        valve_case({"regex": "^(a+)+$\\nb"}),
+        {"answer": "a\r\nb"},
+        {"answer": "a" * 99 + "!"},
+    ),
     Example("answer", valve_case({"answer": "none"}), {"answer": "None"}, {}),
     Example(
         "queries",

@@ -60,7 +60,7 @@ def test_figures_have_a_scope_and_confirmation_is_apart_from_inference(repo):
         figures["cold_seconds"] + figures["warm_seconds"], abs=1e-5
     )
     assert figures["memory_sampled_max_bytes"] > 1_000_000
-    assert figures["memory_peak_bytes"] is None
+    assert figures["memory_peak_bytes"] > 1_000_000
     assert set(arm["manifest"].values()) == {None}
 
 
@@ -118,3 +118,12 @@ def test_wins_and_regressions_are_paired_by_case(repo):
     [pair] = receipt["comparisons"]
     assert pair["second"] == "mine+briefing"
     assert (pair["wins"], pair["regressions"]) == (["won", "won too"], ["lost"])
+
+
+def test_the_peak_is_the_candidates_own_however_brief(repo):
+    def peak(megabytes):
+        arm = run_script(repo, [question()], f"len(b'x' * ({megabytes} << 20)); reply()")
+        return arm["resources"]["memory_peak_bytes"]["value"] / 2**20
+
+    assert peak(0) < 30
+    assert 60 < peak(60) < 90

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 
-from akinator.evaluation.hashing import hashes_of_files
 from akinator.evaluation.scratch import scratch
 from akinator.evaluation.snapshots import take_snapshot
 from akinator.store.context import Context
@@ -16,4 +15,5 @@ def test_a_candidates_copy_holds_anchored_files_but_none_of_gits(repo):
     ctx = Context(repo.path)
     with closing(ctx.index), scratch() as storage:
         snapshot = take_snapshot(ctx, storage, without="cases.json")
-        assert list(hashes_of_files(snapshot.root)) == ["knowledge/k-a.md", "notes.txt"]
+        copied = sorted(path.name for path in snapshot.location.root.rglob("*") if path.is_file())
+        assert copied == ["k-a.md", "notes.txt"]
