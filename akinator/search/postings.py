@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from functools import cache
 from itertools import starmap
+from threading import Lock
 
 from msgspec import Struct
 
@@ -24,6 +25,7 @@ _OF_PHRASE = """
 
 # The stemmer can cut a character in two, so a term may not be UTF-8.
 _TERMS = "SELECT doc, CAST(term AS BLOB) FROM terms ORDER BY doc, offset"
+_STEMMING_LOCK = Lock()
 
 
 class Posting(Struct, gc=False):
@@ -58,12 +60,26 @@ def rows_with_pair(index: Index, first: str, second: str) -> list[int]:
 def _by_terms(words: Sequence[str]) -> dict[tuple[bytes, ...], str]:
     """Return the words by the terms that the index makes of them."""
     terms: dict[int, list[bytes]] = {}
-    # Only a table can run SQLite's stemmer. This one is in memory, since a prompt is never stored.
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute(f'CREATE VIRTUAL TABLE words USING fts5(word, tokenize="{tokens.TOKENIZER}")')
-        db.execute("CREATE VIRTUAL TABLE terms USING fts5vocab(words, instance)")
-        rows = enumerate(map(tokens.separate, words))
-        db.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", rows)
-        for position, term in db.execute(_TERMS):
-            terms.setdefault(position, []).append(term)
+    with _STEMMING_LOCK:
+        db = _stemming_table()
+        try:
+            rows = enumerate(map(tokens.separate, words))
+            db.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", rows)
+            for position, term in db.execute(_TERMS):
+                terms.setdefault(position, []).append(term)
+        finally:
+            db.rollback()
     return {tuple(stems): words[position] for position, stems in terms.items()}
+
+
+@cache
+def _stemming_table() -> sqlite3.Connection:
+    """Return an empty table, since only a table can run SQLite's stemmer.
+
+    It is in memory, because a prompt is never stored. Making it anew for each lesson of a batch
+    took a tenth of the batch's time.
+    """
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.execute(f'CREATE VIRTUAL TABLE words USING fts5(word, tokenize="{tokens.TOKENIZER}")')
+    db.execute("CREATE VIRTUAL TABLE terms USING fts5vocab(words, instance)")
+    return db

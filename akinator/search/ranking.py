@@ -7,7 +7,7 @@ from whichever files happen to be in the index. The constants were chosen on the
 """
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class _RankedFile(Struct, gc=False):
 def rank(
     index: Index,
     words: Sequence[str],
-    record_types: Iterable[str],
+    record_types: Sequence[str],
     among: Collection[str] | None = None,
 ) -> Ranking:
     """Rank the candidates that hold any of the words, in any inflection.
@@ -73,7 +73,12 @@ def rank(
     :param record_types: The types of file that are candidates.
     :param among: If given, the ids of the only candidates.
     """
-    candidates = _candidates(index, record_types, among)
+    if among is not None and not among:
+        return Ranking([], 0, 0)
+    index.need(*(area for record_type in record_types for area in AREAS[record_type]))
+    by_word = postings(index, words)
+    # Listing 10,000 candidates costs more than all the rest, where no file holds a word.
+    candidates = _candidates(index, record_types, among) if any(by_word) else {}
     if not candidates:
         return Ranking([], 0, 0)
     total_size = sum(candidate.size for candidate in candidates.values())
@@ -82,7 +87,6 @@ def rank(
 
     found: dict[int, Ranked] = {}
     full_score = 0.0
-    by_word = postings(index, words)
     for everywhere in by_word:
         holding = [posting for posting in everywhere if posting.row in candidates]
         worth = _rarity(len(holding), len(candidates)) if holding else unknown_worth
@@ -107,12 +111,11 @@ def rank(
 
 
 def _candidates(
-    index: Index, record_types: Iterable[str], among: Collection[str] | None
+    index: Index, record_types: Sequence[str], among: Collection[str] | None
 ) -> dict[int, _RankedFile]:
     """Return each candidate by its row."""
     candidates = {}
     for record_type in record_types:
-        index.need(*AREAS[record_type])
         for row, record_id, size in index.query(_CANDIDATES, _SHORT_FILE, record_type):
             if among is None or record_id in among:
                 candidates[row] = _RankedFile(record_id, size)
