@@ -13,6 +13,7 @@ from itertools import starmap
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from akinator.model import limits
+from akinator.store.finding import entries_of
 
 TABLE_FILE = "scopes.json"
 
@@ -113,8 +114,8 @@ def statuses(root: str, paths: Iterable[str], folders: Iterable[str]) -> list[os
         with suppress(OSError, ValueError):
             found.append(os.stat(os.path.join(root, path)))
     for folder in folders:
-        with os.scandir(os.path.join(root, folder)) as entries:
-            found += [entry.stat() for entry in entries if entry.is_file()]
+        entries = entries_of(os.path.join(root, folder))
+        found += [entry.stat() for entry in entries if entry.is_file()]
     return found
 
 

@@ -65,7 +65,7 @@ class _RankedFile(Struct, gc=False):
 def rank(
     index: Index,
     words: Sequence[str],
-    record_types: Sequence[str],
+    record_types: Collection[str],
     among: Collection[str] | None = None,
 ) -> Ranking:
     """Rank the candidates that hold any of the words, in any inflection.
@@ -111,7 +111,7 @@ def rank(
 
 
 def _candidates(
-    index: Index, record_types: Sequence[str], among: Collection[str] | None
+    index: Index, record_types: Collection[str], among: Collection[str] | None
 ) -> dict[int, _RankedFile]:
     """Return each candidate by its row."""
     candidates = {}

@@ -42,6 +42,18 @@ def upwards(folder: str) -> Iterator[str]:
         yield folder
 
 
+def entries_of(folder: str | os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
+    """Yield a folder's entries, through a descriptor if possible: `stat` then walks no path."""
+    if os.scandir not in os.supports_fd:
+        yield from os.scandir(folder)
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield from os.scandir(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def has_settings(folder: str) -> bool:
     """Return whether a folder holds a ledger's settings file."""
     return os.path.isfile(os.path.join(folder, _SETTINGS_FILE))

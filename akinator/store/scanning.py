@@ -4,13 +4,14 @@ import os
 import posixpath
 import stat
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from akinator.sources.links import is_stand_in
+from akinator.store.finding import entries_of
 from akinator.store.location import Location
 
 # In place of a file's kind, for a link that is broken or leaves the root.
@@ -202,7 +203,7 @@ def _read_folder(folder: Path, prefix: str, suffix: str, kind: str) -> _FolderCo
     """Stamp a folder's plain files. Every command runs this loop over every file that it reads."""
     files: Listing = {}
     others = []
-    for entry in _entries(folder):
+    for entry in entries_of(folder):
         name = entry.name.lower()
         if not is_record_name(name):
             continue
@@ -219,15 +220,3 @@ def _read_folder(folder: Path, prefix: str, suffix: str, kind: str) -> _FolderCo
 
 def _stamp(status: os.stat_result, kind: str) -> Stamp:
     return Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, kind)
-
-
-def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
-    """Yield a folder's entries, through a descriptor if possible: `stat` then walks no path."""
-    if os.scandir not in os.supports_fd:
-        yield from os.scandir(folder)
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield from os.scandir(descriptor)
-    finally:
-        os.close(descriptor)
