@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from akinator.agents.shell_run import ShellRun
 from akinator.agents.tree_changes import TreeNow
 from akinator.agents.turn import Told, taking_turn
-from akinator.agents.watch_state import CheckRun, Watch
+from akinator.agents.watch_state import CheckRun, TreeMark, Watch
 from akinator.agents.watching import watch_of
-from akinator.decisions.named_checks import SeenCheck, without_options
+from akinator.decisions.named_checks import SeenCheck, checks_in, without_options
 from akinator.decisions.observations import outcome_entry
-from akinator.formats.shell_line import ShellLine
+from akinator.formats.shell_line import ShellLine, read_line
 from akinator.model.choices import OutcomeResult
 from akinator.model.entries import Entry, Role
+from akinator.model.ids import digest
 from akinator.model.results import listed
 from akinator.store.context import Context
 from akinator.store.finding import find_ledger
@@ -27,10 +30,17 @@ class _SeenOutcome(NamedTuple):
     detail: str
 
 
+def note_beginning(watch: Watch, command: str) -> None:
+    """Begin to count edits if a line runs a check, since a subagent may edit while it does."""
+    if checks_in(read_line(command), watch.checks, exit_code=None):
+        watch.under_way[digest(ascii(command))] = TreeMark()
+
+
 def note(
     ctx: Context, watch: Watch, run: ShellRun, checks: Sequence[SeenCheck], tree: TreeNow
 ) -> None:
     """Remember a line's checks, each in place of its earlier run."""
+    beginning = watch.under_way.pop(digest(ascii(run.typed)), TreeMark())
     for check in checks:
         result = check.result
         # Such a run is not ignored: some agents report the folder that `cd ..` has led to, so it
@@ -40,7 +50,9 @@ def note(
         # Two spellings of one check are one, so a pass of either makes up for a failure.
         name = " ".join(without_options(check.pattern.split()))
         watch.runs.pop(name, None)
-        watch.runs[name] = CheckRun(run.command, result, tree.mark(), run.error)
+        # Only reported edits count from the beginning, since a check may write files of its own.
+        mark = structs.replace(tree.mark(), edited=beginning.edited)
+        watch.runs[name] = CheckRun(run.command, result, mark, run.error)
 
 
 def _ran_here(ctx: Context, line: ShellLine, position: int) -> bool:

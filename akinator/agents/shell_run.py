@@ -16,8 +16,9 @@ class ShellRun:
     """A line that has ended. Its exit code is None if the agent did not say."""
 
     def __init__(self, root: Path, typed: str, exit_code: int | None, output: str) -> None:
-        self._typed = typed.encode(errors="replace").decode()
-        self.line = read_line(self._typed)
+        self.typed = typed
+        self._storable = typed.encode(errors="replace").decode()
+        self.line = read_line(self._storable)
         self.exit_code = exit_code
         # An error is the same in every checkout, and the log is no place for a home folder's name.
         self.output = output.replace(f"{root}/", "")
@@ -25,7 +26,7 @@ class ShellRun:
     @cached_property
     def command(self) -> str:
         """The start of the line, redacted."""
-        return clipped(free_text(self._typed), _LONGEST_COMMAND)
+        return clipped(free_text(self._storable), _LONGEST_COMMAND)
 
     @cached_property
     def error_lines(self) -> list[str]:
@@ -39,4 +40,4 @@ class ShellRun:
             return ""
         from akinator.decisions.command_outcomes import redacted_output
 
-        return clipped(redacted_output(self.error_lines[0], self._typed), _LONGEST_ERROR)
+        return clipped(redacted_output(self.error_lines[0], self._storable), _LONGEST_ERROR)

@@ -38,14 +38,15 @@ class Watch(Struct):
     # As the settings named them when the start began, so that the agent cannot choose its own.
     checks: list[str] = []
     runs: dict[str, CheckRun] = {}  # by check, the latest last
+    under_way: dict[str, TreeMark] = {}  # by the digest of a line, checks that have yet to end
     errors: list[OpenError] = []  # the oldest first
     said: str = ""  # the last outcome that was logged, in words
     decisive: list[str] = []  # the ids of its confirmed and failed outcomes
-    # A command with none of these words is no check, and can overcome no error.
-    telltales: list[str] = []
+    # A command that lacks a word of each of these lists is no check, and can overcome no error.
+    telltales: list[list[str]] = []
 
     @property
     def marks(self) -> list[TreeMark]:
         """Every moment from which changes are counted."""
         moments: list[CheckRun | OpenError] = [*self.runs.values(), *self.errors]
-        return [moment.tree for moment in moments]
+        return [*(moment.tree for moment in moments), *self.under_way.values()]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from akinator.agents.tree_changes import TreeNow
 from akinator.agents.turn import Told, Turn, taking_turn
 from akinator.agents.watch_state import Watch
+from akinator.formats.shell_line import read_line
 from akinator.store.context import Context
 
 
@@ -42,7 +43,11 @@ def watch_of(turn: Turn) -> Watch:
 
 def note_telltales(watch: Watch) -> None:
     """Keep the words by which the hook can tell, with no import, that a command is of no note."""
-    # The longest plain word of a check is in every command that matches it.
-    of_checks = [max(re.findall(r"\w+", check), key=len, default="") for check in watch.checks]
-    awaited = [words for error in watch.errors for words in error.waiting]
-    watch.telltales = sorted({*of_checks, *(os.path.basename(words[0]) for words in awaited)})
+    programs = {os.path.basename(words[0]) for error in watch.errors for words in error.waiting}
+    watch.telltales = [*map(_plain_words, watch.checks), *([each] for each in sorted(programs))]
+
+
+def _plain_words(check: str) -> list[str]:
+    """Return words that are in every line that runs a check."""
+    words = [word for command in read_line(check).commands for word in command.words]
+    return re.findall(r"\w+", " ".join(words))

@@ -74,9 +74,9 @@ HANDLERS = (
     StepHandler(protocol.PlannedEdit, _vet, screening.may_be_guarded),
     StepHandler(protocol.EndedEdit, _review, screening.may_be_guarded),
     StepHandler(protocol.Opening, _watch),
-    StepHandler(protocol.EndedEdit, _after_edit, screening.is_edit_of_note),
-    StepHandler(protocol.PlannedCommand, _before_command, screening.may_publish),
-    StepHandler(protocol.EndedCommand, _after_command, screening.is_command_of_note),
+    StepHandler(protocol.EndedEdit, _after_edit, screening.may_follow_a_run),
+    StepHandler(protocol.PlannedCommand, _before_command, screening.may_check_or_publish),
+    StepHandler(protocol.EndedCommand, _after_command, screening.may_bear_on_outcome),
     StepHandler(protocol.Stopping, _stop, screening.has_checks),
 )
 

@@ -43,31 +43,39 @@ def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
     return any(map(glance.table.is_guarded, paths))
 
 
-def may_publish(step: PlannedCommand, glance: Glance) -> bool:
-    """Return whether a command may be a commit or a push."""
-    return "git" in step.command and re.search(r"\b(?:commit|push)\b", step.command) is not None
+def may_check_or_publish(step: PlannedCommand, glance: Glance) -> bool:
+    """Return whether a command may be a check, a commit or a push."""
+    if "git" in step.command and re.search(r"\b(?:commit|push)\b", step.command):
+        return True
+    watch = _watch(glance)
+    return watch is not None and _has_telltale(step.command, watch)
 
 
-def is_command_of_note(step: EndedCommand, glance: Glance) -> bool:
+def may_bear_on_outcome(step: EndedCommand, glance: Glance) -> bool:
     """Return whether a command printed an error, may be a check, or may have overcome an error."""
     if step.exit_code and step.output.strip():
         return True
     watch = _watch(glance)
-    return watch is None or any(word in step.command for word in watch["telltales"])
+    return watch is None or _has_telltale(step.command, watch)
 
 
-def is_edit_of_note(step: EndedEdit, glance: Glance) -> bool:
-    """Return whether an edit is the first since a check, or may be part of an error's fix."""
+def may_follow_a_run(step: EndedEdit, glance: Glance) -> bool:
+    """Return whether an edit is the first since a check began, or may be part of an error's fix."""
     watch = _watch(glance)
     if watch is None or watch["errors"]:
         return True
-    return any(not run["tree"]["edited"] for run in watch["runs"].values())
+    marks = [*(run["tree"] for run in watch["runs"].values()), *watch["under_way"].values()]
+    return any(not mark["edited"] for mark in marks)
 
 
 def has_checks(step: Stopping, glance: Glance) -> bool:
     """Return whether any check could decide the conversation's start."""
     watch = _watch(glance)
     return watch is None or bool(watch["checks"])
+
+
+def _has_telltale(command: str, watch: dict[str, Any]) -> bool:
+    return any(all(word in command for word in words) for words in watch["telltales"])
 
 
 def _watch(glance: Glance) -> dict[str, Any] | None:

@@ -51,7 +51,7 @@ class WatchingMethods(LedgerBase):
     def before_command(
         self, session: str, command: str, *, agent: str = "", adopt: str = "", tool: str = ""
     ) -> akinator.Told:
-        """Return a reminder if a command commits or pushes while records are only in the outbox.
+        """Note a check that begins, and remind a commit or a push of records in the outbox.
 
         :param session: The agent's id for the conversation.
         :param command: The line of shell that it is about to run.
@@ -59,10 +59,10 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents import outbox_reminder
+        from akinator.agents import planned_commands
 
         return self._read(
-            outbox_reminder.remind, session, command, agent=agent, adopt=adopt, tool=tool
+            planned_commands.planned, session, command, agent=agent, adopt=adopt, tool=tool
         )
 
     def after_command(

@@ -196,3 +196,21 @@ def test_an_agent_hears_of_the_outbox_before_it_commits(agent):
     assert "akinator sync" in agent.plans("git push")
     agent.repo.ok("sync")
     assert agent.plans("git push origin main") == ""
+
+
+def test_a_pass_confirms_nothing_that_was_edited_while_the_check_ran(agent):
+    agent.plans("pytest -q")
+    agent.edits("a.py")
+    agent.passes("pytest -q")
+    assert result_at_stop(agent) == "unknown"
+    agent.plans("pytest -q")
+    agent.passes("pytest -q")
+    assert result_at_stop(agent) == "confirmed"
+
+
+def test_a_check_that_is_named_with_a_variable_is_seen_without_it(repo):
+    repo.write("akinator.toml", '[agents]\nchecks = ["DJANGO_SETTINGS=ci tox"]\n')
+    agent = Agent(repo)
+    agent.opens()
+    agent.fails("tox")
+    assert result_at_stop(agent) == "failed"
