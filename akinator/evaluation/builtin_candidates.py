@@ -3,6 +3,7 @@
 import platform
 import time
 from abc import abstractmethod
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -63,10 +64,10 @@ class RulesCandidate(BuiltInCandidate):
     A rule's intent becomes a write of its preset to the control `ENTITY/INTENT`.
     """
 
-    def __init__(self, snapshot: Location) -> None:
+    def __init__(self, copy_playbook: Callable[[], Location]) -> None:
         super().__init__("rules", "playbook")
-        self._snapshot = snapshot
         try:
+            self._playbook = copy_playbook()
             with closing(self._new_router()) as router:
                 self.why_missing = router.trouble
         except Refusal as refusal:
@@ -87,7 +88,7 @@ class RulesCandidate(BuiltInCandidate):
         return CandidateReply(answer=route["diagnosis"], actions=(action,), note=route["rule"])
 
     def _new_router(self) -> Router:
-        return Router(self._snapshot, dry_run=True)
+        return Router(self._playbook, dry_run=True)
 
 
 class FakeCandidate(BuiltInCandidate):

@@ -1,6 +1,7 @@
-"""The playbook that faults are injected into: a copy of the user's own, or else a sample."""
+"""Small copies of a playbook, for the `rules` candidate and for injecting faults."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
 from importlib.resources import files
 from typing import Literal
@@ -10,9 +11,10 @@ from msgspec import Struct
 from akinator.evaluation.scratch import Scratch
 from akinator.evaluation.witnesses import Witnesses, find_witnesses
 from akinator.model.config import CONFIG_FILE
+from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.playbook import entries, importing, settings
-from akinator.playbook.book import Book, BrokenRule, PromotedRule
+from akinator.playbook.book import OPEN, Book, BrokenRule, PromotedRule
 from akinator.playbook.conditions import require_cel
 from akinator.store.context import Context
 from akinator.store.location import Location
@@ -58,12 +60,21 @@ def copy_playbook(ctx: Context, storage: Scratch) -> PlaybookCopy:
         return _copy_of(Book(sample), source, storage)
 
 
-def _copy_of(book: Book, source: PlaybookSource, storage: Scratch) -> PlaybookCopy:
-    """Copy only what routing reads. The whole log would be too much to copy for every row."""
+def copy_for_routing(ledger: Location, storage: Scratch) -> Location:
+    """Return a copy of a ledger's playbook for a router, or raise Refusal if there is none."""
+    ctx = Context(ledger)
+    with closing(ctx.index):
+        book = Book(ctx)
+        still_open = [rule.document for rule in book.rules if rule.status in OPEN]
+        broken = [rule.document for rule in book.broken]
+        return _copy_rules(book, [*still_open, *broken], storage)
+
+
+def _copy_rules(book: Book, rules: Sequence[Rule], storage: Scratch) -> Location:
+    """Copy the settings, the spec and some rules. Of the log, a router needs only their rulings."""
     ctx = book.ctx
-    rules = [rule for rule in book.rules if rule.status == "active" and book.may_serve(rule)]
     location = storage.new_ledger()
-    for name in (CONFIG_FILE, book.settings.spec, *(rule.document.file for rule in rules)):
+    for name in (CONFIG_FILE, book.settings.spec, *(rule.file for rule in rules)):
         destination = location.inside(name)
         destination.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ctx.location.inside(name), destination)
@@ -74,12 +85,17 @@ def _copy_of(book: Book, source: PlaybookSource, storage: Scratch) -> PlaybookCo
     copy = Context(location, role="owner")
     with closing(copy.index):
         copy.write.append(*rulings)
+    return location
 
-    cases = ctx.log.select("decision", entries.CASE, last=_RECENT_CASES)
+
+def _copy_of(book: Book, source: PlaybookSource, storage: Scratch) -> PlaybookCopy:
+    """Copy the rules that answer today, and find situations for them."""
+    rules = [rule for rule in book.rules if rule.status == "active" and book.may_serve(rule)]
+    cases = book.ctx.log.select("decision", entries.CASE, last=_RECENT_CASES)
     recorded = [case.data.get("features", {}) for case in cases]
     return PlaybookCopy(
         source=source,
-        location=location,
+        location=_copy_rules(book, [rule.document for rule in rules], storage),
         spec_file=book.settings.spec,
         spec_name=book.spec.name,
         kind=book.kind,

@@ -23,13 +23,13 @@ _HOW_TO_NAME = "Use rules, fake, or NAME=COMMAND with a name of your own."
 
 
 def choose_candidates(
-    candidates: Sequence[str], manifests: Sequence[str], copy_ledger: Callable[[], Location]
+    candidates: Sequence[str], manifests: Sequence[str], copy_playbook: Callable[[], Location]
 ) -> list[Candidate]:
     """Return the candidates of a run, in the order given.
 
     :param candidates: Each is `rules`, `fake` or `NAME=COMMAND`.
     :param manifests: Each is `NAME=FILE`.
-    :param copy_ledger: Gives the copy of the ledger whose playbook `rules` answers from.
+    :param copy_playbook: Gives the copy of the playbook that `rules` answers from.
     """
     commands = by_name(candidates, "candidates")
     manifest_files = by_name(manifests, "manifests")
@@ -50,7 +50,7 @@ def choose_candidates(
     chosen: list[Candidate] = []
     for name, command_line in commands.items():
         if command_line is None:
-            chosen.append(_built_in(name, copy_ledger))
+            chosen.append(_built_in(name, copy_playbook))
         elif name in _BUILT_IN_NAMES:
             raise Refusal(f"{name} is a built-in candidate's name", _HOW_TO_NAME)
         else:
@@ -76,9 +76,9 @@ def by_name(settings: Sequence[str], plural: str) -> dict[str, str | None]:
     return texts
 
 
-def _built_in(name: str, copy_ledger: Callable[[], Location]) -> Candidate:
+def _built_in(name: str, copy_playbook: Callable[[], Location]) -> Candidate:
     if name == "rules":
-        return RulesCandidate(copy_ledger())
+        return RulesCandidate(copy_playbook)
     if name == "fake":
         return FakeCandidate()
     raise Refusal(f"{name} is not a built-in candidate", _HOW_TO_NAME)

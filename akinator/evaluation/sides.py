@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 
 from msgspec import Struct
 
 from akinator.evaluation.candidates import Candidate
 from akinator.evaluation.cases import Dataset
+from akinator.evaluation.playbook_copies import copy_for_routing
 from akinator.evaluation.receipt import EarlierLedger
 from akinator.evaluation.requests import Requests, with_briefings
 from akinator.evaluation.roster import choose_candidates
@@ -54,20 +56,21 @@ class SideMaker(Struct, frozen=True, kw_only=True):
     def present(self) -> Side:
         """Return the side of the ledger as it is, committed or not."""
         snapshot = take_snapshot(self.ctx, self.storage, without=self.dataset_file)
-        # The ledger itself gives the briefings: it has an index, and a copy would need a new one.
-        return self._side(snapshot, briefed_by=self.ctx.location)
+        # The ledger itself is read, and not its copy: it has an index already.
+        return self._side(snapshot, ledger=self.ctx.location)
 
     def at(self, ref: str) -> Side:
         """Return the side of the ledger at a commit, or raise Refusal if git knows none."""
         commit = NamedCommit(self.ctx, ref)
         snapshot = snapshot_at(self.ctx, commit, self.storage, without=self.dataset_file)
         self._copy_named_folders(snapshot.location)
-        return self._side(snapshot, briefed_by=snapshot.location, ref=ref, commit=commit.commit)
+        return self._side(snapshot, ledger=snapshot.location, ref=ref, commit=commit.commit)
 
     def _side(
-        self, snapshot: Snapshot, briefed_by: Location, ref: str | None = None, commit: str = ""
+        self, snapshot: Snapshot, ledger: Location, ref: str | None = None, commit: str = ""
     ) -> Side:
-        candidates = choose_candidates(self.candidates, self.manifests, lambda: snapshot.location)
+        copy_playbook = partial(copy_for_routing, ledger, self.storage)
+        candidates = choose_candidates(self.candidates, self.manifests, copy_playbook)
         copies = None
         if not all(candidate.is_built_in for candidate in candidates):
             copies = SnapshotCopies(self.storage, snapshot.location)
@@ -75,7 +78,7 @@ class SideMaker(Struct, frozen=True, kw_only=True):
             snapshot=snapshot,
             candidates=candidates,
             plain=self.plain,
-            briefed=self._briefed(briefed_by),
+            briefed=self._briefed(ledger),
             copies=copies,
             ref=ref,
             commit=commit,
