@@ -25,7 +25,7 @@ from akinator.evaluation.receipt import (
 from akinator.evaluation.requests import plain_requests
 from akinator.evaluation.scorers import Scorers
 from akinator.evaluation.scratch import Scratch, scratch
-from akinator.evaluation.sides import Side, SideMaker, describe_earlier
+from akinator.evaluation.sides import LedgerSide, SideMaker, describe_earlier
 from akinator.model.choices import EvaluationContext
 from akinator.model.errors import Refusal
 from akinator.model.times import stamp
@@ -145,7 +145,9 @@ class _ArmRunner:
         self._scorers = scorers
         self._progress = progress
 
-    def run_all(self, sides: Sequence[Side], context: EvaluationContext) -> Iterator[EvaluationArm]:
+    def run_all(
+        self, sides: Sequence[LedgerSide], context: EvaluationContext
+    ) -> Iterator[EvaluationArm]:
         """Yield each candidate's results on each ledger. The earlier ledger comes first."""
         passes = list(product(_PASSES[context], sides))
         for position in range(len(sides[0].candidates)):
@@ -159,7 +161,7 @@ class _ArmRunner:
                 )
                 yield self._run(plan, side)
 
-    def _run(self, plan: ArmPlan, side: Side) -> EvaluationArm:
+    def _run(self, plan: ArmPlan, side: LedgerSide) -> EvaluationArm:
         """Put every case to the plan's candidate, and return its results."""
         requests = side.requests(with_briefing=plan.has_briefing)
         attempts = []
@@ -179,7 +181,7 @@ class _ArmRunner:
             return self._progress(plan.name, self._cases)
         return self._cases
 
-    def _folder_for(self, candidate: Candidate, side: Side) -> AbstractContextManager[Path]:
+    def _folder_for(self, candidate: Candidate, side: LedgerSide) -> AbstractContextManager[Path]:
         # A built-in opens no folder, so it needs no copy.
         if candidate.is_built_in or side.copies is None:
             return nullcontext(Path())

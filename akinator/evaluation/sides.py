@@ -20,7 +20,7 @@ from akinator.store.merge_base import NamedCommit
 from akinator.store.worktree import is_folder
 
 
-class Side(Struct, frozen=True, kw_only=True):
+class LedgerSide(Struct, frozen=True, kw_only=True):
     """One state of the ledger, with the candidates that work on it and what they are told."""
 
     snapshot: Snapshot
@@ -53,13 +53,13 @@ class SideMaker(Struct, frozen=True, kw_only=True):
     now: str
     has_briefings: bool
 
-    def present(self) -> Side:
+    def present(self) -> LedgerSide:
         """Return the side of the ledger as it is, committed or not."""
         snapshot = take_snapshot(self.ctx, self.storage, without=self.dataset_file)
         # The ledger itself is read, and not its copy: it has an index already.
         return self._side(snapshot, ledger=self.ctx.location)
 
-    def at(self, ref: str) -> Side:
+    def at(self, ref: str) -> LedgerSide:
         """Return the side of the ledger at a commit, or raise Refusal if git knows none."""
         commit = NamedCommit(self.ctx, ref)
         snapshot = snapshot_at(self.ctx, commit, self.storage, without=self.dataset_file)
@@ -68,13 +68,13 @@ class SideMaker(Struct, frozen=True, kw_only=True):
 
     def _side(
         self, snapshot: Snapshot, ledger: Location, ref: str | None = None, commit: str = ""
-    ) -> Side:
+    ) -> LedgerSide:
         copy_playbook = partial(copy_for_routing, ledger, self.storage)
         candidates = choose_candidates(self.candidates, self.manifests, copy_playbook)
         copies = None
         if not all(candidate.is_built_in for candidate in candidates):
             copies = SnapshotCopies(self.storage, snapshot.location)
-        return Side(
+        return LedgerSide(
             snapshot=snapshot,
             candidates=candidates,
             plain=self.plain,
@@ -103,7 +103,7 @@ class SideMaker(Struct, frozen=True, kw_only=True):
                     (copy.root / path).mkdir(parents=True, exist_ok=True)
 
 
-def describe_earlier(earlier: Side, present: Side) -> EarlierLedger:
+def describe_earlier(earlier: LedgerSide, present: LedgerSide) -> EarlierLedger:
     """Return what the receipt says of the ledger at a commit."""
     changed = None
     if earlier.briefed and present.briefed:
