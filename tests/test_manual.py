@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-import shutil
+import subprocess
 
 import pytest
 
@@ -17,9 +17,9 @@ def test_the_tutorial_runs_as_written(tmp_path):
     run_page("docs/tutorial.md", tmp_path)
 
 
-def test_the_readme_shows_real_output(repo):
-    shutil.copytree(PROJECT / "docs/examples/quota", repo.path, dirs_exist_ok=True)
-    run_page("README.md", repo.path)
+def test_the_readme_shows_real_output(tmp_path):
+    subprocess.run(["sh", PROJECT / "docs/examples/small-repository.sh"], cwd=tmp_path, check=True)
+    run_page("README.md", tmp_path)
 
 
 def test_the_api_example_runs(repo, capsys):
