@@ -3,11 +3,11 @@
 import posixpath
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -15,6 +15,7 @@ from akinator.model.errors import Fault
 from akinator.sources.imported import HOPS
 from akinator.store import schema
 from akinator.store.areas import Area, ListedArea
+from akinator.store.cache import CachedValues
 from akinator.store.listing import Lister
 from akinator.store.location import INDEX_FILE, Location
 from akinator.store.refresh import Progress, new_version, refresh, store_state
@@ -23,8 +24,6 @@ from akinator.store.scanning import Listing
 if TYPE_CHECKING:
     from akinator.store.imports import Imports
     from akinator.store.staging import StagedWrite
-
-T = TypeVar("T")
 
 RULES: tuple[Area, ...] = ("rules", "guides", "imports")
 _IMPORTING: tuple[ListedArea, ...] = ("rules", "guides")
@@ -73,7 +72,7 @@ class _Checked(msgspec.Struct):
     staged_shown: int = 0  # how many of the staged writes it has looked at
 
 
-class Index:
+class Index(CachedValues):
     """Each area is checked against the files once an operation, if the operation reads it.
 
     A change's staged writes are loaded when they are first read, in a transaction that is never
@@ -296,41 +295,6 @@ class Index:
         self.need("rules", "failures", "knowledge", *LOG)
         return bool(self.query("SELECT 1 FROM scrubbed LIMIT 1"))
 
-    def cached(
-        self,
-        name: str,
-        areas: Iterable[Area],
-        shape: type[T],
-        compute: Callable[[], T],
-        key: str = "",
-    ) -> T:
-        """Return `compute()`, which is kept until one of the areas or the key changes."""
-        key = f"{self.need(*areas)} {key}"
-        value = self.recall(name, shape, key)
-        if value is None:
-            value = compute()
-            self.remember(name, value, key)
-        return value
-
-    def recall(self, name: str, shape: type[T], key: str = "") -> T | None:
-        """Return what was remembered under this name and key, by this version of the code."""
-        return self._read_cache(name, shape, _cache_key(key))
-
-    def remember(self, name: str, value: object, key: str = "") -> None:
-        """Keep one value under a name, unless it was derived from part of the log only."""
-        self._write_cache(name, value, _cache_key(key))
-
-    def _read_cache(self, name: str, shape: type[T], key: str = "") -> T | None:
-        rows = self.query("SELECT value FROM cache WHERE name = ? AND key = ?", name, key)
-        if not rows:
-            return None
-        return msgspec.msgpack.decode(rows[0][0], type=shape)
-
-    def _write_cache(self, name: str, value: object, key: str = "") -> None:
-        if not self.behind:
-            encoded = msgspec.msgpack.encode(value)
-            self.query("REPLACE INTO cache VALUES (?, ?, ?)", name, key, encoded)
-
     def recover(self, error: Exception) -> bool:
         """Start a new index after a failure, or go on in memory. Return False if it was there."""
         if self._in_memory:
@@ -356,7 +320,3 @@ class Index:
 def index_fault(error: Exception) -> Fault:
     """Return the error to raise when `recover` has not helped."""
     return Fault(f"the index failed: {error}", "Run the command again.")
-
-
-def _cache_key(key: str) -> str:
-    return f"{schema.features_signature()} {key}"
