@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
+from akinator.cli.coercion import coerced_on_demand
 from akinator.cli.commands import PANELS, CommandGroup, Handler
 from akinator.cli.exits import report
 from akinator.cli.grammar import Subcommand, hide_python_types
@@ -20,6 +21,9 @@ class LazyGroup(TyperGroup):
     """A group that builds a command when Typer asks for it."""
 
     builders: dict[str, Callable[[], Any]]
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return coerced_on_demand(super().get_params(ctx))
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(self.builders)

@@ -8,6 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperOption
 
+from akinator.cli.coercion import coerced_on_demand
 from akinator.cli.exits import WrongUsage
 from akinator.cli.parsing import IDS, split_ids
 from akinator.cli.session import session_of
@@ -23,6 +24,9 @@ class Subcommand(TyperCommand):
 
     # The list option at the end of the line, to which one more word would belong.
     _open_list: TyperOption | None = None
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return coerced_on_demand(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         session_of(ctx).spellings = {

@@ -1,18 +1,19 @@
 """What one run of the command line keeps: its global options and its open ledger."""
 
 import sys
-from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import TypeVar
 
 import typer
 
-from akinator.cli.output import note, warn
+from akinator.cli.output import is_terminal, note, warn
+from akinator.cli.progress import ProgressLine, WatchedLedger
 from akinator.cli.styles import Printable
 from akinator.ledger import Ledger
 from akinator.model.choices import RoleName
 from akinator.model.errors import LedgerError
 from akinator.store.gaps import Gap, describe_gaps
+from akinator.store.refresh import Progress
 
 AnyLedger = TypeVar("AnyLedger", bound=Ledger)
 
@@ -25,6 +26,8 @@ class Session:
         self.role: RoleName | None = None
         self.now: str | None = None
         self.ledger: Ledger | None = None
+        # Set once the ledger is open, if stderr is a terminal.
+        self.progress: Progress | None = None
         self.gaps: set[Gap] = set()
         # How each option of the running command is typed, by the name of its parameter.
         self.spellings: dict[str, str] = {}
@@ -57,7 +60,16 @@ def session_of(ctx: typer.Context) -> Session:
 
 def ledger(ctx: typer.Context) -> Ledger:
     """Return the command's ledger, which is opened on first use."""
-    return session_of(ctx).ledger or open_ledger(ctx, Ledger)
+    session = session_of(ctx)
+    if session.ledger:
+        return session.ledger
+    if not is_terminal(sys.stderr):
+        return open_ledger(ctx, Ledger)
+    line = ProgressLine(ctx.command_path)
+    session.progress = line.steps
+    watched = open_ledger(ctx, WatchedLedger)
+    watched.line = line
+    return watched
 
 
 def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
@@ -67,7 +79,7 @@ def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
         session.root,
         role=session.role,
         now=session.now,
-        progress=_progress_bar if sys.stderr.isatty() else None,
+        progress=session.progress,
         on_gaps=session.gaps.update,
     )
     session.ledger = opened
@@ -85,10 +97,3 @@ def none_found(ctx: typer.Context, text: Printable) -> Printable:
 def tell_what_was_read(ctx: typer.Context) -> None:
     """Say which rule files the command's answer rests on, and which were skipped."""
     note(*ledger(ctx).inventory(refresh=False).in_words())
-
-
-def _progress_bar(label: str, steps: Sequence[object]) -> Iterable[object]:
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(steps, label, console=Console(stderr=True), transient=True)

@@ -162,3 +162,10 @@ def test_closed_or_full_streams_change_no_exit_code(repo, line, code):
         f"{shlex.join(COMMAND)} {line}", shell=True, cwd=repo.path, capture_output=True
     )
     assert (done.returncode, done.stderr) == (code, b"")
+
+
+def test_text_options_are_parsed_without_pydantic(repo):
+    script = """import sys; from akinator.cli.main import main
+main(["search", "lock", "--root", "."]); print("pydantic" in sys.modules)"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=repo.path, capture_output=True)
+    assert done.stdout.split()[-1] == b"False"
