@@ -182,4 +182,4 @@ def _readable(lines: Iterable[LogLine]) -> Iterator[ReadLine]:
     for line in lines:
         # What is wrong with a line is the business of the `log_lines` check.
         if decoded := loglines.decode(line.text, lambda *complaint: None):
-            yield ReadLine(line, *decoded)
+            yield ReadLine(line, decoded.entry, decoded.usable)

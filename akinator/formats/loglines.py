@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -23,7 +23,7 @@ from akinator.model.times import parse_time, stamp
 Report = Callable[[str, Severity, str], None]
 
 
-class DecodedLine(NamedTuple):
+class DecodedLine(msgspec.Struct, frozen=True, gc=False):
     """A line's entry, and its bytes without anything that was set aside."""
 
     entry: Entry
