@@ -1,7 +1,6 @@
 """The commands `eval run` and `eval faults`."""
 
 import signal
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +16,7 @@ from akinator.cli.tables import echo_table
 from akinator.ledger.evaluation import root_for_dataset
 from akinator.model.choices import EvaluationContext
 from akinator.model.results import clipped, counted
+from akinator.store.refresh import Progress
 
 if TYPE_CHECKING:
     from akinator import ArmComparison, EvaluationArm, EvaluationReceipt, FaultInjectionRow
@@ -114,7 +114,7 @@ def run(
         seed=seed,
         manifests=manifests or (),
         output=output,
-        progress=_progress,
+        progress=_progress(ctx),
     )
     if as_json:
         echo_json(receipt)
@@ -148,8 +148,7 @@ def faults(
     Example: `akinator eval faults --candidate mine="python mine.py"`
     """
     _treat_termination_as_interrupt(ctx)
-    progress = _progress if sys.stderr.isatty() else None
-    rows = ledger(ctx).faults(candidate, budget=budget or (), progress=progress)
+    rows = ledger(ctx).faults(candidate, budget=budget or (), progress=session_of(ctx).progress)
     counts: Counter[str] = Counter(row.status for row in rows)
     if as_json:
         echo_json(rows)
@@ -180,17 +179,14 @@ def _treat_termination_as_interrupt(ctx: typer.Context) -> None:
     ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, usual_handler))
 
 
-def _progress(arm_name: str, cases: Sequence[object]) -> Iterable[object]:
-    """Show that an arm is running: with a bar on a terminal, and with one line in a log."""
-    if not sys.stderr.isatty():
-        note(f"Running {arm_name} on {counted(len(cases), 'case')}.")
-        return cases
-    from rich.console import Console
-    from rich.progress import track
+def _progress(ctx: typer.Context) -> Progress:
+    """Return what shows that an arm is running: a bar on a terminal, and one line in a log."""
+    return session_of(ctx).progress or _log_arm
 
-    # A name may hold colons, which Rich would otherwise read as the code of an emoji.
-    console = Console(stderr=True, emoji=False)
-    return track(cases, arm_name, console=console, transient=True, refresh_per_second=2)
+
+def _log_arm(arm_name: str, cases: Sequence[object]) -> Iterable[object]:
+    note(f"Running {arm_name} on {counted(len(cases), 'case')}.")
+    return cases
 
 
 def _echo_summary(receipt: "EvaluationReceipt") -> None:

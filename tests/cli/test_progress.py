@@ -9,6 +9,8 @@ import pytest
 from akinator.cli import progress
 from akinator.cli.main import main
 
+ERASE_LINE = "\x1b[2K"
+
 
 class Screen(io.StringIO):
     def isatty(self):
@@ -38,10 +40,9 @@ def test_a_slow_call_shows_a_line_that_is_erased_before_the_answer(shown_by_chec
         return []
 
     monkeypatch.setattr(progress, "_SECONDS_BEFORE_SHOWING", 0)
-    progress_line, _, answer = shown_by_check(last_until_shown).rpartition("\x1b[2K")
-    assert "akinator check" in progress_line
-    assert "No findings" in answer
-    assert "akinator check" not in answer
+    before_answer, _ = shown_by_check(last_until_shown).split("No findings")
+    assert "akinator check" in before_answer
+    assert before_answer.endswith(ERASE_LINE)
 
 
 def test_a_quick_call_shows_none(shown_by_check, monkeypatch):
