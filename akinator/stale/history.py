@@ -24,6 +24,7 @@ SHORT_ID_LENGTH = 10
 _STATUS_LENGTH = 3
 # Only this many commits that remove a file are read, which bounds the time on a huge history.
 _MOST_REMOVALS = 3000
+_FILES_WORTH_A_WALK = 5
 # Each entry of `blame --incremental` opens with its commit and ends with its file.
 _BLAMED = re.compile(r"(?ms)^(?!0+ )([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)")
 
@@ -110,10 +111,36 @@ class GitHistory:
             return None
         return read_commit(header)
 
-    def blame(self, file: str, lines: Iterable[int] = ()) -> list[Writing]:
-        """Return the commits that wrote a file's lines, or only these lines."""
-        ranges = [f"-L{line},{line}" for line in sorted(lines)]
-        options = ("--incremental", "--ignore-revs-file=", *ranges)
+    def last_changes(self, files: list[str]) -> dict[str, str]:
+        """Return the commit of this branch that left each file as it is now, where git can tell.
+
+        One walk finds them all. A blame of each would repeat it, at 0.75 s for 50,000 commits.
+        """
+        # `pending` starts at the repository's top. A false match only costs time.
+        wanted = [file for file in files if not any(path.endswith(file) for path in self.pending)]
+        if len(wanted) < _FILES_WORTH_A_WALK:
+            return {}
+        paths = "".join(f":(literal){file}\n" for file in wanted)
+        options = ("--first-parent", "-m", "--name-only", "-z", "--format=%x1e%H", "--stdin")
+        log = self.ask(*_PLAIN_LOG, *options, stdin=f"HEAD\n--\n{paths}")
+        changes: dict[str, str] = {}
+        for record in log.split("\x1e")[1:]:
+            commit_id, _, names = record.partition("\0")
+            for file in names.removeprefix("\n").split("\0"):
+                changes.setdefault(file, commit_id)
+        return changes
+
+    def blame(
+        self, file: str, lines: Iterable[int] = (), start: str | None = None
+    ) -> list[Writing]:
+        """Return the commits that wrote a file's lines, or only these lines.
+
+        :param start: A commit at which the file is as it is now. Later ones are not read.
+        """
+        options = ["--incremental", "--ignore-revs-file="]
+        options += [f"-L{line},{line}" for line in sorted(lines)]
+        if start:
+            options.append(start)
         blamed = self.ask("-c", "core.quotePath=false", "blame", *options, "--", file)
         return sorted({Writing(*found) for found in _BLAMED.findall(blamed)})
 

@@ -71,11 +71,12 @@ def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
     def is_inside(folder: str) -> bool:
         return ctx.location.holds(Path(os.path.realpath(folder)))
 
+    root = str(ctx.root)
     for path in paths:
-        whole = f"{ctx.root}/{path}"
+        whole = f"{root}/{path}"
         content = None
         with suppress(OSError):
-            if is_inside(os.path.dirname(whole)) and stat.S_ISREG(os.lstat(whole).st_mode):
+            if is_inside(whole.rpartition("/")[0]) and stat.S_ISREG(os.lstat(whole).st_mode):
                 with open(whole, "rb", buffering=0) as stream:
                     content = stream.read()
         yield read(ctx, path) if content is None else content

@@ -182,3 +182,19 @@ def test_a_definition(line):
 )
 def test_no_definition(line):
     assert not code.defines(line.encode(), b"doWork")
+
+
+def test_many_guides_are_each_traced_to_the_code_of_their_day(repo, monkeypatch):
+    # Neither the latest commits nor a file's name may give the classes away.
+    monkeypatch.setattr("akinator.stale.symbols.former._LATEST_COMMITS", 1)
+    for number in range(5):
+        # The last guide names a class outside its own folder.
+        repo.write(f"p{number % 4}/part{number}.py", f"class OldJob{number}: ...\n")
+        repo.write(f"p{number}/AGENTS.md", f"Extend `OldJob{number}` for each job.\n")
+        repo.commit()
+    for number in range(5):
+        repo.write(f"p{number % 4}/part{number}.py", f"class NewJob{number}: ...\n")
+    repo.commit()
+    repo.commit()
+    replacements = [finding["replacement"] for finding in repo.json("check")]
+    assert replacements == [f"NewJob{number}" for number in range(5)]

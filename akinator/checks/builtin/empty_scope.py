@@ -28,7 +28,11 @@ def find(inspection: Inspection) -> Iterator[Finding]:
         return
     every_glob = {glob for record in scoped for glob in record.matched_scope}
     judged = {glob for glob in every_glob if not inspection.is_in_submodule(glob)}
-    unmatched = globs.unmatched(judged, inspection.files)
+    # A guide lies in its own scope, which can spare the listing: 1.2 s for 200,000 files.
+    guides = sorted(record.file for record in scoped if _is_another_tools(record))
+    unmatched = globs.unmatched(judged, guides)
+    if unmatched:
+        unmatched = globs.unmatched(unmatched, inspection.files)
     for record in scoped:
         empty = [glob for glob in record.scope if glob in unmatched]
         if not _is_another_tools(record):

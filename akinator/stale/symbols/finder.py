@@ -1,7 +1,8 @@
 """Compare the identifiers that statements name with the code."""
 
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from akinator.model.findings import Finding
 from akinator.stale.presence import Presence, presence
@@ -18,7 +19,8 @@ _NO_EVIDENCE = ("md", "mdc", "mdx", "rst", "txt", "adoc", "jsonl", "snap", "log"
 def find_symbols(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
     """Yield a finding for each mention of something which the code has lost."""
     named = [each for statement in statements for each in named_in(statement)]
-    unused = _unused(repository, {each.identifier for each in named})
+    homes = {each.statement.page.home for each in named}
+    unused = _unused(repository, {each.identifier for each in named}, homes)
     missing = [each for each in named if each.identifier in unused]
     # History is dear, so it is not searched for a name that is only ever an example.
     claimed = {each.identifier for each in missing if _presence(each) == "present"}
@@ -34,11 +36,17 @@ def _presence(named: Named) -> Presence:
     return presence(named.statement, named.identifier, is_file=False)
 
 
-def _unused(repository: Repository, identifiers: set[str]) -> set[str]:
-    """Return the identifiers that no code file has outside its comments."""
+def _unused(repository: Repository, identifiers: set[str], near: Iterable[str]) -> set[str]:
+    """Return the identifiers that no code file has outside its comments.
+
+    :param near: Folders that are read first, since the search ends once all names are found.
+    """
     if not identifiers:
         return set()
-    files = [file for file in repository.files if code.is_code(file)]
+    likely = tuple({f"{folder}/" for folder in near})
+    files = sorted(
+        filter(code.is_code, repository.files), key=lambda file: not file.startswith(likely)
+    )
     # A module or a component may be named by nothing but its file.
     file_names = re.split(r"[/.]", "/".join(files))
     wanted = {identifier.encode() for identifier in identifiers.difference(file_names)}
@@ -65,7 +73,8 @@ def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Find
     }
     # What took a name's place may have gone since.
     successors = {gone.successor for gone in departures.values() if gone.successor}
-    successors -= _unused(repository, successors)
+    near = [posixpath.dirname(posixpath.dirname(gone.path)) for gone in departures.values()]
+    successors -= _unused(repository, successors, near)
     elsewhere = _outside_code(repository, set(departures))
     # Of `Jobs.run_all`, the class is reported and its method is not.
     reported = set()

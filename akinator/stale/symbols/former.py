@@ -7,11 +7,13 @@ what the latest commits replaced, and removed files that were called after a nam
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from akinator.stale.history import GitHistory
+from akinator.stale.statements import InstructionPage
 from akinator.stale.symbols import code
 from akinator.stale.symbols.names import Named
 
@@ -26,46 +28,92 @@ class _Version(NamedTuple):
     path: str
 
 
+class _Search:
+    """Reads old versions of files, each once, for the definitions that are still wanted."""
+
+    def __init__(self, history: GitHistory, missing: Sequence[Named]) -> None:
+        self.homes: dict[str, str] = {}
+        self._history = history
+        self._wanted = {named.identifier.encode() for named in missing}
+        self._seen: set[_Version] = set()
+
+    def unfound(self, missing: Sequence[Named]) -> list[Named]:
+        """Return the mentions of the names that have no home yet."""
+        return [named for named in missing if named.identifier not in self.homes]
+
+    def read(self, versions: Iterable[_Version]) -> None:
+        """Read versions until every name has a home."""
+        unseen = (version for version in versions if version not in self._seen)
+        while self._wanted and (batch := list(islice(unseen, _BLOBS_AT_ONCE))):
+            self._seen.update(batch)
+            contents = self._history.contents([version.blob for version in batch])
+            for version, text in zip(batch, contents, strict=True):
+                self._note_definitions(version.path, text.encode())
+
+    def _note_definitions(self, path: str, content: bytes) -> None:
+        for name in code.names_in(content, self._wanted):
+            if code.defines(content, name):
+                self.homes[name.decode()] = path
+                self._wanted.remove(name)
+
+
 def former_homes(history: GitHistory, missing: Sequence[Named]) -> dict[str, str]:
-    """Return, for each identifier that the code once defined, the file that did."""
-    wanted = {named.identifier.encode() for named in missing}
-    homes = {}
-    old_versions = _old_versions(history, missing)
-    for start in range(0, len(old_versions), _BLOBS_AT_ONCE):
-        versions = old_versions[start : start + _BLOBS_AT_ONCE]
-        contents = history.contents([version.blob for version in versions])
-        for version, text in zip(versions, contents, strict=True):
-            content = text.encode()
-            for name in code.names_in(content, wanted):
-                if code.defines(content, name):
-                    homes[name.decode()] = version.path
-                    wanted.remove(name)
-        if not wanted:
-            break
-    return homes
+    """Return, for each identifier that the code once defined, the file that did.
+
+    The cheap places come first. Among 200,000 files, a guide's own folder takes a hundredth of the
+    time of all the code.
+    """
+    search = _Search(history, missing)
+    search.read(_lately_replaced(history))
+    search.read(_removed_namesakes(history, missing))
+    commits_by_page = _commits_that_wrote(history, search.unfound(missing))
+    for page, commits in commits_by_page.items():
+        if page.home:
+            search.read(_versions_at(history, commits, page.home))
+    pages = dict.fromkeys(named.statement.page for named in search.unfound(missing))
+    commits = [commit for page in pages for commit in commits_by_page[page]]
+    search.read(_versions_at(history, commits, "."))
+    return search.homes
 
 
-def _old_versions(history: GitHistory, missing: Sequence[Named]) -> list[_Version]:
-    """Return the versions of code files that are worth reading, each once."""
-    lines_by_file = defaultdict(set)
+def _lately_replaced(history: GitHistory) -> Iterator[_Version]:
+    """Yield the versions that the work tree and the latest commits replaced."""
+    if history.pending:
+        yield from _code_versions(history.ask("diff-index", *_RAW, "HEAD", "--"))
+    log = ("log", f"-{_LATEST_COMMITS}", "--no-show-signature", "--format=", *_RAW)
+    yield from _code_versions(history.ask(*log))
+
+
+def _commits_that_wrote(
+    history: GitHistory, missing: Sequence[Named]
+) -> dict[InstructionPage, list[str]]:
+    """Return, for each page, the commits that wrote its lines with these names."""
+    lines_by_page = defaultdict(set)
     for named in missing:
-        lines_by_file[named.statement.page.file].add(named.statement.line)
+        lines_by_page[named.statement.page].add(named.statement.line)
+    starts = history.last_changes([page.file for page in lines_by_page])
+
+    def blame(page: InstructionPage) -> list[str]:
+        writings = history.blame(page.file, lines_by_page[page], starts.get(page.file))
+        return [writing.commit_id for writing in writings]
 
     # The time is git's, so its processes run side by side.
     with ThreadPoolExecutor() as pool:
-        log = ("log", f"-{_LATEST_COMMITS}", "--no-show-signature", "--format=", *_RAW)
-        latest = pool.submit(history.ask, *log)
-        blamed = pool.map(history.blame, lines_by_file.keys(), lines_by_file.values())
-        commits = [writing.commit_id for writings in blamed for writing in writings]
-        head = history.ask("rev-parse", "HEAD").strip()
-        # Git takes the second commit on a line for the parent of the first.
-        pairs = "".join(f"{head} {commit}\n" for commit in dict.fromkeys(commits))
-        older = history.ask("diff-tree", "--stdin", "-r", *_RAW, stdin=pairs)
-    listings = [latest.result(), older]
-    if history.pending:
-        listings.insert(0, history.ask("diff-index", *_RAW, "HEAD", "--"))
-    versions = [version for raw in listings for version in _code_versions(raw)]
-    return list(dict.fromkeys([*versions, *_removed_namesakes(history, missing)]))
+        return dict(zip(lines_by_page, pool.map(blame, lines_by_page), strict=True))
+
+
+def _versions_at(history: GitHistory, commits: list[str], folder: str) -> Iterator[_Version]:
+    """Yield the versions that a folder's code had at these commits, where it differs today."""
+    if not commits:
+        return
+    asked = "".join(f"{commit}\n" for commit in commits)
+    latest_first = history.ask("rev-list", "--no-walk", "--stdin", stdin=asked).split()
+    head = history.ask("rev-parse", "HEAD").strip()
+    # Each is compared with the next, since comparing all with `HEAD` lists most files many times.
+    # Git takes the second commit on a line for the parent of the first.
+    pairs = "".join(f"{later} {earlier}\n" for later, earlier in pairwise([head, *latest_first]))
+    compare = ("diff-tree", "--stdin", "-r", *_RAW, "--", f":(literal){folder}")
+    yield from _code_versions(history.ask(*compare, stdin=pairs))
 
 
 def _removed_namesakes(history: GitHistory, missing: Sequence[Named]) -> Iterator[_Version]:

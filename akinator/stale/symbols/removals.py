@@ -69,7 +69,7 @@ def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
     if history.pending and history.ask("diff-index", "--name-only", "HEAD", *selection):
         yield UNCOMMITTED
     # Asking for one at a time spares git the rest of the history.
-    start = "HEAD"
+    start = _last_to_touch(history, path)
     for _ in range(_MOST_TIDYINGS + 1):
         header = history.ask(*_LATEST, start, *selection)
         if not header:
@@ -77,6 +77,15 @@ def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
         commit = read_commit(header)
         yield commit
         start = f"{commit.id}^"
+
+
+def _last_to_touch(history: GitHistory, path: str) -> str:
+    """Return the commit that removed a file for good, or else `HEAD`. No later one matters."""
+    removal = history.removed.get(path)
+    if removal is None or removal.commit == UNCOMMITTED:
+        return "HEAD"
+    is_back = history.ask("ls-tree", "HEAD", "--", path)
+    return "HEAD" if is_back else removal.commit.id
 
 
 def _lines_with(name: str) -> str:
