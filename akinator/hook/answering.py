@@ -7,7 +7,7 @@ from contextlib import ExitStack, chdir
 from akinator.agents.hooks.protocol import CodingAgent, HookAnswer, HookEvent
 from akinator.agents.turn import Told
 from akinator.hook import delivery
-from akinator.hook.handler import Call, Caller
+from akinator.hook.handler import HandlerCall, Caller
 from akinator.ledger import Ledger
 from akinator.model.errors import LedgerError
 from akinator.model.results import clipped
@@ -15,7 +15,9 @@ from akinator.model.results import clipped
 _LONGEST_TROUBLE = 600
 
 
-def answer(event: HookEvent, calls: list[Call], agent: CodingAgent, now: str | None) -> HookAnswer:
+def answer(
+    event: HookEvent, calls: list[HandlerCall], agent: CodingAgent, now: str | None
+) -> HookAnswer:
     """Return all that the ledgers say to an event. A denial ends it, and stands alone."""
     texts = []
     notes = []
@@ -34,7 +36,7 @@ def answer(event: HookEvent, calls: list[Call], agent: CodingAgent, now: str | N
 
 
 def _ask_all(
-    event: HookEvent, calls: list[Call], agent: CodingAgent, now: str | None
+    event: HookEvent, calls: list[HandlerCall], agent: CodingAgent, now: str | None
 ) -> Iterator[Told]:
     """Yield each handler's answer from each ledger. Trouble with one does not hide the others."""
     adopt = os.environ.get("AKINATOR_START", "").strip()

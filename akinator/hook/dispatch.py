@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from akinator.agents.hooks import protocol
 from akinator.hook import screening
 from akinator.hook.glance import Glance
-from akinator.hook.handler import Call, Caller, StepHandler
+from akinator.hook.handler import HandlerCall, Caller, StepHandler
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
@@ -81,10 +81,10 @@ HANDLERS = (
 )
 
 
-def calls_for(glance: Glance) -> list[Call]:
+def calls_for(glance: Glance) -> list[HandlerCall]:
     """Return what the ledgers must be asked about an event, in order. Often that is nothing."""
     return [
-        Call(root, handler, step)
+        HandlerCall(root, handler, step)
         for step in glance.event.steps
         for handler in HANDLERS
         if isinstance(step, handler.kind) and handler.applies(step, glance)

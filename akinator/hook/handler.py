@@ -33,7 +33,7 @@ class StepHandler(NamedTuple):
     applies: Callable[[Any, Glance], bool] = _always
 
 
-class Call(NamedTuple):
+class HandlerCall(NamedTuple):
     """One handler, to be asked about one step in the ledger at `root`."""
 
     root: str

@@ -13,7 +13,7 @@ from akinator.store.context import Context
 from akinator.store.index import RULES
 
 
-class Places(NamedTuple):
+class RecordPlaces(NamedTuple):
     """Paths from the root. While none of them changes, neither does a rule or a lesson."""
 
     paths: list[str]  # files and folders, which need not exist
@@ -21,7 +21,7 @@ class Places(NamedTuple):
     guide_names: list[str]  # under which any other folder could come to hold rules
 
 
-def places_of_records(ctx: Context) -> Places:
+def places_of_records(ctx: Context) -> RecordPlaces:
     """Return the places of the rules and the knowledge, after a search for all guides."""
     index = ctx.index
     index.need_all_guides()
@@ -40,7 +40,7 @@ def places_of_records(ctx: Context) -> Places:
         trees.update(posixpath.dirname(guide) for guide in guides if source.finds(guide))
 
     folders = set(_folders_within(ctx, trees))
-    return Places(sorted(paths | trees | folders), sorted(folders), guide_names)
+    return RecordPlaces(sorted(paths | trees | folders), sorted(folders), guide_names)
 
 
 def _guide_names(ctx: Context) -> list[str]:
