@@ -7,7 +7,7 @@ from contextlib import ExitStack, chdir
 from akinator.agents.hooks.protocol import CodingAgent, HookAnswer, HookEvent
 from akinator.agents.turn import Told
 from akinator.hook import delivery
-from akinator.hook.handler import HandlerCall, Caller
+from akinator.hook.handler import Caller, HandlerCall
 from akinator.ledger import Ledger
 from akinator.model.errors import LedgerError
 from akinator.model.results import clipped

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from akinator.agents.hooks import protocol
 from akinator.hook import screening
 from akinator.hook.glance import Glance
-from akinator.hook.handler import HandlerCall, Caller, StepHandler
+from akinator.hook.handler import Caller, HandlerCall, StepHandler
 
 if TYPE_CHECKING:
     from akinator.agents.turn import Told
