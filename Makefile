@@ -28,7 +28,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/cog --verbosity=0 --check docs/commands.md docs/api.md docs/checks.md
+	$(BIN)/cog --verbosity=0 --check docs/*.md
 	$(BIN)/akinator check
 	$(BIN)/akinator conflicts
 
@@ -37,7 +37,7 @@ accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.redaction
 
 docs: .venv/installed-dev
-	$(BIN)/cog --verbosity=0 -r docs/commands.md docs/api.md docs/checks.md
+	$(BIN)/cog --verbosity=0 -r docs/*.md
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed

@@ -3,10 +3,13 @@
 import contextlib
 import re
 import subprocess
+from functools import partial
 
 import pytest
 
 from akinator.cli.commands import PANELS, commands_in
+from akinator.formats import failures, knowledge, rules
+from akinator.formats.reading import Reading
 from tests.pages import blocks, run_page
 from tests.repo import PROJECT
 
@@ -31,6 +34,28 @@ def test_the_api_example_runs(repo, capsys):
 def test_every_command_is_in_the_reference():
     documented = re.findall(r"(?m)^### (.+)", (PROJECT / "docs/commands.md").read_text("utf-8"))
     assert documented == [name for panel in PANELS for name in commands_in(panel)]
+
+
+@pytest.mark.parametrize(
+    ("module", "parse"),
+    [
+        (rules, partial(rules.parse_own, source="ledger")),
+        (failures, failures.parse),
+        (knowledge, knowledge.parse),
+    ],
+)
+def test_the_reference_has_each_field_that_a_parser_reads(module, parse):
+    asked = set()
+
+    class WatchedReading(Reading):
+        def node(self, name):
+            asked.add(name)
+            return super().node(name)
+
+    parse(WatchedReading("a.md", "---\nforbid: [text: sleep]\n---\n"))
+    documented = re.findall(r"(?m)^:field (\w+):", module.__doc__)
+    # Other tools' names for a scope are read only to warn of them.
+    assert set(documented) == asked - set(rules.GLOB_FIELDS if module is rules else ())
 
 
 def anchors_of(page):

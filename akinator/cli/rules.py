@@ -116,6 +116,9 @@ def adopt(
 ) -> None:
     """Make one line of a rule file a numbered rule. That file is left as it is.
 
+    `caused`, `supersede`, `evolve --draft`, `rule set` and `rule retire` adopt a line by
+    themselves. `graph` and citations take the whole file's rule until the line is adopted.
+
     Example: `akinator rule adopt CLAUDE.md:42`
     """
     echo_recorded(ledger(ctx).adopt_rule(line))

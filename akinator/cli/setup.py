@@ -54,6 +54,10 @@ def scrub(
 ) -> None:
     """Remove a secret from akinator's own copies, and list the files that still hold it.
 
+    It matches in any letter case, and also as a file's name would spell it. A secret needs six
+    characters. A name keeps only the first 48 characters of a title, so if one cuts the secret
+    short, scrub that part too. Exits with 1 while any file holds it.
+
     Example: `akinator scrub hunter2zq9`
     """
     remaining = ledger(ctx).scrub(list(filter(None, with_stdin_read(secrets)))).remaining

@@ -18,20 +18,25 @@ _SCORE_DIGITS = 3
 
 
 class Conflict(Struct, frozen=True, gc=False):
-    """Two mandates that cannot both hold.
+    """Two mandates that cannot both hold."""
 
-    Repeats of one disagreement share a `group`, counted from 1. `match` is the key that names this
-    pair in a dismissal or a confirmation.
-    """
-
+    # The ids of the two rules.
     rules: tuple[str, str]
+    # A path that both rules govern.
     example_path: str
+    # Why the two cannot both be followed.
     reason: str
+    # The two mandates, each with its file and line.
     mandates: tuple[Side, Side]
+    # `conflict`, or `possible` for a weaker match.
     tier: Literal["conflict", "possible"]
+    # The way in which they clash.
     kind: ClashKind
+    # A number that only ranks the matches. It is not a probability.
     score: float
+    # Repeats of one disagreement share this number, which is counted from 1.
     group: int
+    # The key that names this pair in a dismissal or a confirmation.
     match: str
 
     @property

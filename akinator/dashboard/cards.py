@@ -16,9 +16,11 @@ from akinator.model.entries import Entry
 from akinator.store.context import Context
 from akinator.store.records import Record
 
-# In characters.
+# The characters of a log record's field on the dashboard.
 _LONGEST_FIELD = 2000
+# The characters of a file's text on the dashboard.
 _LONGEST_TEXT = 40_000
+# The characters of all texts on the dashboard, past which each is cut shorter.
 _ALL_TEXTS = 4_000_000
 
 _SHOWN_FIELDS = "by role why detail key keys severity cost grants category env run".split()

@@ -33,10 +33,14 @@ from akinator.store.index import DOCUMENTS, LOG
 from akinator.trials.draws import ALL
 from akinator.trials.effect import Effect, effect
 
-_MOST_FILES = 3000  # of each type
-_MOST_LISTED = 500  # of each list from the log, and of conflicts
-_MOST_DEBTS = 100  # of each kind
-_MOST_CASES = 100  # of a playbook rule's source cases, and of its disagreements
+# The rules on the dashboard, and also its failures and its lessons.
+_MOST_FILES = 3000
+# The decisions that the dashboard lists, and also its problems, starts and conflicts.
+_MOST_LISTED = 500
+# The debts of each kind on the dashboard.
+_MOST_DEBTS = 100
+# The source cases of a playbook rule on the dashboard, and also its disagreements.
+_MOST_CASES = 100
 _MOST_WARNINGS = 10
 _SIGHTINGS_OF_A_SIGNAL = 3
 _DECISION_ID = re.compile(r"\bd-[0-9a-z]+")
@@ -50,28 +54,44 @@ class Ooda(Struct, frozen=True):
 
 
 class Dashboard(Struct, frozen=True, kw_only=True):
-    """What the page shows.
+    """What the page shows. The lists from the log have the newest first."""
 
-    Lists of text are ids, which `records` describes. Those from the log come newest first.
-    """
-
+    # The name of the ledger's folder.
     name: str
+    # When the data was gathered.
     at: str
+    # Under `debt`, the `signals`, `incidents` and `other` debts that `orient` finds.
     ooda: Ooda
+    # The ids of the rules, with those in force first.
     rules: list[str]
+    # The ids of each group of connected rules and failures.
     chains: list[list[str]]
+    # The rows of `conflicts`.
     conflicts: list[Conflict]
-    remedies: dict[str, list[Remedy]]  # by a conflict's `match`
+    # For each conflict's `match`, the `name` and `command` of each way to settle it.
+    remedies: dict[str, list[Remedy]]
+    # The rows of `failure list`.
     failures: list[FailureRow]
+    # The rows of `knowledge list`.
     lessons: list[KnowledgeRow]
+    # The rows of `effect`, without the counts by environment.
     effects: list[Effect]
+    # The ids of the latest decisions, leaving out a playbook's cases and fires.
     decisions: list[str]
+    # The ids of the latest problems.
     problems: list[str]
+    # The ids of the latest starts.
     starts: list[str]
+    # The `rules` of `playbook status` and the `cases` by standing, or null without a playbook.
     playbook: PlaybookStatus | None
+    # For each id, its `graph` node with its `text` or `fields`, its `result`, the `standing` that
+    # overrides its status, and `sections` of what it cites.
     records: dict[str, Card]
+    # How many there are of everything.
     totals: dict[str, int]
+    # For each list that was cut: `what`, `shown`, `total`, and the `command` that prints it all.
     left_out: list[LeftOut]
+    # What could not be read.
     warnings: list[str]
 
 

@@ -13,6 +13,7 @@ from akinator.playbook.entries import FIRE
 from akinator.store.context import Context
 from akinator.store.records import Record
 
+# The log records on the dashboard. Those that it lists, and what they cite, come first.
 MOST_ENTRIES = 5000
 
 # Past this many edges, each further record keeps only a few of its sources.

@@ -1,4 +1,20 @@
-"""Failure records."""
+"""Failure records.
+
+:field id: The failure's id. By default it is the file's name.
+:field title: The title. By default it is the first heading.
+:field description: The title, if there is no other.
+:field fingerprint: What a repeat is known by. By default it is derived from the title, without
+    incidental details such as line numbers, times, hashes and temporary paths.
+:field problem: The problem that tracks it.
+:field occurrences: A list of the times that it happened. Those in the log are added to these.
+:field commits: The commit that brought it and the one that ended it, as `{cause: ID, fix: ID}`.
+    Either may be left out.
+:field date: The day of the fix.
+:field paths: The files in which it happened.
+:field imported: How a commit stated it, if `import git` wrote the file: `revert`, `fixes` or
+    `regression`.
+:field merged_into: The failure that now stands for this one. Remove it to part them again.
+"""
 
 import re
 

@@ -1,4 +1,21 @@
-"""Knowledge records: lessons, facts, constraints, preferences and bans."""
+"""Knowledge records: lessons, facts, constraints, preferences and bans.
+
+:field id: The record's id. By default it is the file's name.
+:field statement: The statement, if the body has none.
+:field title: The statement, if there is no other.
+:field kind: `lesson` (the default), `fact`, `constraint`, `preference` or `ban`.
+:field status: `candidate` (the default), `accepted` or `retired`. Only accepted knowledge is given.
+:field scope: The globs of the files that it is for.
+:field category: It is given only to work of this category.
+:field env: It is given only where these values hold, such as `{os: linux}`.
+:field evidence: The records that show it.
+:field created: When it was written.
+:field expires: When it stops being given.
+:field anchors: The files that it depends on, each with its digest. It is stale once one changes.
+:field order: The work that must come before other work.
+:field supersedes: The knowledge that it replaces, once it is accepted.
+:field superseded_by: The knowledge that replaces it.
+"""
 
 import re
 from itertools import takewhile

@@ -1,4 +1,26 @@
-"""The ledger's own rules, and what every kind of rule file has in common with them."""
+"""The ledger's own rules, and what every kind of rule file has in common with them.
+
+:field id: The rule's id. By default it is the number that opens the file's name, or else that name.
+:field title: The title. By default it is the first heading.
+:field description: The title, if there is no other.
+:field status: `active` (the default) or `accepted` puts it in force. `draft`, `proposed` and
+    `rejected` bind no one and supersede nothing. `retired` and `deprecated` end it without a
+    successor. Any other word binds no one, and `check` warns of it.
+:field scope: One glob or a list of them, from the root. Without it the rule applies everywhere.
+:field introduced_by: The failures that the rule answers.
+:field caused: The failures that the rule caused.
+:field supersedes: The rules that it replaces. It is enough that either end declares this.
+:field superseded_by: Its successors. If one names nothing, the rule stays in force and `check`
+    fails.
+:field forbid: The patterns that code in its scope must not hold. Each is a `text`, a `regex`, or
+    `code` with an optional `language`.
+:field except: The globs in which the patterns are allowed.
+:field claims: Exact statements for `conflicts` to compare.
+:field order: The work that must come before other work.
+:field playbook: The condition and the answer of a rule that a playbook promoted.
+:field adopted_from: The `file`, `heading` and `mandates` of the line that it was adopted from.
+    With `repeated: true`, the file had those words twice, and only those under this heading count.
+"""
 
 import re
 from collections.abc import Callable, Sequence

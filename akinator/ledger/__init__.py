@@ -99,7 +99,11 @@ class Ledger(
 
         Each call sees the records that earlier ones made. No other process does until the block
         ends, and other writers wait for it. An exception that leaves the block lands nothing. A
-        refusal that is caught inside it drops only that call's writes.
+        refusal that is caught inside it drops only that call's writes. An id is final only once the
+        block has ended.
+
+        The block reads each folder once, so it may miss a file that is edited by hand meanwhile.
+        If it changes that file too, it is refused.
         """
         with self._thread_lock, self._context.batch():
             yield

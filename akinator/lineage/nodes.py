@@ -15,17 +15,29 @@ from akinator.store.records import Record
 WORK_PREFIX = "work/"
 
 Why = Literal[
+    # From any record to the knowledge that it supports.
     "evidence",
+    # From a record to one whose `refs` name it.
     "about",
+    # From what `decide --on` would still accept to a decision that cited it.
     "rests on",
+    # From what `decide --on` would now refuse to a decision, or from a rule to its draft successor.
     "cites",
+    # From a rule or lesson to a start that was given it.
     "given",
+    # From a standing rule to a decision that it approved.
     "approved",
+    # From a decision to an act.
     "carried out",
+    # From a rule to a failure that it caused.
     "caused",
+    # From a failure to the rule that answers it.
     "introduced",
+    # From a rule or lesson to its successor in force.
     "superseded by",
+    # From a start to the node `work/<name>`.
     "started",
+    # From a failure to one that was merged into it.
     "merged",
 ]
 

@@ -12,9 +12,13 @@ _RECORD_SUFFIXES = (".md", ".jsonl", CAME_BACK_SUFFIX, DISMISSED_SUFFIX)
 
 
 class Folders(Struct, frozen=True, forbid_unknown_fields=True):
+    # The folder of the ledger's own rules.
     rules: str = "rules"
+    # The folder of failures.
     failures: str = "failures"
+    # The folder of lessons and other knowledge.
     knowledge: str = "knowledge"
+    # The folder of the log. A file in it that git ignores is read only if akinator named it.
     log: str = "log"
 
     def all(self) -> tuple[str, ...]:
@@ -28,6 +32,7 @@ class Folders(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Environment(Struct, frozen=True, forbid_unknown_fields=True):
+    # The files, such as `uv.lock`, whose digests are part of each start's environment.
     files: tuple[str, ...] = ()
 
 
@@ -49,10 +54,11 @@ class StraySetting(Struct, frozen=True):
 
 
 class Config(Struct, frozen=True):
+    # The classes of decision that need the owner's approval.
     guarded: tuple[str, ...] = ()
-    # None reads the decision records in the usual places.
+    # The folders of decision records. Without this setting, the usual places are read.
     adrs: tuple[str, ...] | None = None
-    # Folders of notes, which are read in place as lessons. None if the setting is absent.
+    # The folders of notes that are read in place as lessons.
     lessons: tuple[str, ...] | None = None
     folders: Folders = Folders()
     environment: Environment = Environment()

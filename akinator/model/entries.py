@@ -30,43 +30,82 @@ class Role(StrEnum):
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A log line, or all the lines of one id folded into a record.
 
-    Empty fields are not written. docs/formats.md says which fields each type of record has.
+    Empty fields are not written.
     """
 
+    # The version of the format, which is 1.
     v: int = 0
+    # `new` creates a record, and `set` changes one.
     op: str = ""
+    # `observation`, `problem`, `decision` or `act`.
     type: str
+    # The record's id, which every line about it repeats.
     id: str = ""
+    # On a `set` line, one more than the highest that its writer had seen for this record.
     seq: int = 0
+    # When the line was written, in UTC.
     at: str = ""
+    # Who wrote it.
     by: str = ""
+    # The role in which they wrote it.
     role: str = ""
+    # The class of a decision or an act. An act of the class `start` begins a piece of work.
     cls: str = field(default="", name="class")
+    # The kind of an observation. An `outcome` judges what its `refs` name, a `test` comes from a
+    # test report, an `error` is one that an agent overcame, and a `version` is a worker's edit that
+    # `sync` displaced.
     kind: str = ""
+    # A problem in one line.
     title: str = ""
+    # What was decided or done. For a start, it is the name of the work.
     what: str = ""
+    # The reason for a decision.
     why: str = ""
+    # What was observed.
     detail: str = ""
+    # A name that observations of one thing share. It is the failure's id for an occurrence, `test/`
+    # and the name for a test, and `error/` and the fingerprint for an error.
     key: str = ""
+    # The keys of the observations that a problem explains.
     keys: tuple[str, ...] = ()
+    # A problem's status.
     status: str = ""
+    # How bad a problem is, in the team's own scale.
     severity: str = ""
+    # An outcome's result.
     result: str = ""
+    # What an outcome cost, as numbers by name.
     cost: dict[str, int | float] = {}
+    # The records that this one is about. A ruling names its target here.
     refs: tuple[str, ...] = ()
+    # The decision that an act carries out.
     decision: str = ""
+    # The owner's standing rule that approves a guarded decision.
     approved_by: str = ""
+    # The class of decisions that a grant lets a standing rule approve.
     grants: str = ""
+    # The category of a start's work.
     category: str = ""
+    # A start's environment.
     env: dict[str, str] = {}
+    # The run that a start is a part of.
     run: str = ""
+    # What a decision rests on, or the rules, lessons and failures that a start was given. A `set`
+    # line adds to it.
     knowledge: tuple[str, ...] = ()
+    # For each cited id, 8 hex digits of its statement or mandates as they then stood. A `set` line
+    # adds to it.
     digests: dict[str, str] = {}
+    # For each lesson that was drawn for, its chance of being given. A `set` line adds to it.
     trial: dict[str, float] = {}
-    # What one class of record needs beyond the common fields.
+    # What one class or kind needs besides. A `test` has `test` and `flaky`, and an `error` has the
+    # changed `files`. A `keep` lists what was `caused` and `waived`. A `waiver` has the `file`, the
+    # `line`, a `mark` that finds the line again and its `findings`, and for a violation also the
+    # `rules` and the line's `code`.
     data: dict[str, Any] = {}
-    # Folding fills these in: when the status was last set, and in which role.
+    # When the status was last set. Readers derive this, and no line holds it.
     status_at: str = ""
+    # The role in which the status was last set. Readers derive this too.
     status_role: str = ""
 
     @property

@@ -1,29 +1,38 @@
-"""The stated limits. Input past one is refused at once."""
+"""The stated limits. The manual's table of limits is made from the comments here."""
 
+# The size of a Markdown file.
 MARKDOWN_BYTES = 2 * 1024 * 1024
+# The size of a file's frontmatter.
 FRONTMATTER_BYTES = 64 * 1024
+# The size of a log line.
 LOG_LINE_BYTES = 64 * 1024
+# The globs that the braces of one glob expand to.
 BRACE_EXPANSIONS = 1000
+# The ids in one list of citations.
 CITATIONS = 60
 
-# How many of the files that a commit changed are listed in its failure.
+# The changed files that are listed in a commit's failure.
 FAILURE_PATHS = 50
 
-# A test report.
+# The size of a test report.
 REPORT_BYTES = 32 * 1024 * 1024
+# The tags in a test report.
 REPORT_TAGS = 1_000_000
 
-# How many of the ADRs that a search found are given to one piece of work.
+# The ADRs without a scope, found by a search, that are given to one piece of work.
 BACKGROUND_RULES = 5
 
-# The length of a briefing, unless the caller gives another budget.
+# The characters in a briefing, unless the caller gives another budget.
 BRIEFING_CHARACTERS = 8000
 
-# What a rule may forbid, and the largest file that is parsed for a `code` pattern.
+# The patterns in one rule.
 RULE_PATTERNS = 100
+# The characters in a pattern.
 PATTERN_CHARACTERS = 1000
+# The steps that a regex compiles to.
 REGEX_STEPS = 5000
+# The size of a file that is parsed for a `code` pattern.
 PARSED_FILE_BYTES = 4 * 1024 * 1024
 
-# How many commits a rule is tried on, unless the caller gives another number.
+# The commits that a rule is tested on, unless the caller gives another number.
 TESTED_COMMITS = 1000

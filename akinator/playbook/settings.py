@@ -40,14 +40,24 @@ _cached_spec = lru_cache(maxsize=4)(read_spec)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """The table. docs/playbooks.md says what each key means."""
+    """The table, once it is known to be well formed."""
 
+    # The file of the runtime's SituationSpec, with its features, diagnoses, intents and
+    # `promotion`.
     spec: str
+    # The playbook's name in an export. By default it is the first import's, or else the spec's.
     name: _Name = ""
+    # The kind of entity. By default it is the spec's `entityType`.
     kind: _Name = ""
+    # The runtime's `pinnedKind.digest`, which an export needs. By default it is the first import's.
     kind_digest: Annotated[str, Meta(pattern=rf"^\Z|{DIGEST_PATTERN}")] = ""
+    # A new rule has one answer in this many audited. The runtime cannot turn audits off, so 0 gives
+    # its rarest rate.
     audit_every: AuditRate = _DEFAULT_AUDIT_EVERY
+    # A new rule's rate cap. By default it is its intent's `rateLimitPerHour`, or else twice the
+    # rule's busiest hour and at least 6.
     rate_cap_per_hour: RateCap | None = None
+    # The highest error bound at which a contradicted rule is still earned. With 0, none is.
     max_error: Annotated[float, Meta(ge=0, lt=0.5)] = 0.1
 
     @property

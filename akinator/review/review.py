@@ -45,27 +45,41 @@ class Citing(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True, kw_only=True):
-    """The work tree against `commit`, its merge base with `base`.
+    """What is at stake in the work tree, compared with its merge base."""
 
-    `gaps` is what could not be read. The other fields say nothing about those files. `stale` is
-    the statements that were true until the change, `returned` the reverted changes that it brings
-    back, and `failures` what once went wrong in its files.
-    """
-
+    # The branch that the change is to be merged into.
     base: str
+    # The merge base of that branch and `HEAD`.
     commit: str
+    # How many files the change touches.
     changed_files: int
+    # What could not be read. The other fields say nothing about those files.
     gaps: list[Gap]
+    # What widens trust: accepted knowledge, lifted bans, loosened rules, grants, approvals,
+    # dismissals, waivers, corrections, guarded decisions, lines written as the owner, and changes
+    # to the settings that decide what is read or found.
     trust: list[Widening]
+    # The statements that were true until this change.
     stale: list[Finding]
+    # Deleted records and rewritten log lines, each with the command that restores it.
     losses: list[Loss]
+    # The rules that were added, superseded, retired or changed, with their scope and mandates
+    # before and after. A promoted rule is replayed on the recorded cases.
     rules: list[RuleChange]
+    # The conflicts that the change introduces.
     conflicts: list[report.Conflict]
+    # How many weaker matches it introduces.
     possible_conflicts: int
+    # The rules and lessons for the changed files, with their `mandates` and the `failures` behind
+    # them. Those without a scope are marked `everywhere`.
     governing: list[Governing]
+    # The latest decisions that cite each changed rule.
     cited_by: list[Citing]
+    # Added code that a rule forbids, or forbade until this change loosened it.
     violations: list[Finding]
+    # The reverted changes that it brings back.
     returned: list[Finding]
+    # The failures whose `paths` it touches. Those that share the most files with it come first.
     failures: list[PastFailure]
 
 

@@ -1,4 +1,9 @@
-"""Making one line of a tool's rule file a numbered rule. That file is never changed."""
+"""Making one line of a tool's rule file a numbered rule. That file is never changed.
+
+A line means all the mandates that start on it, or else the one that wraps onto it. An adopted
+sentence counts once: the numbered rule answers for it, and the file's own rule keeps the rest.
+A line is refused if git ignores its file or it holds a secret, because the new rule is shared.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -4,6 +4,11 @@
 
 The credential lines are templates that are filled with made-up values. Rule files and commit
 messages should stay as they are, so read each change that `--show` prints: some may be right.
+
+The manual's figures are from the first run on 199 templates, and on repositories, that played no
+part in tuning: 2anki/server, cloudflare/workers-sdk, Wikid82/Charon, pydantic/pydantic-ai,
+basicmachines-co/basic-memory, github/github-mcp-server, maybe-finance/maybe and vitejs/vite. Two of
+the mistakes have been mended since, so a run today gives slightly better figures.
 """
 
 import argparse

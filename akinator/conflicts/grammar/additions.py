@@ -12,13 +12,19 @@ _KEYS_OF_GROUPS = ("synonyms", "opposites", "rivals", "settings")
 
 
 class Additions(Struct, frozen=True):
-    """The table, once it is known to be well formed. docs/conflicts.md explains each key."""
+    """The table, once it is known to be well formed."""
 
+    # Groups of words with one meaning: `[["tenant", "workspace"]]`.
     synonyms: list[list[str]] = []
+    # Qualities that one thing cannot have together: `[["hot", "cold"]]`.
     opposites: list[list[str]] = []
+    # Tools for one job, so that picking one rules out the others: `[["foomq", "barmq"]]`.
     rivals: list[list[str]] = []
+    # Places that are apart, so that mandates for different ones never meet: `[["eu", "apac"]]`.
     settings: list[list[str]] = []
+    # What a word covers, so that a ban on it bans those too: `{ secret = ["licence key"] }`.
     kinds: dict[str, list[str]] = {}
+    # Verbs that can open an order: `["shred"]`.
     verbs: list[str] = []
 
 

@@ -14,7 +14,9 @@ from akinator.formats.scope.patterns import CACHED_GLOBS, CLASS, Pattern, parse
 from akinator.model.errors import Refusal
 from akinator.model.limits import BRACE_EXPANSIONS
 
+# The characters in a glob.
 GLOB_CHARACTERS = 1024
+# The stars in a glob, and also its pairs of braces.
 GLOB_WILDCARDS = 32
 
 _CHARACTERS_IN_REFUSAL = 60

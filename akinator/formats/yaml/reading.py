@@ -17,7 +17,9 @@ from akinator.formats.yaml import lenient
 from akinator.formats.yaml.nodes import STRAY, Field, TooLarge, YamlNode, canonical
 from akinator.model import limits
 
+# The levels to which frontmatter nests.
 MAX_DEPTH = 32
+# The size of frontmatter once its aliases are expanded.
 MAX_EXPANDED = 4 * limits.FRONTMATTER_BYTES
 
 _KIBIBYTE = 1024

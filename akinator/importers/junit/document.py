@@ -12,6 +12,7 @@ from akinator.model.errors import Refusal
 SUITE_TAGS = ("testsuites", "testsuite")
 
 _CHUNK_BYTES = 64 * 1024
+# The levels to which a test report nests.
 _DEEPEST = 32
 _WRITE_AGAIN = "Have the test runner write the report again, as JUnit XML."
 
