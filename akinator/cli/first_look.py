@@ -58,7 +58,11 @@ def _heading(look: "FirstLook") -> str:
 
 def _debt_lines(debt: Debt) -> Iterator[Printable]:
     yield "  " + paint(clipped(debt.id, _WIDTH - 2), "cyan")
-    yield from _wrapped(debt.text, _LINES_OF_A_DEBT, _INDENT)
+    text = debt.text
+    # A candidate's text is only its title, and this screen has no headings to explain it.
+    if debt.kind == "candidate":
+        text = f"Awaits review: {text}"
+    yield from _wrapped(text, _LINES_OF_A_DEBT, _INDENT)
 
 
 def _suggestion_lines(suggestions: "list[Suggestion]") -> Iterator[Printable]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -70,7 +71,7 @@ class Dashboard(Struct, frozen=True, kw_only=True):
     conflicts: list[Conflict]
     # For each conflict's `match`, the `name` and `command` of each way to settle it.
     remedies: dict[str, list[Remedy]]
-    # The rows of `failure list`.
+    # The rows of `failure list`, with the most frequent and then the latest first.
     failures: list[FailureRow]
     # The rows of `knowledge list`.
     lessons: list[KnowledgeRow]
@@ -108,7 +109,7 @@ def dashboard(ctx: Context) -> Dashboard:
 
     # Each list is sorted so that a cut loses what matters least.
     all_rules = sorted(ctx.docs.rules(), key=lambda rule: not rule.in_force)
-    all_failures = sorted(failures(ctx), key=lambda failure: -failure.count)
+    all_failures = sorted(failures(ctx), key=attrgetter("count", "date"), reverse=True)
     all_lessons = knowledge(ctx)
     rules = cuts.first(_MOST_FILES, "rules", all_rules, rest="rule list --all")
     failure_rows = cuts.first(_MOST_FILES, "failures", all_failures, rest="failure list")

@@ -24,7 +24,7 @@ def test_it_fits_one_screen_and_shows_each_kind_before_a_second_of_any(repo):
     assert len(lines) < 25
     assert max(map(len, lines)) < 80
     assert "Worth attention (4 of 10)" in lines
-    assert "    Retry the upload once" in lines
+    assert "    Awaits review: Retry the upload once" in lines
 
 
 def test_a_sound_ledger_needs_no_attention(repo):

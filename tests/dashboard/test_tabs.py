@@ -199,3 +199,20 @@ def test_no_tile_overprints_another_on_a_phone(quota, visit, width):
         .map((words) => words.textContent)"""
     for _ in each_tab(page):
         assert page.locator(".summary > * > *").evaluate_all(overflowing) == []
+
+
+def test_what_history_told_is_shown_and_a_stale_line_opens_its_rule(repo, visit):
+    repo.write("failures/a-old.md", "---\ndate: 2025-01-01\n---\n# Old\n")
+    fields = "imported: revert\ndate: 2026-05-08\ncommits: {fix: 5d6e7f8}\npaths: [src/a.py]"
+    repo.write("failures/b-new.md", f"---\n{fields}\n---\n# New\n")
+    repo.write("failures/b-new.came-back", "")
+    repo.write("AGENTS.md", "Follow [the guide](docs/gone.md).\n")
+    repo.commit()
+    page = visit()
+    page.get_by_role("link", name="docs/gone.md").click()
+    expect(page.locator("#panel > header .id")).to_have_text("rule/AGENTS.md")
+    page.keyboard.press("2")
+    latest = page.locator("main a.row", has_text="failure/").first
+    expect(latest).to_contain_text(re.compile("New.*2026-05-08.*came back"))
+    latest.click()
+    expect(page.locator("#panel .facts")).to_contain_text(re.compile("5d6e7f8.*src/a.py"))

@@ -106,3 +106,10 @@ def test_many_records_flood_neither_an_agent_nor_the_export(repo):
 def test_an_empty_file_is_no_rule(repo):
     repo.write("docs/adr/0001-later.md", "\n")
     assert repo.json("rule", "list") == []
+
+
+def test_a_record_that_opens_with_a_section_is_titled_by_its_name(repo):
+    repo.write("docs/adr/0008-error-codes.md", "# Context:\n\nText.\n\n# Decision\n\nUse codes.\n")
+    repo.write("docs/adr/0009-limits.md", "# Context limits\n\n## Decision\n\nUse limits.\n")
+    titles = [rule["title"] for rule in repo.json("rule", "list")]
+    assert titles == ["0008-error-codes", "Context limits"]

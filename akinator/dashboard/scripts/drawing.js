@@ -150,8 +150,12 @@ function nodeBox(record) {
 function nodeName(record) {
   if (record.type !== "rule") return sortOf(record);
   if (record.id.length <= LONGEST_NODE_NAME) return record.id;
+  // An ADR is known by the number that opens its file's name.
+  if (record.kind === "adr") return fileName(record).slice(0, LONGEST_NODE_NAME - 1) + "…";
   return "…" + record.id.slice(1 - LONGEST_NODE_NAME);
 }
+
+const fileName = (record) => record.file.split("/").at(-1);
 
 /** Build the mark for a node's edges that are not drawn: a button, if they can be. */
 function foldMark({ way, count, unfold }) {

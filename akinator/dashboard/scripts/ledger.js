@@ -13,6 +13,13 @@ const playbookRules = keyed(data.playbook?.rules ?? []);
 /** Return a record, or a stand-in for one that the page left out. */
 const recordOf = (id) => records.get(id) ?? { id, type: "absent", title: "Not on this page" };
 
+/** Return the id of the record that holds a `FILE:LINE`. Any other id is returned as it is. */
+function idAtPlace(place) {
+  const [, file] = place.match(/^(.+):\d+$/) ?? [];
+  if (!file || records.has(place)) return place;
+  return [...records.values()].find((record) => record.file === file)?.id ?? place;
+}
+
 /** Return the words for an edge, as read along its arrow or against it. */
 const leadsTo = (why) => data.phrases[why].leads_to;
 const comesFrom = (why) => data.phrases[why].comes_from;
@@ -84,7 +91,7 @@ function sortOf({ type, kind }) {
 const GOOD_WORDS = ["active", "accepted", "resolved", "confirmed", "helps", "verified"];
 const WARY_WORDS = [
   ...["draft", "proposed", "candidate", "shadow", "mitigating", "verifying"],
-  ...["stale", "expired", "changed since", "not acting", "unchecked"],
+  ...["stale", "expired", "changed since", "not acting", "unchecked", "came back"],
 ];
 const BAD_WORDS = [
   ...["open", "failed", "corrected", "missing", "harms"],

@@ -2,6 +2,7 @@
 
 const panel = byId("panel");
 const MENTIONS_AT_FIRST = 5;
+const COMMIT_DIGITS = 12;
 const WIDEN_ICON = "M5 5 2 8l3 3M11 5l3 3-3 3M2 8h12";
 const CLOSE_ICON = "m4 4 8 8M12 4l-8 8";
 const FIELD_NAMES = {
@@ -105,7 +106,7 @@ function factsOf(record) {
   if (exceptions?.length) known["Except in"] = html("code.scope", exceptions.join(", "));
   known.Validity = lesson.reason;
   if (lesson.expires) known.Expires = day(lesson.expires);
-  if (failures.has(record.id)) known.Seen = times(failures.get(record.id).count);
+  if (failures.has(record.id)) Object.assign(known, failureFacts(failures.get(record.id)));
   const fields = { category: lesson.category, env: lesson.env, ...record.fields };
   for (const [field, name] of Object.entries(FIELD_NAMES)) {
     known[name] = valueInWords(fields[field]);
@@ -113,6 +114,17 @@ function factsOf(record) {
   if (record.file) known.File = html("code.scope", record.file);
   return known;
 }
+
+function failureFacts({ count, date, commits, paths, came_back }) {
+  const known = { Seen: times(count), Fixed: date };
+  if (commits.cause) known["Brought by"] = commitId(commits.cause);
+  if (commits.fix) known["Ended by"] = commitId(commits.fix);
+  if (came_back) known.Since = "The reverted change came back.";
+  if (paths.length) known.Paths = html("code.scope", paths.join("\n"));
+  return known;
+}
+
+const commitId = (id) => html("code.scope", { title: id }, id.slice(0, COMMIT_DIGITS));
 
 function patternLine({ label, value }) {
   return html("div.notes", html("code", value), html("span", label));

@@ -15,6 +15,8 @@ from akinator.formats.reading import Reading
 from akinator.model.documents import Link, Rule
 
 _LONGEST_QUOTED_STATUS = 60
+# A record without a title may give its sections the top level of heading.
+_SECTION_NAME = r"(?i)(?:context(?: and problem statement)?|status|decision|summary):?"
 # A page in English has one of these in about every ten words.
 _ENGLISH = r"(?i)\b(?:the|and|of|to|we|is|will|that|with)\b"
 _WORDS_PER_ENGLISH_WORD = 30
@@ -54,6 +56,8 @@ def parse(reading: Reading, source: str) -> Rule | None:
         links=links,
         qualify=partial(_qualify, folder),
     )
+    if re.fullmatch(_SECTION_NAME, rule.title):
+        rule = structs.replace(rule, title=reading.stem)
     if any(map(standing.is_partly_superseded, declared)):
         return _with_partial_successors(rule, reading)
     return rule

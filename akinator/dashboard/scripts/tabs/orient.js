@@ -75,7 +75,7 @@ function incidentItem({ id, title, resolved_at, decision, outcome, commands }) {
 }
 
 function debtItem({ id, text, commands }) {
-  return itemWithCommands(id, text, idOrLink(id), commands);
+  return itemWithCommands(idAtPlace(id), text, idOrLink(id), commands);
 }
 
 function itemWithCommands(id, text, notes, commands) {

@@ -77,7 +77,7 @@ function ruleCells(rule) {
   // Another tool's rule has that tool as its kind, and is told from its namesakes by its path.
   const name = rule.kind ?? rule.id.replace("rule/", "");
   const title = [html("span.title", styled(rule.title))];
-  if (rule.kind) title.push(html("span.notes", rule.file));
+  if (rule.kind && rule.file !== rule.title) title.push(html("span.notes", rule.file));
   const scope = playbookRules.has(rule.id) ? "playbook" : scopeInWords(rule);
   const standing = conflictsByRule.has(rule.id) ? "in conflict" : standingOf(rule);
   return [
@@ -95,9 +95,11 @@ function failuresSection() {
 }
 
 function failureCells(failure) {
-  const { caused_by, introduced, count } = failures.get(failure.id);
+  const { caused_by, introduced, count, date, came_back } = failures.get(failure.id);
   const rules = [];
   if (caused_by.length) rules.push(html("span.notes", `caused by ${caused_by.join(", ")}`));
   if (introduced.length) rules.push(html("span.notes", `led to ${introduced.join(", ")}`));
-  return [titled(failure), rules, html("span.notes", times(count))];
+  const seen = html("span.notes", times(count));
+  if (came_back) seen.append(badge("came back"));
+  return [titled(failure, date), rules, seen];
 }
