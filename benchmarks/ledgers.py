@@ -24,6 +24,7 @@ SHAPES = (
     "Every {area} {thing} must {verb} its {other}.",
     "Keep each {area} {thing} under {number} lines.",
 )
+ORDERED_ITEMS = [f"item{number:04}" for number in range(1000)]
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,16 @@ def build(root: Path, size: Size) -> None:
             / f"log/2026{number * 12 // size.log_files + 1:02}01-{rng.getrandbits(48):012x}.jsonl",
             "".join(chunk),
         )
+    commit(root)
+
+
+def build_orders(root: Path) -> None:
+    """Write 100 rules of 100 order entries each, among the items of `ORDERED_ITEMS`."""
+    rng = random.Random(4)
+    for number in range(1, 101):
+        pairs = [sorted(rng.sample(ORDERED_ITEMS, 2)) for _ in range(100)]
+        entries = "".join(f"  - {earlier} before {later}\n" for earlier, later in pairs)
+        write(root / f"rules/{number:03}-order.md", f"---\norder:\n{entries}---\n# Order\n")
     commit(root)
 
 

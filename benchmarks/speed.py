@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator import Ledger
-from benchmarks import ledgers, peers, workloads
+from benchmarks import ledgers, monorepo, peers, workloads
 
 AKINATOR = shutil.which("akinator", path=Path(sys.executable).parent) or "akinator"
 EMPTY_TYPER = [
@@ -32,6 +32,11 @@ TYPER = "empty Typer app"
 SLOW_MS = 5000  # what takes longer is counted once
 
 PEER_SIZE = "medium"
+# Repositories that are large in one way only, each with its builder and its work.
+SPECIAL = {
+    "orders": (ledgers.build_orders, workloads.planning),
+    "monorepo": (monorepo.build, workloads.on_a_monorepo),
+}
 
 
 class Target(NamedTuple):
@@ -64,6 +69,12 @@ TARGETS = (
     Target("large", "graph ID", TYPER, 3.5),
     Target("large", "orient", TYPER, 10.0),
     Target("large", "conflicts", TYPER, 10.0),
+    Target("large", "first index", TYPER, 60.0),
+    Target("large", "first review", TYPER, 25.0),
+    Target("large", "first check --since", TYPER, 25.0),
+    Target("orders", "plan -", TYPER, 8.0),
+    Target("monorepo", "check (cold)", TYPER, 40.0),
+    Target("monorepo", "check", TYPER, 10.0),
 )
 
 
@@ -89,7 +100,8 @@ def drop_index(root: Path) -> None:
         file.unlink()
 
 
-def first_index(root: Path) -> str:
+def first_index(root: Path) -> float:
+    """Return the milliseconds of indexing the whole ledger, and print the memory that it took."""
     drop_index(root)
     began = time.perf_counter()
     process = subprocess.Popen([AKINATOR, "search", "absent"], cwd=root, stderr=subprocess.DEVNULL)
@@ -98,7 +110,18 @@ def first_index(root: Path) -> str:
         _pid, _status, usage = os.wait4(process.pid, 0)
         memory = f"{usage.ru_maxrss / 1024:.0f} MB"
     process.wait()
-    return f"{time.perf_counter() - began:.1f} s, {memory}"
+    seconds = time.perf_counter() - began
+    print(f"First index of {root.name}: {seconds:.1f} s, {memory}", flush=True)
+    return seconds * 1000
+
+
+def first_times(root: Path) -> dict[str, float]:
+    """Time the first index, and then each first comparison with a commit."""
+    times = {"first index": first_index(root)}
+    for command in ("check --since", "review"):
+        shutil.rmtree(root / ".git/akinator/past", ignore_errors=True)
+        times[f"first {command}"] = run([AKINATOR, *command.split(), "HEAD"], root)
+    return times
 
 
 def process_timer(
@@ -193,12 +216,12 @@ def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict
     """Return the milliseconds of all the work on one ledger."""
     if not root.exists():
         ledgers.build(root, size)
-    if not options.only:
-        print(f"First index of {root.name}: {first_index(root)}", flush=True)
+    times: dict[str, float] = {}
+    if not options.only or "first" in options.only:
+        times |= first_times(root)
     references = {TYPER: lambda: run(EMPTY_TYPER, root)}
     if root.name == PEER_SIZE:
         references |= peer_timers(root.parent, size)
-    times: dict[str, float] = {}
     with Ledger(root) as ledger, contextlib.chdir(root):
         for group in workloads.GROUPS:
             if group is workloads.editing:
@@ -209,6 +232,20 @@ def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict
                 timers = references | timers
             times |= medians(timers, options.runs)
             times |= cold_times(ledger, work, options)
+    return times
+
+
+def measure_special(root: Path, options: argparse.Namespace) -> dict[str, float]:
+    """Return the milliseconds of the work on one of the `SPECIAL` repositories."""
+    build, group = SPECIAL[root.name]
+    if not root.exists():
+        build(root)
+    with Ledger(root) as ledger:
+        work = chosen(group(ledger), options.only)
+        timers = {name: process_timer(ledger, prepare) for name, prepare in work.items()}
+        times = medians({TYPER: lambda: run(EMPTY_TYPER, root)} | timers, options.runs)
+        if "check" in work:
+            times["check (cold)"] = process_timer(ledger, work["check"], is_cold=True)()
     return times
 
 
@@ -240,7 +277,8 @@ def print_targets(results: dict[str, dict[str, float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", choices=ledgers.SIZES, default=list(ledgers.SIZES))
+    names = [*ledgers.SIZES, *SPECIAL]
+    parser.add_argument("--sizes", nargs="+", choices=names, default=names)
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument(
         "--cold", action="store_true", help="time every command cold on the large ledger too (slow)"
@@ -255,9 +293,12 @@ def main() -> None:
     os.environ["AKINATOR_NOW"] = ledgers.NOW.isoformat()
     with tempfile.TemporaryDirectory() as scratch:
         home = (options.keep or Path(scratch)).resolve()
-        results = {
-            name: measure(home / name, ledgers.SIZES[name], options) for name in options.sizes
-        }
+        results = {}
+        for name in options.sizes:
+            if name in SPECIAL:
+                results[name] = measure_special(home / name, options)
+            else:
+                results[name] = measure(home / name, ledgers.SIZES[name], options)
     print_times(results)
     print_targets(results)
 

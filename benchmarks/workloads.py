@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from akinator import Ledger
+from benchmarks.ledgers import ORDERED_ITEMS, write
 
 Prepare = Callable[[], tuple[list[str], str]]
 FILE = "src/m2/main.py"
@@ -46,6 +47,9 @@ def reading(ledger: Ledger) -> dict[str, Prepare]:
         "show": f"show {RULE}",
         "search": "search invoice replica",
         "evolve RULE": "evolve 0009",
+        "first look": "",
+        "check --diff": "check --diff",
+        "import git": "import git",
         "log --type": "log --type problem --json",
         "compare": "compare one two",
         "plan": "plan alpha beta gamma",
@@ -148,6 +152,27 @@ def editing(ledger: Ledger) -> dict[str, Prepare]:
         who = ("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
         subprocess.run(["git", *who, *words], cwd=ledger.root, check=True)
 
+    def failure() -> str:
+        return ledger.add_failure(f"The {unique()} broke", symptom=unique()).id
+
+    def forbidding(text: str) -> str:
+        return ledger.add_rule(f"Avoid {text}", scope="src/m1/**", forbid=text).id
+
+    def violation() -> str:
+        forbidding(text := unique())
+        write(ledger.root / f"src/m1/{text}.py", f"{text}()\n")
+        return f"src/m1/{text}.py:1"
+
+    def guide_line() -> str:
+        guide = f"src/m1/{unique()}/AGENTS.md"
+        write(ledger.root / guide, f"- Never share the {unique()}.\n")
+        return f"{guide}:1"
+
+    def report() -> Path:
+        case = f'<testcase name="{unique()}"><failure message="Timed out"/></testcase>'
+        write(path := ledger.root.parent / "report.xml", f"<testsuite>{case}</testsuite>")
+        return path
+
     def rivals() -> str:
         thing = unique()
         return f"{rule(f'Always use the {thing} lock')} {rule(f'Never use the {thing} lock')}"
@@ -158,6 +183,11 @@ def editing(ledger: Ledger) -> dict[str, Prepare]:
         "rule set": made(lambda: f"rule set {rule()} --scope src/m3/**"),
         "rule retire": made(lambda: f"rule retire {rule()} --why Gone"),
         "failure add": made(lambda: f"failure add {unique()} --symptom Slow"),
+        "failure merge": made(lambda: f"failure merge {failure()} {failure()}"),
+        "rule adopt": made(lambda: f"rule adopt {guide_line()}"),
+        "rule test": made(lambda: f"rule test {forbidding(unique())}"),
+        "waive": made(lambda: f"waive {violation()} --why Fine"),
+        "import junit": lambda: (["import", "junit", str(report())], ""),
         "caused": made(lambda: f"caused {rule()} {FAILURE}"),
         "supersede": made(lambda: f"supersede {rule()} --by {rule()}"),
         "conflicts dismiss": made(lambda: f"conflicts dismiss {rivals()} --why Fine"),
@@ -200,6 +230,7 @@ def playbooks(ledger: Ledger) -> dict[str, Prepare]:
         "playbook suspend": fixed("playbook suspend misalignment --why Checking"),
         "playbook resume": fixed("playbook resume misalignment --why Checked"),
         "playbook run": fixed("playbook run", situations.read_text("utf-8")),
+        "playbook audits": fixed("playbook audits"),
         "playbook export": fixed("playbook export site.playbook.yaml"),
         "playbook import": fixed("playbook import site.playbook.yaml"),
     }
@@ -220,6 +251,28 @@ def evaluating(ledger: Ledger) -> dict[str, Prepare]:
 def exporting(ledger: Ledger) -> dict[str, Prepare]:
     """Last, because the exported files would weigh on every other command."""
     return {line: fixed(line) for line in ("export", "export --check")}
+
+
+def planning(ledger: Ledger) -> dict[str, Prepare]:
+    """All the items that the rules of `build_orders` speak of, in the worst order."""
+    return {"plan -": fixed("plan -", "\n".join(reversed(ORDERED_ITEMS)))}
+
+
+def on_a_monorepo(ledger: Ledger) -> dict[str, Prepare]:
+    """The commands whose work grows with the repository's files and history."""
+    # It is a file with a fixed name, so that a kept repository has it only once.
+    fields = "scope: teams/t1/**\nforbid:\n  - text: tuneStep49999"
+    write(ledger.root / "rules/01-tuning.md", f"---\n{fields}\n---\n# Never tune in place\n")
+    lines = {
+        "check": "check",
+        "first look": "",
+        "orient": "orient",
+        "check --since": "check --since HEAD~10",
+        "review": "review HEAD~10",
+        "import git": "import git --dry-run",
+        "rule test": "rule test 01",
+    }
+    return {name: fixed(line) for name, line in lines.items()}
 
 
 def api_calls(ledger: Ledger) -> dict[str, Callable[[], object]]:
