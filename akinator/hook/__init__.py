@@ -13,6 +13,7 @@ from akinator.agents.hooks.protocol import CodingAgent
 from akinator.agents.hooks.registry import AGENTS, BY_NAME
 from akinator.hook.dispatch import calls_for
 from akinator.hook.glance import Glance
+from akinator.model import limits
 
 
 def main(agent: str | None = None, root: str | None = None, now: str | None = None) -> int:
@@ -32,7 +33,11 @@ def main(agent: str | None = None, root: str | None = None, now: str | None = No
 def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> None:
     if sys.stdin.isatty():
         raise MalformedEvent("it is a terminal")
-    payload = Payload.from_json(sys.stdin.buffer.read())
+    sent = sys.stdin.buffer.read(limits.HOOK_EVENT_BYTES + 1)
+    if len(sent) > limits.HOOK_EVENT_BYTES:
+        _say("nothing was given: the event is over the limit of 32 MiB.")
+        return
+    payload = Payload.from_json(sent)
     agent = _sender(payload, agent_name)
     event = agent.parse(payload)
     if event.steps and not event.session:

@@ -33,6 +33,11 @@ PATTERN_CHARACTERS = 1000
 REGEX_STEPS = 5000
 # The size of a file that is parsed for a `code` pattern.
 PARSED_FILE_BYTES = 4 * 1024 * 1024
+# The size of a file that is searched for patterns or names.
+SEARCHED_FILE_BYTES = 64 * 1024 * 1024
+
+# The size of a hook event.
+HOOK_EVENT_BYTES = 32 * 1024 * 1024
 
 # The commits that a rule is tested on, unless the caller gives another number.
 TESTED_COMMITS = 1000

@@ -91,14 +91,21 @@ def _shortened(line: str) -> str:
     return line[:_QUOTED_CHARACTERS].rpartition(" ")[0] + "…"
 
 
+def is_binary(path: str, content: bytes) -> bool:
+    """Return whether a file holds no text to search."""
+    # A NUL in a comment or a string would otherwise hide all of a source file.
+    if path.endswith(languages.SUFFIXES) or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return False
+    return content.find(b"\0", 0, _SNIFFED_BYTES) >= 0
+
+
 def _plain_utf8(path: str, content: str | bytes) -> bytes:
     """Return a file as UTF-8 with `\\n` line ends and no byte order mark. A binary one is empty."""
     if isinstance(content, str):
         content = content.encode(errors="replace")
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         content = content.decode("utf-16", errors="replace").encode()
-    # A NUL in a comment or a string would otherwise hide all of a source file.
-    if content.find(b"\0", 0, _SNIFFED_BYTES) >= 0 and not path.endswith(languages.SUFFIXES):
+    if is_binary(path, content):
         return b""
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n")

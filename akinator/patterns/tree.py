@@ -7,7 +7,7 @@ from typing import NamedTuple
 from akinator.model import limits
 from akinator.model.patterns import Violation
 from akinator.patterns.coverage import PatternRules
-from akinator.patterns.search import PatternHit, hits, is_too_large
+from akinator.patterns.search import PatternHit, hits, is_binary, is_too_large
 from akinator.store import worktree
 from akinator.store.context import Context
 
@@ -34,6 +34,11 @@ def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> Tree
         return found
     applying = {path: over for path in paths if (over := rules.over(path))}
     for path, content in zip(applying, worktree.read_each(ctx, applying), strict=True):
+        if len(content) > limits.SEARCHED_FILE_BYTES:
+            if not is_binary(path, content):
+                limit = limits.SEARCHED_FILE_BYTES // _MEBIBYTE
+                found.unsearched[path] = f"it is over the limit of {limit} MiB"
+            continue
         if not content and worktree.is_forbidden(ctx, path):
             found.unsearched[path] = "it cannot be opened"
         elif is_too_large(applying[path], path, content):

@@ -11,6 +11,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
+from akinator.model import limits
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 from akinator.store.git import Git
@@ -18,6 +19,7 @@ from akinator.store.location import Location
 
 _DIGEST_BYTES = 4
 _CHUNK_BYTES = 64 * 1024
+_MOST_SEARCHED = limits.SEARCHED_FILE_BYTES + 1
 
 
 def files(ctx: Context) -> list[str]:
@@ -49,19 +51,20 @@ def exists(ctx: Context, path: str) -> bool:
     return any(file == path or file.startswith(folder) for file in ctx.git.outside_checkout())
 
 
-def read(ctx: Context, path: str) -> bytes:
+def read(ctx: Context, path: str, most_bytes: int = -1) -> bytes:
     """Return a file's content. It is empty for anything but a readable file inside the root."""
     try:
         real = ctx.location.inside(path)
         if real.is_file():
-            return real.read_bytes()
+            with real.open("rb") as stream:
+                return stream.read(most_bytes)
     except (Refusal, OSError):
         return b""
     return ctx.git.read_outside_checkout(path) or b""
 
 
 def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
-    """Yield what `read` gives for each of many files.
+    """Yield what `read` gives for each of many files, but at most a byte past the search limit.
 
     Resolving a path costs several times as much as reading a source file, so it is done once for
     each folder.
@@ -76,10 +79,20 @@ def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
         whole = f"{root}/{path}"
         content = None
         with suppress(OSError):
-            if is_inside(whole.rpartition("/")[0]) and stat.S_ISREG(os.lstat(whole).st_mode):
-                with open(whole, "rb", buffering=0) as stream:
-                    content = stream.read()
-        yield read(ctx, path) if content is None else content
+            if is_inside(whole.rpartition("/")[0]):
+                content = _start_of_plain_file(whole)
+        yield read(ctx, path, _MOST_SEARCHED) if content is None else content
+
+
+def _start_of_plain_file(file: str) -> bytes | None:
+    """Return as much of a file as is searched, or None if it is a link or no file."""
+    status = os.lstat(file)
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    with open(file, "rb", buffering=0) as stream:
+        if status.st_size < _MOST_SEARCHED:
+            return stream.read()
+        return stream.read(_MOST_SEARCHED)
 
 
 def is_forbidden(ctx: Context, path: str) -> bool:

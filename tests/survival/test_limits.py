@@ -61,6 +61,23 @@ def test_a_log_line_larger_than_memory_is_reported(repo):
 
 
 @posix_only
+def test_a_file_larger_than_memory_is_reported_and_the_rest_is_searched(repo):
+    rule(repo, "01-calls", "scope: 'src/**'\nforbid:\n  - text: unsafe_call")
+    repo.write("src/small.py", "unsafe_call()\n")
+    for name in ("huge.py", "binary.dat"):
+        os.truncate(repo.write(f"src/{name}", "x"), 2 * MEMORY)
+    found = [(row["code"], row["file"]) for row in capped(repo, "check")]
+    assert found == [("violation", "rules/01-calls.md"), ("unsearched-file", "src/huge.py")]
+
+
+def test_a_hook_event_past_the_limit_is_not_parsed(repo, monkeypatch):
+    monkeypatch.setattr("akinator.model.limits.HOOK_EVENT_BYTES", 10)
+    result = repo.run("hook", stdin='{"prompt": "a long one"}')
+    assert (result.code, result.out) == (0, "")
+    assert "over the limit" in result.err
+
+
+@posix_only
 def test_pathological_globs_are_matched_and_compared_in_time(repo):
     for number, glob in enumerate(["*a" * 30 + "b", "**/a/" * 30 + "b", "*a?" * 20 + "c"]):
         rule(repo, f"{number}-always", f"scope: '{glob}'")
