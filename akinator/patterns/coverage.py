@@ -22,6 +22,7 @@ class PatternRules:
         for position, rule in enumerate(self.rules):
             for prefix in globs.prefixes(rule.matched_scope):
                 self._positions_by_prefix[prefix].add(position)
+        self._positions_by_folder: dict[str, set[int]] = {}
 
     @property
     def prefixes(self) -> list[str]:
@@ -30,14 +31,24 @@ class PatternRules:
 
     def over(self, path: str) -> list[Rule]:
         """Return the rules whose scope takes in a path, and whose exceptions do not."""
-        positions: set[int] = set()
-        for prefix in _self_and_folders(path):
-            positions.update(self._positions_by_prefix.get(prefix, ()))
+        positions = self._positions_over(path.rpartition("/")[0])
+        if path in self._positions_by_prefix:
+            positions = positions | self._positions_by_prefix[path]
+        if not positions:
+            return []
         near = [self.rules[position] for position in sorted(positions)]
         found = [rule for rule in near if _takes_in(rule, path)]
         if found and self._has_to_quote_patterns(path):
             return []
         return found
+
+    def _positions_over(self, folder: str) -> set[int]:
+        """Return the positions of the rules whose scope starts in a folder or above it."""
+        # Climbing from each of 200,000 files took 1.2 s.
+        if folder not in self._positions_by_folder:
+            above = [self._positions_by_prefix.get(each, ()) for each in _self_and_folders(folder)]
+            self._positions_by_folder[folder] = set().union(*above)
+        return self._positions_by_folder[folder]
 
     def _has_to_quote_patterns(self, path: str) -> bool:
         """Return whether a file is the ledger's, or a report of findings."""

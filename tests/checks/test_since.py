@@ -213,7 +213,7 @@ def test_a_new_check_needs_nothing_to_tell_old_from_new(repo, monkeypatch):
 
 def test_unchanged_records_come_from_the_index_and_still_follow_the_base(repo, monkeypatch):
     # Files this new are otherwise read again each time, as they might still be changing.
-    monkeypatch.setattr("akinator.store.updating._is_racy", lambda *stamp: False)
+    monkeypatch.setattr("akinator.store.updating.is_racy", lambda *stamp: False)
     repo.write("AGENTS.md", "Keep it short.\n")
     repo.write("rules/01-a.md", rule("introduced_by: nothing\n"))
     repo.write("rules/02-b.md", rule(mandate="Retry once."))

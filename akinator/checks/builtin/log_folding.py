@@ -28,6 +28,8 @@ _ABOUT_THE_WRITER = ("at", "by", "role")
 
 def find(inspection: Inspection) -> Iterator[Finding]:
     """Yield a finding for each id that no line creates, or that two lines create differently."""
+    if inspection.changes and not inspection.changes.added_lines:
+        return
     ctx = inspection.ctx
     findings = ctx.index.cached("check-folding", LOG, list[Finding], lambda: list(_findings(ctx)))
     for finding in inspection.on_new_log_lines(findings):

@@ -58,8 +58,18 @@ _HitsByContent = dict[bytes, list[_Hit]]
 def find(inspection: Inspection) -> list[Finding]:
     """Return a finding for each log line that holds a credential."""
     ctx = inspection.ctx
-    findings = ctx.index.cached("check-log-secrets", LOG, list[Finding], lambda: _findings(ctx))
-    return inspection.on_new_log_lines(findings)
+    if inspection.changes is None:
+        return ctx.index.cached("check-log-secrets", LOG, list[Finding], lambda: _findings(ctx))
+    # Only added lines are asked about, and a first search of a million takes half a minute.
+    grown = {line.file for line in inspection.changes.added_lines}
+    return inspection.on_new_log_lines(_findings_in(ctx, grown))
+
+
+def _findings_in(ctx: Context, paths: set[str]) -> Iterator[Finding]:
+    for file_number, path, _ in audit.log_files(ctx.index):
+        if path in paths:
+            for hit in _search(audit.lines_of(ctx.index, file_number)):
+                yield _finding(path, hit)
 
 
 def _findings(ctx: Context) -> list[Finding]:

@@ -66,16 +66,21 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     if changes is None:
         yield from stale_statements(inspection.ctx)
         return
-    broken = broken_by(changes)
+    findings = stale_statements(changes.ctx)
+    broken = _broken_among(findings, changes)
     yield from broken
     as_warnings = {replace(finding, severity="warning") for finding in broken}
-    rest = [finding for finding in stale_statements(changes.ctx) if finding not in as_warnings]
+    rest = [finding for finding in findings if finding not in as_warnings]
     yield from _on_new_lines(changes, rest)
 
 
 def broken_by(changes: "Changes") -> list[Finding]:
     """Return, as errors, the statements that were true until the change."""
-    certain = [finding for finding in stale_statements(changes.ctx) if not finding.possible]
+    return _broken_among(stale_statements(changes.ctx), changes)
+
+
+def _broken_among(findings: list[Finding], changes: "Changes") -> list[Finding]:
+    certain = [finding for finding in findings if not finding.possible]
     if not certain:
         return []
     listed = changes.ctx.git.run("rev-list", f"{changes.past.base.commit}..HEAD") or b""
