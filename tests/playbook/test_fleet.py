@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import pickle
+import shutil
 from collections import Counter, defaultdict
 
 import pytest
@@ -14,6 +15,7 @@ from akinator import Router, StandaloneRouter
 from akinator.playbook.fleet.deployment import ExportedPlaybook
 from akinator.playbook.fleet.events import as_line
 from akinator.playbook.fleet.stages import CapStage, Handover, MatchStage
+from tests.pages import blocks, run_page
 from tests.playbook.rooms import (
     OTHER_DIGEST,
     ROOMS,
@@ -25,6 +27,7 @@ from tests.playbook.rooms import (
     runtime_rule,
     situation,
 )
+from tests.repo import PROJECT
 
 HUNGRY = runtime_rule(id="hungry_v.2", when="features.power_now > 8.0", envelope={}, cap={})
 STANDALONE = ("--playbook", "in.yaml", "--spec", SPEC, "--journal", "journal.jsonl")
@@ -254,3 +257,10 @@ def test_state_is_bounded_and_what_is_too_late_to_count_goes_to_the_model(monkey
     assert len(engine.kept[RULE]) < 10
     assert [count.fires for count in CapStage(engine.kept[RULE]).memory.counts()] == [21]
     assert "too late" in engine.route(situation(1))["reason"]
+
+
+def test_the_manual_runs_as_written_and_quotes_the_job_that_flink_is_tested_with(tmp_path):
+    shutil.copytree(PROJECT / "docs/examples/pumps", tmp_path, dirs_exist_ok=True)
+    run_page("docs/fleet.md", tmp_path)
+    [core] = blocks("docs/fleet.md", "python")
+    assert core in (PROJECT / "docs/examples/fleet/job.py").read_text("utf-8")

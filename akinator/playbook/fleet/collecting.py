@@ -108,7 +108,7 @@ class _Collector:
     def notes(self) -> Iterator[str]:
         yield from self._suspension_notes
         for rule, events in self._unknown.items():
-            yield f"Skipped {counted(events, 'event')} of {rule}, which this ledger never approved."
+            yield f"Skipped {counted(events, 'event')} of {rule}: no such approved rule loads here."
 
     def _log_count(self, rule: PromotedRule, count: CountEvent) -> None:
         data = CountData(count.version, count.series, count.fires, count.audits)
