@@ -29,6 +29,7 @@ _SETTINGS = {
     "parallelism.default": "2",
     "python.executable": sys.executable,
     "execution.checkpointing.interval": "10s",
+    "restart-strategy.type": "none",
     "rest.bind-address": "127.0.0.1",
     "jobmanager.bind-host": "127.0.0.1",
     "taskmanager.bind-host": "127.0.0.1",
@@ -64,6 +65,7 @@ def timed(job: Job, count: int) -> Seconds:
         ledger_with_rules(folder)
         (folder / "in.jsonl").write_bytes(b"".join(situations(count)))
         configuration = Configuration()
+        configuration.set_string("execution.checkpointing.dir", (folder / "checkpoints").as_uri())
         for key, value in _SETTINGS.items():
             configuration.set_string(key, value)
         env = StreamExecutionEnvironment.get_execution_environment(configuration)
