@@ -25,6 +25,12 @@ def test_the_readme_shows_real_output(tmp_path):
     run_page("README.md", tmp_path)
 
 
+@pytest.mark.parametrize("guide", ["docs/engineer.md", "docs/reviewer.md"])
+def test_a_guide_runs_as_written(guide, tmp_path):
+    subprocess.run(["sh", PROJECT / "docs/examples/shop.sh"], cwd=tmp_path, check=True)
+    run_page(guide, tmp_path)
+
+
 def test_the_api_example_runs(repo, capsys):
     with contextlib.chdir(repo.path):
         exec(blocks("docs/api.md", "python")[0], {})

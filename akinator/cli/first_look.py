@@ -20,6 +20,8 @@ _LINES_OF_SUMMARY = 3
 _LINES_OF_A_DEBT = 2
 _INDENT = "    "
 _CUT = " …"
+# The text of these debts is only a title, and this screen has no headings to explain it.
+_REASONS = {"candidate": "Awaits review: ", "incident": "Fixed, and taught nothing: "}
 _NOTHING_READ = (
     "There are no rules here yet. In a git repository, akinator reads AGENTS.md, CLAUDE.md, "
     "other agents' rule files and ADRs with no set-up."
@@ -58,10 +60,7 @@ def _heading(look: "FirstLook") -> str:
 
 def _debt_lines(debt: Debt) -> Iterator[Printable]:
     yield "  " + paint(clipped(debt.id, _WIDTH - 2), "cyan")
-    text = debt.text
-    # A candidate's text is only its title, and this screen has no headings to explain it.
-    if debt.kind == "candidate":
-        text = f"Awaits review: {text}"
+    text = _REASONS.get(debt.kind, "") + debt.text
     yield from _wrapped(text, _LINES_OF_A_DEBT, _INDENT)
 
 

@@ -55,7 +55,8 @@ def _details(shown: Shown) -> Iterator[Printable]:
         author = f"by {record.get('by', '?')} as {record.get('role', '?')}"
         yield _detail("written", f"{record['at']} {author}")
     for name in _DETAILS:
-        if value := record.get(name):
+        # A failure that names no commit still has `commits`, with both of them empty.
+        if (value := record.get(name)) and _words(value):
             yield _detail(name, value)
     for pattern in msgspec.convert(record.get("forbid", ()), list[Forbidden]):
         yield _detail("forbids", f"{pattern.label}: {pattern.on_one_line}")

@@ -18,7 +18,7 @@ export PRE_COMMIT_REMOTE_BRANCH=$remote_ref
 case $remote_id in *[!0]*) export PRE_COMMIT_FROM_REF=$remote_id;; esac
 akinator check --since HEAD && akinator conflicts --since HEAD
 """
-[FROM_THE_MANUAL] = [block for block in blocks("docs/review.md", "sh") if block.startswith("#!")]
+[FROM_THE_MANUAL] = [block for block in blocks("docs/reviewer.md", "sh") if block.startswith("#!")]
 
 
 @pytest.fixture(autouse=True)

@@ -32,7 +32,7 @@ def apply_patch(repo):
 
 
 def test_the_manuals_example_runs(repo):
-    run_page("docs/rules.md", repo.path)
+    run_page("docs/sources.md", repo.path)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from tests.pages import run_page
 from tests.repo import Repo
 from tests.review.ledgers import TOKEN
 
@@ -47,10 +46,6 @@ def test_it_names_the_revert_its_reason_and_its_failure_in_every_format(repo):
         assert revert in output and "The image writes" in output and "failure/root" in output
         assert TOKEN not in output
     assert repo.json("check") == []
-
-
-def test_the_manuals_example_runs(repo):
-    run_page("docs/review.md", repo.path)
 
 
 def test_it_sees_through_comments_formatting_and_renames(repo):

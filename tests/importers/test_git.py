@@ -3,7 +3,6 @@ import json
 import pytest
 
 from tests.ledgers import errors, rule
-from tests.pages import run_page
 from tests.repo import Repo
 
 CACHE = "numbers = read_through_cache(account)\n"
@@ -268,7 +267,3 @@ def test_two_records_of_one_commit_merge_into_one_occurrence(repo):
     repo.ok("failure", "merge", "old-numbers", failure["id"])
     assert imported(repo) == []
     assert [row["count"] for row in repo.json("failure", "list")] == [1]
-
-
-def test_the_page_runs_as_written(repo):
-    run_page("docs/history.md", repo.path)

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from akinator.model import limits
-from tests.pages import run_page
 from tests.review.ledgers import codes, rule
 
 FIELDS = """\
@@ -161,7 +160,3 @@ def test_a_waiver_covers_one_line_until_it_changes(project):
     project.write("src/new.py", "time.sleep(20)\n")
     assert places(project) == ["src/new.py:1"]
     assert "no finding" in project.refused("waive", "src/retry.py:1", "--why", "It is excepted")
-
-
-def test_the_manual_runs_as_written(repo):
-    run_page("docs/patterns.md", repo.path)
