@@ -53,7 +53,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     cls: str = field(default="", name="class")
     # The kind of an observation. An `outcome` judges what its `refs` name, a `test` comes from a
     # test report, an `error` is one that an agent overcame, and a `version` is a worker's edit that
-    # `sync` displaced.
+    # `sync` displaced. A `playbook-count` holds a fleet's running totals for the rule in `refs`.
     kind: str = ""
     # A problem in one line.
     title: str = ""
@@ -101,7 +101,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     # What one class or kind needs besides. A `test` has `test` and `flaky`, and an `error` has the
     # changed `files`. A `keep` lists what was `caused` and `waived`. A `waiver` has the `file`, the
     # `line`, a `mark` that finds the line again and its `findings`, and for a violation also the
-    # `rules` and the line's `code`.
+    # `rules` and the line's `code`. A `playbook-count` has `version`, `series`, `fires` and
+    # `audits`, and the highest of each series counts.
     data: dict[str, Any] = {}
     # When the status was last set. Readers derive this, and no line holds it.
     status_at: str = ""

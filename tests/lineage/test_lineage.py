@@ -235,3 +235,8 @@ def test_search_finds_fields_but_not_what_export_wrote(repo):
     assert [(hit["id"], "scope:" in hit["passage"]) for hit in repo.json("search", "ledgers")] == [
         ("rule/01", False)
     ]
+
+
+def test_a_failure_without_commits_shows_no_line_for_them(repo):
+    repo.write("failures/outage.md", "# Outage\n")
+    assert "commits" not in repo.ok("show", "outage")
