@@ -1,7 +1,6 @@
 """The manual's workflow, with its shell steps run as a runner would run them."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,9 +10,7 @@ import yaml
 
 from tests.repo import PROJECT, Repo
 
-WORKFLOW = re.search(
-    r"(?s)```yaml\n(.*?)```", (PROJECT / "docs/agents.md").read_text(encoding="utf-8")
-)[1]
+WORKFLOW = (PROJECT / "docs/examples/agent-workflow.yml").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the workflow runs on Linux")
