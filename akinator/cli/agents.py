@@ -19,6 +19,13 @@ def hook(
 ) -> None:
     """Answer one event of a coding agent's hook from stdin. `init --hooks` sets it up.
 
+    An answer has under 10,000 characters, and what does not fit comes with the next access to a
+    file that it governs. So does a rule that is added or reworded during the conversation. A file
+    gets the rules of every ledger above it in its own work tree.
+
+    The hook waits at most a second for another command that is writing. It keeps each
+    conversation's state in git's directory for 60 days.
+
     Example: `akinator hook < event.json`
     """
     from akinator.hook import main
@@ -29,6 +36,10 @@ def hook(
 
 def mcp(ctx: typer.Context) -> None:
     """Serve the ledger to an agent over MCP, on stdio, as a worker unless `--as` says otherwise.
+
+    It serves the project that `--root` or the client names, as with CLAUDE_PROJECT_DIR, or else the
+    one that it is started in. It ignores AKINATOR_ROLE. Every call sees the files as they are then.
+    An answer has at most 16,000 characters, and says if it was cut.
 
     Example: `claude mcp add akinator -- akinator mcp`
     """

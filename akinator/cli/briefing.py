@@ -42,6 +42,13 @@ def start(
 ) -> None:
     """Start a piece of work: print its briefing, and record what it was given.
 
+    Rules and knowledge each fill half of the budget first, and then either may take what the other
+    left. A record that is too long is given as a pointer to `show`, and near-duplicates take one
+    slot. Files that could not be read are named under the title.
+
+    Without `--about`, notes must match the work's name, and the ledger's own lessons fill the room.
+    The outcome of a resumed start counts for the start that it continues.
+
     Example: `akinator start fix-backfill --path src/quota/backfill.py`
     """
     briefing = ledger(ctx).start(
@@ -83,6 +90,9 @@ def plan(
     as_json: Json = False,
 ) -> None:
     """Put work in the order that rules and lessons declare, and say which record moved which item.
+
+    An item moves only if it has to wait. A cycle is refused, with each of its links. `--easy-first`
+    reads the last 20,000 starts.
 
     Example: `akinator plan audit_rules_immutable audit_rules_sudo sshd_timeout`
     """

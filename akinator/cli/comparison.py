@@ -25,6 +25,10 @@ def compare(
 ) -> None:
     """Pair two runs by work: rates, costs, wins, regressions and the exact McNemar p.
 
+    A win passed only in the second run, and a regression only in the first. Each regression comes
+    with what it was given. The cost `attempts` is the number of starts, unless an outcome states
+    it.
+
     Example: `akinator compare monday tuesday`
     """
     found = ledger(ctx).compare(run_a, run_b)

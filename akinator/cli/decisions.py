@@ -108,6 +108,14 @@ def outcome(
 ) -> None:
     """Record how something turned out. Only `confirmed` means fixed and verified.
 
+    Of a record's outcomes, confirmed or failed counts over the other results, then anyone's over a
+    worker's, and then the latest.
+
+    `--exec` runs the command with no shell, and exits with its code. Exit 0 is confirmed, but for a
+    worker it is unknown unless the command is a named check. An interrupted or killed command is
+    unknown, and any other code is failed. The outcome keeps the command, its seconds and its last
+    30 lines of output, with secrets redacted.
+
     Example: `akinator outcome fix-backfill --exec -- pytest -q`
     """
     if run == bool(result):

@@ -33,6 +33,21 @@ def export(
 ) -> None:
     """Write the rules in force for Claude Code, Cursor, Copilot and AGENTS.md.
 
+    By default a rule goes into AGENTS.md, and into a tool's folder only if that tool would
+    otherwise lack it. Claude Code loads AGENTS.md from version 2.1.277, and only if there is no
+    CLAUDE.md or that file has the line `@AGENTS.md`. Copilot's code review may not load it, so use
+    `--to agents copilot` for that. VS Code loads several of these places, and may get a rule twice.
+    Give `--check` the same `--to`.
+
+    It leaves out files that git ignores, Copilot files that are for the reviewer alone, ADRs that
+    were only found and have no scope, playbook rules, on-request rules, and guides such as
+    CLAUDE.md. The index of lessons takes at most 4 KiB and leaves out those on trial, so export
+    again when a trial starts or stops.
+
+    It refuses to replace a file that lacks its mark, and to remove anything while a rule file
+    cannot be read. You may move the block within AGENTS.md. A formatter's changes are not drift,
+    but mdformat needs its frontmatter plugin.
+
     Example: `akinator export --check`
     """
     targets = to or []

@@ -21,6 +21,11 @@ def junit(
 ) -> None:
     """Record the failing and flaky tests of JUnit reports. A report counts once.
 
+    A test that passed on a retry is flaky. Surefire, gotestsum and pytest-rerunfailures show
+    retries, and Jest does not. The outcome is failed if any test failed, unknown if none ran, and
+    otherwise confirmed. If one report is broken, has a DOCTYPE or is too large, nothing is
+    recorded.
+
     Example: `akinator import junit report.xml --start fix-backfill`
     """
     imported = ledger(ctx).import_junit(files, start=start)

@@ -28,6 +28,14 @@ def orient(
 ) -> None:
     """List what needs attention, each item with commands that would settle it.
 
+    A signal recurs when one key has three unexplained observations, from two writers, on two days
+    or from test reports, or when a failure or an overcome error was seen twice. A fixed incident is
+    listed for 30 days, unless the owner resolved it.
+
+    Work is stuck when it has failed three times with the same note. A success is suspect when its
+    category has only failed since, three times or more, against its earlier record. Missing
+    outcomes are listed when at least three, and half, of the last 50 starts lack one.
+
     Example: `akinator orient`
     """
     if as_json:

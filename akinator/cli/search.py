@@ -23,6 +23,10 @@ def search(
 ) -> None:
     """Search rules, failures, knowledge and the log.
 
+    It takes the first 32 words, in any English inflection. Files that hold them all come first,
+    then files that hold some, and then log records. In Chinese, Japanese, Korean, Thai, Lao, Khmer
+    and Burmese, characters that are typed together must stand together.
+
     Example: `akinator search "row lock"`
     """
     found = ledger(ctx).search(" ".join(words), limit=limit)

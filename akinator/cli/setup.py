@@ -24,6 +24,10 @@ def init(
 ) -> None:
     """Set a repository up. Optional: every command works without it.
 
+    Folders named solutions, learnings, lessons, lessons-learned or gotchas are turned on as notes,
+    unless they look like a course or test data. If a settings file already runs the hook in another
+    way, such as `uv run akinator hook`, new events use that command too.
+
     Example: `akinator init --hooks --agent codex`
     """
     if steps := ledger(ctx).init(hooks=hooks, agents=agents or []):

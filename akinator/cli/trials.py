@@ -44,6 +44,9 @@ def trial(
 ) -> None:
     """Measure lessons by withholding each from half of the starts, on a fair coin.
 
+    While `all` is on trial, the trials of single lessons pause. `trial all --stop` ends that trial
+    or, if it is not running, every other.
+
     Example: `akinator trial k-4f7k2m9qx1bc`
     """
     if stop:

@@ -4,6 +4,9 @@ It is BM25F: a word is worth more the fewer of the candidates hold it, and more 
 the frontmatter than in the prose. SQLite's own ranking is not used, because it takes its counts
 from whichever files happen to be in the index. The constants were chosen on the tuning set of
 `benchmarks/lessons`.
+
+For a briefing the candidates are only the eligible records, so a record that cannot be given never
+changes what is.
 """
 
 import math

@@ -8,6 +8,10 @@ wealth on x cannot expect to gain, and their wealth is evidence: an e-value.
 That bet takes a silent task for a failure, so it also wins on a lesson that only makes agents
 report more. A second bet takes a silent task for a success. A lesson that only changes how much is
 reported moves confirmations and failures the same way, so it cannot win both.
+
+The effect is sum(x) / sum(p(1 - p)). The e-value is the mean, over the stakes, of the product of 1
++ stake * x / max(p, 1 - p). The interval is an approximate 90% confidence sequence for one lesson
+alone, so it may exclude zero before the lesson is flagged.
 """
 
 import math

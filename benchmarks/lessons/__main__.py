@@ -8,6 +8,8 @@ A task is the subject of a commit that added up to three notes, and any of those
 is dropped for being vague. It is also tried as a wordy request, and typed above a pasted file.
 Unrelated prompts are chatter, and the other repositories' subjects, requests and source files.
 The baseline is SQLite's BM25 over the same files, which has no floor and always answers.
+
+The chatter is model-written. With --titles, each note is cut to its title, like a one-line lesson.
 """
 
 import argparse

@@ -3,11 +3,15 @@ import contextlib
 from tests.pages import blocks, run_page
 
 
+def test_the_supervisors_guide_runs_as_written(tmp_path):
+    run_page("docs/supervisor.md", tmp_path)
+
+
 def test_the_page_on_lessons_runs_as_written(repo):
     run_page("docs/lessons.md", repo.path)
 
 
-def test_the_worked_example_runs_as_written(repo):
+def test_the_page_on_effects_runs_as_written(repo):
     run_page("docs/effect.md", repo.path)
 
 
