@@ -41,6 +41,12 @@ class AgentSettings(Struct, frozen=True, forbid_unknown_fields=True):
     checks: tuple[str, ...] = ()
 
 
+class Learning(Struct, frozen=True, forbid_unknown_fields=True):
+    # The highest error bound at which a contradicted playbook rule is still earned. With 0, none
+    # is. The default is 0.1.
+    max_error: float | None = None
+
+
 class StraySetting(Struct, frozen=True):
     """A key that is unknown, or is in the wrong table.
 
@@ -65,6 +71,8 @@ class Config(Struct, frozen=True):
     agents: AgentSettings = AgentSettings()
     vocabulary: dict[str, Any] = {}
     playbook: dict[str, Any] = {}
+    # Apart from `playbook`, where version 0.1 refuses any key that it does not know.
+    learning: Learning = Learning()
     strays: tuple[StraySetting, ...] = ()
 
     @property

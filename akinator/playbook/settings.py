@@ -1,8 +1,5 @@
-"""The `[playbook]` table of akinator.toml, and the spec that it names."""
+"""The `[playbook]` and `[learning]` tables of akinator.toml, and the spec that they name."""
 
-import json
-import re
-import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -12,13 +9,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from akinator.formats.complaints import complaint
-from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK
-from akinator.formats.new_text import exact_text
-from akinator.model.config import CONFIG_FILE
+from akinator.model.config import CONFIG_FILE, Learning
 from akinator.model.errors import Refusal
 from akinator.model.results import counted
 from akinator.playbook.conditions import require_cel
 from akinator.playbook.definition import DIGEST_PATTERN, RAREST_AUDITS, AuditRate, RateCap
+from akinator.playbook.settings_file import set_keys
 from akinator.playbook.spec import Spec
 from akinator.playbook.spec_file import read_spec, remedy_map_refusal
 from akinator.store import named_files
@@ -26,14 +22,8 @@ from akinator.store.context import Context
 
 # The runtime's own default.
 _DEFAULT_AUDIT_EVERY = 3
+_HALF = 0.5
 _Name = Annotated[str, Meta(max_length=128)]
-
-# The table ends at its last key, so that a comment above the next table stays with that table.
-_TABLE_HEADER = r"^\ufeff?[ \t]*\[ *playbook *\].*\n"
-_BLANK_OR_COMMENT_LINE = r"[ \t]*(?:#.*|\r?)\n"
-_KEY_LINE = r"[ \t]*[^\[\s#].*\n"
-_TABLE = rf"(?im){_TABLE_HEADER}(?:(?:{_BLANK_OR_COMMENT_LINE})*{_KEY_LINE})*"
-_VALUE = r""""(?:\\.|[^"\\])*"|'[^']*'|[\w.+-]+"""
 
 # An operation may load the playbook twice, and a router loads it at each change.
 _cached_spec = lru_cache(maxsize=4)(read_spec)
@@ -58,7 +48,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     # rule's busiest hour and at least 6.
     rate_cap_per_hour: RateCap | None = None
     # The highest error bound at which a contradicted rule is still earned. With 0, none is.
-    max_error: Annotated[float, Meta(ge=0, lt=0.5)] = 0.1
+    # Write it under `[learning]`, since version 0.1 refuses it here.
+    max_error: float = 0.1
 
     @property
     def audit_rate(self) -> int:
@@ -67,11 +58,15 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_settings(ctx: Context) -> Settings:
-    """Return the table, or raise Refusal if it is missing or wrong."""
+    """Return the settings, or raise Refusal if they are missing or wrong."""
     if not ctx.config.playbook:
         remedy = "Set one up with `akinator playbook init SPEC`."
         raise Refusal("this ledger has no playbook", remedy)
-    return _as_settings(ctx.config.playbook)
+    settings = _as_settings(ctx.config.playbook)
+    if ctx.config.learning.max_error is not None:
+        settings = msgspec.structs.replace(settings, max_error=ctx.config.learning.max_error)
+    _require_share(settings.max_error)
+    return settings
 
 
 def read_spec_of(ctx: Context, settings: Settings) -> Spec:
@@ -116,9 +111,9 @@ def init(
     values |= {key: value for key, value in given.items() if value}
     if audit_every is not None:
         values["audit_every"] = audit_every
-    if max_error is not None:
-        values["max_error"] = max_error
     change_settings(ctx, values)
+    if max_error is not None:
+        _set_max_error(ctx, max_error)
 
     promotable = ", ".join(code for code in spec.diagnoses if code in spec.settle)
     notes = [
@@ -131,27 +126,29 @@ def init(
 
 
 def change_settings(ctx: Context, values: Mapping[str, str | float]) -> None:
-    """Set keys of the table, and leave every other line of the file as it is."""
+    """Set keys of `[playbook]`, and leave every other line of the file as it is."""
     before = ctx.config.playbook
     changed = {key: value for key, value in values.items() if before.get(key) != value}
     wanted = before | changed
     _as_settings(wanted)
     if not changed:
         return
-    text = ctx.write.read(CONFIG_FILE) or ""
-    for key, value in changed.items():
-        # JSON spells these strings and numbers as TOML does.
-        spelled = exact_text(json.dumps(value, ensure_ascii=False), key)
-        text = _with_key(text, key, spelled)
-
-    # The edit knows only the plain form of a table, so its result is read back.
-    if _table_in(text) != wanted:
-        cause = "the playbook settings are in a form that cannot be edited safely"
-        remedy = f"Write it as a [playbook] table, or set {', '.join(changed)} by hand."
-        raise Refusal(cause, remedy, file=CONFIG_FILE)
-    ctx.write.put(CONFIG_FILE, text)
+    set_keys(ctx, "playbook", changed)
     # The settings are read from the disk, where this change has not landed yet.
     ctx.config = msgspec.structs.replace(ctx.config, playbook=wanted)
+
+
+def _set_max_error(ctx: Context, max_error: float) -> None:
+    _require_share(max_error)
+    set_keys(ctx, "learning", {"max_error": max_error})
+    ctx.config = msgspec.structs.replace(ctx.config, learning=Learning(max_error))
+
+
+def _require_share(max_error: float) -> None:
+    # At a half, a rule could be wrong as often as right.
+    if not 0 <= max_error < _HALF:
+        cause = "max_error is not a share from 0 to under 0.5"
+        raise Refusal(cause, "Write 0.1 for 10%.", file=CONFIG_FILE)
 
 
 def _copy_in(ctx: Context, file: str, text: str) -> None:
@@ -164,34 +161,6 @@ def _copy_in(ctx: Context, file: str, text: str) -> None:
         ctx.write.create(file, text)
 
 
-def _with_key(text: str, key: str, value: str) -> str:
-    """Return the file's text with one key of the table set, adding the table if need be."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    new_line = f"{key} = {value}{newline}"
-    if not text:
-        return f"[playbook]{newline}{new_line}"
-    if not text.endswith("\n"):
-        text += newline
-    table = re.search(_TABLE, text)
-    if not table:
-        return f"{text}{newline}[playbook]{newline}{new_line}"
-
-    assignment = rf"(?m)^([ \t]*{key}[ \t]*=[ \t]*)(?:{_VALUE})"
-    edited, replaced = re.subn(assignment, lambda match: match[1] + value, table[0])
-    if not replaced:
-        edited += new_line
-    return text[: table.start()] + edited + text[table.end() :]
-
-
-def _table_in(text: str) -> object:
-    """Return the table as TOML reads it, or None if the text has none or is not TOML."""
-    try:
-        tables = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
-    except tomllib.TOMLDecodeError:
-        return None
-    return {name.lower(): table for name, table in tables.items()}.get("playbook")
-
-
 def _as_settings(table: dict[str, object]) -> Settings:
     try:
         return msgspec.convert(table, Settings)
@@ -199,7 +168,5 @@ def _as_settings(table: dict[str, object]) -> Settings:
         cause = complaint(error)
         if cause.startswith("kind_digest"):
             cause = "kind_digest is not `sha256:` and 64 hex digits"
-        if cause.startswith("max_error"):
-            cause = "max_error is not a share from 0 to under 0.5, such as 0.1 for 10%"
         remedy = f"The table takes: {', '.join(Settings.__struct_fields__)}."
         raise Refusal(f"[playbook] {cause}", remedy, file=CONFIG_FILE) from None

@@ -14,6 +14,7 @@ from akinator.model.config import (
     Config,
     Environment,
     Folders,
+    Learning,
     StraySetting,
 )
 from akinator.model.errors import Refusal
@@ -28,6 +29,7 @@ _FULL_NAMES = {
     **{name: f"folders.{name}" for name in Folders.__struct_fields__},
     **{name: f"environment.{name}" for name in Environment.__struct_fields__},
     **{name: f"agents.{name}" for name in AgentSettings.__struct_fields__},
+    **{name: f"learning.{name}" for name in Learning.__struct_fields__},
     **{name: name for name in _TOP_LEVEL},
 }
 # These belong above every table. A line appended to the file lands in the last table instead.
@@ -80,6 +82,8 @@ def describe_stray(stray: StraySetting) -> str:
         remedy = f"Write it as `{key}`, above the first table."
     else:
         remedy = f"Write it as the table [{key}]."
+    if (stray.table, key) == ("playbook", "max_error"):
+        return f"{named} holds, but version 0.1 refuses the whole table for it. {remedy}"
     if key == "guarded":
         return f"{named} is misspelled or misplaced, though its classes are guarded. {remedy}"
     return f"{named} is unknown and has no effect. {remedy}"
@@ -114,10 +118,12 @@ def _strays(top_level: _Table) -> Iterator[tuple[StraySetting, Any]]:
 
 
 def _misplaced(name: str, table: _Table) -> Iterator[tuple[StraySetting, Any]]:
-    """Yield the keys, in a table or below it, that are meant for the top level."""
+    """Yield the keys, in a table or below it, that are meant for another place."""
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _misplaced(f"{name}.{key}", value)
+        elif (name, key) == ("playbook", "max_error"):
+            yield StraySetting(name, key, _FULL_NAMES[key]), value
         elif key.lower() in _ABOVE_TABLES:
             yield StraySetting(name, key, key.lower()), value
         elif isinstance(value, list) and name != "vocabulary.kinds":

@@ -167,3 +167,15 @@ def test_a_shadow_rule_that_is_replaced_does_not_end_the_rule_that_it_was_to_rep
 
 def test_max_error_is_a_share(rooms):
     assert "0.1 for 10%" in rooms.refused("playbook", "init", SPEC, "--max-error", "10")
+
+
+def test_max_error_has_a_table_of_its_own_and_holds_if_it_is_misplaced(rooms):
+    rooms.send(*map(iced, range(70)), failed(70))
+    rooms.write("akinator.toml", rooms.read("akinator.toml") + "max_error = 0.05\n")
+    [warning] = rooms.json("check")
+    assert "under [learning]" in warning["message"]
+    assert "max_error of 5%" in rooms.json("playbook", "propose")[0]["reason"]
+    rooms.edit("akinator.toml", "max_error = 0.05\n", "")
+    rooms.ok("playbook", "init", SPEC, "--max-error", "0.05")
+    assert rooms.read("akinator.toml").endswith("\n[learning]\nmax_error = 0.05\n")
+    assert rooms.json("check") == []
