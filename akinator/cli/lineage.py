@@ -25,6 +25,9 @@ def graph(
 ) -> None:
     """Show the rules and their chains: failure, rule, failure, successor.
 
+    One record's lineage is bounded, and what is left out is counted, under `folded` in JSON. An
+    imported failure that is tied to no rule is only counted, as `imported_left_out`.
+
     Example: `akinator graph 07 --format mermaid`
     """
     found = ledger(ctx).graph(record)

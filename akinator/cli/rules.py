@@ -66,6 +66,9 @@ def add(
 ) -> None:
     """Add a rule under the next free number. With --from, it offers patterns from the fix.
 
+    Numbers that other known branches have taken are skipped. Without --mandate, the title is the
+    mandate. A worker's rule is a draft.
+
     Example: `akinator rule add "One writer" --scope "src/quota/**" --mandate "Take the row lock."`
     """
     added = ledger(ctx).add_rule(
