@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from akinator.store.commits import OFFLINE, commit_named, is_shallow, log_output
 from akinator.store.context import Context
-from akinator.store.git import split_names
+from akinator.store.git import batch_contents, split_names
 
 _HEADING = "--format=%H%x09%P%x09%as%x09%s"
 _WITH_BLOBS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
@@ -77,19 +77,4 @@ def read_blobs(ctx: Context, blob_ids: Sequence[str]) -> Iterator[bytes | None]:
         return
     asked = "".join(f"{blob}\n" for blob in blob_ids).encode()
     command = ("cat-file", "--buffer", "--batch=%(objectsize)")
-    pending = bytearray()
-    for chunk in ctx.git.stream(*command, stdin=asked, variables=OFFLINE):
-        pending += chunk
-        # An answer is a line with the size, the content and a newline, or "ID missing".
-        while start := pending.find(b"\n") + 1:
-            size = pending[: start - 1]
-            if not size.isdigit():
-                del pending[:start]
-                yield None
-                continue
-            end = start + int(size)
-            if len(pending) <= end:
-                break
-            content = bytes(memoryview(pending)[start:end])
-            del pending[: end + 1]
-            yield content
+    yield from batch_contents(ctx.git.stream(*command, stdin=asked, variables=OFFLINE))

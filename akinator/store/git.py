@@ -55,6 +55,26 @@ class IgnoreLine(NamedTuple):
     pattern: str
 
 
+def batch_contents(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
+    """Yield each object that `cat-file --batch=%(objectsize)` printed, or None if it is missing."""
+    pending = bytearray()
+    for chunk in chunks:
+        pending += chunk
+        # An answer is a line with the size, the content and a newline, or "NAME missing".
+        while start := pending.find(b"\n") + 1:
+            size = pending[: start - 1]
+            if not size.isdigit():
+                del pending[:start]
+                yield None
+                continue
+            end = start + int(size)
+            if len(pending) <= end:
+                break
+            content = bytes(memoryview(pending)[start:end])
+            del pending[: end + 1]
+            yield content
+
+
 def split_names(listed: bytes) -> list[str]:
     """Return the items of a list that git printed with `-z`."""
     return os.fsdecode(listed).split("\0")[:-1]
@@ -340,19 +360,7 @@ class Git:
             return []
         asked = os.fsencode("".join(f"{name}\n" for name in names))
         answers = self._output("cat-file", "--batch=%(objectsize)", stdin=asked) or b""
-        found: list[bytes | None] = []
-        position = 0
-        while position < len(answers):
-            # An answer is a line with the size, the content and a newline, or "NAME missing".
-            start = answers.index(b"\n", position) + 1
-            size = answers[position:start].strip()
-            if size.isdigit():
-                found.append(answers[start : start + int(size)])
-                position = start + int(size) + 1
-            else:
-                found.append(None)
-                position = start
-        return found
+        return list(batch_contents([answers]))
 
     def lines_at(self, ref: str, paths: Sequence[str]) -> set[bytes]:
         """Return every line that these files have at a ref."""
