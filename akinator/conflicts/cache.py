@@ -17,6 +17,16 @@ def current_matches(ctx: Context) -> Matches:
         return find_matches(ctx)
 
     ctx.index.need_all_guides()
+    return ctx.index.cached("conflicts", RULES, Matches, find, _digest_beside_rules(ctx))
+
+
+def have_same_matches(one: Context, other: Context) -> bool:
+    """Return True if two ledgers agree in all that their matches depend on."""
+    if one.docs.rules() != other.docs.rules():
+        return False
+    return _digest_beside_rules(one) == _digest_beside_rules(other)
+
+
+def _digest_beside_rules(ctx: Context) -> str:
     rulings = [Dismissed(ctx).by_rule, Confirmed(ctx).by_rule]
-    depends_on = ids.digest(repr(ctx.config.vocabulary), repr(rulings))
-    return ctx.index.cached("conflicts", RULES, Matches, find, depends_on)
+    return ids.digest(repr(ctx.config.vocabulary), repr(rulings))

@@ -1,6 +1,7 @@
 """What a branch does to the ledger, and what the ledger says about the files that it changes."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct, convert, to_builtins
 
@@ -13,6 +14,7 @@ from akinator.checks.changes import Changes
 from akinator.checks.loss import Loss
 from akinator.checks.waivers import unwaived
 from akinator.conflicts import report
+from akinator.conflicts.cache import have_same_matches
 from akinator.formats.secrets import redact
 from akinator.model.entries import is_ruling
 from akinator.model.findings import Finding
@@ -90,7 +92,7 @@ def review(ctx: Context, base: str | None = None) -> Review:
     with at_ref(ctx, base) as past:
         changes = Changes(ctx, past)
         changed_rules = rule_changes(changes)
-        introduced = report.find(ctx, since=past)
+        introduced = _introduced_conflicts(ctx, past)
         stakes = Stakes(changes)
         found = Review(
             base=base,
@@ -112,6 +114,19 @@ def review(ctx: Context, base: str | None = None) -> Review:
     # A review is posted where more people read it, and for longer, than a commit that can still
     # be amended.
     return convert(_redacted(to_builtins(found)), Review)
+
+
+class _Introduced(NamedTuple):
+    conflicts: list[report.Conflict]
+    possible_count: int
+
+
+def _introduced_conflicts(ctx: Context, past: Context) -> _Introduced:
+    # Most changes leave the rules alone, and a first search of 10,000 takes half of the review.
+    if have_same_matches(ctx, past):
+        return _Introduced([], 0)
+    found = report.find(ctx, since=past)
+    return _Introduced(found.conflicts, found.possible_count)
 
 
 def _standing(ctx: Context, findings: Iterable[Finding]) -> list[Finding]:
