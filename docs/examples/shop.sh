@@ -2,17 +2,7 @@
 # Builds, in the current folder, the repository that the engineer's and the reviewer's guides run
 # in. It has an AGENTS.md that has fallen behind the code, a fix that names its cause, and a revert.
 set -eu
-git init -q -b main
-export GIT_AUTHOR_NAME=demo GIT_AUTHOR_EMAIL=demo@example.com
-export GIT_COMMITTER_NAME=demo GIT_COMMITTER_EMAIL=demo@example.com
-
-commit_on() {
-  day=$1
-  shift
-  git add -A
-  GIT_AUTHOR_DATE="${day}T09:00:00Z" GIT_COMMITTER_DATE="${day}T09:00:00Z" \
-    git -c commit.gpgsign=false commit -q "$@"
-}
+. "$(dirname "$0")/dated-commits.sh"
 
 mkdir -p shop/api shop/jobs
 cat >AGENTS.md <<'END'

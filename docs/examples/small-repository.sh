@@ -2,17 +2,7 @@
 # Builds, in the current folder, the repository that the README's examples run in. It has an
 # AGENTS.md that has fallen behind the code, a revert, and a branch that repeats the mistake.
 set -eu
-git init -q -b main
-export GIT_AUTHOR_NAME=demo GIT_AUTHOR_EMAIL=demo@example.com
-export GIT_COMMITTER_NAME=demo GIT_COMMITTER_EMAIL=demo@example.com
-
-commit_on() {
-  day=$1
-  shift
-  git add -A
-  GIT_AUTHOR_DATE="${day}T09:00:00Z" GIT_COMMITTER_DATE="${day}T09:00:00Z" \
-    git -c commit.gpgsign=false commit -q "$@"
-}
+. "$(dirname "$0")/dated-commits.sh"
 
 mkdir -p src/quota
 cat >AGENTS.md <<'END'
