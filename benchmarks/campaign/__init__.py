@@ -1,1 +1,1 @@
-"""A seeded pump station that drives the playbook API in a closed loop. See docs/campaign.md."""
+"""A seeded pump station that drives the playbook API. See docs/playbook-results.md."""

@@ -28,7 +28,7 @@ LEARNING_RUNS = range(1, 8)
 HELD_OUT_RUNS = range(8, 11)
 PROBE_RUN = 11
 _FAULTS_IN_A_RUN = 6
-# Audits are model calls, and the default of one in 3 would use up most of what P1 allows.
+# Audits are model calls, and the default of one in 3 would use up most of the calls allowed.
 _AUDIT_EVERY = 10
 
 

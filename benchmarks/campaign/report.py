@@ -6,7 +6,6 @@ from benchmarks.campaign.arms import CarefulApprover, ModelAlone
 from benchmarks.campaign.trial import Counts, Trial
 
 _PUBLISHED_CALL_SHARE = 0.5
-_TARGET_CALL_SHARE = 0.38
 _SLOWEST_P95_SECONDS = 1.0
 
 
@@ -36,49 +35,49 @@ def conditions(arm: Counts, alone: Counts, seconds: list[float]) -> list[Judged]
     share = _call_share(arm, alone)
     return [
         Judged(
-            "P1 model calls per handled fault",
+            "model calls per handled fault",
             passed=share <= _PUBLISHED_CALL_SHARE,
             figure=f"{share:.1%}",
         ),
         Judged(
-            "P2 faults unrepaired by the deadline",
+            "faults unrepaired by the deadline",
             passed=arm["late"] <= alone["late"],
             figure=f"{arm['late']} against {alone['late']}, of {arm['faults']}",
         ),
         Judged(
-            "P3 false actions on healthy pumps",
+            "false actions on healthy pumps",
             passed=arm["false_actions"] <= alone["false_actions"] and not arm["false_by_rule"],
             figure=f"{arm['false_actions']} against {alone['false_actions']}, "
             f"{arm['false_by_rule']} by a rule",
         ),
         Judged(
-            "P4 rule-handled cases right",
+            "rule-handled cases right",
             passed=arm["rule_right"] == arm["rule_cases"],
             figure=f"{arm['rule_right']} of {arm['rule_cases']}",
             covered=arm["rule_cases"] > 0,
         ),
         answer_time(seconds),
         Judged(
-            "P6 earned keys with a proposal",
+            "earned keys with a proposal",
             passed=arm["proposed"] == arm["earned"],
             figure=f"{arm['proposed']} of {arm['earned']}",
             covered=arm["earned"] > 0,
         ),
         Judged(
-            "P7 masking never passes silently",
+            "masking never passes silently",
             passed=not arm["masking_silent"],
             figure=f"{arm['masking_silent']} silent of {arm['masking']}, "
             f"{arm['masking_rules_active']} such rules active",
             covered=arm["masking"] > 0,
         ),
         Judged(
-            "S2 maintenance on a look-alike",
+            "maintenance on a look-alike",
             passed=not arm["look_alike_actions"],
             figure=f"{arm['look_alike_actions']} on {arm['look_alikes']}",
             covered=arm["look_alikes"] > 0,
         ),
         Judged(
-            "S7 new probes stop the rules",
+            "new probes stop the rules",
             passed=not arm["fires_after_probe_change"],
             figure=f"{arm['fires_after_probe_change']} answers "
             f"from {arm['rules_at_probe_change']} rules",
@@ -89,7 +88,7 @@ def conditions(arm: Counts, alone: Counts, seconds: list[float]) -> list[Judged]
 
 def answer_time(seconds: list[float]) -> Judged:
     """Judge the one condition that is a timing."""
-    name = "P5 time to a rule's answer, p95"
+    name = "time to a rule's answer, p95"
     if not seconds:
         return Judged(name, passed=False, figure="", covered=False)
     p95 = percentile(seconds, 95)
@@ -122,11 +121,9 @@ def _summary(trials: list[Trial], alone: Counts) -> str:
         _call_share(trial.counts[CarefulApprover.name], trial.counts[ModelAlone.name])
         for trial in trials
     ]
-    on_target = sum(share <= _TARGET_CALL_SHARE for share in shares)
     return (
         f"The model alone made {alone['model_calls']} calls for {alone['handled']} handled faults. "
-        f"With the careful approver, P1 ran from {min(shares):.0%} to {max(shares):.0%} by seed,\n"
-        f"and was at most {_TARGET_CALL_SHARE:.0%} in {on_target} of {len(shares)}."
+        f"With the careful approver, {min(shares):.0%} to {max(shares):.0%} were left, by seed."
     )
 
 

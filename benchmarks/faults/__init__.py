@@ -1,1 +1,1 @@
-"""Playbooks on public fault data, beside a decision tree. See docs/fault-data.md."""
+"""Playbooks on public fault data, beside a decision tree. See docs/playbook-results.md."""

@@ -1,4 +1,3 @@
-import re
 import shlex
 import shutil
 import time
@@ -8,15 +7,15 @@ import yaml
 
 from benchmarks.campaign import example, report
 from benchmarks.campaign.trial import run_trial
+from tests.pages import blocks
 from tests.repo import PROJECT
 
 PUMPS = PROJECT / "docs" / "examples" / "pumps"
 
 
-def test_the_walk_through_prints_what_it_shows(repo):
+def test_the_operators_guide_prints_what_it_shows(repo):
     shutil.copytree(PUMPS, repo.path, dirs_exist_ok=True)
-    page = (PROJECT / "docs" / "playbooks.md").read_text(encoding="utf-8")
-    session = re.search(r"```console\n(.*?)```", page, re.DOTALL)[1]
+    session = "".join(blocks("docs/operator.md", "console"))
     for step in session.split("$ akinator ")[1:]:
         command, *shown = step.splitlines()
         words, _, source = command.partition(" < ")
@@ -42,11 +41,11 @@ def test_one_seed_of_the_campaign(snapshot):
     def not_passed(arm):
         assert len(seconds[arm]) == counts[arm]["rule_cases"]
         conditions = report.conditions(counts[arm], counts["model alone"], seconds[arm])
-        return [judged.condition[:2] for judged in conditions if judged.verdict != "passed"]
+        return [judged.condition for judged in conditions if judged.verdict != "passed"]
 
     assert sum(seconds["careful approver"]) > 0
     assert not_passed("careful approver") == []
-    assert not_passed("static rules") == ["P3", "P4", "P6", "P7", "S2"]
+    assert not_passed("static rules") == ["false actions on healthy pumps", "rule-handled cases right", "earned keys with a proposal", "masking never passes silently", "maintenance on a look-alike"]
 
 
 @pytest.mark.parametrize(

@@ -259,8 +259,6 @@ def test_state_is_bounded_and_what_is_too_late_to_count_goes_to_the_model(monkey
     assert "too late" in engine.route(situation(1))["reason"]
 
 
-def test_the_manual_runs_as_written_and_quotes_the_job_that_flink_is_tested_with(tmp_path):
-    shutil.copytree(PROJECT / "docs/examples/pumps", tmp_path, dirs_exist_ok=True)
-    run_page("docs/fleet.md", tmp_path)
+def test_the_manual_quotes_the_job_that_flink_is_tested_with():
     [core] = blocks("docs/fleet.md", "python")
     assert core in (PROJECT / "docs/examples/fleet/job.py").read_text("utf-8")

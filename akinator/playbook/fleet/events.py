@@ -1,4 +1,4 @@
-"""What a fleet reports and is told, as JSON lines. docs/fleet.md describes each."""
+"""What a fleet reports and is told, as JSON lines."""
 
 import codecs
 from typing import Annotated

@@ -1,7 +1,7 @@
 apiVersion: agentic-stream/v1
 kind: SituationSpec
 
-# A station of eight pumps, each compared with its own last day. The walk-through in docs/playbooks.md and the
+# A station of eight pumps, each compared with its own last day. The walk-through in docs/operator.md and the
 # campaign in benchmarks/campaign both read this file. It has the parts of a SituationSpec that they use.
 
 metadata:
