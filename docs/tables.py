@@ -21,6 +21,7 @@ from akinator.importers.junit import document as junit_document
 from akinator.lineage import nodes
 from akinator.model import config
 from akinator.model import limits as stated_limits
+from akinator.playbook.fleet.events import FleetEvent
 from akinator.playbook.settings import Settings
 from akinator.sources.registry import SOURCES
 from akinator.sources.tool import ToolSource
@@ -135,6 +136,21 @@ def edges() -> str:
     """Return a table of the kinds of edge in a graph."""
     meanings = comments(nodes)
     return table(("`why`", "Meaning"), [(f"`{why}`", meanings[why]) for why in get_args(nodes.Why)])
+
+
+def fleet_events() -> str:
+    """Return a table of the events that a fleet of routers reports and is told."""
+    rows = []
+    for event in get_args(FleetEvent):
+        tag = event.__struct_config__.tag
+        rows.append((f"`{tag}`", _listed(event.__struct_fields__), _summary(event)))
+    return table(("`event`", "Other fields", "Meaning"), rows)
+
+
+def _summary(documented: object) -> str:
+    """Return the first paragraph of a docstring, on one line."""
+    first_paragraph = inspect.getdoc(documented).split("\n\n")[0]
+    return " ".join(first_paragraph.split())
 
 
 def sources() -> str:

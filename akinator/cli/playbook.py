@@ -45,6 +45,11 @@ def init(
 ) -> None:
     """Set the ledger up to learn rules for a spec's domain.
 
+    A feature is the output of one of the spec's operators. Its normal is the one that
+    `promotion.recovery` names, or else the same aggregate over the longest window.
+    `promotion.remedyMap` lists the intents that each diagnosis allows. Unless the spec sets them,
+    `envelopeMargin` is 0 and `shadowExitAgreeing` is 10.
+
     Example: `akinator playbook init ovens.situation.yaml --name site-a`
     """
     notes = ledger(ctx).playbook_init(
@@ -69,6 +74,9 @@ def record(
     """Store cases: what the reasoner answered, and what followed.
 
     Send a case again when more is known.
+
+    One bad line refuses the whole file, which may hold 64 MiB. To replay history step by step, set
+    the clock with `--now`.
 
     Example: `akinator playbook record cases.jsonl`
     """
@@ -96,6 +104,9 @@ def propose(
 ) -> None:
     """Write the proposed rules that each answer has earned, and say why others got none.
 
+    In `--when`, write numbers as floats: `2.0`, not `2`. With `--json`, an answer that got no rule
+    has the status `withheld`, its `reason` and the `contradicting` cases.
+
     Example: `akinator playbook propose`
     """
     proposals = ledger(ctx).playbook_propose(when=when, diagnosis=diagnosis)
@@ -121,6 +132,10 @@ def propose(
 def replay(ctx: typer.Context, rule: RuleId, as_json: Json = False) -> None:
     """Run a rule over every recorded case, against the model's answers and the verified outcomes.
 
+    A case that the condition holds on agrees if the model gave the same answer and it did not fail.
+    It is overruled if the model's other answer was shown to be wrong, and otherwise it disagrees. A
+    case is missed if the answer was verified but the condition does not hold.
+
     Example: `akinator playbook replay overheating`
     """
     replayed = ledger(ctx).playbook_replay(rule)
@@ -136,6 +151,10 @@ def replay(ctx: typer.Context, rule: RuleId, as_json: Json = False) -> None:
 
 def approve(ctx: typer.Context, rule: RuleId, why: Why = "") -> None:
     """Approve a rule as it now stands, and put it in shadow.
+
+    It becomes active as its `shadowExit` says, and stays in shadow if it has none. Beside 10
+    situations that agree, a rule within its error bound may have two that disagree, one with 29
+    verified situations may have one, and any other none.
 
     Example: `akinator playbook approve overheating`
     """
@@ -187,6 +206,10 @@ def export(
 ) -> None:
     """Write the approved rules as the stream runtime's Playbook v1.
 
+    It leaves out suspended and edited rules. It refuses what the runtime's compiler would, and will
+    not overwrite a file that has changed since the last export or import. A version rises only when
+    an approved rule's meaning changes, because the runtime suspends by id and version.
+
     Example: `akinator playbook export site-a.playbook.yaml`
     """
     note(*ledger(ctx).playbook_export(file).notes)
@@ -196,6 +219,9 @@ def import_(
     ctx: typer.Context, file: Annotated[str, typer.Argument(metavar="FILE", help="A Playbook v1.")]
 ) -> None:
     """Merge the stream runtime's playbook into the ledger, by id and version.
+
+    A new rule or a higher version comes in as approved, and a rule that the runtime took out of
+    shadow becomes active. It lifts no suspension, and refuses other content under a known version.
 
     Example: `akinator playbook import site-a.playbook.yaml`
     """

@@ -33,6 +33,11 @@ def run(
 ) -> None:
     """Answer each situation on standard input, from a rule or with "ask the model".
 
+    A line holds `entity`, `at` and `features`, or a snapshot of the runtime, in at most 1 MiB. A
+    bad line gets the route `error`, and the stream goes on. The same `entity` and `at` get the same
+    answer again, and are logged once. Audits are drawn by a hash of `situation_id` and
+    `situation_version`, or else of the entity and time.
+
     Example: `akinator playbook run < situations.jsonl`
     """
     with _router_warnings_as_notes():
@@ -66,6 +71,8 @@ def collect(
 
 def audits(ctx: typer.Context, as_json: Json = False) -> None:
     """List the audits that have no recorded case, one situation a line, for the model to answer.
+
+    To give up on an audit, and on its rule's earlier ones, name it in the `--refs` of a decision.
 
     Example: `akinator playbook audits`
     """

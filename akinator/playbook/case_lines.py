@@ -1,4 +1,23 @@
-"""Reading the cases that a user sends, one a line."""
+"""Reading the cases that a user sends, one a line.
+
+:field entity: What the situation is about, such as a pump's name.
+:field at: The time of the situation. With `entity`, it identifies a case that is sent again, whole
+    or with only its new fields.
+:field features: The readings, by the names that the spec gives them.
+:field snapshot: The runtime's snapshot, in place of the three fields above. Its fields may also
+    stand in the case itself.
+:field situation_id: The answers that share it count as one situation. Without it, an answer joins
+    the entity's previous one until that closes or its settle window ends.
+:field kind_digest: The digest of the sensors, if they are not those that the settings name.
+:field diagnosis: The model's diagnosis. Another one for the same `entity` and `at` is a second
+    answer, as an audit gives.
+:field intent: The action that the model chose. A case with no action has none.
+:field preset: The preset of that action.
+:field acknowledged: Whether the action was carried out.
+:field closed_at: When the situation closed.
+:field closing: The readings when it closed.
+:field reopened_at: When it opened again, if it did.
+"""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

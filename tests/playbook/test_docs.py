@@ -45,7 +45,13 @@ def test_one_seed_of_the_campaign(snapshot):
 
     assert sum(seconds["careful approver"]) > 0
     assert not_passed("careful approver") == []
-    assert not_passed("static rules") == ["false actions on healthy pumps", "rule-handled cases right", "earned keys with a proposal", "masking never passes silently", "maintenance on a look-alike"]
+    assert not_passed("static rules") == [
+        "false actions on healthy pumps",
+        "rule-handled cases right",
+        "earned keys with a proposal",
+        "masking never passes silently",
+        "maintenance on a look-alike",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import pickle
-import shutil
 from collections import Counter, defaultdict
 
 import pytest
@@ -15,7 +14,7 @@ from akinator import Router, StandaloneRouter
 from akinator.playbook.fleet.deployment import ExportedPlaybook
 from akinator.playbook.fleet.events import as_line
 from akinator.playbook.fleet.stages import CapStage, Handover, MatchStage
-from tests.pages import blocks, run_page
+from tests.pages import blocks
 from tests.playbook.rooms import (
     OTHER_DIGEST,
     ROOMS,
