@@ -66,6 +66,9 @@ def rule_item(rule: Rule) -> Item:
     if rule.origin and len(mandates) == 1 and rule.title.rstrip("…") in mandates[0]:
         # An adopted line is its own title, which an agent need not read twice.
         rule = structs.replace(rule, title=mandates.pop().removeprefix("- "))
+    elif mandates == [f"- {rule.title}"]:
+        # A rule that was added without a mandate has its title for one.
+        mandates = []
     return _item(rule, RULES, _scope_label(rule), "Mandates", mandates)
 
 

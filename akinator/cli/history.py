@@ -67,4 +67,6 @@ def _summary(imported: GitImport) -> list[str]:
         latest = command("show", ids.short(imported.failures[-1].id))
         lines.append(f"Read the latest with: {latest}")
         lines.append("To be rid of one for good: akinator failure dismiss FAILURE")
+    if not imported.failures and not imported.already_recorded:
+        lines.append('Any fix can give a rule: akinator rule add "<title>" --from COMMIT')
     return lines

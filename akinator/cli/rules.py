@@ -9,7 +9,7 @@ from akinator.cli.parsing import Adr, Json, Why, id_argument, id_option
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Printable, Styled, paint, paint_status
 from akinator.cli.tables import echo_table
-from akinator.model import ids
+from akinator.model import ids, limits
 from akinator.model.errors import Fault
 from akinator.model.patterns import Forbidden
 from akinator.model.results import command, counted, option
@@ -26,7 +26,13 @@ Scope = Annotated[
     list[str] | None, typer.Option("--scope", metavar="GLOB...", help="The paths that it governs.")
 ]
 From = Annotated[
-    str, id_option("--from", "The failure that introduced it.", "failure", metavar="FAILURE")
+    str,
+    id_option(
+        "--from",
+        "The failure that introduced it, or the id of the commit that fixed one.",
+        "failure",
+        metavar="FAILURE",
+    ),
 ]
 Forbid = Annotated[
     list[str] | None,
@@ -102,6 +108,9 @@ def _offer_patterns(ctx: typer.Context, rule_id: str) -> None:
         adding = command("rule", "set", ids.short(rule_id), *_as_options(offer.pattern))
         facts = f"would have blocked {counted(offer.blocked, 'commit')}; {offer.existing} existing"
         note(f"  {adding}", paint(f"      {facts}", "dim"))
+    if not all(offer.blocked for offer in offers):
+        # A proven pattern that blocks nothing would read as a contradiction.
+        note(f"Blocked commits are counted among the last {limits.TESTED_COMMITS:,} only.")
 
 
 def _as_options(pattern: Forbidden) -> list[str]:

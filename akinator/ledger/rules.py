@@ -43,7 +43,7 @@ class RuleMethods(LedgerBase):
         :param title: The rule in one line.
         :param scope: Globs of the paths that it governs. Without any, it governs every path.
         :param mandates: Its demands, one sentence each.
-        :param from_failure: The failure that introduced it.
+        :param from_failure: The failure that introduced it, or the id of the commit that fixed one.
         :param forbid: Text that files in its scope must not hold.
         :param forbid_regex: Regexes, in RE2's syntax, that no line in its scope may match.
         :param forbid_code: Code that is forbidden by its syntax, such as `time.sleep($$$)`.
@@ -99,7 +99,7 @@ class RuleMethods(LedgerBase):
 
         :param rule: The rule, as `07`, `7`, `rule/07` or `CLAUDE.md:42`.
         :param scope: Globs that replace its scope.
-        :param from_failure: The failure that introduced it.
+        :param from_failure: The failure that introduced it, or the id of the commit that fixed one.
         :param forbid: More text to forbid.
         :param forbid_regex: More regexes to forbid.
         :param forbid_code: More code to forbid.

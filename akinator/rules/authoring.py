@@ -9,7 +9,7 @@ from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, 
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command
-from akinator.rules import forbidding, record_text, scope_slips
+from akinator.rules import forbidding, new_failures, record_text, scope_slips
 from akinator.rules.adoption import adopting
 from akinator.rules.forbidding import NO_EDIT, PatternEdit
 from akinator.rules.listing import lines_of, where
@@ -31,8 +31,11 @@ def add(
     """Add a rule under the next free number. A worker's rule is a draft."""
     title = new_text.one_line(title, "the title")
     origin = None
+    notes: list[str] = []
     if from_failure:
-        origin = ctx.records.failure(from_failure)
+        named = new_failures.named_or_recorded(ctx, from_failure)
+        origin = ctx.records.failure(named.id)
+        notes = named.notes
     # A failure's fix tells what was done once, so it never stands in for a mandate.
     demands = [new_text.free_text(text, "a mandate") for text in mandates] or [title]
     scope = new_text.scope(scope)
@@ -54,7 +57,7 @@ def add(
     if is_draft:
         wrote = f"Wrote {new.file} as a draft, which binds no one yet."
     slips = scope_slips.notes(ctx, new.id, scope)
-    return Recorded(new.id, [wrote, *slips, *forbidding.advice(new.id, patterns)])
+    return Recorded(new.id, [*notes, wrote, *slips, *forbidding.advice(new.id, patterns)])
 
 
 def _purpose(failure: Failure) -> str:
@@ -89,7 +92,9 @@ def change(
     [found], notes = adopting(ctx, [rule])
     text_before = ctx.write.read(found.file)
     if from_failure:
-        ctx.write.set_field(found, "introduced_by", ctx.records.failure(from_failure).id)
+        named = new_failures.named_or_recorded(ctx, from_failure)
+        ctx.write.set_field(found, "introduced_by", named.id)
+        notes += named.notes
     new_scope = new_text.scope(scope)
     if scope and new_scope != found.scope:
         _rescope(ctx, found, new_scope, why, adr)

@@ -1,5 +1,6 @@
 """`failure add`: a new failure's file, or a further occurrence of a known one."""
 
+import re
 from collections.abc import Sequence
 from typing import cast
 
@@ -14,11 +15,13 @@ from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, clipped, command
 from akinator.rules import failure_leads, failures
 from akinator.rules.failure_files import git_fields, sections_of, text_of
+from akinator.store import commits
 from akinator.store.context import Context
 from akinator.store.queries.keys import failures_with
 from akinator.store.schema import KeyName
 
 _FINGERPRINT_DIGITS_IN_NAME = 8
+_COMMIT_ID = r"[0-9a-f]{7,64}"
 
 
 def add(
@@ -58,6 +61,23 @@ def add(
     else:
         notes = failure_leads.suspect_notes(ctx, recorded.id, all_paths)
     return Recorded(recorded.id, recorded.notes + notes)
+
+
+def named_or_recorded(ctx: Context, name: str) -> Recorded:
+    """Return the failure that a name means. The id of a commit that no failure names records one.
+
+    Most fixes state no cause, so no import finds them, and a rule may still come from one.
+    """
+    if _is_unrecorded_commit(ctx, name):
+        account = _from_git(ctx, name)
+        return _record(ctx, account, (), has_own_title=False)
+    return Recorded(ctx.records.failure(name).id, [])
+
+
+def _is_unrecorded_commit(ctx: Context, name: str) -> bool:
+    if not re.fullmatch(_COMMIT_ID, name) or ctx.location.top is None:
+        return False
+    return not ctx.docs.matching("failure", name) and bool(commits.commit_named(ctx, name))
 
 
 def _from_git(ctx: Context, commit: str) -> Failure:
@@ -137,7 +157,10 @@ def _first_detail(account: Failure, role: Role) -> str:
 
     A worker's line tells all of it, since another's file of the same name may be the one merged.
     """
-    summary = f"{account.title}: {account.symptom}"
+    summary = account.title
+    # A commit with no body has its subject for both.
+    if account.symptom != account.title:
+        summary += f": {account.symptom}"
     if role != Role.WORKER:
         return clipped(summary, failures.DETAIL_CHARACTERS)
     told = sections_of(account)

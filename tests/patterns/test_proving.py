@@ -148,3 +148,20 @@ def test_keeping_a_rule_or_withdrawing_a_waiver_settles_the_debt(history):
     history.ok("evolve", "01", "--keep", "--why", "Jobs are rare")
     waive(history, "e")
     assert history.json("evolve") == []
+
+
+def test_a_rule_from_a_fix_that_no_failure_names_records_one(history):
+    (history.path / "failures/slow.md").unlink()
+    fix = history.git("rev-parse", "HEAD")
+    assert "--from COMMIT" in history.run("import", "git").err
+    assert "no failure is called" in history.refused("rule", "add", "No sleep", "--from", "abcdef1")
+    history.refused("rule", "add", "No sleep", "--from", fix[:7], "--forbid-regex", "(")
+    assert history.json("failure", "list") == []
+
+    added = history.run("rule", "add", "No sleep", "--from", fix[:7])
+    assert f"Wrote failures/stop-sleeping-{fix[:8]}.md." in added.err
+    assert "--forbid 'time.sleep(5)'" in added.err
+    history.ok("rule", "set", "01", "--from", fix, "--forbid", "time.sleep(5)")
+    assert history.json("rule", "test", "01")["proven"]
+    assert [row["count"] for row in history.json("failure", "list")] == [1]
+    assert history.ok("start", "work").count("No sleep") == 1
