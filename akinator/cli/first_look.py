@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import typer
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
 
 _WIDTH = 79
 _LINES_OF_SUMMARY = 3
-_LINES_OF_A_DEBT = 2
+_HEIGHT = 24
+# The third line is where a stale statement's "It is now ..." falls, after a long subject.
+_LINES_OF_A_DEBT = 3
+# The empty line and the heading above the debts.
+_LINES_OF_HEADING = 2
 _INDENT = "    "
 _CUT = " …"
 # The text of these debts is only a title, and this screen has no headings to explain it.
@@ -31,15 +36,14 @@ _NOTHING_READ = (
 def show(ctx: typer.Context) -> None:
     """Print what was read, what needs attention, and the next commands."""
     look = ledger(ctx).first_look()
-    echo(*_wrapped(_summary(look), _LINES_OF_SUMMARY))
+    top = _wrapped(_summary(look), _LINES_OF_SUMMARY)
+    bottom = list(_closing_lines(look.suggestions))
+    echo(*top)
     if look.debts:
-        echo("", paint(_heading(look), "bold"))
-        for debt in look.debts:
-            echo(*_debt_lines(debt))
+        echo(*_attention_lines(look, room=_HEIGHT - len(top) - len(bottom)))
     elif look.inventory.read:
         echo("", none_found(ctx, "Nothing needs attention."))
-    echo("", paint("Next", "bold"), *_suggestion_lines(look.suggestions))
-    echo("", paint("`akinator --help` lists every command.", "dim"))
+    echo(*bottom)
 
 
 def _summary(look: "FirstLook") -> str:
@@ -52,9 +56,17 @@ def _summary(look: "FirstLook") -> str:
     return " ".join(sentences) or _NOTHING_READ
 
 
-def _heading(look: "FirstLook") -> str:
-    if look.debt_count > len(look.debts):
-        return f"Worth attention ({len(look.debts)} of {look.debt_count:,})"
+def _attention_lines(look: "FirstLook", room: int) -> list[Printable]:
+    """Return a heading, and as many whole debts as fit in so many lines."""
+    items = [list(_debt_lines(debt)) for debt in look.debts]
+    while _LINES_OF_HEADING + sum(map(len, items)) > room:
+        items.pop()
+    return ["", paint(_heading(len(items), look.debt_count), "bold"), *chain.from_iterable(items)]
+
+
+def _heading(shown: int, total: int) -> str:
+    if total > shown:
+        return f"Worth attention ({shown} of {total:,})"
     return "Worth attention"
 
 
@@ -64,10 +76,12 @@ def _debt_lines(debt: Debt) -> Iterator[Printable]:
     yield from _wrapped(text, _LINES_OF_A_DEBT, _INDENT)
 
 
-def _suggestion_lines(suggestions: "list[Suggestion]") -> Iterator[Printable]:
+def _closing_lines(suggestions: "list[Suggestion]") -> Iterator[Printable]:
+    yield from ("", paint("Next", "bold"))
     width = max(len(suggestion.command) for suggestion in suggestions)
     for suggestion in suggestions:
         yield f"  {suggestion.command:{width}}  " + paint(suggestion.purpose, "dim")
+    yield from ("", paint("`akinator --help` lists every command.", "dim"))
 
 
 def _wrapped(text: str, most_lines: int, indent: str = "") -> list[str]:

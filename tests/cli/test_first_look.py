@@ -47,3 +47,12 @@ def test_rule_files_outside_git_are_read(tmp_path):
     folder = Repo(tmp_path)
     folder.write("AGENTS.md", "# Guide\n\n- Always take the row lock.\n")
     assert folder.ok().startswith("Read 1 ")
+
+
+def test_a_long_subject_does_not_crowd_out_the_new_name(repo):
+    repo.write("AGENTS.md", "Settings are read in `src/config.rs`.\n")
+    repo.write("src/config.rs", "fn load() {}\n")
+    repo.commit()
+    repo.git("mv", "src/config.rs", "src/settings.rs")
+    repo.commit("refactor: give the settings, the providers and their types one home (#458)")
+    assert "It is now `src/settings.rs`." in " ".join(repo.ok().split())
