@@ -424,3 +424,17 @@ def test_an_exception_is_about_the_record_that_it_follows(repo, write):
     write("adr/0002-b", "Accepted")
     write("adr/0003-c", "Accepted. Supersedes ADR-1 (except retries) and ADR-2.")
     assert list(statuses(repo).values()) == ["active", "superseded", "active"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"), [("ADR 0008.", "superseded >0008"), ("ADR 8 says why.", "superseded")]
+)
+def test_a_successor_may_follow_one_that_is_no_record(ending, expected):
+    assert standing(f"## Status\n\nSuperseded by the new queue and {ending}") == expected
+
+
+def test_a_superseded_record_that_names_a_partial_successor_has_one(repo):
+    status = "Superseded\n\nSuperseded in part by [2. B](0002-b.md)."
+    repo.write("docs/adr/0001-a.md", f"# 1. A\n\n## Status\n\n{status}\n")
+    repo.write("docs/adr/0002-b.md", "# 2. B\n\n## Status\n\nAccepted\n")
+    assert repo.json("check") == []

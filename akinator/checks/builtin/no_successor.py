@@ -21,7 +21,8 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     if inspection.is_partial("rules"):
         return
     for rule in inspection.rules:
-        if rule.status == "superseded" and not rule.successors and not rule.refs("superseded_by"):
+        named = rule.refs("superseded_by") or rule.refs("partly_superseded_by")
+        if rule.status == "superseded" and not rule.successors and not named:
             yield NO_SUCCESSOR.finding(
                 rule.file,
                 1,

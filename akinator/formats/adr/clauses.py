@@ -31,6 +31,9 @@ _BEFORE_TARGET = (
     rf"|\(?(?:{words.PARTLY})\b\)?|\b(?:{words.BY}|and|the|el|la|le|l'|a|o|y|et|und)\b)*)"
 )
 _TARGET = rf"(?i){_BEFORE_TARGET}(?:{_LINKED}|{_FILE}|{_NAMED_NUMBER}|{_BARE_NUMBER})\]?"
+# What stands before the record in "by the new queue and ADR 8". That must end its clause, or it
+# could be the subject of another: "by the new queue and ADR 8 says why".
+_OTHER_SUCCESSOR = r"(?i) by [^,:()⟦]+? and (?=(?:⟦[^⟧]*⟧|adr[ #-]*\d+)\W*$)"
 
 # Chinese and Japanese name the successor first.
 _SUCCESSOR_BEFORE_VERB = (
@@ -131,6 +134,8 @@ def targets(rest: str) -> list[Target]:
     found = []
     position = 0
     pattern = re.compile(_TARGET)
+    if not pattern.match(rest) and (other := re.match(_OTHER_SUCCESSOR, rest)):
+        position = other.end()
     while match := pattern.match(rest, position):
         name = match["named"] or match["bare"] or unquote(match["linked"] or match["file"] or "")
         aside = re.compile(r" ?\([^()]*\)").match(rest, match.end())
