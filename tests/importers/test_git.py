@@ -267,3 +267,24 @@ def test_two_records_of_one_commit_merge_into_one_occurrence(repo):
     repo.ok("failure", "merge", "old-numbers", failure["id"])
     assert imported(repo) == []
     assert [row["count"] for row in repo.json("failure", "list")] == [1]
+
+
+def test_a_fix_that_another_request_made_is_not_this_commits(repo):
+    change(repo, "Cache quotas (#7)")
+    told = "PR #8 fixes a regression introduced by PR #7."
+    change(repo, f"Expire the cache (#8)\n\n{told}")
+    change(repo, f"Reword the notes (#9)\n\n{told}")
+    assert [failure["title"] for failure in imported(repo)] == ["Expire the cache (#8)"]
+
+
+def test_a_wrapped_task_or_quotation_is_left_out_whole(repo):
+    reverted(
+        repo,
+        "- [ ] Run the nightly backfill on the staging cluster and confirm that\n"
+        "nothing is refused\n\n"
+        "> Low risk: this only takes out the cache, and so it changes how the\n"
+        "quotas are read.\n"
+        "> Why?\n"
+        "It served stale quotas.",
+    )
+    assert [failure["quote"] for failure in imported(repo)] == ["It served stale quotas."]

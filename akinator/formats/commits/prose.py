@@ -13,6 +13,11 @@ TROUBLE = re.compile(
     re.IGNORECASE,
 )
 
+# GitHub wraps a request's description at this column, and repeats no indent and no `>`.
+_WRAPPED_AT = 72
+_QUOTE_OR_TASK = re.compile(r" *(?:>|[-*] \[[ xX]\])")
+_OPENS_ITS_OWN_LINE = re.compile(r"\s|[-*>#]|[\w-]+: ")
+
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CONFLICT_LIST = re.compile(r"^[#> ]*Conflicts:\n(?:[#>]*[\t ].*\n?)*", re.MULTILINE)
 _CHECK_LIST = re.compile(r"^ *[-*] \[[ xX]\].*(?:\n {2,}\S.*)*", re.MULTILINE)
@@ -40,12 +45,30 @@ def without_request(subject: str) -> str:
 
 def own_words(body: str) -> str:
     """Return a body without its trailers, signatures, quotations and a template's comments."""
-    typed = body
+    typed = _with_wrapped_lines_joined(body)
     for added in (_COMMENT, _CONFLICT_LIST, _CHECK_LIST):
         typed = added.sub("", typed)
     lines = [line.rstrip() for line in typed.split("\n")]
     kept = "\n".join(line for line in lines if not _NOT_THE_AUTHORS.match(line.strip()))
     return re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
+
+
+def _with_wrapped_lines_joined(body: str) -> str:
+    """Return a body with each quoted line and each task whole, so that none is left out in half."""
+    joined: list[list[str]] = []
+    for line in body.split("\n"):
+        if joined and _QUOTE_OR_TASK.match(joined[-1][0]) and _continues(joined[-1][-1], line):
+            joined[-1].append(line)
+        else:
+            joined.append([line])
+    return "\n".join(" ".join(pieces) for pieces in joined)
+
+
+def _continues(above: str, line: str) -> bool:
+    """Return whether a line begins only because its first word did not fit on the one above."""
+    if not line or _OPENS_ITS_OWN_LINE.match(line):
+        return False
+    return len(above) <= _WRAPPED_AT < len(f"{above} {line.split()[0]}")
 
 
 def squashed_messages(body: str) -> list[str]:

@@ -73,6 +73,8 @@ _NAMES_ORIGIN = re.compile(r"introduced|caused|brought|added|/pull/|\bpr\b", re.
 _ONLY_DESCRIBES = re.compile(
     r"(?:docs?|tests?)\b[^:]*: add|(?:\S+: )?add (?:\w+ ){0,2}(?:tests?|specs?)\b", re.IGNORECASE
 )
+# "#12 fixes a regression from #10" tells of another change's work.
+_FIXED_BY_REQUEST = re.compile(r"(?P<request>#\d+),? (?:which |already )?fixe[sd] ")
 _ONLY_A_PRONOUN = re.compile(r"\W*(?:(?:this|it) (?:was|got) (?:\w+ly )?)?", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:may(?:be)?|might|possibl\w|perhaps|probably|likely|suspect\w*|whether|if|potential\w*"
@@ -180,6 +182,9 @@ def _is_blame(said: re.Match[str], subject: str) -> bool:
     nearby = said.string[max(said.start() - _CHARACTERS_BEFORE, 0) : said.start()]
     before = re.sub(r"\s+", " ", _SENTENCE_END.split(nearby)[-1])
     if _DOUBT.search(before) or _ONLY_DESCRIBES.match(subject):
+        return False
+    fixer = _FIXED_BY_REQUEST.search(before)
+    if fixer and f"({fixer['request']})" not in subject:
         return False
     if said["plainly"] or _FAULT.search(before):
         return True
