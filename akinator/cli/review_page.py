@@ -95,7 +95,9 @@ def _widening(widening: Widening) -> Iterator[str]:
         place = code(widening.file)
     if widening.refs:
         place += f", about {codes(widening.refs)}"
-    yield f"  - In {place}"
+    # A note's id is its path, which need not be said twice.
+    if place != code(widening.id):
+        yield f"  - In {place}"
 
 
 def _rule_change(change: RuleChange) -> Iterator[str]:

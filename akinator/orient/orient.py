@@ -100,9 +100,11 @@ def _unsynced(ctx: Context) -> Iterator[Debt]:
     unsynced = syncing.unsynced(ctx)
     texts = []
     if unsynced.lines:
-        texts.append(f"{counted(unsynced.lines, 'line')} that this tree lacks")
+        texts.append(f"{counted(unsynced.lines, 'log line')} not yet copied into this work tree")
     if unsynced.proposals:
-        texts.append(f"{counted(unsynced.proposals, 'proposed file')} that this tree lacks")
+        texts.append(
+            f"{counted(unsynced.proposals, 'proposed file')} not yet copied into this work tree"
+        )
     if unsynced.has_moved:
         texts.append("records from before this ledger was moved")
     if texts:

@@ -15,7 +15,7 @@ def install(ctx: Context, names: Sequence[str]) -> list[str]:
     notes = [note for agent in agents or [DEFAULT] for note in agent.install(ctx)]
     if not agents:
         others = ", ".join(sorted(BY_NAME.keys() - {DEFAULT.name}))
-        notes.append(f"No coding agent has files here. To set up another, name it: {others}.")
+        notes.append(f"No agent's own settings were found. To set up another, name it: {others}.")
     return notes
 
 

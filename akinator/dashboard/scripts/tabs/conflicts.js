@@ -28,7 +28,8 @@ function weakerMatchesNote() {
   const count = data.totals["weaker matches"];
   if (!count) return null;
   const command = html("code", "akinator conflicts --possible");
-  return html("p.aside", `Weaker matches, not shown: ${figure(count)}. `, command);
+  const text = `Weaker matches between rules, not shown as conflicts: ${figure(count)}. `;
+  return html("p.aside", text, command);
 }
 
 /** Repeats of one disagreement share a card, as they share a number in `akinator conflicts`. */
