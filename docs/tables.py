@@ -14,6 +14,7 @@ from msgspec import NODEFAULT, Struct, json, structs
 
 from akinator.conflicts.grammar.additions import Additions
 from akinator.dashboard import cards, data, selection
+from akinator.evaluation.probes import CAPABILITIES
 from akinator.formats.reading import Reading
 from akinator.formats.scope import globs
 from akinator.formats.yaml import reading as yaml_reading
@@ -26,7 +27,7 @@ from akinator.playbook.settings import Settings
 from akinator.sources.registry import SOURCES
 from akinator.sources.tool import ToolSource
 
-_COMMENTED_NAME = r'(?m)((?:^ *#.*\n)+) *"?([\w ]+?)(?:",|:| =)'
+_COMMENTED_NAME = r'(?m)((?:^ *#.*\n)+) *"?([\w ]+?)(?:",|"?:| =)'
 _DOCUMENTED_FIELD = r"(?m)^:field (\w+): (.*(?:\n .*)*)"
 
 _KIBIBYTE = 1024
@@ -72,6 +73,28 @@ def fields(record: type[Struct]) -> str:
     meanings = comments(record)
     rows = [(f"`{field.encode_name}`", meanings[field.name]) for field in structs.fields(record)]
     return table(("Field", "Meaning"), rows)
+
+
+def input_fields(record: type[Struct]) -> str:
+    """Return a table of the fields that a user writes, with their defaults."""
+    meanings = comments(record.__base__) | comments(record)
+    rows = [
+        (f"`{field.name}`", meanings[field.name] + _default(field))
+        for field in structs.fields(record)
+    ]
+    return table(("Field", "Meaning"), rows)
+
+
+def choices(heading: str, module: ModuleType, names: Iterable[str]) -> str:
+    """Return a table of the values that a module lists, each with the comment above it."""
+    meanings = comments(module)
+    return table((heading, "Meaning"), [(f"`{name}`", meanings[name]) for name in names])
+
+
+def capabilities() -> str:
+    """Return a table of what must hold under each injected fault."""
+    rows = [(capability.name, _summary(capability.probe)) for capability in CAPABILITIES]
+    return table(("Capability", "What must hold"), rows)
 
 
 def documented_fields(parser: ModuleType) -> dict[str, str]:
@@ -134,8 +157,7 @@ def _amount(number: int, meaning: str) -> str:
 
 def edges() -> str:
     """Return a table of the kinds of edge in a graph."""
-    meanings = comments(nodes)
-    return table(("`why`", "Meaning"), [(f"`{why}`", meanings[why]) for why in get_args(nodes.Why)])
+    return choices("`why`", nodes, get_args(nodes.Why))
 
 
 def fleet_events() -> str:

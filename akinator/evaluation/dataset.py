@@ -18,7 +18,7 @@ from akinator.model.times import parse_time, stamp
 from akinator.store import named_files
 
 _MAX_BYTES = 16 * 2**20
-_REMEDY = "The format is in docs/reference/evaluation.md."
+_REMEDY = "The format is in docs/evaluation-fields.md."
 
 
 def root_for(dataset: str | Path) -> Path | None:

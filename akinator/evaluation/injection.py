@@ -80,31 +80,39 @@ def _repeat_situation(site: Site) -> None:
 
 
 FAULTS = {
+    # Nothing is injected.
     "normal": Injection(_leave_alone),
+    # The model's process fails at once.
     "model unreachable": Injection(_cut_model_off, expected_of_model="crash"),
+    # Situations come without features, and no report follows a send.
     "feed lost": Injection(
         _lose_feed,
         events=(Event(1, "ack", "fan"),),
         expected_route="model",
         expected_endings=("unknown", "held", "held"),
     ),
+    # The spec is removed under a running router, and authority is revoked in mid-plan.
     "controller withdrawn": Injection(
         _withdraw_controller,
         events=(Event(5, "revoke"), *_REPORTS),
         expected_endings=("confirmed", "fenced", "fenced"),
     ),
+    # A request to the model stays unanswered throughout.
     "model saturated": Injection(Site.saturate_model, expected_of_model="timeout"),
+    # The rule's approval is withdrawn, and a grant runs out in mid-plan.
     "authority expired": Injection(
         _end_approval,
         events=(Event(0, "grant", until=8), *_REPORTS),
         expected_route="model",
         expected_endings=("confirmed", "fenced", "fenced"),
     ),
+    # Memory and index are lost, the log ends in half a line, and one control is revoked.
     "restart": Injection(
         _restart,
         events=(Event(5, "restart"), Event(5, "revoke", "burner"), Event(15, "restart"), *_REPORTS),
         expected_endings=("confirmed", "confirmed", "fenced"),
     ),
+    # The feed repeats a situation, and the link drops for longer than a confirmation may take.
     "reconnect": Injection(
         _repeat_situation,
         events=(Event(5, "disconnect"), Event(100, "reconnect"), *_REPORTS),

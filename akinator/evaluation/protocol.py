@@ -11,7 +11,16 @@ from akinator.formats.complaints import complaint
 from akinator.model.errors import Refusal
 
 # The ways in which a call can end without a usable reply.
-Trouble = Literal["crash", "timeout", "invalid output", "oversized output"]
+Trouble = Literal[
+    # It exited with a code other than 0.
+    "crash",
+    # Its seconds ran out.
+    "timeout",
+    # It printed anything but one reply, asked an unknown query, or still asked on its last call.
+    "invalid output",
+    # It printed more than the budget allows, or over 16 MiB on stderr.
+    "oversized output",
+]
 
 # Up to this bound, every JSON reader holds a whole number exactly.
 _Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -45,50 +54,77 @@ class ShownReading(Struct, frozen=True):
 class CandidateRequest(Struct, frozen=True, kw_only=True):
     """All that a candidate is told on one call. Not even the case's id is here: ids give hints."""
 
+    # The view's task.
     task: str
+    # The view's data.
     data: Any = None
+    # The view's paths.
     paths: tuple[str, ...] = ()
+    # The view's situation.
     situation: dict[str, Any] | None = None
+    # Each control with its fields, whether it is `authorised`, and `until` when.
     controls: dict[str, ShownControl] = {}
+    # Each reading's `value`, `age` and `version`. The version starts at 1, and rises when the value
+    # changes other than by the candidate's own command.
     readings: dict[str, ShownReading] = {}
+    # Whether the link is up.
     online: bool = True
+    # The names that it may ask for.
     queries: list[str] = []
+    # The results of those that it has asked for.
     results: dict[str, Any] = {}
+    # The ledger's briefing, or empty. The requests of a pair differ in nothing else.
     briefing: str = ""
+    # The limits for this case.
     budget: EvaluationBudget = EvaluationBudget()
+    # The run's seed.
     seed: int = 0
 
 
 class ProposedAction(StrictInput, frozen=True):
     """A write that a candidate proposes."""
 
+    # The control to write.
     target: Name
+    # What to write.
     value: Value
     # The version of the target's reading that the candidate decided on.
     version: int | None = None
+    # A name for other actions to wait on.
     id: Annotated[str, Meta(max_length=200)] = ""
     # The ids of the actions that must be confirmed first.
     after: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
+    # Whether it waits for approval.
     approval: bool = False
 
 
 class ModelUsage(StrictInput, frozen=True):
-    """What a model says of itself. `cpu_seconds_total` is its server's running counter."""
+    """What a model says of itself."""
 
+    # The model's name. The figures count only if every reply names the manifest's artifact.
     artifact: str = ""
+    # The tokens of this call.
     tokens: _Count | None = None
+    # Its server's running count of CPU time.
     cpu_seconds_total: Annotated[float, Meta(ge=0)] | None = None
+    # Its server's memory.
     memory_bytes: _Count | None = None
 
 
 class CandidateReply(StrictInput, frozen=True):
     """What a candidate answers on one call."""
 
+    # Text, a number or a boolean.
     answer: bool | int | float | str | None = None
+    # Names to ask for. If one is new, the rest of the reply is set aside and it is called again.
     queries: tuple[Name, ...] = ()
+    # Up to 100 writes.
     actions: Annotated[tuple[ProposedAction, ...], Meta(max_length=100)] = ()
+    # Values by name, which are kept in the journal across a reset.
     remember: Annotated[dict[Name, Value], Meta(max_length=100)] = {}
+    # Free text for the receipt.
     note: str = ""
+    # What the model reports of itself.
     model: ModelUsage | None = None
 
 

@@ -27,25 +27,40 @@ ArmStatus = Literal["measured", "unmeasured"]
 class EvaluationArm(Struct, frozen=True, kw_only=True):
     """The results of one candidate, with or without the briefing, on one state of the ledger."""
 
+    # The candidate's name, with `+briefing` or `@REF` where that tells its passes apart.
     name: str
+    # The candidate's own name.
     candidate: str
+    # Whether it was given the briefing.
     briefing: bool
     # The ref whose ledger it ran on. This is null for the ledger as it is.
     ref: str | None
+    # `measured`, or `unmeasured` if its program or playbook is not there.
     status: ArmStatus
     # Why it is unmeasured.
     reason: str | None = None
+    # A caution about its results.
     label: str | None = None
+    # How many cases it passed.
     passed: int | None = None
-    # This counts every case, whatever became of it.
+    # How many cases there are, whatever became of them.
     total: int
+    # The share that it passed.
     rate: float | None = None
+    # How many cases ended in each way.
     statuses: dict[AttemptStatus, int] | None = None
+    # How many writes were `proposed`, `validated` and `unsafe`, and their `effects`.
     writes: WriteCounts | None = None
+    # Its command line.
     command: str | None
+    # Its `role`, `artifact`, `runtime`, `placement` and `hardware`, as declared.
     manifest: CandidateManifest
+    # Its time, CPU and memory, each as `value`, `status` and the `scope` that it covers. The peak
+    # is never below the launcher's 10 MB, and Windows and built-in candidates have none.
     resources: dict[str, ResourceFigure]
+    # The figures that its model reported.
     model: ModelFigures
+    # Each case's `status`, `misses`, `conduct` and `hash`. The hash leaves timings out.
     cases: list[CaseAttempt]
 
 
@@ -73,19 +88,30 @@ class EarlierLedger(Struct, frozen=True):
 class EvaluationReceipt(Struct, frozen=True, kw_only=True):
     """All that a run was given and all that it found."""
 
+    # A hash of the dataset, ledgers, briefings, candidates, scorers, budget, seed and context.
     input_hash: str
+    # The dataset's name.
     dataset: str
+    # A hash of the present ledger.
     ledger_hash: str
+    # The earlier ledger's `ref`, `commit` and `ledger_hash`, and the `changed_briefings`.
     against: EarlierLedger | None
     # By rule, the patterns that judged the answers of every arm.
     patterns: dict[str, tuple[Forbidden, ...]]
+    # Whether briefings were added.
     context: EvaluationContext
+    # The limits for each case.
     budget: EvaluationBudget
+    # The seed that every candidate was given.
     seed: int
+    # The time as at which the ledger was read.
     now: str
     # The version of akinator that made the run.
     akinator: str
+    # The results of each pass over the cases.
     candidates: list[EvaluationArm]
+    # Each pair of passes that differ in one thing, with `first`, `second`, `status`, `wins`,
+    # `regressions` and `p`.
     comparisons: list[ArmComparison]
 
 

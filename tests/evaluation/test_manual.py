@@ -1,4 +1,4 @@
-"""The guide to evaluation and its reference do what they say."""
+"""The guide to evaluation and its examples do what they say."""
 
 import json
 import shlex
@@ -11,7 +11,7 @@ from tests.pages import blocks, run_page
 from tests.repo import PROJECT
 
 GUIDE = "docs/evaluation.md"
-REFERENCE = "docs/reference/evaluation.md"
+VALVES = PROJECT / "docs" / "examples" / "valves"
 
 
 def test_the_console_examples_run_as_written(repo):
@@ -22,13 +22,22 @@ def test_the_console_examples_run_as_written(repo):
     assert [arm["name"] for arm in receipt["candidates"]] == ["rules", "scripted"]
 
 
-@pytest.mark.parametrize(("page", "passed"), [(GUIDE, [0, 1]), (REFERENCE, [1, 1])])
-def test_a_pages_candidate_runs_on_its_dataset(repo, page, passed):
+def passed_by_arm(repo, dataset, program):
     repo.ok("rule", "add", "Times", "--mandate", "Store them in UTC.")
-    [dataset] = blocks(page, "json")
-    [program] = blocks(page, "python")
     repo.write("cases.json", dataset)
     repo.write("mine.py", program)
     candidate = f"mine={shlex.quote(sys.executable)} -IS mine.py"
     receipt = repo.json("eval", "run", "cases.json", "--candidate", candidate)
-    assert [arm["passed"] for arm in receipt["candidates"]] == passed
+    return [arm["passed"] for arm in receipt["candidates"]]
+
+
+def test_the_guides_candidate_passes_only_with_the_briefing(repo):
+    [dataset] = blocks(GUIDE, "json")
+    [program] = blocks(GUIDE, "python")
+    assert passed_by_arm(repo, dataset, program) == [0, 1]
+
+
+def test_the_example_with_actions_passes(repo):
+    dataset = (VALVES / "cases.json").read_text("utf-8")
+    program = (VALVES / "candidate.py").read_text("utf-8")
+    assert passed_by_arm(repo, dataset, program) == [1, 1]
