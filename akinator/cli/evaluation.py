@@ -100,6 +100,11 @@ def run(
 ) -> None:
     """Compare candidates on the same cases, with and without the briefing, or on two ledgers.
 
+    The candidate `rules` is the playbook, and `fake` is a guesser that picks the choice which its
+    briefing mentions. A command runs with no shell, in a copy of the ledger that AKINATOR_ROOT
+    names. Its arguments that name files are made absolute. The exit code is 0 however many cases
+    fail.
+
     Example: `akinator eval run cases.json --candidate mine="python mine.py" --against main`
     """
     _use_ledger_beside(ctx, dataset)
@@ -144,6 +149,11 @@ def faults(
     """Inject faults into a copy of your playbook, or into a sample if there is none.
 
     Exits 1 if a row fails.
+
+    Each active rule is tried on a situation that it answers, from the last 500 cases or else from
+    seeded draws. A rule for which none is found is unmeasured. Your candidate must give a usable
+    reply, which is not judged for being right. For "model unreachable" one of its calls is cut off,
+    and for "model saturated" four are made at once.
 
     Example: `akinator eval faults --candidate mine="python mine.py"`
     """
