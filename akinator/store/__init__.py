@@ -1,1 +1,15 @@
-"""The only code that touches disk, SQLite or git."""
+"""The only code that touches disk, SQLite or git.
+
+- One open ledger: `context`, `location`, `finding`, `settings` and `roles`.
+- Keeping the index in line with the files: `areas`, `listing`, `scanning`, `imports`, `refresh`,
+  `updating`, `load_documents`, `load_log`, `schema`, `tokens`, `index`, `cache` and `places`.
+- Reading records, and saying what could not be read: `documents`, `log`, `records`, `merges`,
+  `streaming`, `backlog`, `audit`, `queries`, `gaps` and `inventory`.
+- Treating one line of a guide as a rule: `rule_lines` and `adoptions`.
+- Staging a change, and landing it whole: `writer`, `staging`, `planning`, `landing`, `appender`,
+  `workspace`, `lock` and `disk`.
+- Keeping what a work tree could lose: `outbox`, `proposals`, `reconciling`, `syncing` and `moves`.
+- Removing scrubbed text: `scrubbing`, `redacting` and `copies`.
+- Asking git: `git`, `merge_base`, `history`, `reuse`, `diffs`, `commits`, `blobs` and `ancestry`.
+- Reading files that are not records: `worktree` and `named_files`.
+"""
