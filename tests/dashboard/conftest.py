@@ -12,6 +12,11 @@ OFFLINE = [
 ]
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
 @pytest.fixture(scope="module")
 def browser():
     """One for a module's tests. It must not outlive them: it keeps an event loop in this thread."""
