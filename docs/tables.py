@@ -34,9 +34,12 @@ _KIBIBYTE = 1024
 _MEBIBYTE = 1024 * 1024
 
 _SETTING_TABLES = {
-    "folders": config.Folders,
-    "agents": config.AgentSettings,
-    "environment": config.Environment,
+    **{
+        field.name: field.type
+        for field in structs.fields(config.Config)
+        if isinstance(field.default, Struct)
+    },
+    # The features that use these two check them, so `Config` holds them as plain mappings.
     "vocabulary": Additions,
     "playbook": Settings,
 }
