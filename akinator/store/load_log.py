@@ -112,7 +112,7 @@ class LogLoader:
         return [
             partial(schema.create_entry_indexes, self._db),
             self._settle_records,
-            partial(self._db.execute, add_citations),
+            partial(schema.execute_sorting, self._db, add_citations),
             partial(self._db.execute, add_words),
         ]
 

@@ -20,9 +20,12 @@ _FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pyca
 
 # The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
 # Large pages take a tenth off the first index of a large log.
-_PRAGMAS = """
-    PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF;
-    PRAGMA page_size=16384"""
+_USUAL_CACHE = "PRAGMA cache_size=-65536"
+_PRAGMAS = f"""
+    PRAGMA synchronous=NORMAL; {_USUAL_CACHE}; PRAGMA secure_delete=OFF; PRAGMA page_size=16384"""
+# SQLite sorts in runs as large as its cache. With short runs, the first index of 300,000 lines
+# takes 96 MB of memory instead of 244, and no more time.
+_CACHE_FOR_SORTING = "PRAGMA cache_size=-4096"
 
 # The names in `doc_keys`.
 # "commit" is a failure's cause or its fix.
@@ -169,7 +172,16 @@ def _create(db: sqlite3.Connection, signature: int) -> None:
 def create_entry_indexes(db: sqlite3.Connection) -> None:
     """Build those of the log's indexes that are missing."""
     for name, definition in ENTRY_INDEXES.items():
-        db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
+        execute_sorting(db, f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
+
+
+def execute_sorting(db: sqlite3.Connection, sql: str) -> None:
+    """Run a statement that may sort a great many rows."""
+    db.execute(_CACHE_FOR_SORTING)
+    try:
+        db.execute(sql)
+    finally:
+        db.execute(_USUAL_CACHE)
 
 
 @cache
