@@ -30,9 +30,12 @@ _BAN = (
     r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['\u2019]t|avoid|instead of|rather than"
     r"|bad|wrong|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
 )
+# "Example" in other languages that guides are often written in. `例外` means "exception".
+_EXAMPLE_ABROAD = r"例(?!外)|예시|\b(?:ejemplos?|exempl[eo]s?|beispiele?|z\. ?b|(?:на)?примеры?)\b"
 _EXAMPLE = (
-    r"(?i)\b(?:e\.g|eg|ex|for (?:example|instance)|such as|like|naming|named|imagine|suppose)\b"
-    r"|\bexamples?\b(?:\W*$|\W*:)"
+    r"(?i)\b(?:e\.g|eg|ex|for (?:example|instance)|such as|like|naming|named|imagine|suppose"
+    r"|equivalent (?:of|to))\b"
+    rf"|\bexamples?\b(?:\W*$|\W*:)|{_EXAMPLE_ABROAD}"
 )
 _TO_CREATE = (
     r"(?i)\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writes?|written|saves?|saved|outputs?"
@@ -55,7 +58,7 @@ _DOUBTFUL_SECTION = (
     r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['\u2019]ts?|never|avoid|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
     r"|planned|future|roadmap|proposed|todo|target (?:structure|layout|architecture))\b"
-    r"|\bdo not\W*$"
+    rf"|\bdo not\W*$|{_EXAMPLE_ABROAD}"
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"
 # Code and the targets of links hold words that are no part of the sentence.

@@ -8,6 +8,10 @@ this script are model-labelled. Nothing is written to a clone: each is measured 
 
 Findings are counted by line. Precision takes arguable ones as right, and unlabelled ones as wrong.
 Recall is the share of the true lines that were found.
+
+The `judged` and `retrial` labels were given to what `check` reported, so they measure precision and
+say nothing of what it misses. In a repository marked `sampled`, only 15 lines drawn at random were
+judged, and only those are counted.
 """
 
 import argparse
@@ -151,6 +155,10 @@ def main() -> None:
             measured.append(measure(repo, folder, options))
     messages = {place: text for each in measured for place, text in each.messages.items()}
     labels = read_labels(options.labels)
+    sampled = {row["repo"] for row in read_lines(options.repos) if row.get("sampled")}
+    for place in messages.keys() - labels.keys():
+        if place.repo in sampled:
+            del messages[place]
     report(messages, {place: label for place, label in labels.items() if place.repo in commits})
     if not options.untimed:
         warm = statistics.median(each.warm for each in measured)

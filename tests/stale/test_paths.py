@@ -5,6 +5,8 @@ import pytest
 STAYING = ["src/app/main.py", "packages/web/lib/view.ts", ".github/pull_request_template.md"]
 REMOVED = ["src/app/proxy.py", "src/jobs/sync.py", "docs/guide.md", "out/report.txt", "api/x.ts"]
 
+TRUE_TREE = "".join(f"├── {name}\n" for name in STAYING)
+
 STALE = {
     "src/app/proxy.py": "Route requests through `src/app/proxy.py`.",
     "app/proxy.py": "See `app/proxy.py:12`.",
@@ -29,6 +31,8 @@ STALE = {
     "cache.py": "- `main.py`: the entry\n- `view.ts`: a view\n- `cache.py`: the cache",
     "queue/": "```\nshop/\n  libs/\n  packages/\n    web/\n  src/\n    app/\n    queue/\n```",
     "proxy.py": "```\nsrc/\n└── app/\n    ├── main.py\n    └── proxy.py  # routing\n```",
+    "local.py": f"```\n{TRUE_TREE}└── src/   # the code\n    └── local.py\n```",
+    "src/jobs/*": "## 例外\n\n- `src/jobs/*`",
 }
 SILENT = [
     "The entry is `src/app/main.py`, and views are in `lib/view.ts` or `@/lib/view`.",
@@ -55,6 +59,12 @@ SILENT = [
     "<!-- `src/app/proxy.py` -->",
     "```python\nopen('src/app/proxy.py')\n```",
     "Open [an issue](../../../../issues/new.md) or [`docs/guide.md`](https://example.com).",
+    "It is the equivalent of Django's `src/app/proxy.py`.",
+    "## 構成の例\n\n- `src/app/proxy.py`",
+    "Un fichier, par exemple `src/app/proxy.py`.",
+    f"```\n{TRUE_TREE}└── src/   ← a copy of the\n           plugins/ folder\n```",
+    f"```\n{TRUE_TREE}└── src/   # optional\n    └── local.py\n```",
+    f"```\n{TRUE_TREE}└── (from phase 3)\n    └── billing/\n```",
 ]
 
 
@@ -217,3 +227,41 @@ def test_the_top_of_a_tree_is_the_root_or_its_namesake_as_the_entries_show(repo)
     repo.write("AGENTS.md", root + chart)
     [finding] = repo.json("check", "--possible")
     assert finding["message"].startswith("`go/proxy.go` is gone")
+
+
+def test_a_branch_is_no_path_though_a_fixture_once_had_its_name(repo):
+    move_away(repo, ["a.py"], ["tests/git/refs/remotes/origin/main"])
+    repo.write("AGENTS.md", "Tag `origin/main`.\n")
+    assert repo.json("check", "--possible") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```\n{TRUE_TREE}└── src/local.py\n```\n",
+        "Run `git clone https://example.com/sdk.git /tmp/sdk`.\n\nSee `src/types.py`.\n",
+    ],
+)
+def test_a_skill_may_draw_a_layout_or_speak_of_what_it_clones(project, text):
+    project.write("AGENTS.md", text)
+    project.write(".claude/skills/a/SKILL.md", text)
+    assert [finding["file"] for finding in project.json("check")] == ["AGENTS.md"]
+
+
+def test_a_line_that_has_both_names_knows_of_the_move(repo):
+    repo.write("AGENTS.md", "Hooks are in `src/hooks.json`; `src/own.json` breaks them.\n")
+    repo.write("src/own.json", "{}")
+    repo.commit()
+    repo.git("mv", "src/own.json", "src/hooks.json")
+    assert repo.json("check") == []
+
+
+def test_a_file_that_became_a_folder_is_not_patched(repo):
+    repo.write("AGENTS.md", "Agents are served by `src/agent.py`.\n")
+    repo.write("src/agent.py", "agent")
+    repo.write("src/agent/stats.py", "stats")
+    repo.commit()
+    repo.git("mv", "src/agent.py", "src/agent/crud.py")
+    [finding] = repo.json("check")
+    assert finding["replacement"] == "src/agent/crud.py"
+    assert "edit" not in finding

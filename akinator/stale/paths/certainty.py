@@ -213,12 +213,34 @@ class Certainty:
         # Only a folder that once served an address shows that addresses are files here.
         if is_called_an_address(mention):
             return False
+        is_skill = statement.page.kind == "skill"
+        if is_skill and self._clones_a_repository:
+            return False
         if self._is_in_inventory(mention):
             return True
         if mention.form == "tree":
-            return _mostly_real(self._same_tree(mention), least=_TRUE_ENTRIES)
+            # A skill's tree shows what it makes, or a layout to follow.
+            return not is_skill and self._is_drawn_as_real(mention)
+        return self._is_meant_as_real(mention, trace)
+
+    @cached_property
+    def _clones_a_repository(self) -> bool:
+        """Whether the page fetches other code, of which its unknown paths may then speak."""
+        return "git clone " in self._repository.read(self._on_page[0].mention.statement.page.file)
+
+    def _is_drawn_as_real(self, mention: PathMention) -> bool:
+        """Return whether a tree is mostly true, and casts no doubt on this entry's folders."""
+        tree = self._same_tree(mention)
+        for folder, _ in tree:
+            is_above = mention.path.startswith(f"{folder.path.rstrip('/')}/")
+            if is_above and presence(folder.statement, folder.name) == "doubtful":
+                return False
+        return _mostly_real(tree, least=_TRUE_ENTRIES)
+
+    def _is_meant_as_real(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether prose or a command gives a path that never existed as one to use."""
         has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
-        is_skill = statement.page.kind == "skill"
+        is_skill = mention.statement.page.kind == "skill"
         if is_pointed_to(mention) and (has_its_folder or not is_skill):
             return True
         if mention.form == "code" or re.search(_WHERE_TO_PUT, mention.text_before):

@@ -7,7 +7,7 @@ from itertools import groupby
 from akinator.model.findings import Finding
 from akinator.stale.paths.certainty import Certainty, Traced
 from akinator.stale.paths.lookup import PathLookup, Trace, places_of
-from akinator.stale.paths.mentions import PathMention, mentions_in
+from akinator.stale.paths.mentions import PathMention, is_git_ref, mentions_in
 from akinator.stale.paths.renames import Renames, as_written
 from akinator.stale.paths.trees import tree_mentions
 from akinator.stale.presence import presence
@@ -66,7 +66,7 @@ def _mentions(statements: list[StatementLine], repository: Repository) -> Iterat
 def _is_missing(traced: Traced) -> bool:
     """Return whether the path is not there, and the line may well say that it is."""
     mention, trace = traced
-    if trace.fate in ("there", "foreign"):
+    if trace.fate in ("there", "foreign") or is_git_ref(mention):
         return False
     if trace.fate == "unknown" and not _GENERATED.isdisjoint(trace.tail.split("/")):
         return False
@@ -110,14 +110,17 @@ def _finding(
         # A glob is traced by one of its files, whose new name cannot stand for them all.
         if is_certain and "*" not in trace.tail:
             new = renames.successor(old)
+    replacement = _replacement(mention, old, new)
+    # A line that gives the new name beside the old one knows of the move.
+    knows_of_it = any(span.text == replacement for span in statement.spans if span.text)
     return stale_finding(
         _CODE,
         statement,
         mention.name,
         cause,
-        is_certain=is_certain,
+        is_certain=is_certain and not knows_of_it,
         commit=commit,
-        replacement=_replacement(mention, old, new),
+        replacement=replacement,
         can_swap=_can_swap(mention, old, new),
     )
 
@@ -135,6 +138,10 @@ def _replacement(mention: PathMention, old: str, new: str) -> str:
 def _can_swap(mention: PathMention, old: str, new: str) -> bool:
     """Return whether the name is the old path and no more, so that the new one can stand for it."""
     if mention.form == "tree" and posixpath.dirname(old) != posixpath.dirname(new):
+        return False
+    # A file that became a folder was split, and git names only the part that is most like it.
+    stem, extension = posixpath.splitext(old)
+    if extension and new.startswith(f"{stem}/"):
         return False
     plain = mention.name.lstrip("./").rstrip("/")
     return old.endswith(plain) and " " not in new

@@ -46,6 +46,9 @@ _INSTALL_IT = (
 )
 _CALLED_AN_ADDRESS = r"(?i)\W{0,4}(?:endpoints?|routes?|URLs?|URIs?)\b(?! (?:file|handler|module))"
 _ENTERED = re.compile(r"\bcd ([\w-]+)(?![^\s;)])")
+_GIT_REF = re.compile(
+    r"(?:origin|refs/(?:heads|tags|remotes|pull))/|upstream/(?:main|master|develop|HEAD)$"
+)
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
 
@@ -94,6 +97,11 @@ def is_called_an_address(mention: PathMention) -> bool:
 def is_installed(mention: PathMention) -> bool:
     """Return whether this is the name of a package, as `chart.js` is in `npm i chart.js`."""
     return not mention.name.startswith(".") and bool(re.search(_INSTALL_IT, mention.text_before))
+
+
+def is_git_ref(mention: PathMention) -> bool:
+    """Return whether this names a branch or a tag, as `origin/main` does."""
+    return bool(_GIT_REF.match(mention.path)) and not has_extension(mention.path)
 
 
 def leaves_the_root(mention: PathMention) -> bool:

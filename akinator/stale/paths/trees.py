@@ -32,16 +32,20 @@ def tree_mentions(statements: Sequence[StatementLine], repository: Repository) -
         return []
     mentions = []
     above: list[_Entry] = []
+    remark_column = 0
     for statement in statements:
         entry = _ENTRY.fullmatch(statement.text)
         if entry is None:
             continue
         name = entry["name"].rstrip(",:")
         # A remark may run on over the next lines.
-        is_marked = _BRANCH.search(entry["lines"]) or name.endswith("/") or has_extension(name)
-        if above and not is_marked:
+        if above and _continues_a_remark(entry, remark_column):
             continue
         column = len(entry["lines"])
+        remark_column = _remark_column(entry)
+        if name.count("(") > name.count(")"):
+            # A label such as "(from phase 3)" is no folder, so what hangs from it has no place.
+            name = "..."
         above = [folder for folder in above if folder.column < column]
         path = name
         if above:
@@ -53,6 +57,25 @@ def tree_mentions(statements: Sequence[StatementLine], repository: Repository) -
         return mentions
     top = mentions[0].path.rstrip("/")
     return [each._replace(path=each.path.removeprefix(f"{top}/")) for each in mentions[1:]]
+
+
+def _continues_a_remark(entry: re.Match[str], remark_column: int) -> bool:
+    """Return whether a line goes on with the remark above it, which began at this column."""
+    if _BRANCH.search(entry["lines"]):
+        return False
+    if remark_column and entry.start("name") >= remark_column:
+        return True
+    name = entry["name"].rstrip(",:")
+    return not name.endswith("/") and not has_extension(name)
+
+
+def _remark_column(entry: re.Match[str]) -> int:
+    """Return where the remark beside a branch begins, or 0 if there is none."""
+    remark = entry["remark"].lstrip()
+    # Without branches, a deeper line is an entry in this folder, however far it is indented.
+    if not remark or not _BRANCH.search(entry["lines"]):
+        return 0
+    return len(entry.string) - len(remark)
 
 
 def _top_is_the_root(mentions: Sequence[PathMention], repository: Repository) -> bool:
