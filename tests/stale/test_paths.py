@@ -61,6 +61,7 @@ SILENT = [
     "Open [an issue](../../../../issues/new.md) or [`docs/guide.md`](https://example.com).",
     "It is the equivalent of Django's `src/app/proxy.py`.",
     "## 構成の例\n\n- `src/app/proxy.py`",
+    f"## Target structure\n\n## Backend\n\n```\n{TRUE_TREE}└── src/local.py\n```",
     "Un fichier, par exemple `src/app/proxy.py`.",
     f"```\n{TRUE_TREE}└── src/   ← a copy of the\n           plugins/ folder\n```",
     f"```\n{TRUE_TREE}└── src/   # optional\n    └── local.py\n```",
@@ -265,3 +266,11 @@ def test_a_file_that_became_a_folder_is_not_patched(repo):
     [finding] = repo.json("check")
     assert finding["replacement"] == "src/agent/crud.py"
     assert "edit" not in finding
+
+
+def test_a_common_path_in_a_skill_counts_only_if_the_skill_was_there_with_it(repo):
+    text = "```sh\nreview --file src/App.tsx\n```\n"
+    repo.write(".claude/skills/early/SKILL.md", text)
+    move_away(repo, ["src/main.rs"], ["src/App.tsx"])
+    repo.write(".claude/skills/late/SKILL.md", text)
+    assert [finding["file"] for finding in repo.json("check")] == [".claude/skills/early/SKILL.md"]

@@ -211,3 +211,16 @@ def test_a_package_that_lags_behind_bears_out_only_the_lines_about_it(repo):
     repo.commit()
     [finding] = findings(repo, {"package.json": package(react="^19.0.0")})
     assert (finding.line, finding.possible) == (1, False)
+
+
+def test_a_version_beside_two_names_and_a_choice_of_managers_are_silent(repo):
+    text = (
+        "| React + TypeScript | 18.3.1 |\n| React | 17.0.2 |\n\n"
+        "Set up a package manager (npm, pip, etc.).\n"
+    )
+    files = {
+        "AGENTS.md": text,
+        "package.json": package(react="^18.3.1", typescript="^5.8.3"),
+        "pnpm-lock.yaml": "",
+    }
+    assert [finding.line for finding in findings(repo, files)] == [2]

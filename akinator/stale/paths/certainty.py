@@ -29,6 +29,7 @@ _EACH_USERS_OWN = r"\.(?!github/)"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 # Three words or more, as in `rate-limit-banner.tsx` or `RateLimitBanner.tsx`.
 _DISTINCTIVE = r"[A-Za-z][a-z]+(?:[-_A-Z][a-z]+){2,}(?:\.[a-z]+)+"
+_HEADING_OF_A_GOAL = r"(?im)^#+ .*\b(?:target|proposed|planned) (?:\w+ )?(?:structure|layout)\b"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
@@ -132,6 +133,8 @@ class Certainty:
             return False
         if trace.double:
             return self._was_moved_away(mention, trace)
+        if self._is_sample_argument(mention, trace):
+            return False
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
         if mention.form == "code" and not has_extension(trace.path):
             is_vague = True
@@ -140,6 +143,14 @@ class Certainty:
         if any(f"{trace.path}/".startswith(f"{path}/") for path in self._known_to_be_gone):
             return self._was_once_true(mention, trace)
         return True
+
+    def _is_sample_argument(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether a skill's command takes a path that was gone before the skill came."""
+        is_argument = mention.form == "code" and not is_pointed_to(mention)
+        if not is_argument or mention.statement.page.kind != "skill":
+            return False
+        # A path as short as `src/App.tsx` matches an old file by chance.
+        return trace.tail.count("/") == 1 and not self._page_before(mention, trace)
 
     def _was_moved_away(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a line still gives a path from the root, though it is in a package now."""
@@ -214,7 +225,8 @@ class Certainty:
         if is_called_an_address(mention):
             return False
         is_skill = statement.page.kind == "skill"
-        if is_skill and self._clones_a_repository:
+        # A skill that fetches other code may be speaking of that.
+        if is_skill and "git clone " in self._page_text:
             return False
         if self._is_in_inventory(mention):
             return True
@@ -224,12 +236,13 @@ class Certainty:
         return self._is_meant_as_real(mention, trace)
 
     @cached_property
-    def _clones_a_repository(self) -> bool:
-        """Whether the page fetches other code, of which its unknown paths may then speak."""
-        return "git clone " in self._repository.read(self._on_page[0].mention.statement.page.file)
+    def _page_text(self) -> str:
+        return self._repository.read(self._on_page[0].mention.statement.page.file)
 
     def _is_drawn_as_real(self, mention: PathMention) -> bool:
-        """Return whether a tree is mostly true, and casts no doubt on this entry's folders."""
+        """Return whether a tree is mostly true, and is neither a goal nor optional at this entry."""
+        if re.search(_HEADING_OF_A_GOAL, self._page_text):
+            return False
         tree = self._same_tree(mention)
         for folder, _ in tree:
             is_above = mention.path.startswith(f"{folder.path.rstrip('/')}/")

@@ -28,8 +28,10 @@ _PYTHON = {
 }
 _FAMILY_OF = {manager: family for family in (_NODE, _PYTHON) for manager in family}
 _MANAGER = "|".join(_FAMILY_OF)
+# "A package manager (npm, pip, etc.)" leaves the choice open.
+_AND_OTHERS = rf"[*`]*(?:,|/| or) ?[*`]*(?:{_MANAGER}|pip|etc)\b"
 _NAMED = re.compile(
-    rf"package manager\W{{1,8}}(?:is\W{{1,4}})?({_MANAGER})\b"
+    rf"package manager\W{{1,8}}(?:is\W{{1,4}})?({_MANAGER})\b(?!{_AND_OTHERS})"
     rf"|\b({_MANAGER})\W{{1,4}}(?:as (?:the|its|our)|for) (?:package|dependency) manage",
     re.IGNORECASE,
 )

@@ -20,6 +20,7 @@ _ANY_VERSION = re.compile(r"[ @`(*^~=≥v]\d")
 _OR_LATER = re.compile(r"[*`)]* \(?(?:or|and) (?:later|newer|higher|above|greater|up)")
 _UP_TO = re.compile(r" ?(?:[-–]|to|through) ?\d")  # noqa: RUF001
 _AT_LEAST = re.compile(r"\b(?:minimum|at least|msrv)\b", re.IGNORECASE)
+_AFTER_ANOTHER_NAME = re.compile(r"[\w*`] ?[+&/,] [*`]*$")
 # These names are everyday words too, so their numbers must look like their versions.
 _SHAPES = {
     "go": r"1\.\d.*",
@@ -59,6 +60,9 @@ def mentions(line: str, keys: Container[str]) -> Iterator[VersionMention]:
         if not name or not _is_version(name, found):
             continue
         start = line.rindex(name, 0, found.end("words"))
+        # In "| React + Zod | 18.3 |", nothing says whose version the next cell gives.
+        if "|" in found[0] and _AFTER_ANOTHER_NAME.search(line, 0, start):
+            continue
         is_span = bool(_UP_TO.match(line, found.end()))
         is_minimum = (
             is_span
