@@ -240,7 +240,7 @@ class Certainty:
         return self._repository.read(self._on_page[0].mention.statement.page.file)
 
     def _is_drawn_as_real(self, mention: PathMention) -> bool:
-        """Return whether a tree is mostly true, and is neither a goal nor optional at this entry."""
+        """Return whether a tree is mostly true, and is no goal, nor optional at this entry."""
         if re.search(_HEADING_OF_A_GOAL, self._page_text):
             return False
         tree = self._same_tree(mention)
