@@ -20,7 +20,11 @@ _MOST_COMPLETIONS = 200
 
 
 class Hit(Struct, frozen=True):
-    """A record that was found. `passage` is the part of a file that matched."""
+    """A record that was found.
+
+    :ivar passage: The part of a file that matched.
+    :ivar partial: Whether it lacks some of the words.
+    """
 
     id: str
     type: str
@@ -28,6 +32,7 @@ class Hit(Struct, frozen=True):
     status: str
     file: str
     passage: str
+    partial: bool = False
 
 
 class Found(Struct, frozen=True):
@@ -50,10 +55,12 @@ def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
     files = matching_files(ctx.index, words, limit)
     entries = matching_entries(ctx.index, words, limit)
     found_ids = [*files.passages, *entries.ids]
+    partial_ids = {*files.partial, *entries.partial}
     hits = []
     for node in nodes(ctx, found_ids).values():
         passage = clipped(files.passages.get(node.id, ""), _PASSAGE_LENGTH)
-        hits.append(Hit(node.id, node.type, node.title, node.status, node.file, passage))
+        partial = node.id in partial_ids
+        hits.append(Hit(node.id, node.type, node.title, node.status, node.file, passage, partial))
     return Found(hits, omitted=files.total + entries.total - len(found_ids))
 
 

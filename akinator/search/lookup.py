@@ -1,7 +1,7 @@
 """The files and log records that hold the words of a query, or some of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from akinator.search.ranking import Ranked, rank
@@ -25,10 +25,14 @@ _LATEST_FIRST = """SELECT n, id FROM entries WHERE n IN (SELECT value FROM json_
 
 
 class FileMatches(NamedTuple):
-    """The passage that matched in each of the best files, by id, and how many match in all."""
+    """The passage that matched in each of the best files, by id, and how many match in all.
+
+    :ivar partial: The ids of those that lack some of the words.
+    """
 
     passages: dict[str, str]
     total: int
+    partial: Collection[str]
 
 
 class LogMatches(NamedTuple):
@@ -36,15 +40,17 @@ class LogMatches(NamedTuple):
 
     ids: list[str]
     total: int
+    partial: Collection[str] = ()
 
 
 def matching_files(index: Index, words: Sequence[str], most: int) -> FileMatches:
     """Return the best of the rules, failures and knowledge, first those with all the words."""
     words = without_filler(words)
     ranking = rank(index, words, AREAS)
-    ordered = sorted(ranking.matches, key=lambda match: match.words_held < ranking.words)
+    partial = {match.id for match in ranking.matches if match.words_held < ranking.words}
+    ordered = sorted(ranking.matches, key=lambda match: match.id in partial)
     passages = {match.id: _passage(index, words, match) for match in ordered[:most]}
-    return FileMatches(passages, len(ordered))
+    return FileMatches(passages, len(ordered), partial)
 
 
 def matching_entries(index: Index, words: Sequence[str], most: int) -> LogMatches:
@@ -75,7 +81,8 @@ def _partly_matching_entries(index: Index, words: Sequence[str], most: int) -> L
     enough = [row for row, count in held.items() if 2 * count >= len(words)]
     ids_by_row = dict(index.query(_LATEST_FIRST, as_json(enough)))
     best = sorted(ids_by_row, key=lambda row: -held[row])[:most]
-    return LogMatches([ids_by_row[row] for row in best], len(ids_by_row))
+    partial = {ids_by_row[row] for row in best if held[row] < len(words)}
+    return LogMatches([ids_by_row[row] for row in best], len(ids_by_row), partial)
 
 
 def _passage(index: Index, words: Sequence[str], match: Ranked) -> str:

@@ -43,6 +43,7 @@ def test_search_puts_a_title_first_and_then_the_file_that_dwells_on_the_word(rep
     assert [hit["id"] for hit in repo.json("search", "postgres")] == ["rule/3", "rule/2", "rule/1"]
     partial = repo.json("search", "the postgres caching")
     assert [hit["id"] for hit in partial] == ["rule/4", "rule/3", "rule/2", "rule/1"]
+    assert all(hit["partial"] for hit in partial)
 
 
 def test_a_briefing_prefers_the_lesson_that_shares_chinese_words_with_the_work(repo):
