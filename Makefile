@@ -3,7 +3,7 @@ BIN := .venv/bin
 AGENTS := .venv/agents
 FLINK := .venv/flink
 
-.PHONY: demo test test-agents test-flink lint accuracy docs bench
+.PHONY: demo test test-agents test-flink test-promises lint accuracy docs bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
@@ -22,6 +22,10 @@ test-agents: .venv/installed-dev $(AGENTS)/installed
 test-flink: $(FLINK)/installed
 	unshare --map-root-user --net \
 	  sh -c 'ip link set lo up && $(FLINK)/bin/pytest -q tests/flink/end_to_end.py'
+
+# These run version 0.1 beside today's code, and take it from git's history.
+test-promises: .venv/installed-dev
+	$(BIN)/pytest -q -n auto tests/promises/manual_of_0_1.py tests/promises/clones_on_0_1.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
