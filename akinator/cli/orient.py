@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded
+from akinator.cli.output import echo, echo_json, echo_recorded, hanging
 from akinator.cli.parsing import Why, ids_argument
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Styled, joined, paint
@@ -53,17 +53,18 @@ def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> Styled:
     shown = debts if is_whole else debts[:_MOST_SHOWN]
     lines = [paint(f"{heading} ({len(debts)})", "bold")]
     for debt in shown:
-        lines += ["  " + line for line in debt_lines(debt.id, debt.text, debt.commands)]
+        lines += debt_lines(debt.id, debt.text, debt.commands, margin="  ")
     if len(shown) < len(debts):
         lines.append(paint(f"  … and {len(debts) - len(shown)} more: akinator orient --all", "dim"))
     return joined("\n", lines)
 
 
-def debt_lines(name: str, text: str, commands: Sequence[str]) -> Iterator[Styled]:
+def debt_lines(name: str, text: str, commands: Sequence[str], margin: str = "") -> Iterator[Styled]:
     """Yield an item's line, and a line for each command that would settle it."""
-    yield paint(clipped(name, _LONGEST_NAME), "cyan") + f"  {clipped(text, _LONGEST_TEXT)}"
+    label = margin + paint(clipped(name, _LONGEST_NAME), "cyan") + "  "
+    yield hanging(label, clipped(text, _LONGEST_TEXT), indent=f"{margin}  ")
     for command in commands:
-        yield "    " + paint(command, "dim")
+        yield f"{margin}    " + paint(command, "dim")
 
 
 def noise(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
-from akinator.cli.styles import Printable, Style, joined, paint, stretches_of
+from akinator.cli.styles import Printable, Style, Styled, joined, paint, stretches_of
 from akinator.model.results import Recorded
 
 if TYPE_CHECKING:
@@ -79,6 +79,25 @@ def _with_ansi_codes(text: Printable) -> str:
 def _without_workflow_commands(text: str) -> str:
     """Disarm what GitHub's runner would obey: `::` at the start of a line, and `##[` anywhere."""
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
+
+
+def hanging(label: Styled, text: str, indent: str) -> Styled:
+    """Return a label and its prose. A pipe gets one line, and a terminal gets it cut at words."""
+    if not is_terminal(sys.stdout):
+        return label + text
+    import shutil
+    import textwrap
+
+    lines = textwrap.wrap(
+        visible(text),
+        shutil.get_terminal_size().columns,
+        initial_indent=" " * len(str(label)),
+        subsequent_indent=indent,
+        # An id or a path stays whole, so that it can be copied.
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return label + "\n".join(lines).lstrip()
 
 
 def note(*lines: Printable) -> None:

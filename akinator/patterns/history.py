@@ -77,6 +77,10 @@ class HistorySearch:
         """Return whether a file of a commit could not be read, or was too large to parse."""
         return bool(self._unread) and not all(map(self._was_read, commit.files))
 
+    def unread_paths(self) -> list[str]:
+        """Return the files of which some version could not be read, or was too large to parse."""
+        return sorted({version.path for version in self._unread})
+
     def _read(self, files: Iterable[ChangedFile]) -> Iterator[tuple[_FileVersion, bytes]]:
         """Yield each version of these files to which a rule applies, once, with its content."""
         sides = (side for file in files if self._applying[file.path] for side in _sides(file))

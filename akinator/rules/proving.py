@@ -92,7 +92,10 @@ def prove(ctx: Context, rule: str, *, last: int) -> RuleProof:
     earlier = predecessors(ctx, found.id)
     notes = [f"{path} was not searched, since {why}." for path, why in tree.unsearched.items()]
     if partial := sum(map(history.is_partial, commits)):
-        notes.append(f"In {counted(partial, 'commit')}, a file is missing or too large to parse.")
+        notes.append(
+            f"In {counted(partial, 'commit')}, a file is missing or too large to parse, "
+            f"such as {history.unread_paths()[0]}."
+        )
     return RuleProof(
         rule=found.id,
         title=found.title,

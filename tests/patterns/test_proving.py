@@ -165,3 +165,11 @@ def test_a_rule_from_a_fix_that_no_failure_names_records_one(history):
     assert history.json("rule", "test", "01")["proven"]
     assert [row["count"] for row in history.json("failure", "list")] == [1]
     assert history.ok("start", "work").count("No sleep") == 1
+
+
+def test_a_proof_fits_a_terminal_and_names_a_file_that_git_lacks(history):
+    add(history, "--forbid", "lock(row)")
+    blob = history.git("rev-parse", "HEAD~2:src/writer.py")
+    assert max(map(len, history.screen("rule", "test", "01", columns=50).splitlines())) <= 50
+    (history.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "such as src/quota.py." in history.run("rule", "test", "01").err
