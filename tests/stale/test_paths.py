@@ -274,3 +274,28 @@ def test_a_common_path_in_a_skill_counts_only_if_the_skill_was_there_with_it(rep
     move_away(repo, ["src/main.rs"], ["src/App.tsx"])
     repo.write(".claude/skills/late/SKILL.md", text)
     assert [finding["file"] for finding in repo.json("check")] == [".claude/skills/early/SKILL.md"]
+
+
+def test_two_words_with_a_slash_are_a_path_only_if_written_while_it_was_there(repo):
+    repo.write("docs/index.md", "")
+    repo.write("docs/examples/basic.md", "A first run")
+    repo.write("AGENTS.md", "The samples are in docs/examples today.\n")
+    repo.commit()
+    repo.git("rm", "-qr", "docs/examples")
+    repo.commit()
+    repo.write(".claude/rules/docs.md", "Ask which docs/examples need a change.\n")
+    repo.commit()
+    assert [finding["file"] for finding in repo.json("check")] == ["AGENTS.md"]
+
+
+def test_the_patch_mends_a_whole_path_in_a_layout_and_no_entry_of_a_folder(repo):
+    layout = "```\nsrc/cli/   # Commands\n  env.rs\nsrc/config.rs   # Settings\n```\n"
+    repo.write("AGENTS.md", layout)
+    for name in ("src/cli/main.rs", "src/cli/env.rs", "src/config.rs", "core/lib.rs"):
+        repo.write(name, name)
+    repo.commit()
+    repo.git("mv", "src/cli/env.rs", "src/config.rs", "core")
+    repo.commit()
+    assert len(repo.json("check")) == 2
+    added = [line for line in repo.run("check", "--diff").out.splitlines() if line[0] == "+"]
+    assert added == ["+++ b/AGENTS.md", "+core/config.rs   # Settings"]

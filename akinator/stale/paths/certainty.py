@@ -29,6 +29,8 @@ _EACH_USERS_OWN = r"\.(?!github/)"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 # Three words or more, as in `rate-limit-banner.tsx` or `RateLimitBanner.tsx`.
 _DISTINCTIVE = r"[A-Za-z][a-z]+(?:[-_A-Z][a-z]+){2,}(?:\.[a-z]+)+"
+# In prose, a slash between plain words may mean "or": "which docs/examples to update".
+_TWO_WORDS = r"(?!src/|lib/)[a-z]+/[a-z]+"
 _HEADING_OF_A_GOAL = r"(?im)^#+ .*\b(?:target|proposed|planned) (?:\w+ )?(?:structure|layout)\b"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
@@ -137,6 +139,8 @@ class Certainty:
             return False
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
         if mention.form == "code" and not has_extension(trace.path):
+            is_vague = True
+        if mention.form == "word" and re.fullmatch(_TWO_WORDS, mention.name):
             is_vague = True
         if is_vague and not self._meant_what_is_gone(mention, trace):
             return False

@@ -137,7 +137,10 @@ def _replacement(mention: PathMention, old: str, new: str) -> str:
 
 def _can_swap(mention: PathMention, old: str, new: str) -> bool:
     """Return whether the name is the old path and no more, so that the new one can stand for it."""
-    if mention.form == "tree" and posixpath.dirname(old) != posixpath.dirname(new):
+    # An entry that hangs from a folder cannot move by its name alone. A path written whole can.
+    is_whole = mention.name == mention.path and "/" in mention.name.rstrip("/")
+    has_moved = posixpath.dirname(old) != posixpath.dirname(new)
+    if mention.form == "tree" and has_moved and not is_whole:
         return False
     # A file that became a folder was split, and git names only the part that is most like it.
     stem, extension = posixpath.splitext(old)
