@@ -55,8 +55,16 @@ def _waiver_of(ctx: Context, findings: list[Finding]) -> waivers.Waiver:
     """Return what the log keeps about findings that are all on one line."""
     file = findings[0].file
     line = findings[0].line
+    mark = waivers.line_marks(ctx, file).get(line)
+    if mark is None:
+        raise Refusal(
+            "a waiver holds on to the text of a line, and this line has only white space",
+            "Empty the line, or list the file under the rule's `except`.",
+            file=file,
+            line=line,
+        )
     keys = sorted({finding_key(finding) for finding in findings})
-    waiver = waivers.Waiver(file, line, waivers.line_marks(ctx, file)[line], keys)
+    waiver = waivers.Waiver(file, line, mark, keys)
     rule_ids = sorted({finding.rule for finding in findings if finding.rule})
     if not rule_ids:
         return waiver
