@@ -9,11 +9,15 @@ from akinator.agents.turn import Told
 from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
-from akinator.model.patterns import VIOLATION_CODE, Violation
+from akinator.model.patterns import Violation
 from akinator.model.results import command, counted
 from akinator.store.context import Context
+from akinator.store.git import split_names
 
 _MOST_NAMED = 5
+# The agent waits for this answer, and may have deleted a whole vendored tree.
+_MOST_DELETED_READ = 1000
+_DELETED_SINCE = ("diff-index", "--name-only", "--diff-filter=D", "--relative", "-z")
 
 
 def vet(ctx: Context, file: str, before: str, after: str) -> Told:
@@ -72,39 +76,52 @@ def _uncommitted(ctx: Context, file: str) -> list[Violation]:
     if not _added(ctx, rules, path, "", present):
         return []
     [committed] = ctx.git.contents([f"HEAD:./{path}"])
-    before = (committed or b"").decode("utf-8-sig", errors="replace")
-    return _added(ctx, rules, path, before, present)
+    if committed is None:
+        # A file that the last commit lacks may have been renamed since.
+        return _added(ctx, rules, path, "", present, _deleted_files(ctx))
+    return _added(ctx, rules, path, committed.decode("utf-8-sig", errors="replace"), present)
 
 
-def _added(ctx: Context, rules: list[Rule], path: str, before: str, after: str) -> list[Violation]:
+def _deleted_files(ctx: Context) -> list[tuple[str, bytes]]:
+    """Return the path and content of the files that the last commit has and the work tree lacks."""
+    listed = split_names(ctx.git.run(*_DELETED_SINCE, "HEAD", "--") or b"")
+    # Git takes one name a line.
+    paths = [path for path in listed if "\n" not in path][:_MOST_DELETED_READ]
+    contents = ctx.git.contents([f"HEAD:./{path}" for path in paths])
+    return [(path, content or b"") for path, content in zip(paths, contents, strict=True)]
+
+
+def _added(
+    ctx: Context,
+    rules: list[Rule],
+    path: str,
+    before: str,
+    after: str,
+    deleted: Sequence[tuple[str, bytes]] = (),
+) -> list[Violation]:
     """Return the violations that a change of text adds, and that no waiver covers."""
     if not rules:
         return []
     from akinator.patterns.additions import added_by_edit
 
-    violations = added_by_edit(ctx.config, rules, path, before, after)
+    violations = added_by_edit(ctx.config, rules, path, before, after, deleted)
     if not violations:
         return []
     from akinator.rules import waivers
 
-    covered = waivers.waived_in_text(ctx, path, after)
-    return [
-        each
-        for each in violations
-        if waivers.WaivedLine(path, each.line, waivers.key(VIOLATION_CODE, each.pattern.value))
-        not in covered
-    ]
+    return list(waivers.not_waived(ctx, violations, texts={path: after}))
 
 
 def _described(ctx: Context, violations: Sequence[Violation]) -> list[str]:
     """Return a line for each of the first violations, with its mandate and its failure."""
     from akinator.rules.chains import rules_with_ids
-    from akinator.rules.violations import describe
+    from akinator.rules.violations import explain
 
     lines = []
     for violation in violations[:_MOST_NAMED]:
         [rule] = rules_with_ids(ctx, [violation.rule])
-        lines.append(f"- {violation.file}:{violation.line}: {describe(ctx, rule, violation)}")
+        why = explain(ctx, rule, violation.pattern)
+        lines.append(f"- {violation.file}:{violation.line}: {why.text}")
     if len(violations) > _MOST_NAMED:
         lines.append(f"- And {counted(len(violations) - _MOST_NAMED, 'more line')}.")
     return lines

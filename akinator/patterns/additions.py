@@ -12,19 +12,29 @@ from akinator.patterns.search import PatternHit, hits
 
 
 def added_by_edit(
-    config: Config, rules: Iterable[Rule], path: str, before: str, after: str
+    config: Config,
+    rules: Iterable[Rule],
+    path: str,
+    before: str,
+    after: str,
+    deleted: Iterable[tuple[str, bytes]] = (),
 ) -> list[Violation]:
     """Return the violations of the rules in force that an edit of one file adds.
 
     :param path: The file's path from the root. Scopes, exceptions and the ledger's own files are
         taken into account.
+    :param deleted: The path and content of each file that is gone, and whose code may have moved.
     """
-    applying = PatternRules(config, (rule for rule in rules if rule.in_force)).over(path)
+    in_force = PatternRules(config, (rule for rule in rules if rule.in_force))
+    applying = in_force.over(path)
     new = hits(applying, path, after)
     if not new:
         return []
-    old = hits(applying, path, before)
-    return added([FileHits(old, new, differing_lines(before, after))])
+    files = [FileHits(hits(applying, path, before), new, differing_lines(before, after))]
+    for old_path, content in deleted:
+        old = hits(in_force.over(old_path), old_path, content)
+        files.append(FileHits(old, [], written_lines=()))
+    return added(files)
 
 
 class FileHits(NamedTuple):

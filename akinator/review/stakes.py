@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from akinator.checks.changes import Changes
+from akinator.formats.secrets import redact
 from akinator.model.documents import Failure, Knowledge, Rule
 from akinator.model.results import clipped
 from akinator.reverts.lines import is_routine
@@ -157,7 +158,8 @@ class Stakes:
             title=failure.title,
             file=failure.file,
             date=failure.date,
-            symptom=clipped(failure.symptom, _SYMPTOM_LENGTH),
+            # Once it is cut, the review's own redaction would not know a secret.
+            symptom=clipped(redact(failure.symptom), _SYMPTOM_LENGTH),
             files=files[:FILES_NAMED],
             count=len(files),
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from akinator.formats.markdown.code import span
 from akinator.formats.secrets import redact
 from akinator.model.documents import Failure, Rule
-from akinator.model.patterns import Forbidden, Violation
+from akinator.model.patterns import Forbidden
 from akinator.model.results import clipped
 from akinator.rules import links
 from akinator.rules.chains import predecessors, rules_with_ids
@@ -25,14 +25,10 @@ class Explanation(NamedTuple):
     text: str
 
 
-def describe(ctx: Context, rule: Rule, violation: Violation) -> str:
-    """Return sentences that say which rule a line breaks, and why there is such a rule."""
-    return explain(ctx, rule, violation.pattern).text
-
-
 def explain(ctx: Context, rule: Rule, pattern: Forbidden) -> Explanation:
     """Return the mandate that a pattern enforces, and the failure behind it."""
-    mandate = redact(clipped(_nearest_mandate(rule, pattern), _MANDATE_CHARACTERS))
+    # Redaction comes first, since a cut could disguise a secret.
+    mandate = clipped(redact(_nearest_mandate(rule, pattern)), _MANDATE_CHARACTERS)
     text = f"{rule.id} forbids {quoted(pattern)}: {_sentence(mandate)}"
     failures = failures_behind(ctx, rule)
     if not failures:

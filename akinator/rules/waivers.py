@@ -1,7 +1,7 @@
 """Waivers as the log holds them. A waiver holds on to the text of a line, and not to its number."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from akinator.store import worktree
 from akinator.store.context import Context
 
 WAIVER = "waiver"
+_NO_TEXTS: Mapping[str, str] = {}
 
 
 class LineMark(msgspec.Struct, frozen=True):
@@ -76,7 +77,7 @@ def standing(ctx: Context) -> list[StandingWaiver]:
 
 
 def by_rule(ctx: Context) -> dict[str, list[StandingWaiver]]:
-    """Return the waived violations of each rule that has any. They are its scars."""
+    """Return the waived violations of each rule that has any."""
     cases: dict[str, dict[tuple[str, LineMark], StandingWaiver]] = {}
     for each in sorted(standing(ctx), key=attrgetter("waiver.file", "waiver.line")):
         for rule_id in each.waiver.rules:
@@ -85,8 +86,13 @@ def by_rule(ctx: Context) -> dict[str, list[StandingWaiver]]:
     return {rule_id: list(found.values()) for rule_id, found in cases.items()}
 
 
-def waived_lines(ctx: Context, files: Iterable[str]) -> dict[WaivedLine, str]:
-    """Return what is waived in these files today, with the id of the decision for each."""
+def waived_lines(
+    ctx: Context, files: Iterable[str], texts: Mapping[str, str] = _NO_TEXTS
+) -> dict[WaivedLine, str]:
+    """Return what is waived in these files today, with the id of the decision for each.
+
+    :param texts: The text to take for a file, in place of what the work tree holds.
+    """
     waivers = standing(ctx)
     # A file that is gone may have been renamed, so its lines are looked for in every file.
     gone = {each.waiver.file for each in waivers if not worktree.exists(ctx, each.waiver.file)}
@@ -95,7 +101,7 @@ def waived_lines(ctx: Context, files: Iterable[str]) -> dict[WaivedLine, str]:
         here = [each for each in waivers if each.waiver.file == file or each.waiver.file in gone]
         if not here:
             continue
-        marks = line_marks(ctx, file)
+        marks = _marks_in(texts[file]) if file in texts else line_marks(ctx, file)
         for decision, waiver in here:
             if line := line_now(waiver.mark, marks):
                 for finding_key in waiver.findings:
@@ -103,23 +109,16 @@ def waived_lines(ctx: Context, files: Iterable[str]) -> dict[WaivedLine, str]:
     return found
 
 
-def waived_in_text(ctx: Context, file: str, text: str) -> set[WaivedLine]:
-    """Return what would be waived in a file if it had this text."""
-    here = [each.waiver for each in standing(ctx) if each.waiver.file == file]
-    marks = _marks_in(text) if here else {}
-    return {
-        WaivedLine(file, line, finding_key)
-        for waiver in here
-        if (line := line_now(waiver.mark, marks))
-        for finding_key in waiver.findings
-    }
+def not_waived(
+    ctx: Context, violations: list[Violation], texts: Mapping[str, str] = _NO_TEXTS
+) -> Iterator[Violation]:
+    """Yield the violations that no waiver covers.
 
-
-def not_waived(ctx: Context, violations: list[Violation]) -> Iterator[Violation]:
-    """Yield the violations that no waiver covers."""
+    :param texts: The text to take for a file, such as one that is about to be written.
+    """
     if not violations:
         return
-    covered = waived_lines(ctx, {violation.file for violation in violations})
+    covered = waived_lines(ctx, {violation.file for violation in violations}, texts)
     for each in violations:
         if WaivedLine(each.file, each.line, key(VIOLATION_CODE, each.pattern.value)) not in covered:
             yield each

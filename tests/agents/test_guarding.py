@@ -73,6 +73,25 @@ def test_an_edit_that_could_not_be_stopped_is_reported_once_right_after(repo):
     assert told() == {}
 
 
+def test_what_a_renamed_file_held_before_is_not_reported(repo):
+    def told(file):
+        return answer(repo, "PostToolUse", "Edit", file_path=file).get("additionalContext", "")
+
+    repo.write("src/clock.py", "sleep(9)\n")
+    repo.commit()
+    repo.git("mv", FILE, "src/b.py")
+    assert told("src/b.py") == ""
+    repo.git("mv", "src/clock.py", "src/timer.py")
+    assert "src/timer.py:1: rule/07 forbids" in told("src/timer.py")
+
+
+def test_a_waiver_follows_its_file_through_a_rename(repo):
+    repo.ok("waive", f"{FILE}:2", "--why", "The device needs it")
+    repo.git("mv", FILE, "src/b.py")
+    repo.write("src/b.py", "go()\nend()\n")
+    assert not denial(repo, file_path="src/b.py", old_string="go()", new_string="go()\nsleep(1)")
+
+
 BEFORE = "def a():\n    x\ndef b():\n    x\n"
 
 

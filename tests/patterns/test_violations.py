@@ -5,7 +5,7 @@ import json
 import pytest
 
 from akinator.model import limits
-from tests.review.ledgers import codes, rule
+from tests.review.ledgers import TOKEN, codes, rule
 
 FIELDS = """\
 scope: src/**
@@ -160,3 +160,18 @@ def test_a_waiver_covers_one_line_until_it_changes(project):
     project.write("src/new.py", "time.sleep(20)\n")
     assert places(project) == ["src/new.py:1"]
     assert "no finding" in project.refused("waive", "src/retry.py:1", "--why", "It is excepted")
+
+
+def test_a_line_of_white_space_cannot_be_waived(project):
+    project.ok("rule", "set", "01", "--forbid-regex", " +$")
+    project.write("src/new.py", b"go()\n  \n")
+    assert places(project) == ["src/new.py:2"]
+    assert "only white space" in project.refused("waive", "src/new.py:2", "--why", "It is art")
+
+
+def test_a_long_mandate_is_not_cut_inside_a_secret(project):
+    project.write("rules/01-a.md", rule(FIELDS, f"Never sleep{' at all' * 53} with {TOKEN}."))
+    project.commit()
+    project.write("src/new.py", "time.sleep(2)\n")
+    [violation] = project.json("check", "--since", "HEAD")
+    assert TOKEN[:8] not in violation["mandate"]

@@ -1,6 +1,6 @@
 import re
 
-from tests.review.ledgers import rule
+from tests.review.ledgers import TOKEN, rule
 
 FORBID = "forbid:\n  - text: lock=False\n"
 FAILURE = "---\ndate: {}\npaths: [{}]\n---\n# {}\n\n## Symptom\n\nTwo jobs wrote one row.\n"
@@ -56,3 +56,12 @@ def test_each_of_many_scopes_gets_exactly_its_files(repo):
 
     assert [each["count"] for each in governing] == [17] * 12
     assert governing[0]["files"] == ["lib/a.py", "part0x/part0x/0.e1", "part0x/part0x/12.e1"]
+
+
+def test_a_long_symptom_is_not_cut_inside_a_secret(repo):
+    symptom = f"{'It failed. ' * 17}{TOKEN}"
+    repo.write("failures/race.md", f"---\npaths: [a.py]\n---\n# Race\n\n## Symptom\n\n{symptom}\n")
+    repo.commit()
+    repo.write("a.py", "go()\n")
+    [failure] = repo.json("review")["failures"]
+    assert TOKEN[:8] not in failure["symptom"]
