@@ -38,9 +38,11 @@ _COUNTS = OutputTag("counts", Types.STRING())
 class RoutedStreams(NamedTuple):
     """What the operator emits. Each element is one line of JSON.
 
-    :ivar answers: One for each situation.
+    :ivar answers: One for each situation, with its `entity`, `at` and `features`.
     :ivar fires: One for each situation that a rule answered, however often it came.
     :ivar audits: Those of the fires that the model is to be asked about too.
+    :ivar suspensions: One for each time that a rule stops itself.
+    :ivar counts: A rule's totals, within 10 seconds of a fire and when the input ends.
     """
 
     answers: DataStream
@@ -69,6 +71,8 @@ def route(
     :param playbook: The file to start with. It and the spec are read once, where the job is built.
     :param spec: Its SituationSpec.
     :param changes: Strings, from one ordered source: a whole playbook, a suspension or a resume.
+        For a source that reads lines, write the playbook as one line of JSON. A message that does
+        not load is logged and set aside.
     :param name: What the operator's state is saved under. Two in one job need different names.
     """
     matcher = _MatchFunction(ExportedPlaybook.from_files(playbook, spec))

@@ -12,6 +12,7 @@ from typing import get_args
 
 from msgspec import NODEFAULT, Struct, json, structs
 
+from akinator.conflicts.grammar import parse
 from akinator.conflicts.grammar.additions import Additions
 from akinator.dashboard import cards, data, selection
 from akinator.evaluation.probes import CAPABILITIES
@@ -19,8 +20,8 @@ from akinator.formats.reading import Reading
 from akinator.formats.scope import globs
 from akinator.formats.yaml import reading as yaml_reading
 from akinator.importers.junit import document as junit_document
-from akinator.lineage import nodes
-from akinator.model import config
+from akinator.lineage import graph, nodes
+from akinator.model import config, entries
 from akinator.model import limits as stated_limits
 from akinator.playbook.fleet.events import FleetEvent
 from akinator.playbook.settings import Settings
@@ -48,6 +49,8 @@ _OTHER_LIMITS = {
     yaml_reading: ("MAX_DEPTH", "MAX_EXPANDED"),
     globs: ("GLOB_CHARACTERS", "GLOB_WILDCARDS"),
     junit_document: ("_DEEPEST",),
+    parse: ("_MOST_CHARACTERS", "_MOST_CLAIMS"),
+    graph: ("_EDGES_OF_A_KIND", "_NODES_EACH_WAY"),
     data: ("_MOST_FILES", "_MOST_LISTED", "_MOST_DEBTS", "_MOST_CASES"),
     selection: ("MOST_ENTRIES",),
     cards: ("_LONGEST_FIELD", "_LONGEST_TEXT", "_ALL_TEXTS"),
@@ -156,6 +159,12 @@ def _amount(number: int, meaning: str) -> str:
     if number >= _MEBIBYTE:
         return f"{number / _MEBIBYTE:g} MiB"
     return f"{number / _KIBIBYTE:g} KiB"
+
+
+def ruling_classes() -> str:
+    """Return the classes of decision that only their own commands can write."""
+    families = [f"{prefix}*" for prefix in entries._RULING_PREFIXES]
+    return _listed([*sorted(entries._RULING_CLASSES), *families]) + "."
 
 
 def edges() -> str:

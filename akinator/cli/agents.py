@@ -26,6 +26,10 @@ def hook(
     The hook waits at most a second for another command that is writing. It keeps each
     conversation's state in git's directory for 60 days.
 
+    Codex hears a file's rules at the first edit, and not on a read. Gemini CLI, Cursor and Copilot
+    CLI hear them only after the tool has run. Cursor and Copilot CLI hear a prompt's lessons with
+    the next tool's result. Gemini CLI does not get the briefing again after a compaction.
+
     Example: `akinator hook < event.json`
     """
     from akinator.hook import main
@@ -40,6 +44,9 @@ def mcp(ctx: typer.Context) -> None:
     It serves the project that `--root` or the client names, as with CLAUDE_PROJECT_DIR, or else the
     one that it is started in. It ignores AKINATOR_ROLE. Every call sees the files as they are then.
     An answer has at most 16,000 characters, and says if it was cut.
+
+    A worker's tools withhold words that no supervisor has reviewed. A refusal's list of nearest
+    names can still hold the id of such a failure.
 
     Example: `claude mcp add akinator -- akinator mcp`
     """

@@ -49,6 +49,8 @@ def start(
     Without `--about`, notes must match the work's name, and the ledger's own lessons fill the room.
     The outcome of a resumed start counts for the start that it continues.
 
+    AKINATOR_ENV holds pairs, as in `os=rocky9,image=2027-01`, and `--env` overrides them.
+
     Example: `akinator start fix-backfill --path src/quota/backfill.py`
     """
     briefing = ledger(ctx).start(

@@ -45,7 +45,8 @@ def check(
 ) -> None:
     """Find forbidden code, stale statements, broken records, dead enforcement and secrets.
 
-    Warnings alone exit 0.
+    Warnings alone exit 0. Paths start at the ledger's root in text and JSON. In GitHub's
+    annotations, SARIF 2.1.0 and a patch, they start at the top of the repository.
 
     Example: `akinator check --since origin/main --format github`
     """

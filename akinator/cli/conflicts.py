@@ -51,7 +51,8 @@ def conflicts(
 ) -> None:
     """Find rules that contradict each other on the same files, or `dismiss` a pair.
 
-    Exits with 1 if there are any.
+    Exits with 1 if there are any. Where many mandates clash, each is listed against a few others,
+    and the next comes up once one is settled.
 
     Example: `akinator conflicts --since origin/main`
     """

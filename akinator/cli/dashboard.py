@@ -21,6 +21,10 @@ def dashboard(
 ) -> None:
     """Write the ledger as one HTML page that works offline.
 
+    On the page, the keys 1 to 6 go to a tab, and `/` searches. `j` and `k` move through the
+    records, and Enter opens one. `w` widens the side panel, and Esc closes it. `t` switches between
+    light and dark.
+
     Example: `akinator dashboard --output site/ledger.html`
     """
     shown = ledger(ctx).write_dashboard(file)

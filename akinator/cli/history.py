@@ -29,6 +29,9 @@ def import_git(
     These are a revert with a reason, `Fixes: SHA`, and "regression from" or "introduced in" a
     commit or pull request. Nothing is added twice.
 
+    In JSON, each of the new `failures` has its `id`, `title`, `file`, `kind`, `quote`, `trigger`,
+    `date`, `paths`, `commits` and `came_back`.
+
     Example: `akinator import git --since v1.0`
     """
     imported = ledger(ctx).import_git(since=since, dry_run=dry_run)

@@ -188,6 +188,8 @@ def resume(ctx: typer.Context, rule: RuleId, why: Why = "") -> None:
 def status(ctx: typer.Context, as_json: Json = False) -> None:
     """Show where each rule stands, and whether an export is due.
 
+    In JSON, a rule's `error_bound` says how often it may be wrong.
+
     Example: `akinator playbook status`
     """
     playbook = ledger(ctx).playbook_status()

@@ -23,7 +23,9 @@ def review(
 ) -> None:
     """Print what is at stake in this branch: rules, past failures and changes to the ledger.
 
-    The output is Markdown for a pull request.
+    The output is Markdown for a pull request. It compares the work tree, committed or not, with the
+    merge base. What it needs of that base is kept in git's directory under `akinator/past`, which
+    is safe to delete.
 
     Example: `akinator review origin/main`
     """

@@ -38,6 +38,11 @@ def run(
     answer again, and are logged once. Audits are drawn by a hash of `situation_id` and
     `situation_version`, or else of the entity and time.
 
+    An answer's `route` is `rule`, `model` or `error`. The first has `rule`, `diagnosis`, `intent`,
+    `preset` and `audit`, the second has a `reason`, and the third has an `error`. If a rule's
+    answer cannot be logged, the model answers. Caps are counted by each situation's own time. A
+    rule whose `auditEvery` is missing, 0 or 1 has every answer audited.
+
     Example: `akinator playbook run < situations.jsonl`
     """
     with _router_warnings_as_notes():
@@ -57,6 +62,8 @@ def collect(
     as_json: Json = False,
 ) -> None:
     """Bring a fleet's audits, suspensions and counts into the ledger. Each is stored once.
+
+    A bad line is skipped and reported. Collecting a suspension again does not undo a `resume`.
 
     Example: `akinator playbook collect site-a.journal.jsonl`
     """

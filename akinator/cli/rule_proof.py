@@ -32,6 +32,15 @@ def test(
 ) -> None:
     """Try a rule's patterns on its failure's fix, on past commits and on today's files.
 
+    `proven` means that the rule fires just before the commit that fixed its failure, and not after
+    it. `blocked` lists the recent commits that it would have stopped, leaving out merges.
+    `existing` lists today's violations that are not waived, and `unproven` the patterns that
+    matched nowhere.
+
+    These are also the names in JSON. For a successor, `stops_first_failure` and `waived` say
+    whether it still stops the first failure, and which waived cases it frees. The exit code is 0
+    whatever it finds.
+
     Example: `akinator rule test 07 --last 200`
     """
     proof = ledger(ctx).test_rule(rule, last=last)

@@ -189,7 +189,11 @@ def rules(
     ctx: typer.Context,
     paths: Annotated[
         list[str] | None,
-        typer.Option("--for", metavar="PATH...", help="Only those that govern these files."),
+        typer.Option(
+            "--for",
+            metavar="PATH...",
+            help="Only those that govern these files, which need not exist.",
+        ),
     ] = None,
     show_all: Annotated[
         bool, typer.Option("--all", help="Drafts, superseded and retired rules too.")

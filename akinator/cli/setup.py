@@ -39,6 +39,9 @@ def init(
 def sync(ctx: typer.Context) -> None:
     """Copy the outbox's starts, outcomes and workers' records into this tree.
 
+    It also brings in the files that workers proposed in other work trees, unless this branch
+    deleted them. Run it again after you edit such a file. An acceptance travels only by git.
+
     Example: `akinator sync`
     """
     synced = ledger(ctx).sync()

@@ -30,7 +30,7 @@ class Conflict(Struct, frozen=True, gc=False):
     mandates: tuple[Side, Side]
     # `conflict`, or `possible` for a weaker match.
     tier: Literal["conflict", "possible"]
-    # The way in which they clash.
+    # `polarity`, `preference`, `alternative` or `limit`, or `stated` for two entries of `claims`.
     kind: ClashKind
     # A number that only ranks the matches. It is not a probability.
     score: float

@@ -10,9 +10,10 @@
 :field env: It is given only where these values hold, such as `{os: linux}`.
 :field evidence: The records that show it.
 :field created: When it was written.
-:field expires: When it stops being given.
+:field expires: When it stops being given. A bare date means the start of that day in UTC.
 :field anchors: The files that it depends on, each with its digest. It is stale once one changes.
-:field order: The work that must come before other work.
+:field order: A list of orders of work, such as `backup before migrate_*` or `seal after audit_*`.
+    `*` and `?` are wildcards.
 :field supersedes: The knowledge that it replaces, once it is accepted.
 :field superseded_by: The knowledge that replaces it.
 """

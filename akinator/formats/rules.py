@@ -16,7 +16,8 @@
     `code` with an optional `language`.
 :field except: The globs in which the patterns are allowed.
 :field claims: Exact statements for `conflicts` to compare.
-:field order: The work that must come before other work.
+:field order: A list of orders of work, such as `backup before migrate_*` or `seal after audit_*`.
+    `*` and `?` are wildcards.
 :field playbook: The condition and the answer of a rule that a playbook promoted.
 :field adopted_from: The `file`, `heading` and `mandates` of the line that it was adopted from.
     With `repeated: true`, the file had those words twice, and only those under this heading count.

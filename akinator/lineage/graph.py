@@ -18,7 +18,9 @@ from akinator.store.context import Context
 if TYPE_CHECKING:
     from networkx import DiGraph, MultiDiGraph
 
+# The latest edges of each kind that a lineage follows from one record.
 _EDGES_OF_A_KIND = 12
+# The records in each direction after which a lineage follows no more edges.
 _NODES_EACH_WAY = 120
 
 

@@ -12,6 +12,9 @@ The baseline is a tree of depth 6, grown on half of the cases. A leaf answers if
 Clopper-Pearson bound on the other half is at most 10%. It is spared the model's failed actions, and
 is never suspended.
 
+The target is 1.5 times the baseline's share of answers, or within 5 points of the most possible,
+with at most 5% wrong.
+
 The folder of data holds a clone of each of these GitHub repositories:
 
 - KingArthur000/Electrical-Fault-detection-and-classification, from a simulated power line

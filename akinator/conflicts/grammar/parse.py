@@ -28,8 +28,11 @@ from akinator.conflicts.grammar.tokenizer import Tokenizer
 from akinator.conflicts.grammar.tokens import Token, content_words, has_part, has_spelling, terms_of
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
-# These keep the work on one mandate bounded, whatever a file holds.
+# These two keep the work on one mandate bounded, whatever a file holds.
+
+# The characters of a mandate that are compared for conflicts.
 _MOST_CHARACTERS = 2000
+# The claims of a mandate that are compared for conflicts.
 _MOST_CLAIMS = 64
 
 

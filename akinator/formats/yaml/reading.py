@@ -3,6 +3,8 @@
 A library's loader would read `010` as 8 and `no` as false, forget the lines, and give up on the
 whole block for one bad line. So only PyYAML's parser is used, and values are built from its events.
 
+PyYAML reads because its C parser is twenty times faster than ruamel.yaml.
+
 Importing this costs as much as starting Python twice, so `frontmatter.read` imports it on use.
 """
 
