@@ -79,7 +79,7 @@ def is_error(case: PlaybookCase, answer: PlaybookAnswer) -> bool:
 
     "No action" cannot be verified, so it is taken at its word. Another action must be verified.
     """
-    return case.standing not in ("pending", "unknown") and stance(case, answer) == "disagree"
+    return case.is_settled and stance(case, answer) == "disagree"
 
 
 def errors_in(book: Book, matched: list[PlaybookCase], answer: PlaybookAnswer) -> list[bool]:

@@ -66,7 +66,16 @@ class PlaybookCase(Struct, kw_only=True):
 
     @property
     def label(self) -> str:
-        return f"{self.id} ({self.situation.entity}, {self.answer}, {self.standing})"
+        parts = [self.situation.entity, str(self.answer)]
+        # An answer without an action says so itself.
+        if self.answer.intent:
+            parts.append(self.standing)
+        return f"{self.id} ({', '.join(parts)})"
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all is known that can be. No outcome follows on "no action"."""
+        return self.standing not in ("pending", "unknown")
 
 
 def sequel_of(fields: Mapping[str, Any], spec: Spec) -> CaseSequel:

@@ -51,8 +51,7 @@ class AnswerEvidence(NamedTuple):
         return [
             case
             for case in self.disagreeing()
-            if case.standing not in ("pending", "unknown")
-            and case.answer.diagnosis != UNKNOWN_DIAGNOSIS
+            if case.is_settled and case.answer.diagnosis != UNKNOWN_DIAGNOSIS
         ]
 
 

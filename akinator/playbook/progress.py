@@ -40,11 +40,19 @@ class ShadowScore(NamedTuple):
         return self.agreeing >= self.exit.agreeing
 
 
+class _ReadyRule(NamedTuple):
+    """A rule that has passed its shadow, and how many situations agreed with it."""
+
+    rule: PromotedRule
+    agreeing: int
+
+
 def advance(book: Book, history: History) -> list[str]:
     """Log what has become true, and return a line for each rule that changed."""
     book.ctx.write.append(*history.outcomes_due())
     _log_first_kind(book)
     notes = []
+    ready: list[_ReadyRule] = []
     for rule in book.rules:
         if not rule.in_service or rule.suspended:
             continue
@@ -56,9 +64,15 @@ def advance(book: Book, history: History) -> list[str]:
         elif rule.status == "shadow":
             score = shadow_score(book, history, rule)
             if score.is_done:
-                why = f"{score.agreeing} situations agreed with it in shadow"
-                activate(book, rule, why, tolerated=objections(book, history, rule))
-                notes.append(f"{rule.id} is now active: {why}.")
+                ready.append(_ReadyRule(rule, score.agreeing))
+
+    # A rule whose successor is ready as well ends now, and never answers.
+    replaced = {old for rule, _ in ready for old in rule.document.refs("supersedes")}
+    for rule, agreeing in ready:
+        if rule.id not in replaced:
+            why = f"{agreeing} situations agreed with it in shadow"
+            activate(book, rule, why, tolerated=objections(book, history, rule))
+            notes.append(f"{rule.id} is now active: {why}.")
     return notes
 
 

@@ -10,6 +10,7 @@ from akinator.playbook.cases import count_verified
 from akinator.playbook.entries import RulingData, as_data
 from akinator.playbook.history import History
 from akinator.playbook.objections import objections
+from akinator.playbook.overlaps import RuleOverlap, overlaps_of
 from akinator.playbook.replay import RuleReplay, replay
 from akinator.playbook.rulings import Rulings
 from akinator.store.context import Context
@@ -44,6 +45,10 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     bound = bounds.bound_of(book, history, rule)
     if replayed.disagree and not bound.within and not may_overrule:
         raise _disagreement(rule, replayed)
+    overlaps = list(overlaps_of(book, history, rule))
+    for overlap in overlaps:
+        if overlap.is_same_answer and not may_overrule:
+            raise _overlapping(rule, overlap)
 
     ctx.write.set_field(rule.document, "status", "shadow")
     progress.end_held_predecessors(book, history, rule)
@@ -54,6 +59,7 @@ def approve(ctx: Context, typed: str, why: str = "") -> Recorded:
     if bound.situations:
         notes.append(f"Error bound: {bound.text}.")
     notes += [f"Caution: {caution}." for caution in replayed.cautions]
+    notes += [f"Caution: it {overlap}." for overlap in overlaps]
     if rule.suspended:
         notes.append("It stays suspended until it is resumed.")
     return Recorded(approval, notes)
@@ -127,6 +133,15 @@ def _disagreement(rule: PromotedRule, replayed: RuleReplay) -> Refusal:
     return Refusal(
         f"{rule.id} disagrees with {cases}, such as {example}",
         f"See `{see}`. The owner may approve it all the same, by giving a reason.",
+        parameters=("why",),
+    )
+
+
+def _overlapping(rule: PromotedRule, overlap: RuleOverlap) -> Refusal:
+    return Refusal(
+        f"{rule.id} {overlap}",
+        f"Narrow its condition, or add {ids.short(overlap.other.id)} to its `supersedes`. "
+        "The owner may approve it all the same, by giving a reason.",
         parameters=("why",),
     )
 

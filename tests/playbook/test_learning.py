@@ -16,7 +16,18 @@ from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.independence import independent_groups
 from akinator.playbook.situations import Situation
 from akinator.playbook.terms import MOST_TERMS, are_apart, may_overlap, spell
-from tests.playbook.rooms import FILE, ICED, ROOMS, RULE, SPEC, at, door, iced, situation
+from tests.playbook.rooms import (
+    FILE,
+    ICED,
+    ROOMS,
+    RULE,
+    SPEC,
+    at,
+    door,
+    iced,
+    runtime_rule,
+    situation,
+)
 from tests.playbook.test_drafting import readings
 
 MINUTE = 60_000
@@ -160,9 +171,40 @@ def test_a_shadow_rule_that_is_replaced_does_not_end_the_rule_that_it_was_to_rep
     rooms.ok("playbook", "propose", "--when", "features.power_now > 5.0")
     last = rooms.ok("playbook", "propose", "--when", "features.power_now > 4.0")
     rooms.edit(f"rules/{last.removeprefix('rule/')}.md", "[iced-coil-defrost, ", "[")
-    rooms.ok("playbook", "approve", last)
+    refusal = rooms.refused("playbook", "approve", last)
+    assert f"overlaps {RULE} on 6 recorded cases" in refusal
+    rooms.ok("--as", "owner", "playbook", "approve", last, "--why", "They are to overlap")
     rooms.send(iced(7), iced(8), iced(9))
     assert [rule["status"] for rule in rooms.json("playbook", "status")].count("active") == 2
+
+
+def test_the_rules_of_an_answer_may_not_meet_even_where_no_case_lies(rooms):
+    rooms.serve(runtime_rule(id="low", when="features.air_now < -14.5"))
+    rooms.send(iced(1), iced(2), iced(3))
+    rooms.ok("playbook", "propose", "--when", "features.air_now > -14.5")
+    rooms.edit(FILE, "air_now > -14.5", "air_now > -14.6")
+    assert "overlaps rule/low on some readings" in rooms.refused("playbook", "approve", RULE)
+    rooms.edit(FILE, "air_now > -14.6", "air_now > -14.5")
+    approved = rooms.run("playbook", "approve", RULE)
+    assert approved.code == 0 and "overlaps" not in approved.err
+
+
+def test_an_approval_says_which_cases_a_rule_of_another_answer_would_lose(rooms):
+    leak = {"intent": "call_engineer", "preset": "gas_leak"}
+    rooms.propose()
+    rooms.serve(runtime_rule(id="leak", diagnosisCode="gas_leak", recommend=leak))
+    approved = rooms.run("playbook", "approve", RULE)
+    assert approved.code == 0 and "overlaps rule/leak on 3 recorded cases" in approved.err
+
+
+def test_a_rule_that_passes_its_shadow_together_with_its_successor_is_never_active(rooms):
+    rooms.propose()
+    rooms.ok("playbook", "approve", RULE)
+    successor = rooms.ok("playbook", "propose", "--when", "features.power_now > 5.0")
+    rooms.ok("playbook", "approve", successor)
+    said = rooms.send(iced(4), iced(5), iced(6)).err
+    assert f"{successor} is now active" in said and f"{RULE} is now active" not in said
+    assert rooms.rule()["status"] == "superseded"
 
 
 def test_max_error_is_a_share(rooms):
