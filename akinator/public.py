@@ -63,7 +63,7 @@ from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.exchange import PlaybookExchange
 from akinator.playbook.fleet.collecting import CollectedReports
 from akinator.playbook.fleet.standalone import StandaloneRouter
-from akinator.playbook.proposing import PlaybookProposals, WithheldProposal
+from akinator.playbook.learning.proposing import PlaybookProposals, WithheldProposal
 from akinator.playbook.recording import RecordedCases
 from akinator.playbook.replay import ReplayDisagreement, RuleReplay
 from akinator.playbook.router import Router

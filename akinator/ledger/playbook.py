@@ -80,7 +80,7 @@ class PlaybookMethods(LedgerBase):
         :param when: Your own condition in CEL, in place of a drafted one.
         :param diagnosis: Propose for this diagnosis only.
         """
-        from akinator.playbook import proposing
+        from akinator.playbook.learning import proposing
 
         return self._write(proposing.propose, when=when, diagnosis=diagnosis)
 

@@ -5,10 +5,9 @@ to it, and what followed. The modules follow a rule's life:
 
 1. `settings` and `spec` describe the domain.
 2. `recording` stores cases, `history` reads them back, and `judging` says which are verified.
-3. `proposing` has `planning` choose each answer's rules, and `new_rules` write them. A condition
-   for a whole answer comes from `drafting`, and those for its parts from `rule_sets`.
+3. `learning` proposes the rules that each answer has earned.
 4. `supervision` holds what people decide, and `progress` what new cases do to a rule.
-   `objections` and `bounds` weigh the cases against it.
+   `objections` and `bounds` weigh the cases against it, and `overlaps` finds its rivals.
 5. `router` answers situations, and `exporting` and `importing` talk to the stream runtime.
 6. `fleet` routes from an export alone, and `audits` lists what the model still has to answer.
 

@@ -38,7 +38,8 @@ def overlaps_of(book: Book, history: History, rule: PromotedRule) -> Iterator[Ru
     for other in book.rules:
         if not book.may_serve(other) or not _would_serve_together(rule, other):
             continue
-        shared_cases = sum(map(book.condition(other.definition.when).holds, matched))
+        other_holds = book.condition(other.definition.when).holds
+        shared_cases = len(list(filter(other_holds, matched)))
         is_same_answer = other.definition.answer == rule.definition.answer
         if shared_cases or (is_same_answer and _thresholds_meet(rule, other)):
             yield RuleOverlap(other, shared_cases, is_same_answer)

@@ -64,3 +64,10 @@ def test_one_seed_of_the_campaign(snapshot):
 )
 def test_the_campaign_fails_a_router_that_is_often_slow(seconds, cell):
     assert report.answer_time(seconds).cell == cell
+
+
+def test_the_spec_in_the_reference_is_whole(repo):
+    [spec] = blocks("docs/playbook-fields.md", "yaml")
+    repo.write("spec.yaml", spec)
+    done = repo.run("playbook", "init", "spec.yaml")
+    assert done.code == 0 and "rules can be learned for misalignment" in done.err

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from akinator.playbook.conditions import condition
-from akinator.playbook.drafting import Draft, draft
+from akinator.playbook.learning.drafting import Draft, draft
 from tests.playbook.rooms import ICED, ROOMS, WARM
 
 numbers = st.floats(-1e6, 1e6) | st.sampled_from([0.0, 1.0, -20.0])

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from akinator import Ledger
 from akinator.playbook.bounds import has_burst, upper_limit
-from akinator.playbook.case_table import CaseTable
 from akinator.playbook.cases import PlaybookCase
 from akinator.playbook.conditions import condition
-from akinator.playbook.covering import BoxSearch, Goal
 from akinator.playbook.definition import PlaybookAnswer
 from akinator.playbook.independence import independent_groups
+from akinator.playbook.learning.box_search import BoxSearch, Goal
+from akinator.playbook.learning.case_table import CaseTable
 from akinator.playbook.situations import Situation
 from akinator.playbook.terms import MOST_TERMS, are_apart, may_overlap, spell
 from tests.playbook.rooms import (

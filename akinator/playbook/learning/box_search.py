@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from akinator.playbook.case_table import CaseTable, Rows, numbers_of
+from akinator.playbook.learning.case_table import CaseTable, Rows, numbers_of
 from akinator.playbook.terms import (
     ABOVE,
     BELOW,

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from akinator.playbook import bounds
 from akinator.playbook.book import Book
 from akinator.playbook.bounds import ErrorBound
-from akinator.playbook.case_table import CaseTable, Rows
 from akinator.playbook.cases import PlaybookCase, count_situations, readings_in
-from akinator.playbook.covering import BoxSearch, Goal
-from akinator.playbook.drafting import draft
-from akinator.playbook.evidence import ENOUGH, AnswerEvidence
 from akinator.playbook.independence import independent_groups
+from akinator.playbook.learning.box_search import BoxSearch, Goal
+from akinator.playbook.learning.case_table import CaseTable, Rows
+from akinator.playbook.learning.drafting import draft
+from akinator.playbook.learning.evidence import ENOUGH, AnswerEvidence
 from akinator.playbook.terms import MOST_TERMS, Box, box_of, spell
 
 MOST_RULES = 4

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from akinator.playbook import bounds, objections, progress
 from akinator.playbook.book import Book, PromotedRule
-from akinator.playbook.case_table import CaseTable
 from akinator.playbook.cases import (
     PlaybookCase,
     count_situations,
@@ -14,11 +13,12 @@ from akinator.playbook.cases import (
     name_some,
     readings_in,
 )
-from akinator.playbook.drafting import Draft, draft
-from akinator.playbook.evidence import ENOUGH, AnswerEvidence
 from akinator.playbook.history import History
+from akinator.playbook.learning.case_table import CaseTable
+from akinator.playbook.learning.covering import Coverer, RuleBasis
+from akinator.playbook.learning.drafting import Draft, draft
+from akinator.playbook.learning.evidence import ENOUGH, AnswerEvidence
 from akinator.playbook.replay import replay
-from akinator.playbook.rule_sets import Coverer, RuleBasis
 from akinator.playbook.terms import MOST_TERMS, box_of
 
 # With this many verified situations, there are enough to keep some back for a bound.

@@ -7,14 +7,15 @@ from msgspec import Struct
 
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
-from akinator.playbook import new_rules, progress
+from akinator.playbook import progress
 from akinator.playbook.book import Book
-from akinator.playbook.case_table import CaseTable
 from akinator.playbook.cases import why_unverified
-from akinator.playbook.evidence import AnswerEvidence, gather, narrow_to, obstacle
 from akinator.playbook.history import History
-from akinator.playbook.planning import AnswerPlan, Planner
-from akinator.playbook.rule_sets import RuleBasis
+from akinator.playbook.learning import new_rules
+from akinator.playbook.learning.case_table import CaseTable
+from akinator.playbook.learning.covering import RuleBasis
+from akinator.playbook.learning.evidence import AnswerEvidence, gather, narrow_to, obstacle
+from akinator.playbook.learning.planning import AnswerPlan, Planner
 from akinator.playbook.status import PlaybookRuleStatus, rule_status
 from akinator.playbook.terms import may_overlap
 from akinator.store.context import Context

@@ -16,10 +16,10 @@ from akinator.playbook.definition import (
     Recommendation,
     ShadowExit,
 )
-from akinator.playbook.evidence import AnswerEvidence
-from akinator.playbook.planning import AnswerPlan
+from akinator.playbook.learning.covering import RuleBasis
+from akinator.playbook.learning.evidence import AnswerEvidence
+from akinator.playbook.learning.planning import AnswerPlan
 from akinator.playbook.replay import cautions
-from akinator.playbook.rule_sets import RuleBasis
 from akinator.playbook.terms import may_overlap
 from akinator.playbook.validation import rule_errors
 
