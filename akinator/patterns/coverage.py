@@ -1,12 +1,12 @@
 """Which rules' patterns apply to a path."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from akinator.formats.scope import globs
 from akinator.model.config import CONFIG_FILE, Config
 from akinator.model.documents import Rule
+from akinator.model.paths import self_and_folders
 from akinator.patterns import languages
 from akinator.store.areas import area_of
 
@@ -46,7 +46,7 @@ class PatternRules:
         """Return the positions of the rules whose scope starts in a folder or above it."""
         # Climbing from each of 200,000 files took 1.2 s.
         if folder not in self._positions_by_folder:
-            above = [self._positions_by_prefix.get(each, ()) for each in _self_and_folders(folder)]
+            above = [self._positions_by_prefix.get(each, ()) for each in self_and_folders(folder)]
             self._positions_by_folder[folder] = set().union(*above)
         return self._positions_by_folder[folder]
 
@@ -60,13 +60,6 @@ class PatternRules:
         if self._config.folders.holds_record(path):
             return True
         return area_of(self._config, path) is not None
-
-
-def _self_and_folders(path: str) -> Iterator[str]:
-    while path.strip("/"):
-        yield path
-        path = posixpath.dirname(path)
-    yield ""
 
 
 def _takes_in(rule: Rule, path: str) -> bool:
