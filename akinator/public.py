@@ -1,6 +1,6 @@
 """Every name that `akinator` exports: the API, its errors, its choices and its results."""
 
-from akinator.agents.conversation import Told
+from akinator.agents.turn import Told
 from akinator.briefing.composing import Briefing
 from akinator.briefing.planning import Step
 from akinator.checks.loss import Loss

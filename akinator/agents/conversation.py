@@ -13,8 +13,7 @@ from akinator.agents.hooks.protocol import Moment
 from akinator.agents.memory import MAIN_AGENT
 from akinator.agents.scope_table import worth_giving
 from akinator.agents.scope_table_upkeep import keep_table_current
-from akinator.agents.turn import Told as Told
-from akinator.agents.turn import Turn, taking_turn
+from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
@@ -23,15 +22,7 @@ from akinator.store.gaps import find_gaps
 from akinator.store.index import RULES
 
 
-def opened(
-    ctx: Context,
-    session: str,
-    *,
-    source: OpeningReason = "startup",
-    agent: str = MAIN_AGENT,
-    adopt: str = "",
-    tool: str = "",
-) -> Told:
+def opened(ctx: Context, speaker: Speaker, *, source: OpeningReason = "startup") -> Told:
     """Return the briefing, under a new start or the one to adopt.
 
     After a compaction it is repeated. A resumed or forked conversation still has it.
@@ -41,8 +32,9 @@ def opened(
     memory.forget_old(ctx.location)
     # A briefing searches for guides, and may find some that no later look near a file would.
     keep_table_current(ctx)
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         state = turn.state
+        agent = speaker.agent
         if source == "clear":
             state.start = ""
             state.known = {}
@@ -72,14 +64,7 @@ def _briefing_for_subagent(turn: Turn) -> str:
 
 
 def touched(
-    ctx: Context,
-    session: str,
-    files: Sequence[str],
-    *,
-    is_read: bool = False,
-    agent: str = MAIN_AGENT,
-    adopt: str = "",
-    tool: str = "",
+    ctx: Context, speaker: Speaker, files: Sequence[str], *, is_read: bool = False
 ) -> Told | None:
     """Return what governs some files and is new to an agent, or None if none is in the root."""
     paths = ctx.location.those_inside(files)
@@ -87,7 +72,7 @@ def touched(
         return None
     ctx.index.need_guides_near(paths)
     keep_table_current(ctx)
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         return turn.told(_touch(turn, paths, is_read=is_read))
 
 

@@ -108,9 +108,9 @@ def _hunks(patch_lines: Sequence[str]) -> Iterator[_PatchHunk]:
 
 def _find(wanted: list[str], lines: list[str], start: int) -> int | None:
     """Return where some lines first stand, exactly or else but for the white space around each."""
-    for tidy in (str, str.strip):
-        rest = _framed([tidy(line) for line in lines[start:]])
-        offset = rest.find(_framed([tidy(line) for line in wanted]))
+    for as_compared in (str, str.strip):
+        rest = _framed([as_compared(line) for line in lines[start:]])
+        offset = rest.find(_framed([as_compared(line) for line in wanted]))
         if offset >= 0:
             return start + rest.count("\n", 0, offset)
     return None

@@ -6,8 +6,7 @@ The prompt is only ever compared with the index, in memory. No part of it is sto
 from collections.abc import Sequence
 
 from akinator.agents.additions import LEAST_ROOM, act_for, under_heading
-from akinator.agents.memory import MAIN_AGENT
-from akinator.agents.turn import Told, Turn, taking_turn
+from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.briefing import briefing
 from akinator.briefing.matching import matching_lessons
 from akinator.briefing.selection import Work
@@ -20,20 +19,12 @@ from akinator.store.context import Context
 _TITLE = "Lessons that may bear on this request"
 
 
-def prompted(
-    ctx: Context,
-    session: str,
-    text: str,
-    *,
-    agent: str = MAIN_AGENT,
-    adopt: str = "",
-    tool: str = "",
-) -> Told:
+def prompted(ctx: Context, speaker: Speaker, text: str) -> Told:
     """Return the few lessons that match a prompt and are new to the agent, or nothing."""
     knowledge = ctx.docs.knowledge()
     if not knowledge:
         return Told()
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         start = turn.read_start()
         work = Work(text, env=environment.current(ctx, {}))
         if start is not None:
@@ -44,12 +35,7 @@ def prompted(
         if not lessons:
             return turn.told()
 
-        opening = ""
-        if start is None:
-            turn.begin()
-            start = turn.read_start()
-            opening = f"{turn.state.briefing}\n\n"
-        assert start is not None
+        start, opening = turn.begin_if_new()
         given = give_lessons(turn, start, lessons, _TITLE, more=more, taken=len(opening))
         return turn.told(opening + given)
 

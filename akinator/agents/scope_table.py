@@ -7,12 +7,13 @@ any doubt, the ledger is asked.
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from akinator.model import limits
+from akinator.model.paths import self_and_folders
 from akinator.store.finding import entries_of
 
 TABLE_FILE = "scopes.json"
@@ -46,7 +47,7 @@ class ScopeTable(NamedTuple):
 
     def covers(self, root: str, path: str) -> bool:
         """Return False if a guide that the table does not know lies above a path."""
-        for folder in _prefixes_of(path):
+        for folder in self_and_folders(path):
             for name in self.guide_names:
                 place = f"{folder}/{name}".removeprefix("/")
                 if os.access(f"{root}/{place}", os.F_OK) and place not in self.paths:
@@ -126,15 +127,9 @@ def stamp_of(found: Iterable[os.stat_result]) -> int:
     return hash(tuple(fields))
 
 
-def _prefixes_of(path: str) -> Iterator[str]:
-    """Yield "", `a` and `a/b` for `a/b`."""
-    names = path.split("/")
-    return ("/".join(names[:depth]) for depth in range(len(names) + 1))
-
-
 def _near(table: ByPrefix, path: str) -> list[Scoped]:
     """Return the records that could govern a path, each once."""
-    rows = [row for prefix in _prefixes_of(path) for row in table.get(prefix, ())]
+    rows = [row for prefix in self_and_folders(path) for row in table.get(prefix, ())]
     records = (record._replace(scope=tuple(record.scope)) for record in starmap(Scoped, rows))
     return list(set(records))
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from akinator.agents import memory
 from akinator.agents.hooks.protocol import LoadsItself, Moment
-from akinator.agents.hooks.registry import BY_NAME, DEFAULT
-from akinator.agents.memory import MAIN_AGENT, Digests, Remembered
+from akinator.agents.hooks.registry import DEFAULT, agent_named
+from akinator.agents.memory import Digests, Remembered
 from akinator.model import limits
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry
@@ -33,29 +34,38 @@ class Told(Struct, frozen=True):
     denial: str = ""
 
 
+class Speaker(NamedTuple):
+    """Whose call of the hook this is.
+
+    :param session: The agent's id for the conversation.
+    :param agent: The id of a subagent, or "" for the main one.
+    :param adopt: The id of a start to use in place of a new one, or "".
+    :param tool: The name of the coding agent, or "" for Claude Code.
+    """
+
+    session: str
+    agent: str
+    adopt: str
+    tool: str
+
+
 @contextmanager
-def taking_turn(
-    ctx: Context, session: str, *, agent: str = MAIN_AGENT, adopt: str = "", tool: str = ""
-) -> Iterator["Turn"]:
+def taking_turn(ctx: Context, speaker: Speaker) -> Iterator["Turn"]:
     """Yield a turn in a conversation. Its state is saved if the block succeeds."""
-    with memory.remembered(ctx.location, session) as state:
-        yield Turn(ctx, state, agent=agent, adopt=adopt, tool=tool)
+    with memory.remembered(ctx.location, speaker.session) as state:
+        yield Turn(ctx, state, speaker)
 
 
 class Turn:
     """One call of the hook, for the main agent of a conversation or for one of its subagents."""
 
-    def __init__(
-        self, ctx: Context, state: Remembered, *, agent: str, adopt: str, tool: str
-    ) -> None:
-        if tool and tool not in BY_NAME:
-            raise Refusal(f"no agent is named {tool!r}", f"Use one of: {', '.join(BY_NAME)}.")
+    def __init__(self, ctx: Context, state: Remembered, speaker: Speaker) -> None:
         self.ctx = ctx
         self.state = state
-        self.agent = agent
-        self.tool = BY_NAME.get(tool, DEFAULT)
+        self.agent = speaker.agent
+        self.tool = agent_named(speaker.tool or DEFAULT.name)
         self.notes: list[str] = []
-        self._adopt = adopt
+        self._adopt = speaker.adopt
 
     @property
     def known(self) -> Digests:
@@ -110,6 +120,15 @@ class Turn:
         )
         self._keep_briefing(made.id, made.text, made.knowledge)
         return None
+
+    def begin_if_new(self) -> tuple[Entry, str]:
+        """Return the conversation's start, and the briefing to give first if it had none."""
+        if start := self.read_start():
+            return start, ""
+        self.begin()
+        start = self.read_start()
+        assert start is not None
+        return start, f"{self.state.briefing}\n\n"
 
     def brief_again(self, start: Entry, moment: Moment = "opening") -> None:
         """Make `state.briefing` all that a start carries and that is still in force."""

@@ -51,10 +51,10 @@ class AgentMethods(LedgerBase):
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import conversation
+        from akinator.agents.turn import Speaker
 
-        return self._read(
-            conversation.opened, session, source=source, agent=agent, adopt=adopt, tool=tool
-        )
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(conversation.opened, speaker, source=source)
 
     def lessons_for_prompt(
         self, session: str, text: str, *, agent: str = "", adopt: str = "", tool: str = ""
@@ -68,8 +68,10 @@ class AgentMethods(LedgerBase):
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import prompts
+        from akinator.agents.turn import Speaker
 
-        return self._read(prompts.prompted, session, text, agent=agent, adopt=adopt, tool=tool)
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(prompts.prompted, speaker, text)
 
     def touch_file(
         self,
@@ -91,16 +93,10 @@ class AgentMethods(LedgerBase):
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
         from akinator.agents import conversation
+        from akinator.agents.turn import Speaker
 
-        return self._read(
-            conversation.touched,
-            session,
-            as_list(file),
-            is_read=is_read,
-            agent=agent,
-            adopt=adopt,
-            tool=tool,
-        )
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(conversation.touched, speaker, as_list(file), is_read=is_read)
 
     def rules_in_words(self, paths: str | Sequence[str], budget: int) -> str:
         """Return the rules in force for some paths, as text for an agent.

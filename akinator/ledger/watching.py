@@ -21,9 +21,11 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents import watching
+        from akinator.agents.turn import Speaker
+        from akinator.agents.watching import watches
 
-        return self._read(watching.began, session, agent=agent, adopt=adopt, tool=tool)
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(watches.began, speaker)
 
     def after_edit(
         self,
@@ -42,11 +44,11 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents import watching
+        from akinator.agents.turn import Speaker
+        from akinator.agents.watching import watches
 
-        return self._read(
-            watching.edited, session, as_list(files), agent=agent, adopt=adopt, tool=tool
-        )
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(watches.edited, speaker, as_list(files))
 
     def before_command(
         self, session: str, command: str, *, agent: str = "", adopt: str = "", tool: str = ""
@@ -59,11 +61,11 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents import planned_commands
+        from akinator.agents.turn import Speaker
+        from akinator.agents.watching import planned_commands
 
-        return self._read(
-            planned_commands.planned, session, command, agent=agent, adopt=adopt, tool=tool
-        )
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(planned_commands.planned, speaker, command)
 
     def after_command(
         self,
@@ -86,11 +88,11 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents.ended_commands import ended
+        from akinator.agents.turn import Speaker
+        from akinator.agents.watching.ended_commands import ended
 
-        return self._read(
-            ended, session, command, exit_code, output, agent=agent, adopt=adopt, tool=tool
-        )
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(ended, speaker, command, exit_code, output)
 
     def stop_conversation(
         self, session: str, *, agent: str = "", adopt: str = "", tool: str = ""
@@ -102,6 +104,8 @@ class WatchingMethods(LedgerBase):
         :param adopt: The id of a start to use, in place of a new one.
         :param tool: The coding agent that asks, if it is not Claude Code.
         """
-        from akinator.agents import check_runs
+        from akinator.agents.turn import Speaker
+        from akinator.agents.watching import check_runs
 
-        return self._read(check_runs.stopped, session, agent=agent, adopt=adopt, tool=tool)
+        speaker = Speaker(session, agent, adopt, tool)
+        return self._read(check_runs.stopped, speaker)

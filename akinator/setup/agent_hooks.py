@@ -4,25 +4,18 @@ import os
 from collections.abc import Sequence
 
 from akinator.agents.hooks.protocol import CodingAgent
-from akinator.agents.hooks.registry import BY_NAME, DEFAULT
-from akinator.model.errors import Refusal
+from akinator.agents.hooks.registry import BY_NAME, DEFAULT, agent_named
 from akinator.store.context import Context
 
 
 def install(ctx: Context, names: Sequence[str]) -> list[str]:
     """Set up the named agents, or else those that the repository shows signs of."""
-    agents = [_named(name) for name in dict.fromkeys(names)] or _with_signs(ctx)
+    agents = [agent_named(name) for name in dict.fromkeys(names)] or _with_signs(ctx)
     notes = [note for agent in agents or [DEFAULT] for note in agent.install(ctx)]
     if not agents:
         others = ", ".join(sorted(BY_NAME.keys() - {DEFAULT.name}))
         notes.append(f"No agent's own settings were found. To set up another, name it: {others}.")
     return notes
-
-
-def _named(name: str) -> CodingAgent:
-    if name not in BY_NAME:
-        raise Refusal(f"no agent is named {name!r}", f"Use one of: {', '.join(sorted(BY_NAME))}.")
-    return BY_NAME[name]
 
 
 def _with_signs(ctx: Context) -> list[CodingAgent]:

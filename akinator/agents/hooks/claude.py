@@ -49,7 +49,11 @@ class ClaudeCodeHooks:
         return render_answer(event, answer)
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents.json_settings import JsonSettings, mentions_the_hook, note_on_role
+        from akinator.agents.hooks.json_settings import (
+            JsonSettings,
+            mentions_the_hook,
+            note_on_role,
+        )
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Claude Code")
         settings.add_grouped_hooks(_EVENTS)

@@ -53,8 +53,8 @@ class CodexHooks:
         return claude.render_answer(event, answer)
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents import codex_settings
-        from akinator.agents.json_settings import JsonSettings
+        from akinator.agents.hooks import codex_settings
+        from akinator.agents.hooks.json_settings import JsonSettings
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Codex", option=self.name)
         settings.add_grouped_hooks(codex_settings.events_without_hook(ctx, _EVENTS))

@@ -77,7 +77,7 @@ class CopilotHooks:
         return output
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents.json_settings import JsonSettings
+        from akinator.agents.hooks.json_settings import JsonSettings
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Copilot")
         settings.add_flat_hooks(dict.fromkeys(_EVENTS, ""), shells=("bash", "powershell"))

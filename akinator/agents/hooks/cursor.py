@@ -57,7 +57,7 @@ class CursorHooks:
         return {}
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents.json_settings import JsonSettings
+        from akinator.agents.hooks.json_settings import JsonSettings
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Cursor")
         settings.add_flat_hooks(_EVENTS)

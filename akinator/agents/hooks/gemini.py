@@ -60,7 +60,7 @@ class GeminiHooks:
         return output
 
     def install(self, ctx: Context) -> list[str]:
-        from akinator.agents.json_settings import JsonSettings
+        from akinator.agents.hooks.json_settings import JsonSettings
 
         settings = JsonSettings(ctx, _SETTINGS, reader="Gemini CLI", option=self.name)
         settings.add_grouped_hooks(_EVENTS)

@@ -12,6 +12,7 @@ from akinator.agents.hooks.protocol import Moment
 from akinator.export.checkout import AGENTS_MD, LocalFiles
 from akinator.export.current import CurrentExport
 from akinator.model.documents import Rule
+from akinator.model.paths import self_and_folders
 from akinator.sources.registry import BY_NAME, source_of, tools_that_load
 from akinator.store.context import Context
 
@@ -94,7 +95,7 @@ def of_claude(ctx: Context) -> OwnLoading:
         if file == AGENTS_MD:
             return not loading.hiding_agents_md(ClaudeCode.export_format, files)
         names = ClaudeCode.export_format.prefers_to_agents_md
-        folders = [*_folders_of(file), *files.folders_above()]
+        folders = [*self_and_folders(posixpath.dirname(file)), *files.folders_above()]
         guides = [posixpath.join(folder, name) for folder in folders for name in names]
         preferred = [files.real(guide) for guide in guides if files.has(guide)]
         return not preferred or files.real(file) in preferred
@@ -147,9 +148,3 @@ def of_cursor(ctx: Context) -> OwnLoading:
 def of_copilot(ctx: Context) -> OwnLoading:
     """Return what Copilot loads. Not all of its programs attach a path's rules to a read."""
     return OwnLoading(ctx, "copilot", attaches_on_read=False)
-
-
-def _folders_of(file: str) -> list[str]:
-    """Return the root, and each folder from there down to a file."""
-    names = file.split("/")[:-1]
-    return ["/".join(names[:depth]) for depth in range(len(names) + 1)]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from akinator.agents.shell_run import ShellRun
-from akinator.agents.tree_changes import TreeNow
 from akinator.agents.watch_state import OpenError, Watch
+from akinator.agents.watching.shell_run import ShellRun
+from akinator.agents.watching.tree_changes import TreeNow
 from akinator.decisions.named_checks import SeenCheck, is_bystander, only_describes, without_options
 from akinator.formats.new_text import free_text
 from akinator.formats.shell_line import SimpleCommand

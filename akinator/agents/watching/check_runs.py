@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from akinator.agents.shell_run import ShellRun
-from akinator.agents.tree_changes import TreeNow
-from akinator.agents.turn import Told, taking_turn
+from akinator.agents.turn import Speaker, Told, taking_turn
 from akinator.agents.watch_state import CheckRun, TreeMark, Watch
-from akinator.agents.watching import watch_of
+from akinator.agents.watching.shell_run import ShellRun
+from akinator.agents.watching.tree_changes import TreeNow
+from akinator.agents.watching.watches import watch_of
 from akinator.decisions.named_checks import SeenCheck, checks_in, without_options
 from akinator.decisions.observations import outcome_entry
 from akinator.formats.shell_line import ShellLine, read_line
@@ -67,9 +67,9 @@ def _ran_here(ctx: Context, line: ShellLine, position: int) -> bool:
     return is_inside and find_ledger(folder).top == str(ctx.location.top or "")
 
 
-def stopped(ctx: Context, session: str, *, agent: str, adopt: str, tool: str) -> Told:
+def stopped(ctx: Context, speaker: Speaker) -> Told:
     """Give a conversation's start the outcome that its checks show, unless it has that one."""
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         watch = watch_of(turn)
         if not watch.start or not watch.checks:
             return turn.told()

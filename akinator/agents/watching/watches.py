@@ -1,32 +1,30 @@
-"""Watching the commands that an agent runs. The hook itself runs none of them."""
+"""The `Watch` of a conversation: beginning one with each start, and noting edits in it."""
 
 import os
 import re
 from collections.abc import Sequence
 
-from akinator.agents.tree_changes import TreeNow
-from akinator.agents.turn import Told, Turn, taking_turn
+from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.agents.watch_state import Watch
+from akinator.agents.watching.tree_changes import TreeNow
 from akinator.formats.shell_line import read_line
 from akinator.store.context import Context
 
 
-def began(ctx: Context, session: str, *, agent: str, adopt: str, tool: str) -> Told:
+def began(ctx: Context, speaker: Speaker) -> Told:
     """Note the checks that decide a conversation's start, before its agent can edit them."""
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         watch_of(turn)
         return turn.told()
 
 
-def edited(
-    ctx: Context, session: str, files: Sequence[str], *, agent: str, adopt: str, tool: str
-) -> Told | None:
+def edited(ctx: Context, speaker: Speaker, files: Sequence[str]) -> Told | None:
     """Note that files were edited, or return None if none of them is in the root."""
     paths = ctx.location.those_inside(files)
     if not paths:
         return None
     work = TreeNow(ctx).work_among(paths)
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         for mark in watch_of(turn).marks:
             mark.edited = sorted({*mark.edited, *work})
         return turn.told()

@@ -1,8 +1,8 @@
 """What follows from a command that an agent is about to run: a check, a commit or a push."""
 
-from akinator.agents import check_runs
-from akinator.agents.turn import Told, Turn, taking_turn
-from akinator.agents.watching import watch_of
+from akinator.agents.turn import Speaker, Told, Turn, taking_turn
+from akinator.agents.watching import check_runs
+from akinator.agents.watching.watches import watch_of
 from akinator.decisions.named_checks import git_action
 from akinator.formats.shell_line import ShellLine, read_line
 from akinator.model.ids import digest
@@ -11,9 +11,9 @@ from akinator.store import syncing
 from akinator.store.context import Context
 
 
-def planned(ctx: Context, session: str, command: str, *, agent: str, adopt: str, tool: str) -> Told:
+def planned(ctx: Context, speaker: Speaker, command: str) -> Told:
     """Note a check that begins, and return any reminder of records that would be left behind."""
-    with taking_turn(ctx, session, agent=agent, adopt=adopt, tool=tool) as turn:
+    with taking_turn(ctx, speaker) as turn:
         check_runs.note_beginning(watch_of(turn), command)
         return turn.told(_outbox_reminder(turn, command))
 

@@ -3,7 +3,8 @@
 import tomllib
 from typing import Any
 
-from akinator.agents.json_settings import note_on_role, runs_the_hook
+from akinator.agents.hooks.json_settings import note_on_role, runs_the_hook
+from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, line_end_of
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
 
@@ -36,7 +37,7 @@ def set_worker_role(ctx: Context) -> list[str]:
 
 
 def _with_role(text: str) -> str:
-    line_end = "\r\n" if "\r\n" in text else "\n"
+    line_end = line_end_of(text)
     heading = _ROLE_TABLE + line_end
     if heading in text:
         return text.replace(heading, heading + _ROLE_LINE + line_end, 1)
@@ -46,7 +47,7 @@ def _with_role(text: str) -> str:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
+        return tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
     except tomllib.TOMLDecodeError as error:
         remedy = "Mend it, then run this again."
         raise Refusal(f"this is not TOML: {error}", remedy, file=_FILE) from None

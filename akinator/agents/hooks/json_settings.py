@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
+from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, line_end_of
 from akinator.formats.strict_json import RepeatedKey, loads_without_repeats
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
@@ -22,7 +23,6 @@ _ONE_PROGRAM = r"[^;&|]*(?:; *exit 0|\|\| *true)?"
 _COMMAND_FIELDS = ("command", "bash", "powershell", "exec")
 # The tools for which release 0.1 installed the hook.
 _FORMER_MATCHER = "Read|Write|Edit|MultiEdit|NotebookEdit"
-_BYTE_ORDER_MARK = "\ufeff"
 _USUAL_INDENT = "  "
 
 
@@ -126,7 +126,7 @@ class JsonSettings:
         return notes + self._cautions
 
     def _parse(self) -> dict[str, Any]:
-        text = self._before.removeprefix(_BYTE_ORDER_MARK).rstrip() or "{}"
+        text = self._before.removeprefix(BYTE_ORDER_MARK).rstrip() or "{}"
         try:
             values = loads_without_repeats(text)
         except RepeatedKey as error:
@@ -202,8 +202,7 @@ def _in_style_of(before: str, values: dict[str, Any]) -> str:
     text = json.dumps(values, indent=indent, ensure_ascii=False) + "\n"
     # Half a surrogate pair stays the escape that it was.
     text = text.encode(errors="backslashreplace").decode()
-    if "\r\n" in before:
-        text = text.replace("\n", "\r\n")
-    if before.startswith(_BYTE_ORDER_MARK):
-        text = _BYTE_ORDER_MARK + text
+    text = text.replace("\n", line_end_of(before))
+    if before.startswith(BYTE_ORDER_MARK):
+        text = BYTE_ORDER_MARK + text
     return text

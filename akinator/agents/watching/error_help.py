@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import cast
 
-from akinator.agents.overcoming import error_key
-from akinator.agents.shell_run import ShellRun
 from akinator.agents.turn import Turn
+from akinator.agents.watching.overcoming import error_key
+from akinator.agents.watching.shell_run import ShellRun
 from akinator.formats.error_lines import last_lines
 from akinator.formats.secrets import redact
 from akinator.model.documents import Failure, Knowledge
@@ -35,13 +35,7 @@ def help_with(turn: Turn, run: ShellRun, *, taken: int) -> str:
     if not failures and all(map(turn.has_heard, lessons)):
         return ""
 
-    text = ""
-    start = turn.read_start()
-    if start is None:
-        turn.begin()
-        text = f"{turn.state.briefing}\n\n"
-        start = turn.read_start()
-    assert start is not None
+    start, text = turn.begin_if_new()
     text += _give_failures(turn, start, failures, turn.tool.context_budget - taken - len(text))
     if lessons:
         from akinator.agents.prompts import give_lessons
