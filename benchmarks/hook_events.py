@@ -6,15 +6,14 @@ The ledgers are built in FOLDER unless they are there. Times are medians of CPU 
 """
 
 import json
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import ledgers, peers
+from benchmarks.cpu_time import timed_run
 from benchmarks.speed import AKINATOR
 from benchmarks.workloads import FILE, unique
 
@@ -60,12 +59,10 @@ CONVERSATION = {
 
 def cpu_ms(command: list[str], folder: Path, stdin: str = "") -> float:
     """Return the CPU time of a process and its children. It must report no trouble."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode or "akinator hook" in done.stderr:
-        raise SystemExit(f"{command} failed: {done.stderr}")
-    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
+    seconds, stderr = timed_run(command, folder, stdin)
+    if "akinator hook" in stderr:
+        raise SystemExit(f"{command} failed: {stderr}")
+    return seconds * 1000
 
 
 def build(home: Path, has_mulch: bool) -> None:

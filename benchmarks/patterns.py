@@ -1,12 +1,11 @@
 """How long `rule test` takes on 1,000 commits, and how often a failure's fix offers a pattern.
 
-    python benchmarks/patterns.py CLONE...
+    python -m benchmarks.patterns CLONE...
 
 Each clone is copied first, and is left as it is. Times are CPU seconds of the whole command and
 its children, the best of three. The rules have no scope, so every file is in it.
 """
 
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -14,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from akinator import Ledger
+from benchmarks.cpu_time import timed_run
 
 RUNS = 3
 FAILURES_TRIED = 8
@@ -32,12 +32,8 @@ COMMON_CALLS = {
 
 def cpu_seconds(root: Path, rule: str) -> float:
     """Return the CPU time of one `rule test`."""
-    command = [sys.executable, "-m", "akinator", "--root", root, "rule", "test", rule, "--json"]
-    before = os.times()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = os.times()
-    user = after.children_user - before.children_user
-    return user + after.children_system - before.children_system
+    command = [sys.executable, "-P", "-m", "akinator", "rule", "test", rule, "--json"]
+    return timed_run(command, root).seconds
 
 
 def common_call(root: Path) -> str:

@@ -1,18 +1,19 @@
 """Time `import git` against a bare `git log`, by CPU time, with git's own included.
 
-    python benchmarks/history/speed.py CLONE... [--commits 10000]
+    python -m benchmarks.history.speed CLONE... [--commits 10000]
 
 Each clone is copied without a checkout, and cut to its latest commits if it has more. The cut
 leaves a whole history, in which no commit is missing. Start-up is an import of no commit.
 """
 
 import argparse
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from benchmarks.cpu_time import timed_run
 
 IMPORT = [sys.executable, "-P", "-m", "akinator", "import", "git"]
 RUNS = 3
@@ -39,12 +40,7 @@ def cut_copy(clone: Path, copy: Path, commits: int) -> None:
 
 
 def seconds(command: list[str], folder: Path) -> float:
-    """Return the CPU time of a command and its children."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    quiet = subprocess.DEVNULL
-    subprocess.run(command, cwd=folder, stdout=quiet, stderr=quiet, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return timed_run(command, folder).seconds
 
 
 def measure(copy: Path) -> str:

@@ -1,16 +1,17 @@
 """Time `review` as the changed files and the rules grow, in seconds of CPU.
 
-    python benchmarks/review/scale.py
+    python -m benchmarks.review.scale
 
 Each rule has a scope of its own, in one of five shapes. The time is that of the second run, when
 the index exists.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from benchmarks.cpu_time import timed_run
 
 SIZES = ((10_000, 500), (20_000, 1000))
 FILES_IN_FOLDER = 20
@@ -43,20 +44,14 @@ def build(root: Path, files: int, rules: int) -> None:
         write(root / f"src/p{folder}/m{folder}_{name}.py", f"value = compute({number})\n")
 
 
-def review_seconds(root: Path) -> float:
-    before = os.times()
-    subprocess.run(REVIEW, cwd=root, check=True, capture_output=True)
-    after = os.times()
-    user = after.children_user - before.children_user
-    return user + after.children_system - before.children_system
-
-
 def main() -> None:
     for files, rules in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             build(Path(folder), files, rules)
-            review_seconds(Path(folder))
-            print(f"{files:,} files and {rules:,} rules: {review_seconds(Path(folder)):.2f} s")
+            # The first run builds the index.
+            timed_run(REVIEW, Path(folder))
+            seconds = timed_run(REVIEW, Path(folder)).seconds
+            print(f"{files:,} files and {rules:,} rules: {seconds:.2f} s")
 
 
 if __name__ == "__main__":
