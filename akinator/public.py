@@ -78,7 +78,7 @@ from akinator.rules.failures import FailureRow
 from akinator.rules.listing import RuleRow
 from akinator.rules.offers import PatternOffer
 from akinator.rules.proving import BlockedCommit, FailureProof, RuleProof
-from akinator.rules.scars import WaivedCase
+from akinator.rules.waived_cases import WaivedCase
 from akinator.store.gaps import Gap, PartialViewWarning
 from akinator.store.inventory import Inventory, SkippedFile
 from akinator.store.scrubbing import Scrubbed

@@ -10,10 +10,10 @@ from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import paint_status
 from akinator.cli.tables import echo_table
 from akinator.model.choices import ProblemStatus
+from akinator.model.times import date_of
 
 ProblemId = Annotated[str, id_argument("The problem.", "problem")]
 _STATUS = choice_option("--status", "open, mitigating, verifying or resolved.", "STATUS")
-_DATE_LENGTH = len("2027-01-31")
 
 
 def add(
@@ -77,9 +77,7 @@ def problems(
     if as_json:
         echo_json(rows)
     elif rows:
-        cells = [
-            (row.id, paint_status(row.status), row.at[:_DATE_LENGTH], row.title) for row in rows
-        ]
+        cells = [(row.id, paint_status(row.status), date_of(row.at), row.title) for row in rows]
         echo_table(("PROBLEM", "STATUS", "OPENED", "TITLE"), cells)
     else:
         note(none_found(ctx, "No problems."))

@@ -7,13 +7,13 @@ from akinator.cli.inert_markdown import TITLE_LENGTH, capped, code, codes, text
 from akinator.conflicts.report import Conflict, grouped
 from akinator.formats.markdown.code import fence
 from akinator.model.results import command, counted
+from akinator.model.times import date_of
 from akinator.review.review import Citing, Review
 from akinator.review.rule_changes import RuleChange, Version
 from akinator.review.trust import Widening
 from akinator.store.gaps import describe_gaps
 
 _SHORT_COMMIT_LENGTH = 12
-_DATE_LENGTH = len("2027-01-31")
 
 
 def page(review: Review, *, can_fold: bool) -> str:
@@ -206,7 +206,7 @@ def _citing(citing: Citing) -> Iterator[str]:
     yield f"- {code(citing.rule)}"
     for decision in citing.decisions:
         what = text(decision.what, TITLE_LENGTH)
-        date = decision.at[:_DATE_LENGTH]
+        date = date_of(decision.at)
         yield f"  - {code(decision.id)} {what} ({text(decision.by)}, {date})"
     if earlier := citing.count - len(citing.decisions):
         yield f"  - and {earlier:,} earlier: {code(command('graph', citing.rule))}"

@@ -12,8 +12,8 @@ from akinator.cli.styles import Printable, Style, Styled, paint
 from akinator.model import limits
 from akinator.model.results import clipped, counted
 from akinator.rules.proving import SHORT_COMMIT, FailureProof, RuleProof
-from akinator.rules.scars import WaivedCase
 from akinator.rules.violations import quoted
+from akinator.rules.waived_cases import WaivedCase
 
 _LABEL_WIDTH = len("not proven  ")
 _MOST_COMMITS = 10

@@ -35,7 +35,8 @@ def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> 
         raise MalformedEvent("it is a terminal")
     sent = sys.stdin.buffer.read(limits.HOOK_EVENT_BYTES + 1)
     if len(sent) > limits.HOOK_EVENT_BYTES:
-        _say("nothing was given: the event is over the limit of 32 MiB.")
+        limit = limits.in_words(limits.HOOK_EVENT_BYTES)
+        _say(f"nothing was given: the event is over the limit of {limit}.")
         return
     payload = Payload.from_json(sent)
     agent = _sender(payload, agent_name)

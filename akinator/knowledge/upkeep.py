@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from akinator.knowledge import environment
-from akinator.knowledge.validity import Validity, date_of
+from akinator.knowledge.validity import Validity
 from akinator.model.documents import Knowledge
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command
-from akinator.model.times import parse_time, stamp
+from akinator.model.times import date_of, parse_time, stamp
 from akinator.rules.status import change_status
 from akinator.store.context import Context
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from akinator.model.documents import Knowledge
-from akinator.model.times import stamp
+from akinator.model.times import date_of, stamp
 from akinator.store.context import Context
 from akinator.store.worktree import file_digest
 
@@ -52,8 +52,3 @@ class Validity:
         if file not in self._digests:
             self._digests[file] = file_digest(self._place, file)
         return self._digests[file]
-
-
-def date_of(time: str) -> str:
-    """Return the date with which a stamped time begins."""
-    return time.partition("T")[0]

@@ -41,3 +41,8 @@ HOOK_EVENT_BYTES = 32 * 1024 * 1024
 
 # The commits that a rule is tested on, unless the caller gives another number.
 TESTED_COMMITS = 1000
+
+
+def in_words(size: int) -> str:
+    """Return a limit in bytes as messages give it: `4 MiB`."""
+    return f"{size // (1024 * 1024)} MiB"

@@ -15,6 +15,11 @@ def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def date_of(time: str) -> str:
+    """Return the date with which a stamped time begins."""
+    return time.partition("T")[0]
+
+
 def parse_time(text: str) -> datetime:
     """Read a date or time as people spell it. One without a zone is UTC.
 

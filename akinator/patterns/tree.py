@@ -11,8 +11,6 @@ from akinator.patterns.search import PatternHit, hits, is_binary, is_too_large
 from akinator.store import worktree
 from akinator.store.context import Context
 
-_MEBIBYTE = 2**20
-
 
 class TreeSearch(NamedTuple):
     """The hits in each file that has any, and why each file that was not searched was not."""
@@ -36,14 +34,14 @@ def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> Tree
     for path, content in zip(applying, worktree.read_each(ctx, applying), strict=True):
         if len(content) > limits.SEARCHED_FILE_BYTES:
             if not is_binary(path, content):
-                limit = limits.SEARCHED_FILE_BYTES // _MEBIBYTE
-                found.unsearched[path] = f"it is over the limit of {limit} MiB"
+                limit = limits.in_words(limits.SEARCHED_FILE_BYTES)
+                found.unsearched[path] = f"it is over the limit of {limit}"
             continue
         if not content and worktree.is_forbidden(ctx, path):
             found.unsearched[path] = "it cannot be opened"
         elif is_too_large(applying[path], path, content):
-            limit = limits.PARSED_FILE_BYTES // _MEBIBYTE
-            found.unsearched[path] = f"it is over the limit of {limit} MiB for `code` patterns"
+            limit = limits.in_words(limits.PARSED_FILE_BYTES)
+            found.unsearched[path] = f"it is over the limit of {limit} for `code` patterns"
         in_file = hits(applying[path], path, content)
         # What a link points to is judged under its own name.
         if in_file and not os.path.islink(ctx.root / path):

@@ -57,8 +57,8 @@ def _unaccepted_failures(ctx: Context) -> dict[str, set[str]]:
 def unaccepted_waivers(ctx: Context) -> dict[str, set[str]]:
     """Return, by rule, the waivers that no decision to keep it covers, where there are enough."""
     waived = {
-        rule_id: {scar.decision.id for scar in scars}
-        for rule_id, scars in waivers.by_rule(ctx).items()
+        rule_id: {each.decision.id for each in standing}
+        for rule_id, standing in waivers.by_rule(ctx).items()
     }
     _drop_accepted(ctx, waived, "waived")
     return {rule_id: found for rule_id, found in waived.items() if len(found) >= WAIVERS_TO_EVOLVE}

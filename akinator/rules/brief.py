@@ -12,6 +12,7 @@ from akinator.model import ids
 from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command, counted
+from akinator.model.times import date_of
 from akinator.rules import failures, links, provenance, waivers
 from akinator.rules.chains import predecessors, rules_with_ids
 from akinator.rules.listing import name_of, pattern_lines, where, whole
@@ -50,7 +51,7 @@ def brief(ctx: Context, *rules: str) -> Brief:
         caused += links.targets(ctx, rule, "caused")
         earlier += predecessors(ctx, rule.id)
     text = "\n\n".join(filter(None, _page(ctx, found))) + "\n"
-    waived = [scar.decision.id for rule in found for scar in _scars(ctx, rule)]
+    waived = [each.decision.id for rule in found for each in waivers.of_rule(ctx, rule.id)]
     return Brief([rule.id for rule in found], introduced_by, caused, earlier, text, waived)
 
 
@@ -87,18 +88,14 @@ def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
         for failure in links.failures_in(ctx, rule, "caused"):
             items.setdefault(failure.id, f"{verb} {failure.id}: {failure.title}")
     for rule in rules:
-        for decision, waiver in _scars(ctx, rule):
+        for decision, waiver in waivers.of_rule(ctx, rule.id):
             why = clipped(decision.why, _SYMPTOM_CHARACTERS)
             items[decision.id] = f"Allow what was waived at {waiver.file}:{waiver.line}: {why}"
     return "\n".join(f"- {item}" for item in items.values())
 
 
-def _scars(ctx: Context, rule: Rule) -> list[waivers.StandingWaiver]:
-    return waivers.by_rule(ctx).get(rule.id, [])
-
-
 def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
-    """Yield the page's blocks of Markdown. Like the helpers below, it may yield empty ones."""
+    """Yield the page's blocks of Markdown. Some may be empty."""
     if len(rules) == 1:
         yield f"# Evolving {rules[0].id}: {rules[0].title}"
         yield from _story(ctx, rules[0], "it", "its chain")
@@ -116,8 +113,12 @@ def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
 def _next_steps(ctx: Context, rules: list[Rule]) -> Iterator[str]:
     names = [ids.short(rule.id) for rule in rules]
     yield command("evolve", *names, "--draft")
-    if len(rules) == 1 and (links.targets(ctx, rules[0], "caused") or _scars(ctx, rules[0])):
+    if len(rules) == 1 and _has_cost(ctx, rules[0]):
         yield command("evolve", *names, "--keep", "--why", "The cost is accepted")
+
+
+def _has_cost(ctx: Context, rule: Rule) -> bool:
+    return bool(links.targets(ctx, rule, "caused") or waivers.of_rule(ctx, rule.id))
 
 
 def _story(ctx: Context, rule: Rule, name: str, chain_name: str) -> Iterator[str]:
@@ -126,9 +127,9 @@ def _story(ctx: Context, rule: Rule, name: str, chain_name: str) -> Iterator[str
     yield from _protection(ctx, rule)
     yield f"## What {name} caused"
     yield from _cost(ctx, rule)
-    if scars := _scars(ctx, rule):
+    if waived := waivers.of_rule(ctx, rule.id):
         yield f"## Where {name} was waived"
-        yield "\n".join(map(_scar, scars))
+        yield "\n".join(map(_waiver_item, waived))
     if chain := rules_with_ids(ctx, predecessors(ctx, rule.id)):
         yield f"## Earlier in {chain_name}"
         for earlier in chain:
@@ -167,14 +168,14 @@ def _cost(ctx: Context, rule: Rule) -> Iterator[str]:
     if not rule.refs("caused"):
         yield "No failure is recorded against it."
     for ruling in ctx.log.rulings("keep", rule.id):
-        yield f"Kept by {ruling.by} on {_day(ruling.at)} ({ruling.id}): {ruling.why}"
+        yield f"Kept by {ruling.by} on {date_of(ruling.at)} ({ruling.id}): {ruling.why}"
 
 
-def _scar(scar: waivers.StandingWaiver) -> str:
+def _waiver_item(standing: waivers.StandingWaiver) -> str:
     """Return a list item on one waiver: where, what, who and why."""
-    decision, waiver = scar
+    decision, waiver = standing
     place = span(f"{waiver.file}:{waiver.line}")
-    who = f"by {decision.by} on {_day(decision.at)} ({decision.id})"
+    who = f"by {decision.by} on {date_of(decision.at)} ({decision.id})"
     return f"- {place}, {span(waiver.code)}, {who}: {clipped(decision.why, _SYMPTOM_CHARACTERS)}"
 
 
@@ -206,7 +207,7 @@ def _dependants(ctx: Context, rule: Rule) -> Iterator[str]:
     decisions, total = ctx.log.resting_on(rule.id, _MOST_DECISIONS)
     for decision in decisions:
         what = clipped(decision.what, _TITLE_CHARACTERS)
-        yield f"- Decision `{decision.id}`, {_day(decision.at)}: {what}"
+        yield f"- Decision `{decision.id}`, {date_of(decision.at)}: {what}"
     if total > len(decisions):
         yield f"- And {counted(total - len(decisions), 'earlier decision')}"
     links = ctx.docs.links("knowledge", "evidence")
@@ -214,7 +215,3 @@ def _dependants(ctx: Context, rule: Rule) -> Iterator[str]:
     for lesson in cast(list[Knowledge], ctx.docs.with_ids("knowledge", lesson_ids)):
         if lesson.in_force:
             yield f"- Knowledge `{lesson.id}`: {clipped(lesson.title, _TITLE_CHARACTERS)}"
-
-
-def _day(stamp: str) -> str:
-    return stamp.partition("T")[0]

@@ -96,7 +96,7 @@ def keep(ctx: Context, rule: str, *, why: str) -> Recorded:
     found = ctx.records.rule(rule)
     require_in_force(found)
     caused = [failure.id for failure in links.failures_in(ctx, found, "caused")]
-    waived = [scar.decision.id for scar in waivers.by_rule(ctx).get(found.id, ())]
+    waived = [each.decision.id for each in waivers.of_rule(ctx, found.id)]
     if not caused and not waived:
         name = ids.qualified("rule", name_of(found))
         raise Refusal(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from akinator.formats.fingerprint import outline
 from akinator.model import ids
 from akinator.model.documents import Failure
-from akinator.model.results import command
+from akinator.model.results import command, listed
 from akinator.search.likeness import likeness
 from akinator.search.words import keywords, phrase
 from akinator.store.context import Context
@@ -30,7 +30,7 @@ def alike_notes(ctx: Context, new: Failure) -> list[str]:
     if not alike:
         return []
     merge = command("failure", "merge", ids.short(alike[0]), ids.short(new.id))
-    named = _listed(alike, _MOST_ALIKE)
+    named = listed(alike, _MOST_ALIKE)
     return [f"It is alike to {named}, and was kept apart. If it is a repeat: {merge}"]
 
 
@@ -55,13 +55,6 @@ def suspect_notes(ctx: Context, failure_id: str, paths: Sequence[str]) -> list[s
         return []
     blame = command("caused", ids.short(suspects[0]), ids.short(failure_id))
     return [
-        f"Suspects, since they govern its paths: {_listed(suspects, _MOST_SUSPECTS)}. "
+        f"Suspects, since they govern its paths: {listed(suspects, _MOST_SUSPECTS)}. "
         f"None is recorded as a cause. If one is: {blame}"
     ]
-
-
-def _listed(record_ids: list[str], most: int) -> str:
-    named = ", ".join(record_ids[:most])
-    if len(record_ids) > most:
-        return f"{named} and {len(record_ids) - most:,} more"
-    return named

@@ -15,8 +15,8 @@ from akinator.patterns.tree import search_tree
 from akinator.rules import waivers
 from akinator.rules.chains import predecessors
 from akinator.rules.listing import name_of
-from akinator.rules.scars import WaivedCase, waived_cases
 from akinator.rules.violations import failures_behind
+from akinator.rules.waived_cases import WaivedCase, waived_cases
 from akinator.store import audit, worktree
 from akinator.store.blobs import CommitFiles, last_commits, one_commit
 from akinator.store.context import Context

@@ -86,6 +86,11 @@ def by_rule(ctx: Context) -> dict[str, list[StandingWaiver]]:
     return {rule_id: list(found.values()) for rule_id, found in cases.items()}
 
 
+def of_rule(ctx: Context, rule_id: str) -> list[StandingWaiver]:
+    """Return the waived violations of one rule."""
+    return by_rule(ctx).get(rule_id, [])
+
+
 def waived_lines(
     ctx: Context, files: Iterable[str], texts: Mapping[str, str] = _NO_TEXTS
 ) -> dict[WaivedLine, str]:

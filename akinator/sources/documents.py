@@ -19,7 +19,6 @@ _PARSERS: dict[str, Callable[[Reading], Document | None]] = {
     "note": notes.parse,
     **{source.name: source.parse for source in SOURCES},
 }
-_MEBIBYTE = 2**20
 
 
 class Parsed(NamedTuple):
@@ -48,8 +47,8 @@ def parse(kind: str, file: str, raw: bytes) -> Parsed:
     :param file: The POSIX path from the root.
     """
     if len(raw) > limits.MARKDOWN_BYTES:
-        limit = limits.MARKDOWN_BYTES // _MEBIBYTE
-        message = f"the file is over the limit of {limit} MiB. Split it or shorten it."
+        limit = limits.in_words(limits.MARKDOWN_BYTES)
+        message = f"the file is over the limit of {limit}. Split it or shorten it."
         return Parsed(None, [Finding("too-large", "error", file, 1, message)])
     try:
         _refuse_nul(raw)

@@ -131,7 +131,7 @@ def test_a_cycle_or_a_dangling_failure_does_not_stop_the_brief(repo):
     assert "failure/gone, which names no single failure" in repo.ok("evolve", "01")
 
 
-def test_the_whole_story_on_files_in_the_original_akinators_format(repo):
+def test_the_whole_story_on_files_that_were_written_by_hand(repo):
     repo.write(
         "rules/11-prove-checks.md",
         """

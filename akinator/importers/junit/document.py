@@ -55,7 +55,8 @@ def _content(file: str | Path) -> bytes:
     # Memory grows with the number of elements, however short they are.
     if len(content) > limits.REPORT_BYTES or content.count(b"<") > limits.REPORT_TAGS:
         raise Refusal(
-            "the report is over the limit of 32 MiB or a million tags",
+            f"the report is over the limit of {limits.in_words(limits.REPORT_BYTES)} "
+            "or a million tags",
             "Leave the tests' output out of it, or write a report for each suite.",
         )
     # A script that prints a report may put an empty line before the XML declaration.

@@ -30,7 +30,7 @@ class WaivedCase(Struct, frozen=True):
 def waived_cases(ctx: Context, tested: PatternRules, rule_ids: Sequence[str]) -> list[WaivedCase]:
     """Return the waivers of some rules, each judged by the rule under test."""
     by_rule = waivers.by_rule(ctx)
-    scars = {each.decision.id: each for rule in rule_ids for each in by_rule.get(rule, ())}
+    standing = {each.decision.id: each for rule in rule_ids for each in by_rule.get(rule, ())}
     return [
         WaivedCase(
             id=decision.id,
@@ -40,7 +40,7 @@ def waived_cases(ctx: Context, tested: PatternRules, rule_ids: Sequence[str]) ->
             why=decision.why,
             freed=_is_freed(ctx, tested, waiver),
         )
-        for decision, waiver in scars.values()
+        for decision, waiver in standing.values()
     ]
 
 
