@@ -5,8 +5,6 @@ import pytest
 STAYING = ["src/app/main.py", "packages/web/lib/view.ts", ".github/pull_request_template.md"]
 REMOVED = ["src/app/proxy.py", "src/jobs/sync.py", "docs/guide.md", "out/report.txt", "api/x.ts"]
 
-TRUE_TREE = "".join(f"├── {name}\n" for name in STAYING)
-
 STALE = {
     "src/app/proxy.py": "Route requests through `src/app/proxy.py`.",
     "app/proxy.py": "See `app/proxy.py:12`.",
@@ -25,13 +23,8 @@ STALE = {
     "api/x.ts": "Never guess a type (e.g. a date); see `api/x.ts`.",
     "DESIGN.md": "See `DESIGN.md`.",
     "src/seed.py": "```sh\npython src/seed.py\n```",
-    "src/cache.py": "The cache is `src/cache.py`.",
     "api/spec.yaml": "Follow #[[file:api/spec.yaml]].",
     "docs/plans": "Read [the plans](docs/plans).",
-    "cache.py": "- `main.py`: the entry\n- `view.ts`: a view\n- `cache.py`: the cache",
-    "queue/": "```\nshop/\n  libs/\n  packages/\n    web/\n  src/\n    app/\n    queue/\n```",
-    "proxy.py": "```\nsrc/\n└── app/\n    ├── main.py\n    └── proxy.py  # routing\n```",
-    "local.py": f"```\n{TRUE_TREE}└── src/   # the code\n    └── local.py\n```",
     "src/jobs/*": "## 例外\n\n- `src/jobs/*`",
 }
 SILENT = [
@@ -61,11 +54,9 @@ SILENT = [
     "Open [an issue](../../../../issues/new.md) or [`docs/guide.md`](https://example.com).",
     "It is the equivalent of Django's `src/app/proxy.py`.",
     "## 構成の例\n\n- `src/app/proxy.py`",
-    f"## Target structure\n\n## Backend\n\n```\n{TRUE_TREE}└── src/local.py\n```",
     "Un fichier, par exemple `src/app/proxy.py`.",
-    f"```\n{TRUE_TREE}└── src/   ← a copy of the\n           plugins/ folder\n```",
-    f"```\n{TRUE_TREE}└── src/   # optional\n    └── local.py\n```",
-    f"```\n{TRUE_TREE}└── (from phase 3)\n    └── billing/\n```",
+    "The cache is `src/cache.py`, so say which src/app/views to change.",
+    "- `main.py`: the entry\n- `view.ts`: a view\n- `cache.py`: the cache",
 ]
 
 
@@ -120,9 +111,6 @@ def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(rep
 
 
 def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_skills(repo):
-    repo.write("src/proxy.py", "")
-    repo.commit()
-    repo.git("rm", "-q", "src/proxy.py")
     line = "Route requests through `src/proxy.py`.\n"
     judged = {
         ".claude/skills/route/SKILL.md": line,
@@ -138,6 +126,7 @@ def test_lessons_and_installed_skills_are_judged_but_not_history_or_published_sk
     }
     for name, text in (judged | passed_over).items():
         repo.write(name, text)
+    move_away(repo, [], ["src/proxy.py"])
     assert {finding["file"] for finding in repo.json("check")} == judged.keys()
 
 
@@ -173,14 +162,23 @@ def test_a_vendored_library_and_the_files_that_a_skill_makes_are_not_missed(repo
     assert repo.json("check") == []
 
 
-def test_a_layout_that_mostly_never_existed_is_only_possible(repo):
-    move_away(repo, ["app/lib/main.dart"], ["tool/lib/envs.dart"])
-    true = "```\nlib/\n  main.dart\n  envs.dart\n```"
-    generic = (
-        "```\nlib/\n  di/\n  models/\n  {domain}/\n  main.dart\n  envs.dart\n  router.dart\n```"
-    )
-    assert reported(repo, [true, generic]) == {true: ["envs.dart"], generic: []}
-    assert len(repo.json("check", "--possible")) == 5
+def test_a_tree_is_certain_only_of_what_it_drew_before_that_was_removed(repo):
+    tree = "```\nsrc/\n├── main.py\n├── proxy.py  # routing\n└── queue/\n```\n"
+    repo.write("AGENTS.md", tree)
+    move_away(repo, ["src/main.py"], ["src/proxy.py"])
+    repo.write(".claude/rules/later.md", tree)
+    [finding] = repo.json("check")
+    assert (finding["file"], finding["name"]) == ("AGENTS.md", "proxy.py")
+    assert len(repo.json("check", "--possible")) == 4
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["└── app/   ← a copy of the\n           plugins/ folder", "└── (later on)\n    └── api/"],
+)
+def test_a_remark_or_a_label_in_a_tree_is_no_entry(project, rest):
+    project.write("AGENTS.md", f"```\nsrc/\n├── app/\n{rest}\n```\n")
+    assert project.json("check", "--possible") == []
 
 
 @pytest.mark.parametrize("branch", ["├── ", "+-- ", "  "])
@@ -207,7 +205,7 @@ def test_a_glob_is_not_replaced_by_one_of_its_files(repo):
     assert "replacement" not in finding
 
 
-def test_an_archived_page_is_only_possible(project):
+def test_an_archived_page_is_only_possible(repo):
     live = {"src/archiver/AGENTS.md", ".claude/skills/archive/SKILL.md"}
     archived = {
         "archive/2020/CLAUDE.md",
@@ -215,8 +213,9 @@ def test_an_archived_page_is_only_possible(project):
         "attic/.claude/skills/a/SKILL.md",
     }
     for name in live | archived:
-        project.write(name, "Route requests through `src/app/proxy.py`.\n")
-    possible = {each["file"]: "possible" in each for each in project.json("check", "--possible")}
+        repo.write(name, "Route requests through `src/app/proxy.py`.\n")
+    move_away(repo, [], ["src/app/proxy.py"])
+    possible = {each["file"]: "possible" in each for each in repo.json("check", "--possible")}
     assert possible == {name: name in archived for name in live | archived}
 
 
@@ -236,16 +235,9 @@ def test_a_branch_is_no_path_though_a_fixture_once_had_its_name(repo):
     assert repo.json("check", "--possible") == []
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"```\n{TRUE_TREE}└── src/local.py\n```\n",
-        "Run `git clone https://example.com/sdk.git /tmp/sdk`.\n\nSee `src/types.py`.\n",
-    ],
-)
-def test_a_skill_may_draw_a_layout_or_speak_of_what_it_clones(project, text):
-    project.write("AGENTS.md", text)
-    project.write(".claude/skills/a/SKILL.md", text)
+def test_a_path_that_never_existed_is_only_possible_in_a_skill(project):
+    project.write("AGENTS.md", "See `src/types.py`.\n")
+    project.write(".claude/skills/a/SKILL.md", "See `src/types.py`.\n")
     assert [finding["file"] for finding in project.json("check")] == ["AGENTS.md"]
 
 
@@ -268,7 +260,7 @@ def test_a_file_that_became_a_folder_is_not_patched(repo):
     assert "edit" not in finding
 
 
-def test_a_common_path_in_a_skill_counts_only_if_the_skill_was_there_with_it(repo):
+def test_a_removed_path_in_a_skill_counts_only_if_the_skill_was_there_with_it(repo):
     text = "```sh\nreview --file src/App.tsx\n```\n"
     repo.write(".claude/skills/early/SKILL.md", text)
     move_away(repo, ["src/main.rs"], ["src/App.tsx"])

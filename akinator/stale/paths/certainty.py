@@ -17,7 +17,7 @@ from akinator.stale.paths.mentions import (
     is_pointed_to,
 )
 from akinator.stale.presence import is_example, is_history, presence
-from akinator.stale.repository import Repository, folders_of
+from akinator.stale.repository import Repository
 from akinator.stale.statements import ListPlace
 
 _MADE_UP = (
@@ -31,14 +31,11 @@ _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|b
 _DISTINCTIVE = r"[A-Za-z][a-z]+(?:[-_A-Z][a-z]+){2,}(?:\.[a-z]+)+"
 # In prose, a slash between plain words may mean "or": "which docs/examples to update".
 _TWO_WORDS = r"(?!src/|lib/)[a-z]+/[a-z]+"
-_HEADING_OF_A_GOAL = r"(?im)^#+ .*\b(?:target|proposed|planned) (?:\w+ )?(?:structure|layout)\b"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
 _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
-# A tree with fewer true entries than this may show a pattern to follow.
-_TRUE_ENTRIES = 3
 # One real path in a list, such as `README.md`, is there by chance.
 _REAL_ITEMS = 2
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
@@ -69,8 +66,6 @@ class Certainty:
             return self._is_dead_link(mention, trace)
         may_be_made = not self._was_a_place(mention, trace)
         if presence(statement, mention.name, is_file=may_be_made) != "present":
-            return False
-        if mention.form == "tree" and self._is_generic_layout(self._same_tree(mention)):
             return False
         if trace.fate == "removed":
             return self._was_left_behind(mention, trace)
@@ -108,17 +103,6 @@ class Certainty:
             if count >= _REAL_ITEMS and count > entries[section] / 2
         }
 
-    def _same_tree(self, mention: PathMention) -> list[Traced]:
-        block = mention.statement.block
-        return [each for each in self._on_page if each.mention.statement.block is block]
-
-    def _is_generic_layout(self, drawn: Sequence[Traced]) -> bool:
-        """Return whether most of what a tree draws never existed, so the rest match by chance."""
-        # Every project has a `lib` or a `src`, so only the ends of the branches bear witness.
-        folders = folders_of(each.trace.tail for each in drawn)
-        ends = {each.trace for each in drawn if each.trace.tail not in folders}
-        return sum(trace.fate in ("unknown", "foreign") for trace in ends) > len(ends) / 2
-
     def _is_dead_link(self, mention: PathMention, trace: Trace) -> bool:
         """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
         if trace.fate != "unknown":
@@ -135,8 +119,8 @@ class Certainty:
             return False
         if trace.double:
             return self._was_moved_away(mention, trace)
-        if self._is_sample_argument(mention, trace):
-            return False
+        if _may_be_a_pattern(mention):
+            return self._was_named_while_there(mention, trace)
         is_vague = "/" not in trace.tail or mention.name.startswith("/")
         if mention.form == "code" and not has_extension(trace.path):
             is_vague = True
@@ -148,13 +132,13 @@ class Certainty:
             return self._was_once_true(mention, trace)
         return True
 
-    def _is_sample_argument(self, mention: PathMention, trace: Trace) -> bool:
-        """Return whether a skill's command takes a path that was gone before the skill came."""
-        is_argument = mention.form == "code" and not is_pointed_to(mention)
-        if not is_argument or mention.statement.page.kind != "skill":
+    def _was_named_while_there(self, mention: PathMention, trace: Trace) -> bool:
+        """Return whether a skill or a tree had this name before the path was removed."""
+        # A skill names the files that it makes, such as `plan.md`, which come and go.
+        is_bare = "/" not in trace.tail and mention.form != "tree"
+        if is_bare and not self._is_in_inventory(mention) and not _is_distinctive(mention):
             return False
-        # A path as short as `src/App.tsx` matches an old file by chance.
-        return trace.tail.count("/") == 1 and not self._page_before(mention, trace)
+        return mention.name in self._page_before(mention, trace)
 
     def _was_moved_away(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a line still gives a path from the root, though it is in a package now."""
@@ -167,12 +151,10 @@ class Certainty:
         """Return whether a short name, which may mean anything, meant the path that is gone."""
         if self._is_in_inventory(mention):
             return True
-        before = self._page_before(mention, trace)
-        # A skill names the files that it makes, such as `plan.md`, which come and go.
-        if before and mention.statement.page.kind != "skill":
+        if before := self._page_before(mention, trace):
             return mention.name in before
         # If the page has been written since, only the name itself can tell.
-        return bool(re.fullmatch(_DISTINCTIVE, mention.name))
+        return _is_distinctive(mention)
 
     @cached_property
     def _known_to_be_gone(self) -> set[str]:
@@ -220,55 +202,31 @@ class Certainty:
 
     def _was_never_right(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a path that never existed is meant as one that does."""
-        statement = mention.statement
+        if _may_be_a_pattern(mention):
+            return False
         if trace.tail in SETTINGS_SAMPLES:
             return True
         if re.match(_EACH_USERS_OWN, trace.path) or re.search(_MADE_UP, trace.tail):
             return False
+        if is_pointed_to(mention):
+            return True
+        if mention.form != "span" or re.search(_WHERE_TO_PUT, mention.text_before):
+            return False
         # Only a folder that once served an address shows that addresses are files here.
         if is_called_an_address(mention):
             return False
-        is_skill = statement.page.kind == "skill"
-        # A skill that fetches other code may be speaking of that.
-        if is_skill and "git clone " in self._page_text:
-            return False
-        if self._is_in_inventory(mention):
-            return True
-        if mention.form == "tree":
-            # A skill's tree shows what it makes, or a layout to follow.
-            return not is_skill and self._is_drawn_as_real(mention)
-        return self._is_meant_as_real(mention, trace)
+        return self._is_anchored(trace) and self._is_mostly_real
 
     @cached_property
-    def _page_text(self) -> str:
-        return self._repository.read(self._on_page[0].mention.statement.page.file)
-
-    def _is_drawn_as_real(self, mention: PathMention) -> bool:
-        """Return whether a tree is mostly true, and is no goal, nor optional at this entry."""
-        if re.search(_HEADING_OF_A_GOAL, self._page_text):
-            return False
-        tree = self._same_tree(mention)
-        for folder, _ in tree:
-            is_above = mention.path.startswith(f"{folder.path.rstrip('/')}/")
-            if is_above and presence(folder.statement, folder.name) == "doubtful":
-                return False
-        return _mostly_real(tree, least=_TRUE_ENTRIES)
-
-    def _is_meant_as_real(self, mention: PathMention, trace: Trace) -> bool:
-        """Return whether prose or a command gives a path that never existed as one to use."""
-        has_its_folder = posixpath.dirname(trace.path) in self._lookup.present
-        is_skill = mention.statement.page.kind == "skill"
-        if is_pointed_to(mention) and (has_its_folder or not is_skill):
-            return True
-        if mention.form == "code" or re.search(_WHERE_TO_PUT, mention.text_before):
-            return False
-        in_prose = [each for each in self._on_page if each.mention.form != "code"]
-        witnesses = [each for each in in_prose if "/" in each.trace.tail]
-        # Many skills are general advice, so one has to show that it knows this repository.
-        if self._is_anchored(trace):
-            return _mostly_real(witnesses, least=int(is_skill))
-        is_file_in_folder = has_its_folder and "/" in trace.tail and has_extension(trace.tail)
-        return is_file_in_folder and not is_skill and _mostly_real(witnesses, least=0)
+    def _is_mostly_real(self) -> bool:
+        """Whether the paths in the page's prose describe this repository, and not a plan."""
+        fates = Counter(
+            trace.fate
+            for mention, trace in self._on_page
+            if mention.form != "code" and "/" in trace.tail
+        )
+        # The path that is being judged is one of the unknown.
+        return fates["there"] + fates["removed"] >= fates["unknown"] - 1
 
     def _is_anchored(self, trace: Trace) -> bool:
         names = trace.tail.split("/")
@@ -283,8 +241,14 @@ def _is_spelled_as_a_path(mention: PathMention, trace: Trace) -> bool:
     return "/" in trace.tail or mention.statement.page.kind != "skill"
 
 
-def _mostly_real(traced: Sequence[Traced], *, least: int) -> bool:
-    """Return whether these paths describe this repository, and not a plan or a pattern."""
-    real = sum(each.trace.fate in ("there", "removed") for each in traced)
-    unknown = sum(each.trace.fate == "unknown" for each in traced)
-    return real >= least and real >= unknown - 1
+def _may_be_a_pattern(mention: PathMention) -> bool:
+    """Return whether a path stands in a skill or a tree, which often give advice or a plan.
+
+    In real repositories, about half of the findings there were false unless the page had named
+    the path before git saw it removed.
+    """
+    return mention.form == "tree" or mention.statement.page.kind == "skill"
+
+
+def _is_distinctive(mention: PathMention) -> bool:
+    return bool(re.fullmatch(_DISTINCTIVE, mention.name))
