@@ -1,7 +1,7 @@
 """How often a rule may be wrong, going by situations that it was not drafted on."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from msgspec import Struct
 
@@ -53,7 +53,8 @@ def bound_of(book: Book, history: History, rule: PromotedRule) -> ErrorBound:
     """Return a rule's bound on all the cases that have come since its sources."""
     holds = book.condition(rule.definition.when).holds
     matched = [case for case in later_cases(history, rule) if holds(case.situation.features)]
-    return bound_from(book, errors_in(book, matched, rule.definition.answer))
+    audits = {case.id for case in matched if is_unrefuted_audit(book, history, rule, case)}
+    return bound_from(book, errors_in(book, matched, rule.definition.answer, also_wrong=audits))
 
 
 def later_cases(history: History, rule: PromotedRule) -> list[PlaybookCase]:
@@ -82,11 +83,34 @@ def is_error(case: PlaybookCase, answer: PlaybookAnswer) -> bool:
     return case.is_settled and stance(case, answer) == "disagree"
 
 
-def errors_in(book: Book, matched: list[PlaybookCase], answer: PlaybookAnswer) -> list[bool]:
-    """Return whether an answer was wrong, for each independent situation that shows either."""
-    telling = [case for case in matched if case.is_verified or is_error(case, answer)]
+def is_unrefuted_audit(
+    book: Book, history: History, rule: PromotedRule, case: PlaybookCase
+) -> bool:
+    """Return whether an audit named another action, and the rule's was not verified in time.
+
+    The audit's action is never tried, so the case has no outcome of its own.
+    """
+    answer = rule.definition.answer
+    if case.standing != "unknown" or rule.id not in case.fires:
+        return False
+    window_end = case.situation.at + book.spec.settle.get(answer.diagnosis, 0)
+    return window_end <= history.now and stance(case, answer) == "disagree"
+
+
+def errors_in(
+    book: Book,
+    matched: list[PlaybookCase],
+    answer: PlaybookAnswer,
+    also_wrong: Set[str] = frozenset(),
+) -> list[bool]:
+    """Return whether an answer was wrong, for each independent situation that shows either.
+
+    :param also_wrong: The ids of cases that count against it although they have no outcome.
+    """
+    wrong = also_wrong | {case.id for case in matched if is_error(case, answer)}
+    telling = [case for case in matched if case.is_verified or case.id in wrong]
     groups = independent_groups(telling, book.spec)
-    return [any(is_error(case, answer) for case in group) for group in groups]
+    return [any(case.id in wrong for case in group) for group in groups]
 
 
 def bound_from(book: Book, errors: Sequence[bool]) -> ErrorBound:

@@ -14,14 +14,12 @@ def objections(book: Book, history: History, rule: PromotedRule) -> list[Playboo
     for ruling in book.rulings.ever(rule.id):
         dealt_with.update(ruling_data(ruling).cases)
     answer = rule.definition.answer
-    settled_before = history.now - book.spec.settle.get(answer.diagnosis, 0)
 
     def objects(case: PlaybookCase) -> bool:
         if case.id in dealt_with or stance(case, answer) != "disagree":
             return False
         if case.standing == "unknown" and rule.id in case.fires:
-            # An audit named another action, which was not tried. The rule's may yet be verified.
-            return case.situation.at <= settled_before
+            return bounds.is_unrefuted_audit(book, history, rule, case)
         # An action that is still pending may yet fail.
         return case.standing != "pending"
 

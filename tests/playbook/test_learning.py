@@ -207,6 +207,15 @@ def test_a_rule_that_passes_its_shadow_together_with_its_successor_is_never_acti
     assert rooms.rule()["status"] == "superseded"
 
 
+def test_an_audit_that_names_another_action_counts_in_the_bound_until_the_rules_is_verified(rooms):
+    rooms.activate()
+    rooms.route(situation(24 * 7, "room-7"))
+    rooms.send(situation(24 * 7, "room-7") | {"diagnosis": "gas_leak", "intent": "call_engineer"})
+    assert rooms.rule()["error_bound"]["wrong"] == 1
+    rooms.send(iced(7))
+    assert rooms.rule()["error_bound"]["wrong"] == 0
+
+
 def test_max_error_is_a_share(rooms):
     assert "0.1 for 10%" in rooms.refused("playbook", "init", SPEC, "--max-error", "10")
 
