@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from akinator.checks.catalog import CHECKS, CODES
-from akinator.formats.markdown.marks import BLOCK_BEGIN
+from akinator.formats.markdown.marks import BLOCK_BEGIN, BLOCK_END
 from tests.pages import run_page
 from tests.repo import PROJECT
 from tests.review.ledgers import TOKEN, codes, line, rule
@@ -94,6 +94,37 @@ def test_each_mistake_is_found_and_nothing_else(repo, code, severity, files):
     assert TOKEN not in result.out
 
 
+# For the codes whose own tests only make them fire: the nearest thing that is no mistake.
+NEAR_MISSES = {
+    "bad-date": {"knowledge/a.md": LESSON.format("expires: 2999/02/01\n")},
+    "unknown-status": {"rules/01-a.md": rule("status: Accepted\n")},
+    "unknown-setting": {"akinator.toml": 'guarded = ["deploy"]\n'},
+    "missing-folder": {"akinator.toml": 'adrs = ["docs/adr"]\n', "docs/adr/README.md": "# ADRs\n"},
+    "bad-claim": {"rules/01-a.md": rule("claims:\n  - {subject: row lock, is: required}\n")},
+    "bad-vocabulary": {"akinator.toml": '[vocabulary]\nsynonyms = [["tenant", "workspace"]]\n'},
+    "bad-manifest": {
+        "package.json": '{"scripts": {"lint": "x"}}',
+        "AGENTS.md": "Run `npm run lint`.",
+    },
+    "unclosed-block": {"AGENTS.md": f"Use tabs.\n\n{BLOCK_BEGIN}\n{BLOCK_END}\n"},
+    "not-utf8": {"rules/01-a.md": rule(title="Café").encode("utf-8-sig")},
+    "too-large": {"log/a.jsonl": line("o-a", detail="x" * 60000)},
+    "ambiguous-id": {
+        "rules/01-a.md": rule("caused: x\n"),
+        "failures/x.md": "# A",
+        "failures/xb.md": "# B",
+    },
+    "set-aside": {"log/a.jsonl": line("o-a", data={"mood": "fine"})},
+}
+
+
+@pytest.mark.parametrize("code", NEAR_MISSES)
+def test_a_near_miss_is_no_finding(repo, code):
+    for name, content in NEAR_MISSES[code].items():
+        repo.write(name, content)
+    assert codes(repo) == []
+
+
 def test_a_sound_ledger_has_no_findings(repo):
     repo.write(
         "rules/01-a.md",
@@ -123,6 +154,15 @@ def test_a_folder_moved_by_hand_empties_its_scope(repo):
     assert codes(repo) == []
     (repo.path / "src/quota").rename(repo.path / "src/limits")
     assert codes(repo) == ["empty-scope"]
+
+
+def test_a_path_is_stale_only_once_it_is_gone(repo):
+    repo.write("AGENTS.md", "Keep the limits in `src/quota.py`.\n")
+    quota = repo.write("src/quota.py", "")
+    repo.commit()
+    assert codes(repo) == []
+    quota.unlink()
+    assert codes(repo) == ["stale-path"]
 
 
 def test_a_correction_settles_a_decision_that_cites_nothing(repo):
