@@ -108,10 +108,22 @@ def waived_lines(
             continue
         marks = _marks_in(texts[file]) if file in texts else line_marks(ctx, file)
         for decision, waiver in here:
-            if line := line_now(waiver.mark, marks):
+            if line := _covered_line(waiver, file, marks):
                 for finding_key in waiver.findings:
                     found.setdefault(WaivedLine(file, line, finding_key), decision.id)
     return found
+
+
+def _covered_line(waiver: Waiver, file: str, marks: dict[int, LineMark]) -> int | None:
+    """Return the line that a waiver covers in its own file, or in one that may have replaced it."""
+    line = line_now(waiver.mark, marks)
+    if line is None or file == waiver.file or not waiver.rules:
+        return line
+    # Forbidden code such as `sleep(1)` is alike everywhere. Only its neighbours show that this is
+    # the line that was waived, and not a new one.
+    if marks[line].around == waiver.mark.around:
+        return line
+    return None
 
 
 def not_waived(

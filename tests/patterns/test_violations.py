@@ -162,6 +162,15 @@ def test_a_waiver_covers_one_line_until_it_changes(project):
     assert "no finding" in project.refused("waive", "src/retry.py:1", "--why", "It is excepted")
 
 
+def test_a_waiver_follows_a_rename_and_covers_no_other_file(project):
+    project.ok("waive", "src/old.py:3", "--why", "The device needs it")
+    project.git("mv", "src/old.py", "src/device.py")
+    project.write("src/new.py", "lock()\ntime.sleep(1)\n")
+    [violation] = project.json("rule", "test", "01")["existing"]
+    assert violation["file"] == "src/new.py"
+    assert places(project) == ["src/new.py:2"]
+
+
 def test_a_line_of_white_space_cannot_be_waived(project):
     project.ok("rule", "set", "01", "--forbid-regex", " +$")
     project.write("src/new.py", b"go()\n  \n")
