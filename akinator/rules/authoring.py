@@ -65,7 +65,7 @@ def _purpose(failure: Failure) -> str:
     parts = [
         f"It keeps this failure from coming back: {failure.title}",
         record_text.labelled("Root cause", failure.cause),
-        record_text.labelled("Fixed by", failure.fix),
+        record_text.labelled("Fix", failure.fix),
     ]
     return inert("\n\n".join(filter(None, parts)))
 

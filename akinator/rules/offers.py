@@ -26,6 +26,8 @@ _MOST_OFFERS = 5
 # Each candidate costs a search of the fix's files, and each finalist one of the work tree.
 _MOST_CANDIDATES = 200
 _MOST_FINALISTS = 12
+# A call that the code makes more often than this is an idiom, and not the mistake.
+_MOST_EXISTING = 10
 # Anything shorter matches by chance, and anything longer never comes back letter for letter.
 _SHORTEST = 8
 _LONGEST = 100
@@ -80,7 +82,10 @@ def _tested(ctx: Context, rule: Rule, failure: Failure, fix: CommitFiles) -> lis
     # A pattern that the code still holds is more likely an idiom than the mistake.
     for pattern in {each.pattern for each in tree.violations if not _NOT_CODE.search(each.file)}:
         merit[pattern] -= _PENALTY
-    best = sorted(finalists, key=merit.__getitem__, reverse=True)[:_MOST_OFFERS]
+    rare = [pattern for pattern in finalists if existing[pattern] <= _MOST_EXISTING]
+    best = sorted(rare, key=merit.__getitem__, reverse=True)[:_MOST_OFFERS]
+    if not best:
+        return []
 
     commits = last_commits(ctx, limits.TESTED_COMMITS)
     history = HistorySearch(ctx, forbidding(best), commits)

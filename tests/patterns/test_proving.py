@@ -77,6 +77,13 @@ def test_patterns_from_the_fix_are_offered_and_not_written(history):
     assert history.json("rule", "test", "01")["proven"]
 
 
+def test_a_call_that_the_code_makes_all_over_is_not_offered(history):
+    history.write("src/waits.py", "time.sleep(1)\n" * 11)
+    notes = add(history).err
+    assert "--forbid 'time.sleep(5)'" in notes
+    assert "--forbid-code" not in notes
+
+
 def test_setting_patterns_keeps_the_authors_lines(repo):
     fields = "forbid:\n  # It hangs.\n  - text: 'nap' # since May\n  - text: doze\n  - oops\n"
     repo.write("rules/01-a.md", rule(fields))

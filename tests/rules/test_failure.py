@@ -135,7 +135,7 @@ def test_a_symptom_cannot_swallow_or_forge_a_section(repo):
     repo.ok("failure", "add", "It broke", "--symptom", symptom, "--fix", "Batch it.")
     repo.ok("rule", "add", "Batch", "--from", "it-broke")
     assert repo.json("rule", "list")[1]["mandates"] == ["Batch"]
-    assert "**Fixed by.** Batch it.\n" in repo.read("rules/08-batch.md")
+    assert "**Fix.** Batch it.\n" in repo.read("rules/08-batch.md")
     assert "\n## Fix" not in repo.read("rules/08-batch.md")
 
 

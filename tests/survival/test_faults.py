@@ -18,6 +18,7 @@ from tests.ledgers import failure, ids, lesson, line, logged, rule
 from tests.repo import COMMAND
 from tests.survival.harness import IS_LONG, answers, begin, index_of, launch, posix_only, size
 
+pytestmark = pytest.mark.survival
 SOME_READS = ("log", "rule list", "search lock")
 
 

@@ -19,6 +19,8 @@ CUT = """
 import os, sys
 from akinator.cli.main import main
 
+
+pytestmark = pytest.mark.survival
 left, replace = int(sys.argv[1]), os.replace
 def replace_or_die(*paths):
     global left

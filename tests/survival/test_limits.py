@@ -3,6 +3,7 @@
 import json
 import os
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from akinator.sources import documents
 from tests.ledgers import ids, line, rule
 from tests.survival.harness import posix_only, size
 
+pytestmark = pytest.mark.survival
 MEMORY, SECONDS = 512 * 2**20, 10
 BOMB = "a0: &a0 [x, x]\n" + "\n".join(
     f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]" for n in range(40)

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.ledgers import errors, failure, ids, log_files, rule
 from tests.survival.harness import answers, begin, fresh_index, launch, size
 
+pytestmark = pytest.mark.survival
 WRITERS, EACH = size(4, 16), size(20, 625)
 
 
