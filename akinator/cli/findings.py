@@ -116,8 +116,9 @@ def _sarif_result(finding: Finding, root: str) -> dict[str, Any]:
     from urllib.parse import quote
 
     line = max(finding.line, 1)
+    uri = quote(_from_top(finding.file, root), errors="surrogateescape")
     location = {
-        "artifactLocation": {"uri": quote(_from_top(finding.file, root)), "uriBaseId": "%SRCROOT%"},
+        "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 1},
     }
     # It leaves out the line, so that a finding stays the same one when its line moves.

@@ -115,7 +115,13 @@ def warn(text: str) -> None:
 
 def echo_json(data: object) -> None:
     """Print data as indented JSON."""
-    text = msgspec.json.format(msgspec.json.encode(data)).decode()
+    try:
+        text = msgspec.json.format(msgspec.json.encode(data)).decode()
+    except UnicodeEncodeError:
+        import json
+
+        # A file's name need not be UTF-8. Only the slower encoder writes its bytes as escapes.
+        text = json.dumps(msgspec.to_builtins(data), indent=2)
     sys.stdout.write(visible_json(text) + "\n")
 
 

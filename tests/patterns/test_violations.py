@@ -1,6 +1,8 @@
 """`check` reports forbidden code that a change adds, and `waive` lets one line stand."""
 
 import json
+import os
+import sys
 
 import pytest
 
@@ -184,3 +186,12 @@ def test_a_long_mandate_is_not_cut_inside_a_secret(project):
     project.write("src/new.py", "time.sleep(2)\n")
     [violation] = project.json("check", "--since", "HEAD")
     assert TOKEN[:8] not in violation["mandate"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8_is_reported_as_data_too(project):
+    name = os.fsdecode(b"src/caf\xe9.py")
+    project.write(name, "time.sleep(2)\n")
+    assert places(project) == [f"{name}:1"]
+    assert "src/caf%E9.py" in project.run("check", "--since", "main", "--format", "sarif").out
+    assert name in [each["file"] for each in project.json("rule", "test", "01")["existing"]]
