@@ -49,7 +49,7 @@ class ReviewMethods(LedgerBase):
         """Return whether history is cut short, so that `check` cannot tell all that was removed."""
         from akinator.stale.history import GitHistory
 
-        return self._call(lambda ctx: GitHistory(ctx.git).is_shallow)
+        return self._call(lambda ctx: GitHistory(ctx).is_shallow)
 
     def gaps(self) -> list[akinator.Gap]:
         """Return the files and folders of the ledger that cannot be read."""

@@ -12,7 +12,7 @@ from akinator.store.index import DOCUMENTS
 
 def stale_statements(ctx: Context) -> list[Finding]:
     """Return the findings as they are now, those that are only possible among them."""
-    history = GitHistory(ctx.git)
+    history = GitHistory(ctx)
 
     def find() -> list[Finding]:
         # Most runs find the result in the index, and need not load the finders.
@@ -20,12 +20,10 @@ def stale_statements(ctx: Context) -> list[Finding]:
 
         return find_stale(ctx, history)
 
-    # The first line says whether the clone is shallow, and the second which commit it is at.
-    position = history.ask("rev-parse", "--is-shallow-repository", "--revs-only", "HEAD")
-    if not position:
+    if not history.position.head:
         return find()
     ctx.index.need_all_guides()
-    depends_on = ids.digest(position, *_pending_stamps(ctx, history))
+    depends_on = ids.digest(*history.position, *_pending_stamps(ctx, history))
     return ctx.index.cached("stale", DOCUMENTS, list[Finding], find, depends_on)
 
 

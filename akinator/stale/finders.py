@@ -33,8 +33,8 @@ def find_stale(ctx: Context, history: GitHistory) -> list[Finding]:
     statements = all_statements(ctx, repository)
     if not statements:
         return []
-    reader = history.read_ahead()
-    try:
+    attributes = [
+        f"{file!a} {repository.read(file)}" for file in repository.named(".gitattributes")
+    ]
+    with history.remembering(attributes):
         return [finding for find in FINDERS for finding in find(statements, repository)]
-    finally:
-        reader.join()

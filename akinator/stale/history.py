@@ -2,14 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from threading import Thread
 from typing import NamedTuple
 
+from akinator.model import ids
 from akinator.model.errors import Fault
 from akinator.model.findings import Commit
-from akinator.store.git import Git
+from akinator.stale.kept_answers import KeptAnswers
+from akinator.stale.position import Position, answer_of, read_position
+from akinator.stale.removal_log import RemovalLog
+from akinator.store.context import Context
 
 # Stands for the work tree's own changes, where they are what broke a statement.
 UNCOMMITTED = Commit("", "", "")
@@ -22,8 +26,6 @@ _REMOVALS = ("--raw", "-z", "--no-abbrev", "--diff-filter=D")
 SHORT_ID_LENGTH = 10
 # `status -z` puts two letters and a space before each path.
 _STATUS_LENGTH = 3
-# Only this many commits that remove a file are read, which bounds the time on a huge history.
-_MOST_REMOVALS = 3000
 _FILES_WORTH_A_WALK = 5
 # Each entry of `blame --incremental` opens with its commit and ends with its file.
 _BLAMED = re.compile(r"(?ms)^(?!0+ )([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)")
@@ -46,17 +48,42 @@ class Writing(NamedTuple):
 class GitHistory:
     """The commits up to `HEAD`. What git cannot answer, as in a partial clone, is unknown."""
 
-    def __init__(self, git: Git) -> None:
-        self._git = git
-        self._reader: Thread | None = None
-        self._log = ""
+    def __init__(self, ctx: Context) -> None:
+        self.git = ctx.git
+        self._ctx = ctx
+        self._answers = KeptAnswers(ctx)
 
     def ask(self, *args: str, stdin: str = "") -> str:
         """Return git's output, which is empty if it said no or lacks the objects to answer."""
+        return os.fsdecode(answer_of(self.git, *args, stdin=stdin) or b"")
+
+    def ask_once(self, *args: str, stdin: str = "", files: Sequence[str] = ()) -> str:
+        """Return what `ask` does, for a question whose answer the index may keep.
+
+        It must name its commits by their ids, or else follow the history of `files` from `HEAD`,
+        without `--full-history`.
+        """
+        return self._answers.ask(args, stdin, files)
+
+    @contextmanager
+    def remembering(self, attributes: Iterable[str]) -> Iterator[None]:
+        """Start from what the last run learned of the past, and keep what this one learns.
+
+        :param attributes: The text of each `.gitattributes`, which decides what a patch shows.
+        """
+        key = ids.digest(self.position.grafts, *attributes)
+        # Asking for the log starts it.
+        removal_log = self._removal_log
         try:
-            return os.fsdecode(self._git.run(*args, stdin=os.fsencode(stdin)) or b"")
-        except Fault:
-            return ""
+            self._answers.load(self.position, key)
+            yield
+            self._answers.save(self.position, key)
+        finally:
+            removal_log.save()
+
+    @cached_property
+    def position(self) -> Position:
+        return read_position(self._ctx)
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -69,15 +96,16 @@ class GitHistory:
         changes = self.ask("status", *options, "--", ".").split("\0")[:-1]
         return [change[_STATUS_LENGTH:] for change in changes]
 
-    def read_ahead(self) -> Thread:
-        """Start on the log that `removed` needs, so that git works while the caller does."""
-        if self._reader is None:
-            self._reader = Thread(target=self._read_log)
-            self._reader.start()
-        return self._reader
+    @cached_property
+    def pending_in_root(self) -> set[str]:
+        """The same files, from the ledger's root."""
+        root = self._ctx.root
+        prefix = f"{root.relative_to(self._ctx.location.top or root).as_posix()}/"
+        return {path.removeprefix(prefix) for path in self.pending}
 
-    def _read_log(self) -> None:
-        self._log = self.ask(*_PLAIN_LOG, *_REMOVALS, f"-n{_MOST_REMOVALS}", COMMIT_FORMAT)
+    @cached_property
+    def _removal_log(self) -> RemovalLog:
+        return RemovalLog(self._ctx, self.position, (*_PLAIN_LOG, *_REMOVALS, COMMIT_FORMAT))
 
     @cached_property
     def removed(self) -> dict[str, Removal]:
@@ -86,43 +114,23 @@ class GitHistory:
         if self.pending:
             raw = self.ask("diff-index", "--no-renames", "--relative", *_REMOVALS, "HEAD", "--")
             removed = _removals(UNCOMMITTED, raw)
-        self.read_ahead().join()
-        for record in self._log.split("\x1e")[1:]:
+        for record in self._removal_log.records():
             header, _, changes = record.partition("\0")
             for path, removal in _removals(read_commit(header), changes).items():
                 removed.setdefault(path, removal)
         return removed
-
-    def last_change_of(self, text: str, *paths: str) -> Commit | None:
-        """Return the latest change that added this text to these files, or took it from them.
-
-        It reads every version of the files, so name few.
-        """
-        literal = [f":(literal){path}" for path in paths]
-        search = (f"-S{text}", "HEAD", "--", *literal)
-        if self.pending and self.ask("diff-index", "--name-only", *search):
-            return UNCOMMITTED
-        # The oldest commit of a shallow clone seems to add everything.
-        fewest_parents = f"--min-parents={int(self.is_shallow)}"
-        header = self.ask(
-            *_PLAIN_LOG, "-1", "--full-history", fewest_parents, COMMIT_FORMAT, *search
-        )
-        if not header:
-            return None
-        return read_commit(header)
 
     def last_changes(self, files: list[str]) -> dict[str, str]:
         """Return the commit of this branch that left each file as it is now, where git can tell.
 
         One walk finds them all. A blame of each would repeat it, at 0.75 s for 50,000 commits.
         """
-        # `pending` starts at the repository's top. A false match only costs time.
-        wanted = [file for file in files if not any(path.endswith(file) for path in self.pending)]
+        wanted = [file for file in files if file not in self.pending_in_root]
         if len(wanted) < _FILES_WORTH_A_WALK:
             return {}
         paths = "".join(f":(literal){file}\n" for file in wanted)
         options = ("--first-parent", "-m", "--name-only", "-z", "--format=%x1e%H", "--stdin")
-        log = self.ask(*_PLAIN_LOG, *options, stdin=f"HEAD\n--\n{paths}")
+        log = self.ask_once(*_PLAIN_LOG, *options, stdin=f"HEAD\n--\n{paths}", files=wanted)
         changes: dict[str, str] = {}
         for record in log.split("\x1e")[1:]:
             commit_id, _, names = record.partition("\0")
@@ -141,13 +149,17 @@ class GitHistory:
         options += [f"-L{line},{line}" for line in sorted(lines)]
         if start:
             options.append(start)
-        blamed = self.ask("-c", "core.quotePath=false", "blame", *options, "--", file)
+        command = ("-c", "core.quotePath=false", "blame", *options, "--", file)
+        if file in self.pending_in_root:
+            blamed = self.ask(*command)
+        else:
+            blamed = self.ask_once(*command, files=[file])
         return sorted({Writing(*found) for found in _BLAMED.findall(blamed)})
 
     def contents(self, names: list[str]) -> list[str]:
         """Return the text of each blob or `COMMIT:./PATH`, which is empty where git lacks it."""
         try:
-            found = self._git.contents(names)
+            found = self.git.contents(names)
         except Fault:
             return [""] * len(names)
         return [(content or b"").decode(errors="replace") for content in found]

@@ -84,9 +84,7 @@ class ManifestHistory:
 
     def _pending(self, paths: Sequence[str]) -> Iterator[Breakage]:
         """Yield the work tree's changes to these files."""
-        # Git gives these paths from its own top, which may be above the ledger's root.
-        pending = self._history.pending
-        changed = [path for path in paths if any(file.endswith(path) for file in pending)]
+        changed = [path for path in paths if path in self._history.pending_in_root]
         at_head = self._history.contents([f"HEAD:./{path}" for path in changed])
         for path, before in zip(changed, at_head, strict=False):
             earlier = Manifests(self._repository, {path: before})
@@ -118,7 +116,8 @@ class ManifestHistory:
     def _read_log(self, paths: Sequence[str]) -> Iterator[_Revision]:
         literal = [f":(literal){path}" for path in paths]
         options = (*_BARE_PATCH, f"-{_MOST_COMMITS}", COMMIT_FORMAT)
-        for record in self._history.ask(*_LOG, *options, "--", *literal).split("\x1e")[1:]:
+        log = self._history.ask_once(*_LOG, *options, "--", *literal, files=paths)
+        for record in log.split("\x1e")[1:]:
             header, *patches = record.split("\ndiff --git ")
             for patch in patches:
                 file = re.search(_FILE_HEADER, patch)

@@ -25,7 +25,8 @@ class Repository:
 
     def __init__(self, ctx: Context, history: GitHistory | None = None) -> None:
         self._ctx = ctx
-        self.history = history or GitHistory(ctx.git)
+        self.history = history or GitHistory(ctx)
+        self.index = ctx.index
         # The manifests that were needed and could not be parsed, each with the parser's error.
         self.unparsed: dict[str, Exception] = {}
         self._plain_folders: dict[str, bool] = {}

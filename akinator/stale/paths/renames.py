@@ -8,7 +8,7 @@ from akinator.stale.paths.lookup import PathLookup
 from akinator.stale.repository import Repository
 
 _MOST_MOVES = 5
-_RENAMES = ("-r", "-z", "--relative", "--name-status", "--diff-filter=R")
+_RENAMES = ("-M", "-r", "-z", "--relative", "--name-status", "--diff-filter=R")
 # Git prints a status, the old path and the new one.
 _FIELDS = 3
 
@@ -46,12 +46,10 @@ class Renames:
 
     def _renames(self, commit_id: str) -> dict[str, str]:
         if commit_id == UNCOMMITTED.id:
-            return self._unstaged_moves() | self._detected("diff-index", "HEAD")
-        return self._detected("diff-tree", "--no-commit-id", commit_id)
-
-    def _detected(self, *command: str) -> dict[str, str]:
-        fields = self._history.ask(*command, "-M", *_RENAMES, "--").split("\0")
-        return dict(zip(fields[1::_FIELDS], fields[2::_FIELDS], strict=False))
+            staged = self._history.ask("diff-index", "HEAD", *_RENAMES, "--")
+            return self._unstaged_moves() | _new_names(staged)
+        compare = ("diff-tree", "--no-commit-id", commit_id)
+        return _new_names(self._history.ask_once(*compare, *_RENAMES, "--"))
 
     def _unstaged_moves(self) -> dict[str, str]:
         """Return the moves that git has not been told of, by the untracked file's content."""
@@ -69,6 +67,12 @@ class Renames:
             for file, blob in zip(files, blobs, strict=False)
             if blob in old_by_blob
         }
+
+
+def _new_names(listed: str) -> dict[str, str]:
+    """Return the new path of each file that git lists as renamed."""
+    fields = listed.split("\0")
+    return dict(zip(fields[1::_FIELDS], fields[2::_FIELDS], strict=False))
 
 
 def _new_folder(folder: str, held: list[str], renames: dict[str, str]) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from akinator.model.findings import Finding
 from akinator.stale.presence import Presence, presence
@@ -11,6 +11,7 @@ from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 from akinator.stale.symbols import code
 from akinator.stale.symbols.names import Named, named_in
+from akinator.stale.symbols.usage import Usage
 
 # Prose and recorded output go on naming what the code has lost.
 _NO_EVIDENCE = ("md", "mdc", "mdx", "rst", "txt", "adoc", "jsonl", "snap", "log")
@@ -20,7 +21,8 @@ def find_symbols(statements: Sequence[StatementLine], repository: Repository) ->
     """Yield a finding for each mention of something which the code has lost."""
     named = [each for statement in statements for each in named_in(statement)]
     homes = {each.statement.page.home for each in named}
-    unused = _unused(repository, {each.identifier for each in named}, homes)
+    usage = Usage(repository)
+    unused = usage.unused({each.identifier for each in named}, homes)
     missing = [each for each in named if each.identifier in unused]
     # History is dear, so it is not searched for a name that is only ever an example.
     claimed = {each.identifier for each in missing if _presence(each) == "present"}
@@ -28,7 +30,8 @@ def find_symbols(statements: Sequence[StatementLine], repository: Repository) ->
         each for each in missing if each.identifier in claimed and _presence(each) != "unclaimed"
     ]
     if wanted:
-        yield from _once_defined(repository, wanted)
+        yield from _once_defined(repository, usage, wanted)
+    usage.save()
 
 
 def _presence(named: Named) -> Presence:
@@ -36,28 +39,7 @@ def _presence(named: Named) -> Presence:
     return presence(named.statement, named.identifier, is_file=False)
 
 
-def _unused(repository: Repository, identifiers: set[str], near: Iterable[str]) -> set[str]:
-    """Return the identifiers that no code file has outside its comments.
-
-    :param near: Folders that are read first, since the search ends once all names are found.
-    """
-    if not identifiers:
-        return set()
-    likely = tuple({f"{folder}/" for folder in near})
-    files = sorted(
-        filter(code.is_code, repository.files), key=lambda file: not file.startswith(likely)
-    )
-    # A module or a component may be named by nothing but its file.
-    file_names = re.split(r"[/.]", "/".join(files))
-    wanted = {identifier.encode() for identifier in identifiers.difference(file_names)}
-    for content in repository.read_each(files):
-        if not wanted:
-            break
-        wanted -= {name for name in code.names_in(content, wanted) if code.uses(content, name)}
-    return {name.decode() for name in wanted}
-
-
-def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Finding]:
+def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) -> Iterator[Finding]:
     """Yield a finding for each of these that the code once defined."""
     # Many runs have no name to look up, and need neither threads nor difflib.
     from akinator.stale.symbols.former import former_homes
@@ -74,7 +56,7 @@ def _once_defined(repository: Repository, missing: list[Named]) -> Iterator[Find
     # What took a name's place may have gone since.
     successors = {gone.successor for gone in departures.values() if gone.successor}
     near = [posixpath.dirname(posixpath.dirname(gone.path)) for gone in departures.values()]
-    successors -= _unused(repository, successors, near)
+    successors -= usage.unused(successors, near)
     elsewhere = _outside_code(repository, set(departures))
     # Of `Jobs.run_all`, the class is reported and its method is not.
     reported = set()

@@ -18,6 +18,7 @@ _MOST_TIDYINGS = 3
 _LEAST_LIKENESS = 0.6
 # Without `--full-history`, git skips a merged branch that both added and removed the file.
 _LATEST = ("log", "-1", "--full-history", "--no-show-signature", "--no-follow", COMMIT_FORMAT)
+_PLAIN_NAMES = ("-c", "core.quotePath=false")
 _PATCH = ("-r", "-p", "-U0", "--relative", "--no-prefix")
 _PATH = re.compile(r"^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", re.MULTILINE)
 
@@ -71,7 +72,7 @@ def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
     # Asking for one at a time spares git the rest of the history.
     start = _last_to_touch(history, path)
     for _ in range(_MOST_TIDYINGS + 1):
-        header = history.ask(*_LATEST, start, *selection)
+        header = history.ask_once(*_LATEST, start, *selection)
         if not header:
             return
         commit = read_commit(header)
@@ -83,9 +84,10 @@ def _last_to_touch(history: GitHistory, path: str) -> str:
     """Return the commit that removed a file for good, or else `HEAD`. No later one matters."""
     removal = history.removed.get(path)
     if removal is None or removal.commit == UNCOMMITTED:
-        return "HEAD"
-    is_back = history.ask("ls-tree", "HEAD", "--", path)
-    return "HEAD" if is_back else removal.commit.id
+        return history.position.head
+    if history.ask_once("ls-tree", "HEAD", "--", path, files=[path]):
+        return history.position.head
+    return removal.commit.id
 
 
 def _lines_with(name: str) -> str:
@@ -95,11 +97,11 @@ def _lines_with(name: str) -> str:
 
 def _hunks(history: GitHistory, commit: Commit, name: str, renames: str) -> Iterator[_Hunk]:
     """Yield a change's hunks, in the code files where it touches a name."""
-    compare = ("diff-tree", commit.id)
+    options = (*_PATCH, renames, _lines_with(name), "--")
     if commit == UNCOMMITTED:
-        compare = ("diff-index", "HEAD")
-    options = (*_PATCH, renames, _lines_with(name))
-    patch = history.ask("-c", "core.quotePath=false", *compare, *options, "--")
+        patch = history.ask(*_PLAIN_NAMES, "diff-index", "HEAD", *options)
+    else:
+        patch = history.ask_once(*_PLAIN_NAMES, "diff-tree", commit.id, *options)
     for file in patch.split("\ndiff --git "):
         header, *hunks = file.split("\n@@ ")
         paths = _PATH.findall(header)

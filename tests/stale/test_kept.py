@@ -1,0 +1,147 @@
+"""An index that has seen an earlier state of the repository answers as a new one does."""
+
+import os
+
+import pytest
+
+from akinator.stale import removal_log
+from akinator.stale.current import stale_statements
+from akinator.stale.repository import Repository
+from akinator.store.context import Context
+from akinator.store.git import Git
+from akinator.store.location import INDEX_FILE
+from tests.repo import Repo
+
+GUIDE = "# Guide\n\n- Use `SyncJob`.\n- Read `src/old.py`.\n- Run `npm run lint`.\n"
+ALL = {"SyncJob": "Drop", "src/old.py": "Drop", "npm run lint": "Drop"}
+
+
+def fill(repo, folder=""):
+    repo.write(f"{folder}src/jobs.py", "class SyncJob:\n    pass\n")
+    repo.write(f"{folder}src/old.py", "OLD = 1\n")
+    repo.write(f"{folder}package.json", '{"scripts": {"lint": "x"}}')
+
+
+def drop(repo, subject, folder=""):
+    repo.write(f"{folder}src/jobs.py", "class Mailers:\n    pass\n")
+    (repo.path / folder / "src/old.py").unlink()
+    repo.write(f"{folder}package.json", '{"scripts": {"test": "x"}}')
+    repo.commit(subject)
+
+
+def blamed(root):
+    """Return the subject that each finding blames, once a new index has found the same."""
+    warm = Context(root)
+    findings = stale_statements(warm)
+    warm.index.close()
+    index = warm.location.state / INDEX_FILE
+    kept = index.rename(index.with_name("kept"))
+    fresh = Context(root)
+    assert stale_statements(fresh) == findings
+    fresh.index.close()
+    kept.replace(index)
+    return {finding.name: finding.commit.subject for finding in findings if finding.commit}
+
+
+@pytest.fixture
+def stale(repo):
+    repo.write("AGENTS.md", GUIDE)
+    fill(repo)
+    repo.commit("Start")
+    drop(repo, "Drop")
+    assert blamed(repo.path) == ALL
+    return repo
+
+
+def test_a_reset_a_switch_a_merge_and_a_rebase(stale):
+    stale.git("branch", "first")
+    stale.git("reset", "--hard", "HEAD^")
+    assert blamed(stale.path) == {}
+    drop(stale, "Again")
+    assert blamed(stale.path) == dict.fromkeys(ALL, "Again")
+    # The files are the same on both branches, and only their history differs.
+    stale.git("checkout", "first")
+    assert blamed(stale.path) == ALL
+    stale.git("merge", "--no-edit", "-")
+    assert blamed(stale.path).keys() == ALL.keys()
+    stale.git("reset", "--hard", "HEAD^")
+    stale.git("rebase", "-")
+    assert blamed(stale.path) == dict.fromkeys(ALL, "Again")
+
+
+def test_an_edit_that_keeps_the_size_and_time_of_a_file(stale):
+    file = stale.path / "src/jobs.py"
+    stale.write("src/jobs.py", "class Senders:\n    pass\n")
+    assert "SyncJob" in blamed(stale.path)
+    before = file.stat()
+    stale.write("src/jobs.py", "class SyncJob:\n    pass\n")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "SyncJob" not in blamed(stale.path)
+    stale.git("checkout", "src")
+    assert blamed(stale.path) == ALL
+
+
+def test_a_name_that_comes_back_in_a_ledger_below_the_top(repo):
+    repo.write("app/akinator.toml", "")
+    repo.write("app/AGENTS.md", GUIDE)
+    fill(repo, "app/")
+    repo.commit("Start")
+    # A name is unused only while this edit lasts.
+    repo.write("app/src/jobs.py", "")
+    assert "SyncJob" in blamed(repo.path / "app")
+    repo.git("checkout", "app")
+    assert blamed(repo.path / "app") == {}
+    drop(repo, "Drop", "app/")
+    assert blamed(repo.path / "app") == ALL
+    fill(repo, "app/")
+    repo.commit("Restore")
+    assert blamed(repo.path / "app") == {}
+
+
+def test_a_shallow_clone_that_is_deepened(stale, tmp_path_factory):
+    stale.git("commit", "--allow-empty", "-m", "Later")
+    clone = Repo(tmp_path_factory.mktemp("shallow"))
+    stale.git("clone", "--depth=2", stale.path.as_uri(), str(clone.path))
+    assert blamed(clone.path) == {}
+    clone.git("fetch", "--deepen=1")
+    assert blamed(clone.path) == ALL
+
+
+def test_an_old_head_that_git_has_pruned(stale):
+    stale.git("commit", "--amend", "-m", "Again")
+    stale.git("reflog", "expire", "--expire=now", "--all")
+    stale.git("prune")
+    assert blamed(stale.path) == dict.fromkeys(ALL, "Again")
+
+
+def test_a_reset_brings_older_removals_within_the_limit(stale, monkeypatch):
+    monkeypatch.setattr(removal_log, "_MOST_REMOVALS", 1)
+    monkeypatch.setattr(removal_log, "_COMMITS_AT_ONCE", 1)
+    stale.git("rm", "package.json")
+    stale.commit("Later")
+    assert "src/old.py" not in blamed(stale.path)
+    stale.git("reset", "--hard", "HEAD^")
+    assert blamed(stale.path) == ALL
+
+
+def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypatch):
+    stale.write("src/new.py", "NEW = 1\n")
+    stale.commit("Add")
+    head = stale.git("rev-parse", "HEAD").strip()
+    read, walks = [], []
+    read_each, run = Repository.read_each, Git.run
+
+    def noting_files(self, paths):
+        read.extend(paths)
+        return read_each(self, paths)
+
+    def noting_walks(self, *args, stdin=b""):
+        if "--patch" in args or "--no-walk=unsorted" in args:
+            walks.append(stdin.decode().strip())
+        return run(self, *args, stdin=stdin)
+
+    monkeypatch.setattr(Repository, "read_each", noting_files)
+    monkeypatch.setattr(Git, "run", noting_walks)
+    assert len(stale_statements(Context(stale.path))) == len(ALL)
+    # The other file is where the class that took the old one's place was last seen.
+    assert (read, walks) == (["src/new.py", "src/jobs.py"], [head])
