@@ -272,7 +272,16 @@ def on_a_monorepo(ledger: Ledger) -> dict[str, Prepare]:
         "import git": "import git --dry-run",
         "rule test": "rule test 01",
     }
-    return {name: fixed(line) for name, line in lines.items()}
+    source = min(ledger.root.glob("teams/t1/*/src/*/*.ts"))
+
+    def after_an_edit() -> str:
+        # Each run replaces the last one's comment, so that a kept repository does not grow.
+        text = source.read_text().partition("// Edited")[0]
+        write(source, f"{text}// Edited {unique()}\n")
+        return "check"
+
+    workloads = {name: fixed(line) for name, line in lines.items()}
+    return workloads | {"check, after an edit": made(after_an_edit)}
 
 
 def api_calls(ledger: Ledger) -> dict[str, Callable[[], object]]:

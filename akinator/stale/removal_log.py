@@ -14,6 +14,9 @@ _NAME = "stale-removals"
 # Only this many commits that remove a file are read, which bounds the time on a huge history.
 _MOST_REMOVALS = 3000
 _COMMITS_AT_ONCE = 10_000
+# With its usual 96 MB, git unpacks the trees of 200,000 files again and again, and takes 1.4 to 2
+# times as long.
+_ROOM_FOR_TREES = ("-c", "core.deltaBaseCacheLimit=256m")
 # A subject or a path may hold a separator too.
 _RECORD_START = re.compile(rb"\x1e(?=[0-9a-f]{40,}\t)")
 
@@ -86,7 +89,8 @@ class RemovalLog:
         unread = "".join(f"{commit}\n" for commit in commits if commit not in known)
         if not unread:
             return records
-        log = answer_of(self._git, *self._command, "--no-walk=unsorted", "--stdin", stdin=unread)
+        command = (*_ROOM_FOR_TREES, *self._command, "--no-walk=unsorted", "--stdin")
+        log = answer_of(self._git, *command, stdin=unread)
         if log is None:
             return None
         for record in _RECORD_START.split(log)[1:]:

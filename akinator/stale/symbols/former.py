@@ -107,8 +107,8 @@ def _versions_at(history: GitHistory, commits: list[str], folder: str) -> Iterat
     if not commits:
         return
     asked = "".join(f"{commit}\n" for commit in commits)
-    latest_first = history.ask("rev-list", "--no-walk", "--stdin", stdin=asked).split()
-    head = history.ask("rev-parse", "HEAD").strip()
+    latest_first = history.ask_once("rev-list", "--no-walk", "--stdin", stdin=asked).split()
+    head = history.position.head
     # Each is compared with the next, since comparing all with `HEAD` lists most files many times.
     # Git takes the second commit on a line for the parent of the first.
     pairs = "".join(f"{later} {earlier}\n" for later, earlier in pairwise([head, *latest_first]))

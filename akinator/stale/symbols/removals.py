@@ -67,7 +67,8 @@ def _leaving(history: GitHistory, name: str, path: str) -> _Leaving | None:
 def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
     """Yield the last few changes to a file's lines that have a name, latest first."""
     selection = (_lines_with(name), "--", f":(literal){path}")
-    if history.pending and history.ask("diff-index", "--name-only", "HEAD", *selection):
+    is_pending = path in history.pending_in_root
+    if is_pending and history.ask("diff-index", "--name-only", "HEAD", *selection):
         yield UNCOMMITTED
     # Asking for one at a time spares git the rest of the history.
     start = _last_to_touch(history, path)

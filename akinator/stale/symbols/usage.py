@@ -5,7 +5,6 @@ the next search reads only the files that may have changed since.
 """
 
 import os
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -84,7 +83,7 @@ class Usage:
     @cached_property
     def _file_names(self) -> set[str]:
         """A module or a component may be named by nothing but its file."""
-        return set(re.split(r"[/.]", "/".join(self._files)))
+        return set("/".join(self._files).replace(".", "/").split("/"))
 
     @cached_property
     def _pending(self) -> set[bytes]:
@@ -103,5 +102,5 @@ class Usage:
         return self._code_among({*committed.split(b"\0"), *self._last.pending, *self._pending})
 
     def _code_among(self, paths: set[bytes]) -> list[str]:
-        names = set(map(os.fsdecode, paths))
-        return [file for file in self._files if file in names]
+        files = sorted(map(os.fsdecode, paths))
+        return [file for file in files if code.is_code(file) and self._repository.has(file)]
