@@ -74,7 +74,7 @@ from akinator.review.rule_changes import RuleChange, Version
 from akinator.review.stakes import Governing, PastFailure, QuotedMandate
 from akinator.review.trust import Widening
 from akinator.rules.brief import Brief
-from akinator.rules.failures import FailureRow
+from akinator.rules.failures.listing import FailureRow
 from akinator.rules.listing import RuleRow
 from akinator.rules.offers import PatternOffer
 from akinator.rules.proving import BlockedCommit, FailureProof, RuleProof

@@ -11,7 +11,7 @@ from akinator.cli.styles import paint
 from akinator.cli.tables import echo_table
 
 if TYPE_CHECKING:
-    from akinator.rules.failures import FailureRow
+    from akinator.rules.failures.listing import FailureRow
 
 FailureId = Annotated[
     str, id_argument("The failure, or the start of its id.", "failure", metavar="FAILURE")

@@ -26,7 +26,7 @@ from akinator.model.times import stamp
 from akinator.orient.orient import Orientation, orient
 from akinator.playbook.entries import CASE, FIRE
 from akinator.playbook.status import PlaybookStatus, status
-from akinator.rules.failures import FailureRow, failures
+from akinator.rules.failures.listing import FailureRow, failures
 from akinator.store.audit import noted
 from akinator.store.context import Context
 from akinator.store.gaps import describe_gaps, find_gaps

@@ -14,9 +14,9 @@ class FailureMethods(LedgerBase):
 
     def failures(self) -> list[akinator.FailureRow]:
         """List every failure, with the rules that caused it and the rules that it introduced."""
-        from akinator.rules import failures
+        from akinator.rules.failures import listing
 
-        return self._read(failures.failures)
+        return self._read(listing.failures)
 
     def add_failure(
         self,
@@ -45,10 +45,10 @@ class FailureMethods(LedgerBase):
         :param commit: The commit that fixed or reverted it. What git knows is filled in.
         :param paths: The files in which it happened.
         """
-        from akinator.rules import new_failures
+        from akinator.rules.failures import adding
 
         return self._write(
-            new_failures.add,
+            adding.add,
             title,
             symptom=symptom,
             trigger=trigger,
@@ -66,9 +66,9 @@ class FailureMethods(LedgerBase):
         :param failure: The failure, or the start of its id.
         :param note: What was seen this time.
         """
-        from akinator.rules import failures
+        from akinator.rules.failures import occurrences
 
-        return self._write(failures.seen, failure, note=note)
+        return self._write(occurrences.seen, failure, note=note)
 
     def merge_failures(self, kept: str, other: str) -> Recorded:
         """Join two records of one failure. The id of either then names the first.
@@ -76,18 +76,18 @@ class FailureMethods(LedgerBase):
         :param kept: The failure that remains.
         :param other: The failure that becomes a part of it.
         """
-        from akinator.rules import failure_merging
+        from akinator.rules.failures import merging
 
-        return self._write(failure_merging.merge, kept, other)
+        return self._write(merging.merge, kept, other)
 
     def dismiss_failure(self, failure: str) -> Recorded:
         """Take an imported failure out of the ledger, so that no import adds it again.
 
         :param failure: The failure, or the start of its id.
         """
-        from akinator.rules import failure_marks
+        from akinator.rules.failures import marks
 
-        return self._write(failure_marks.dismiss, failure)
+        return self._write(marks.dismiss, failure)
 
     def import_git(self, *, since: str = "", dry_run: bool = False) -> akinator.GitImport:
         """Record the failures that commit messages state. Nothing is added twice.

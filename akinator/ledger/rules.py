@@ -169,9 +169,9 @@ class RuleMethods(LedgerBase):
         :param failure: The failure, or the start of its id.
         :param undo: Take the note back.
         """
-        from akinator.rules import failures
+        from akinator.rules.failures import blaming
 
-        return self._write(failures.caused, rule, failure, undo=undo)
+        return self._write(blaming.caused, rule, failure, undo=undo)
 
     def awaiting_evolution(self) -> list[akinator.Debt]:
         """List the rules in force whose failures, or three waivers, nobody has accepted."""

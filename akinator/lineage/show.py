@@ -9,7 +9,7 @@ from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.entries import Entry
-from akinator.rules.failure_marks import has_come_back
+from akinator.rules.failures.marks import has_come_back
 from akinator.rules.listing import whole
 from akinator.sources.registry import source_of
 from akinator.store.context import Context

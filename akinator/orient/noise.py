@@ -7,7 +7,7 @@ from akinator.model.documents import Failure
 from akinator.model.entries import Entry
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command
-from akinator.rules.failures import counts
+from akinator.rules.failures.occurrences import counts
 from akinator.store.context import Context
 from akinator.store.records import Record
 

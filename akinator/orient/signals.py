@@ -10,7 +10,7 @@ from akinator.model.entries import ERROR_KEY_PREFIX, FAILING_TEST, OVERCOME_ERRO
 from akinator.model.results import clipped, command, option
 from akinator.orient.coverage import Coverage
 from akinator.orient.noise import noise_command
-from akinator.rules.failures import counts
+from akinator.rules.failures.occurrences import counts
 from akinator.store.context import Context
 from akinator.store.queries.sightings import Sightings, keys_seen
 

@@ -14,7 +14,7 @@ def suspend_automatically(ctx: Context, rule: str, grounds: Grounds, record_id: 
     :param record_id: The suspension's id, if it is not to be a random one.
     """
     # A router seldom needs this, and starts sooner without it.
-    from akinator.rules import new_failures
+    from akinator.rules.failures import adding
 
     with ctx.write.change():
         suspension = ctx.entry(
@@ -30,7 +30,7 @@ def suspend_automatically(ctx: Context, rule: str, grounds: Grounds, record_id: 
         ctx.write.append(suspension)
         # The suspension must hold even if the failure's file cannot be written.
         ctx.write.flush()
-        failure = new_failures.add(
+        failure = adding.add(
             ctx,
             f"Playbook rule {ids.short(rule)} was suspended: {grounds.cause}",
             symptom=f"{grounds.cause.capitalize()}: {grounds.detail}.",

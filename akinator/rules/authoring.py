@@ -9,8 +9,9 @@ from akinator.model.documents import ENDED_STATUSES, PENDING_STATUSES, Failure, 
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, command
-from akinator.rules import forbidding, new_failures, record_text, scope_slips
+from akinator.rules import forbidding, record_text, scope_slips
 from akinator.rules.adoption import adopting
+from akinator.rules.failures.adding import named_or_recorded
 from akinator.rules.forbidding import NO_EDIT, PatternEdit
 from akinator.rules.listing import lines_of, where
 from akinator.rules.numbering import create
@@ -33,7 +34,7 @@ def add(
     origin = None
     notes: list[str] = []
     if from_failure:
-        named = new_failures.named_or_recorded(ctx, from_failure)
+        named = named_or_recorded(ctx, from_failure)
         origin = ctx.records.failure(named.id)
         notes = named.notes
     # A failure's fix tells what was done once, so it never stands in for a mandate.
@@ -92,7 +93,7 @@ def change(
     [found], notes = adopting(ctx, [rule])
     text_before = ctx.write.read(found.file)
     if from_failure:
-        named = new_failures.named_or_recorded(ctx, from_failure)
+        named = named_or_recorded(ctx, from_failure)
         ctx.write.set_field(found, "introduced_by", named.id)
         notes += named.notes
     new_scope = new_text.scope(scope)

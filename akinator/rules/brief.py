@@ -13,8 +13,9 @@ from akinator.model.documents import Failure, Knowledge, LinkField, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command, counted
 from akinator.model.times import date_of
-from akinator.rules import failures, links, provenance, waivers
+from akinator.rules import links, provenance, waivers
 from akinator.rules.chains import predecessors, rules_with_ids
+from akinator.rules.failures import occurrences
 from akinator.rules.listing import name_of, pattern_lines, where, whole
 from akinator.rules.record_text import labelled, mandate_list
 from akinator.store.context import Context
@@ -181,8 +182,8 @@ def _waiver_item(standing: waivers.StandingWaiver) -> str:
 
 def _failure(ctx: Context, failure: Failure) -> Iterator[str]:
     """Yield how often a failure was seen, and its text with labels in place of headings."""
-    count = failures.counts(ctx, [failure])[failure.id]
-    yield f"`{failure.id}`, seen {failures.times(count)}."
+    count = occurrences.counts(ctx, [failure])[failure.id]
+    yield f"`{failure.id}`, seen {occurrences.times(count)}."
     for heading, text in sections.outline(ctx.docs.text(failure)):
         if heading:
             yield labelled(heading, as_typed(text))

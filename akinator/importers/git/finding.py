@@ -6,7 +6,7 @@ from typing import NamedTuple
 from akinator.formats.commits.reverts import read_revert
 from akinator.formats.commits.statements import StatedFailure, could_state_failure, stated_failures
 from akinator.formats.commits.substance import names_fault
-from akinator.rules.commit_failures import cause_id, title_names_cause
+from akinator.rules.failures.from_commits import cause_id, title_names_cause
 from akinator.store import commits
 from akinator.store.ancestry import Ancestry
 from akinator.store.commits import LoggedCommit

@@ -14,8 +14,8 @@ from akinator.importers.git.came_back import came_back
 from akinator.importers.git.finding import CommitRange, Testimony
 from akinator.model.documents import Commits, Failure
 from akinator.model.results import counted
-from akinator.rules import failure_marks
-from akinator.rules.commit_failures import as_failure
+from akinator.rules.failures import marks
+from akinator.rules.failures.from_commits import as_failure
 from akinator.store import commits
 from akinator.store.context import Context
 
@@ -116,7 +116,7 @@ def _without_repeats(
     ctx: Context, found: Sequence[Failure], recorded: Sequence[Failure]
 ) -> Iterator[Failure]:
     """Yield the failures that repeat no recorded or dismissed one, and no earlier one of these."""
-    dismissed = tuple(failure_marks.dismissed_commits(ctx))
+    dismissed = tuple(marks.dismissed_commits(ctx))
     seen = {_likeness(failure) for failure in recorded if failure.commits.fix}
     seen |= {_likeness(failure) for failure in found if failure.commits.fix.startswith(dismissed)}
     taken = {failure.id for failure in recorded}
@@ -143,16 +143,16 @@ def _likeness(failure: Failure) -> _Likeness:
 
 
 def _may_come_back(ctx: Context, failure: Failure) -> bool:
-    return failure.imported == "revert" and not failure_marks.has_come_back(ctx, failure)
+    return failure.imported == "revert" and not marks.has_come_back(ctx, failure)
 
 
 def _write(ctx: Context, new: Sequence[Failure], returned: Sequence[Failure]) -> None:
     for failure in returned:
-        failure_marks.mark_came_back(ctx, failure)
+        marks.mark_came_back(ctx, failure)
     if not new:
         return
     # Imported on use: most runs after the first have nothing to write.
-    from akinator.rules.failure_files import imported_text_of
+    from akinator.rules.failures.files import imported_text_of
 
     for failure in new:
         # `create` would ask git about each file, at 3 ms a time. All were asked about at once.

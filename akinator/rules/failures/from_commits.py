@@ -13,7 +13,7 @@ from akinator.formats.commits.statements import Blamed, StatedFailure, blamed_by
 from akinator.model import ids, limits
 from akinator.model.documents import Commits, Failure
 from akinator.model.results import clipped
-from akinator.rules.failure_marks import ID_DIGITS_IN_NAME
+from akinator.rules.failures.marks import ID_DIGITS_IN_NAME
 from akinator.store import commits
 from akinator.store.ancestry import Ancestry
 from akinator.store.commits import LoggedCommit

@@ -13,8 +13,9 @@ from akinator.model.documents import Failure
 from akinator.model.entries import Role
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded, clipped, command
-from akinator.rules import failure_leads, failures
-from akinator.rules.failure_files import git_fields, sections_of, text_of
+from akinator.rules.failures import leads, occurrences
+from akinator.rules.failures.blaming import blame
+from akinator.rules.failures.files import git_fields, sections_of, text_of
 from akinator.store import commits
 from akinator.store.context import Context
 from akinator.store.queries.keys import failures_with
@@ -57,9 +58,9 @@ def add(
         problems = ctx.records.find_ids([problem], "problem")
     recorded = _record(ctx, account, problems, has_own_title=bool(title))
     if caused_by:
-        notes = failures.blame(ctx, caused_by, recorded.id).notes
+        notes = blame(ctx, caused_by, recorded.id).notes
     else:
-        notes = failure_leads.suspect_notes(ctx, recorded.id, all_paths)
+        notes = leads.suspect_notes(ctx, recorded.id, all_paths)
     return Recorded(recorded.id, recorded.notes + notes)
 
 
@@ -85,7 +86,7 @@ def _from_git(ctx: Context, commit: str) -> Failure:
     if not commit:
         return Failure(id="", file="", title="")
     # Imported on use, for its many patterns.
-    from akinator.rules.commit_failures import from_commit
+    from akinator.rules.failures.from_commits import from_commit
 
     # Someone chose to record this one, so listings treat it as written by hand.
     return replace(from_commit(ctx, commit), imported="")
@@ -141,7 +142,7 @@ def _with_key(ctx: Context, name: KeyName, value: str) -> list[Failure]:
 
 def _add_file(ctx: Context, new: Failure, problems: tuple[str, ...]) -> Recorded:
     """Write a new failure's file, and log that it was seen."""
-    alike_notes = failure_leads.alike_notes(ctx, new)
+    alike_notes = leads.alike_notes(ctx, new)
     marked = replace(new, fingerprint=fingerprint(new.title))
     ctx.write.create(new.file, text_of(marked, problem=next(iter(problems), "")))
     ctx.write.bring(problems)
@@ -162,11 +163,11 @@ def _first_detail(account: Failure, role: Role) -> str:
     if account.symptom != account.title:
         summary += f": {account.symptom}"
     if role != Role.WORKER:
-        return clipped(summary, failures.DETAIL_CHARACTERS)
+        return clipped(summary, occurrences.DETAIL_CHARACTERS)
     told = sections_of(account)
     del told["Symptom"]
     parts = [summary, *(f"{heading}: {text}" for heading, text in told.items())]
-    return "\n".join(clipped(part, failures.DETAIL_CHARACTERS) for part in parts)
+    return "\n".join(clipped(part, occurrences.DETAIL_CHARACTERS) for part in parts)
 
 
 def _new_name(ctx: Context, title: str) -> str:
@@ -194,8 +195,8 @@ def _add_occurrence(
         lines.append(f"Commit: {account.commits.fix}")
     if account.paths:
         lines.append(f"Paths: {', '.join(account.paths)}")
-    notes = [failures.next_count_note(ctx, failure)]
-    occurrence = failures.occurrence(ctx, failure, "\n".join(lines), problems)
+    notes = [occurrences.next_count_note(ctx, failure)]
+    occurrence = occurrences.occurrence(ctx, failure, "\n".join(lines), problems)
     ctx.write.append(occurrence)
     filled = _fill_in(ctx, failure, account)
     if filled:

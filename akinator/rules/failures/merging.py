@@ -6,7 +6,7 @@ the store leads each of those to the failure that remains.
 
 from akinator.model.errors import Refusal
 from akinator.model.results import Recorded
-from akinator.rules.failures import counts, times
+from akinator.rules.failures.occurrences import counts, times
 from akinator.store.context import Context
 
 
