@@ -25,7 +25,6 @@ STALE = {
     "src/seed.py": "```sh\npython src/seed.py\n```",
     "api/spec.yaml": "Follow #[[file:api/spec.yaml]].",
     "docs/plans": "Read [the plans](docs/plans).",
-    "src/jobs/*": "## 例外\n\n- `src/jobs/*`",
 }
 SILENT = [
     "The entry is `src/app/main.py`, and views are in `lib/view.ts` or `@/lib/view`.",
@@ -47,6 +46,10 @@ SILENT = [
     "Test the src/tests split, and call `GET /src/app/users`.",
     "It serves the `src/app/users` endpoint from `src/app/main.py`.",
     "Get it with `npm i -g docs/guide.md`.",
+    "First run `/var/www/html/src/app/reset.sh`.",
+    "```\n┌───────┐\n│  Packages  (web) │\n└───────┘\n```",
+    "### 已删除\n\n- `src/app/proxy.py`",
+    "Les captures sont stockées dans `src/app/captures/`.",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
@@ -97,6 +100,14 @@ def test_an_ignored_link_does_not_hide_what_else_is_ignored(project):
     (project.path / "src/app/cache").symlink_to(project.path / "libs")
     texts = ["It is in `src/app/cache/a.py`.", "The report is `out/report.txt`."]
     assert reported(project, texts) == {text: [] for text in texts}
+
+
+def test_in_another_language_a_line_that_was_once_true_is_reported(repo):
+    repo.write("AGENTS.md", "Les requêtes passent par `src/proxy.py`.\n")
+    repo.write("src/proxy.py", "a")
+    repo.commit()
+    repo.git("rm", "-qr", "src")
+    assert [finding["name"] for finding in repo.json("check")] == ["src/proxy.py"]
 
 
 def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(repo):

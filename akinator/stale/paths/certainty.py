@@ -38,6 +38,10 @@ _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
 # One real path in a list, such as `README.md`, is there by chance.
 _REAL_ITEMS = 2
+# Above this share of letters, a page is not in English. French amid code has about one in 100.
+_FOREIGN_LETTERS = 0.004
+# A path in a machine or a container, as in `/var/www/html/bin/reset.sh`.
+_ON_A_MACHINE = r"/(?:app|code|etc|home|mnt|opt|root|srv|tmp|usr|var|workspaces?|Users)/"
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
 
 
@@ -67,11 +71,24 @@ class Certainty:
         may_be_made = not self._was_a_place(mention, trace)
         if presence(statement, mention.name, is_file=may_be_made) != "present":
             return False
+        # The words that would excuse a name, such as "removed", can be read only in English.
+        if self._is_in_other_language and trace.fate != "respelled":
+            was_true = trace.fate == "removed" and self._was_once_true(mention, trace)
+            return was_true and self._was_left_behind(mention, trace)
         if trace.fate == "removed":
             return self._was_left_behind(mention, trace)
         if trace.fate == "respelled":
             return _is_spelled_as_a_path(mention, trace)
         return self._was_never_right(mention, trace)
+
+    @cached_property
+    def _is_in_other_language(self) -> bool:
+        """Whether the lines with paths, and their headings, have letters that English lacks."""
+        statements = [each.mention.statement for each in self._on_page]
+        lines = {line for each in statements for line in (each.text, *each.block.headings)}
+        letters = [letter for line in lines for letter in line if letter.isalpha()]
+        foreign = sum(not letter.isascii() for letter in letters)
+        return foreign > len(letters) * _FOREIGN_LETTERS
 
     def _was_a_place(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a removed folder is where to make things: "Write tests in `tests/`"."""
@@ -207,6 +224,8 @@ class Certainty:
         if trace.tail in SETTINGS_SAMPLES:
             return True
         if re.match(_EACH_USERS_OWN, trace.path) or re.search(_MADE_UP, trace.tail):
+            return False
+        if re.match(_ON_A_MACHINE, mention.name):
             return False
         if is_pointed_to(mention):
             return True

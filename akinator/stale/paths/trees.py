@@ -98,6 +98,9 @@ def _is_tree(statements: Sequence[StatementLine]) -> bool:
     """Return whether lines have branches, or else are indented names under folders."""
     if not statements[0].block.is_fence or len(statements) < _FEWEST_ENTRIES:
         return False
+    # A tree has no right-hand corners. A diagram of boxes does, and its labels are no paths.
+    if any("┘" in statement.text for statement in statements):
+        return False
     if any(_BRANCH.search(statement.text) for statement in statements):
         return True
     first = _ENTRY.fullmatch(statements[0].text)
