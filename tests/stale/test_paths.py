@@ -49,7 +49,7 @@ SILENT = [
     "First run `/var/www/html/src/app/reset.sh`.",
     "```\n┌───────┐\n│  Packages  (web) │\n└───────┘\n```",
     "### 已删除\n\n- `src/app/proxy.py`",
-    "Les captures sont stockées dans `src/app/captures/`.",
+    "Les captures d'écran créées vont dans `src/app/captures/`.",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
@@ -103,7 +103,7 @@ def test_an_ignored_link_does_not_hide_what_else_is_ignored(project):
 
 
 def test_in_another_language_a_line_that_was_once_true_is_reported(repo):
-    repo.write("AGENTS.md", "Les requêtes passent par `src/proxy.py`.\n")
+    repo.write("AGENTS.md", "Les requêtes déjà signées passent par `src/proxy.py`.\n")
     repo.write("src/proxy.py", "a")
     repo.commit()
     repo.git("rm", "-qr", "src")

@@ -40,6 +40,8 @@ _TRAY_LAST_SHARE = 0.25
 _REAL_ITEMS = 2
 # Above this share of letters, a page is not in English. French amid code has about one in 100.
 _FOREIGN_LETTERS = 0.004
+# English has a few too, as in "café".
+_BORROWED_LETTERS = 2
 # A path in a machine or a container, as in `/var/www/html/bin/reset.sh`.
 _ON_A_MACHINE = r"/(?:app|code|etc|home|mnt|opt|root|srv|tmp|usr|var|workspaces?|Users)/"
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
@@ -88,7 +90,7 @@ class Certainty:
         lines = {line for each in statements for line in (each.text, *each.block.headings)}
         letters = [letter for line in lines for letter in line if letter.isalpha()]
         foreign = sum(not letter.isascii() for letter in letters)
-        return foreign > len(letters) * _FOREIGN_LETTERS
+        return foreign > max(len(letters) * _FOREIGN_LETTERS, _BORROWED_LETTERS)
 
     def _was_a_place(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a removed folder is where to make things: "Write tests in `tests/`"."""
