@@ -15,12 +15,12 @@ from tests.ledgers import errors, failure, ids, lesson, line, logged, rule, stat
 from tests.repo import Repo
 from tests.survival.harness import answers, begin, fresh_index, launch, posix_only, size
 
+pytestmark = pytest.mark.survival
+
 CUT = """
 import os, sys
 from akinator.cli.main import main
 
-
-pytestmark = pytest.mark.survival
 left, replace = int(sys.argv[1]), os.replace
 def replace_or_die(*paths):
     global left
