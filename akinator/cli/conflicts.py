@@ -172,7 +172,7 @@ def _group(group: list[Conflict], title: Styled) -> Iterator[Printable]:
     yield title + ": " + paint(clipped(first.reason, _LONGEST_REASON), "bold")
     for side in first.mandates:
         yield from _quote(side)
-    yield "  " + paint("Both govern", "dim") + f" {first.example_path}"
+    yield "  " + paint("Both govern", "dim") + f" {_governed(first)}"
 
     involved = dict.fromkeys(side for conflict in group for side in conflict.mandates)
     repeats = [side for side in involved if side not in first.mandates]
@@ -182,6 +182,13 @@ def _group(group: list[Conflict], title: Styled) -> Iterator[Printable]:
         yield from _quote(side)
     if len(repeats) > _REPEATS_SHOWN:
         yield f"  … and {len(repeats) - _REPEATS_SHOWN:,} more, which --json lists."
+
+
+def _governed(conflict: Conflict) -> str:
+    """Return a path in both scopes, or say that neither rule has a scope."""
+    if any(side.scope for side in conflict.mandates):
+        return conflict.example_path
+    return "the whole repository"
 
 
 def _quote(side: Side) -> Iterator[Printable]:

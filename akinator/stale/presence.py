@@ -142,6 +142,7 @@ def _above(statement: StatementLine) -> str:
     above = [*block.headings[-1:], re.split(_SENTENCE_END, _words(block.lead_in).strip())[-1]]
     if block.is_fence:
         position = statement.line - block.first_line
-        close_by = block.lines[max(position - _LINES_AROUND, 0) : position]
+        # A comment that opens the fence is about all of it.
+        close_by = [block.lines[0], *block.lines[max(position - _LINES_AROUND, 0) : position]]
         above += [line for line in close_by if line.lstrip().startswith(("#", "//"))]
     return " ".join(above)

@@ -50,6 +50,8 @@ SILENT = [
     "```\n┌───────┐\n│  Packages  (web) │\n└───────┘\n```",
     "### 已删除\n\n- `src/app/proxy.py`",
     "Les captures d'écran créées vont dans `src/app/captures/`.",
+    "```\nPackages (web)\n  └── a view\n  └── a form\n```",
+    "```sh\n# Example\nmake\nmake\nmake\npython src/seed.py\n```",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
@@ -108,6 +110,20 @@ def test_in_another_language_a_line_that_was_once_true_is_reported(repo):
     repo.commit()
     repo.git("rm", "-qr", "src")
     assert [finding["name"] for finding in repo.json("check")] == ["src/proxy.py"]
+
+
+def test_a_path_of_a_removed_sample_or_of_a_named_package_is_not_reported(repo):
+    repo.write("AGENTS.md", "The server is `src/serve.ts`.\n")
+    repo.write("src/serve.ts", "a")
+    repo.write("examples/shop/config/app.php", "b")
+    repo.commit()
+    repo.write("packages/core/src/serve.ts", "a")
+    repo.git("rm", "-qr", "src", "examples")
+    repo.commit()
+    assert [finding["name"] for finding in repo.json("check")] == ["src/serve.ts"]
+    opening = "Edit `config/app.php`.\n\nPaths are relative to `packages/core/`.\n\n# Parts\n\n"
+    repo.write("AGENTS.md", opening + "The server is `src/serve.ts`.\n")
+    assert repo.json("check") == []
 
 
 def test_a_short_name_counts_only_if_it_was_written_while_the_file_was_there(repo):

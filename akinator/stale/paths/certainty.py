@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.lookup import SETTINGS_SAMPLES, PathLookup, Trace
@@ -16,9 +15,9 @@ from akinator.stale.paths.mentions import (
     is_installed,
     is_pointed_to,
 )
-from akinator.stale.presence import is_example, is_history, presence
+from akinator.stale.paths.page_paths import PagePaths, Traced
+from akinator.stale.presence import is_example, presence
 from akinator.stale.repository import Repository
-from akinator.stale.statements import ListPlace
 
 _MADE_UP = (
     r"(?i:example|sample|dummy|specific|filename|new[-_]?(?:feature|file|module))"
@@ -36,20 +35,11 @@ _FOLDERS_THAT_ANCHOR = 2
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
 _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
-# One real path in a list, such as `README.md`, is there by chance.
-_REAL_ITEMS = 2
-# Above this share of letters, a page is not in English. French amid code has about one in 100.
-_FOREIGN_LETTERS = 0.004
-# English has a few too, as in "café".
-_BORROWED_LETTERS = 2
 # A path in a machine or a container, as in `/var/www/html/bin/reset.sh`.
 _ON_A_MACHINE = r"/(?:app|code|etc|home|mnt|opt|root|srv|tmp|usr|var|workspaces?|Users)/"
+# These hold whole projects, so any common path, such as `config/app.php`, was once among them.
+_SAMPLE_FOLDER = r"(?:^|/)(?:examples?|samples?|demos?|fixtures?|templates?|testdata|vendor)/"
 _GUIDES = ("AGENTS.md", "CLAUDE.md")
-
-
-class Traced(NamedTuple):
-    mention: PathMention
-    trace: Trace
 
 
 class Certainty:
@@ -60,7 +50,7 @@ class Certainty:
     ) -> None:
         self._repository = repository
         self._lookup = lookup
-        self._on_page = on_page
+        self._page = PagePaths(on_page)
         self._earlier_texts: dict[str, str] = {}
 
     def holds(self, mention: PathMention, trace: Trace) -> bool:
@@ -74,7 +64,7 @@ class Certainty:
         if presence(statement, mention.name, is_file=may_be_made) != "present":
             return False
         # The words that would excuse a name, such as "removed", can be read only in English.
-        if self._is_in_other_language and trace.fate != "respelled":
+        if self._page.is_in_other_language and trace.fate != "respelled":
             was_true = trace.fate == "removed" and self._was_once_true(mention, trace)
             return was_true and self._was_left_behind(mention, trace)
         if trace.fate == "removed":
@@ -82,15 +72,6 @@ class Certainty:
         if trace.fate == "respelled":
             return _is_spelled_as_a_path(mention, trace)
         return self._was_never_right(mention, trace)
-
-    @cached_property
-    def _is_in_other_language(self) -> bool:
-        """Whether the lines with paths, and their headings, have letters that English lacks."""
-        statements = [each.mention.statement for each in self._on_page]
-        lines = {line for each in statements for line in (each.text, *each.block.headings)}
-        letters = [letter for line in lines for letter in line if letter.isalpha()]
-        foreign = sum(not letter.isascii() for letter in letters)
-        return foreign > max(len(letters) * _FOREIGN_LETTERS, _BORROWED_LETTERS)
 
     def _was_a_place(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a removed folder is where to make things: "Write tests in `tests/`"."""
@@ -101,26 +82,6 @@ class Certainty:
     def _was_once_true(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether the line was on the page, as it is now, before the path was removed."""
         return mention.statement.text.strip() in self._page_before(mention, trace)
-
-    def _is_in_inventory(self, mention: PathMention) -> bool:
-        """Return whether a path opens an item in a list whose other items open with real ones."""
-        statement = mention.statement
-        return statement.is_entry_for(mention.name) and statement.list_place in self._inventories
-
-    @cached_property
-    def _inventories(self) -> set[ListPlace]:
-        """The lists and tables in which several entries, and most of them, are or were real."""
-        entries: Counter[ListPlace] = Counter()
-        real: Counter[ListPlace] = Counter()
-        for mention, trace in self._on_page:
-            if mention.statement.is_entry_for(mention.name):
-                entries[mention.statement.list_place] += 1
-                real[mention.statement.list_place] += trace.fate in ("there", "removed")
-        return {
-            section
-            for section, count in real.items()
-            if count >= _REAL_ITEMS and count > entries[section] / 2
-        }
 
     def _is_dead_link(self, mention: PathMention, trace: Trace) -> bool:
         """A link is there to be followed, whatever its sentence says, unless it shows a syntax."""
@@ -136,6 +97,8 @@ class Certainty:
     def _was_left_behind(self, mention: PathMention, trace: Trace) -> bool:
         if self._is_tray(trace.path):
             return False
+        if self._is_told_relative(trace):
+            return False
         if trace.double:
             return self._was_moved_away(mention, trace)
         if _may_be_a_pattern(mention):
@@ -147,7 +110,9 @@ class Certainty:
             is_vague = True
         if is_vague and not self._meant_what_is_gone(mention, trace):
             return False
-        if any(f"{trace.path}/".startswith(f"{path}/") for path in self._known_to_be_gone):
+        if _lay_in_a_sample(trace):
+            return self._was_named_while_there(mention, trace)
+        if any(f"{trace.path}/".startswith(f"{path}/") for path in self._page.known_to_be_gone):
             return self._was_once_true(mention, trace)
         return True
 
@@ -155,9 +120,14 @@ class Certainty:
         """Return whether a skill or a tree had this name before the path was removed."""
         # A skill names the files that it makes, such as `plan.md`, which come and go.
         is_bare = "/" not in trace.tail and mention.form != "tree"
-        if is_bare and not self._is_in_inventory(mention) and not _is_distinctive(mention):
+        if is_bare and not self._page.has_in_inventory(mention) and not _is_distinctive(mention):
             return False
         return mention.name in self._page_before(mention, trace)
+
+    def _is_told_relative(self, trace: Trace) -> bool:
+        """Return whether the page says that its paths start in a folder which has this one."""
+        paths = [posixpath.join(base, trace.tail) for base in self._page.bases]
+        return any(map(self._repository.has, paths))
 
     def _was_moved_away(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a line still gives a path from the root, though it is in a package now."""
@@ -168,21 +138,12 @@ class Certainty:
 
     def _meant_what_is_gone(self, mention: PathMention, trace: Trace) -> bool:
         """Return whether a short name, which may mean anything, meant the path that is gone."""
-        if self._is_in_inventory(mention):
+        if self._page.has_in_inventory(mention):
             return True
         if before := self._page_before(mention, trace):
             return mention.name in before
         # If the page has been written since, only the name itself can tell.
         return _is_distinctive(mention)
-
-    @cached_property
-    def _known_to_be_gone(self) -> set[str]:
-        """The paths of which the page itself says, somewhere, that they were removed."""
-        return {
-            trace.path
-            for mention, trace in self._on_page
-            if trace.fate == "removed" and is_history(mention.statement, mention.name)
-        }
 
     def _page_before(self, mention: PathMention, trace: Trace) -> str:
         """Return the page as it was just before the path was removed."""
@@ -204,7 +165,7 @@ class Certainty:
     @cached_property
     def _earlier_paths(self) -> set[str]:
         """Where the page has been, if it was moved."""
-        file = self._on_page[0].mention.statement.page.file
+        file = self._page.file
         return {writing.path for writing in self._repository.history.blame(file)}
 
     def _is_tray(self, path: str) -> bool:
@@ -236,18 +197,7 @@ class Certainty:
         # Only a folder that once served an address shows that addresses are files here.
         if is_called_an_address(mention):
             return False
-        return self._is_anchored(trace) and self._is_mostly_real
-
-    @cached_property
-    def _is_mostly_real(self) -> bool:
-        """Whether the paths in the page's prose describe this repository, and not a plan."""
-        fates = Counter(
-            trace.fate
-            for mention, trace in self._on_page
-            if mention.form != "code" and "/" in trace.tail
-        )
-        # The path that is being judged is one of the unknown.
-        return fates["there"] + fates["removed"] >= fates["unknown"] - 1
+        return self._is_anchored(trace) and self._page.is_mostly_real
 
     def _is_anchored(self, trace: Trace) -> bool:
         names = trace.tail.split("/")
@@ -257,6 +207,9 @@ class Certainty:
 
 def _is_spelled_as_a_path(mention: PathMention, trace: Trace) -> bool:
     """Return whether a name's letter case matters, unlike a title's or another project's."""
+    # A diagram may name a layer, as in "Frontend (Next.js)".
+    if mention.form == "tree" and not mention.name.endswith("/"):
+        return has_extension(mention.name)
     if mention.form == "word":
         return "/" in trace.tail and has_extension(trace.tail)
     return "/" in trace.tail or mention.statement.page.kind != "skill"
@@ -269,6 +222,11 @@ def _may_be_a_pattern(mention: PathMention) -> bool:
     the path before git saw it removed.
     """
     return mention.form == "tree" or mention.statement.page.kind == "skill"
+
+
+def _lay_in_a_sample(trace: Trace) -> bool:
+    """Return whether the name only ends a path that was in a sample or in copied code."""
+    return bool(re.search(_SAMPLE_FOLDER, trace.path.removesuffix(trace.tail)))
 
 
 def _is_distinctive(mention: PathMention) -> bool:

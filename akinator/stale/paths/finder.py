@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from akinator.model.findings import Finding
-from akinator.stale.paths.certainty import Certainty, Traced
+from akinator.stale.paths.certainty import Certainty
 from akinator.stale.paths.lookup import PathLookup, Trace, places_of
 from akinator.stale.paths.mentions import PathMention, is_git_ref, mentions_in
+from akinator.stale.paths.page_paths import Traced
 from akinator.stale.paths.renames import Renames, as_written
 from akinator.stale.paths.trees import tree_mentions
 from akinator.stale.presence import presence
