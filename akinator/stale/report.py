@@ -18,12 +18,14 @@ def stale_finding(
     is_certain: bool,
     commit: Commit | None = None,
     replacement: str = "",
+    shown_as: str = "",
     can_swap: bool = False,
 ) -> Finding:
     """Return a warning that a name, as the statement writes it, is not true of the repository.
 
     :param cause: A sentence without its full stop, such as "`a.py` is gone".
     :param commit: The change that broke the statement, which may be `UNCOMMITTED`.
+    :param shown_as: The replacement without its Markdown, for the message.
     :param can_swap: Whether writing the replacement for the name is sure to mend the line.
     """
     if commit == UNCOMMITTED:
@@ -38,7 +40,7 @@ def stale_finding(
         replacement = ""
     remedy = "Correct the line, or remove it."
     if replacement:
-        remedy = f"It is now `{replacement}`."
+        remedy = f"It is now `{shown_as or replacement}`."
     edit = None
     if is_certain and can_swap and replacement:
         edit = TextEdit(name, replacement)

@@ -167,6 +167,7 @@ def _finding(
         is_certain=is_certain,
         commit=breakage.commit if breakage else None,
         replacement=replacement,
+        shown_as=_unmarked(replacement),
         can_swap=can_swap and statement.text.count(mention.written) == 1,
     )
 
