@@ -53,15 +53,16 @@ TARGETS = (
     Target("medium", "check", "adr lint", 0.5),
     Target("medium", "check (cold)", "adr lint", 1.0),
     Target("medium", "rule list --for", "ml prime", 1.0),
-    Target("medium", "hook, rules to give", "ml prime", 0.5),
-    Target("medium", "hook, a prompt", "ml prime", 0.5),
-    Target("medium", "hook, nothing new", "ml prime", 0.5),
+    Target("medium", "hook, session start", "ml prime, again", 0.5),
+    Target("medium", "hook, rules to give", "ml prime, again", 0.5),
+    Target("medium", "hook, a prompt", "ml prime, again", 0.5),
+    Target("medium", "hook, nothing new", "ml prime, again", 0.5),
     Target("medium", "graph", TYPER, 2.5),
     Target("medium", "check", TYPER, 2.5),
     Target("medium", "rule list --for", TYPER, 1.4),
     Target("medium", "decide --on", TYPER, 1.4),
-    Target("large", "hook, rules to give", TYPER, 1.5),
-    Target("large", "hook, nothing new", TYPER, 1.5),
+    Target("large", "hook, rules to give", f"{TYPER}, again", 1.5),
+    Target("large", "hook, nothing new", f"{TYPER}, again", 1.5),
     Target("large", "decide --on", TYPER, 3.5),
     Target("large", "show", TYPER, 3.5),
     Target("large", "start", TYPER, 3.5),
@@ -222,6 +223,7 @@ def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict
     references = {TYPER: lambda: run(EMPTY_TYPER, root)}
     if root.name == PEER_SIZE:
         references |= peer_timers(root.parent, size)
+    yardsticks = [name for name in (TYPER, "ml prime") if name in references]
     with Ledger(root) as ledger, contextlib.chdir(root):
         for group in workloads.GROUPS:
             if group is workloads.editing:
@@ -230,6 +232,9 @@ def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict
             timers = {name: process_timer(ledger, prepare) for name, prepare in work.items()}
             if group is workloads.reading:
                 timers = references | timers
+            if group is workloads.logging:
+                # The machine's speed drifts, so the hook has yardsticks that take turns with it.
+                timers |= {f"{name}, again": references[name] for name in yardsticks}
             times |= medians(timers, options.runs)
             times |= cold_times(ledger, work, options)
     return times

@@ -12,7 +12,7 @@ from akinator.agents.context_text import warning_of
 from akinator.agents.hooks.protocol import Moment
 from akinator.agents.memory import MAIN_AGENT
 from akinator.agents.scope_table import worth_giving
-from akinator.agents.scope_table_upkeep import keep_table_current
+from akinator.agents.scope_table_upkeep import has_table, keep_table_current
 from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
@@ -71,9 +71,13 @@ def touched(
     if not paths:
         return None
     ctx.index.need_guides_near(paths)
-    keep_table_current(ctx)
     with taking_turn(ctx, speaker) as turn:
-        return turn.told(_touch(turn, paths, is_read=is_read))
+        told = turn.told(_touch(turn, paths, is_read=is_read))
+    # A call that had something to give is no sign of a stale table, and checking one means
+    # stamping every record again: 10 ms for each thousand.
+    if not told.text or not has_table(ctx):
+        keep_table_current(ctx)
+    return told
 
 
 def _touch(turn: Turn, paths: Sequence[str], *, is_read: bool) -> str:

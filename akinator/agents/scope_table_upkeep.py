@@ -17,6 +17,11 @@ from akinator.store.index import RULES
 from akinator.store.scanning import Stamp
 
 
+def has_table(ctx: Context) -> bool:
+    """Return whether the work tree has a table, current or not."""
+    return (ctx.location.state / TABLE_FILE).exists()
+
+
 def keep_table_current(ctx: Context) -> None:
     """Leave the work tree with a table that holds for its files, or with none."""
     table = scope_table.current_table(str(ctx.root), str(ctx.location.state))

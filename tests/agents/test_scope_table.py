@@ -87,4 +87,5 @@ def test_a_file_that_could_change_unseen_leaves_no_table(agent, monkeypatch):
     monkeypatch.setattr("akinator.store.updating.is_racy", lambda stamp, listed_at: True)
     agent.repo.write("rules/01-src.md", SCOPED + NEWS)
     assert "trust the cache" in reads(agent)
+    assert not reads(agent)
     assert not table.exists()
