@@ -3,7 +3,7 @@ BIN := .venv/bin
 AGENTS := .venv/agents
 FLINK := .venv/flink
 
-.PHONY: demo test test-browser test-survival test-agents test-flink test-promises lint accuracy docs bench
+.PHONY: demo test test-browser test-manual test-survival test-agents test-flink test-promises lint accuracy docs bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/examples/demo.sh
@@ -11,11 +11,15 @@ demo: .venv/installed
 # Many tests start the command, which must not compile itself each time.
 test: .venv/installed-dev
 	$(BIN)/python -m compileall -q akinator
-	$(BIN)/pytest -q -n auto --dist worksteal -m "not browser and not survival"
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not (browser or manual or survival)"
 
 # The dashboard's pages need Chromium on PATH.
 test-browser: .venv/installed-dev
 	$(BIN)/pytest -q -m browser tests/dashboard
+
+# Each command of the manual's examples is a process of its own.
+test-manual: .venv/installed-dev
+	$(BIN)/pytest -q -n auto -m manual
 
 # These start and kill hundreds of processes.
 test-survival: .venv/installed-dev

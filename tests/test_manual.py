@@ -16,16 +16,19 @@ from tests.repo import PROJECT
 PAGES = sorted([PROJECT / "README.md", PROJECT / "CHANGELOG.md", *(PROJECT / "docs").glob("*.md")])
 
 
+@pytest.mark.manual
 def test_the_tutorial_runs_as_written(tmp_path):
     run_page("docs/tutorial.md", tmp_path)
 
 
+@pytest.mark.manual
 def test_the_readme_shows_real_output(tmp_path):
     subprocess.run(["sh", PROJECT / "docs/examples/small-repository.sh"], cwd=tmp_path, check=True)
     run_page("README.md", tmp_path)
 
 
 @pytest.mark.parametrize("guide", ["docs/engineer.md", "docs/reviewer.md"])
+@pytest.mark.manual
 def test_a_guide_runs_as_written(guide, tmp_path):
     subprocess.run(["sh", PROJECT / "docs/examples/shop.sh"], cwd=tmp_path, check=True)
     run_page(guide, tmp_path)

@@ -9,10 +9,10 @@ this script are model-labelled. Nothing is written to a clone: each is measured 
 Findings are counted by line. Precision takes arguable ones as right, and unlabelled ones as wrong.
 Recall is the share of the true lines that were found.
 
-The `judged`, `retrial` and `final` labels are three rounds, each given to what `check` first
-reported in new repositories. So they measure precision, and say nothing of what it misses. The
-check was changed after the first two. In a repository marked `sampled`, only 15 lines drawn at
-random were judged, and only those are counted.
+The `judged` and `unseen` labels were given to what `check` reported in new repositories. So they
+measure precision, and say nothing of what it misses. The check was tuned on `judged`, and not on
+`unseen`. In a repository marked `sampled`, only some lines drawn at random were judged, and only
+those are counted.
 """
 
 import argparse

@@ -272,6 +272,7 @@ def test_the_manual_gives_the_help_of_every_code():
         assert f"| `{code.name}` | {code.severity} | {code.help} |" in manual
 
 
+@pytest.mark.manual
 def test_the_manual_runs_as_written(repo):
     shutil.copytree(PROJECT / "docs/examples/quota", repo.path, dirs_exist_ok=True)
     run_page("docs/checks.md", repo.path)

@@ -31,6 +31,7 @@ def apply_patch(repo):
     repo.git("apply", patch)
 
 
+@pytest.mark.manual
 def test_the_manuals_example_runs(repo):
     run_page("docs/sources.md", repo.path)
 

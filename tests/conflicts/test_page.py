@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.conflicts.pairs import clash
 from tests.conflicts.rule_files import NEVER, pairs, rule
 from tests.pages import blocks, run_page
@@ -10,6 +12,7 @@ from tests.repo import PROJECT
 PAGE = "docs/conflicts.md"
 
 
+@pytest.mark.manual
 def test_the_console_examples_run_as_written(repo):
     run_page(PAGE, repo.path)
 

@@ -14,6 +14,7 @@ GUIDE = "docs/evaluation.md"
 VALVES = PROJECT / "docs" / "examples" / "valves"
 
 
+@pytest.mark.manual
 def test_the_console_examples_run_as_written(repo):
     pytest.importorskip("cel_expr_python")
     shutil.copytree(PROJECT / "docs" / "examples", repo.path / "docs" / "examples")

@@ -155,5 +155,6 @@ def test_a_wrong_start_writes_nothing(repo):
     assert "not a start" in repo.refused("import", "junit", "report.xml", "--start", decision)
 
 
+@pytest.mark.manual
 def test_the_manuals_example_runs(repo):
     run_page("docs/decisions.md", repo.path)

@@ -1,16 +1,21 @@
 import contextlib
 
+import pytest
+
 from tests.pages import blocks, run_page
 
 
+@pytest.mark.manual
 def test_the_supervisors_guide_runs_as_written(tmp_path):
     run_page("docs/supervisor.md", tmp_path)
 
 
+@pytest.mark.manual
 def test_the_page_on_lessons_runs_as_written(repo):
     run_page("docs/lessons.md", repo.path)
 
 
+@pytest.mark.manual
 def test_the_page_on_effects_runs_as_written(repo):
     run_page("docs/effect.md", repo.path)
 

@@ -23,6 +23,7 @@ def apply_patch(repo):
     repo.git("apply", ".git/fix.patch")
 
 
+@pytest.mark.manual
 def test_the_manual_runs_as_written(repo):
     run_page("docs/stale.md", repo.path)
 

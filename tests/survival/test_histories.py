@@ -11,6 +11,8 @@ from tests.ledgers import ids
 from tests.repo import Repo
 from tests.survival.harness import size
 
+pytestmark = pytest.mark.survival
+
 
 class History:
     def __init__(self, origin, chance):

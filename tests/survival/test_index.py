@@ -9,6 +9,7 @@ import pytest
 from tests.ledgers import line
 from tests.survival.harness import READS, answers, fresh_index, size
 
+pytestmark = pytest.mark.survival
 ASKED = (
     *READS,
     "evolve",
