@@ -3,10 +3,11 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from akinator.formats.markdown.frontmatter import unix
+from akinator.model.paths import self_and_folders
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 
@@ -32,14 +33,6 @@ def joined(folder: str, path: str) -> str:
     """Return a path as seen from a folder, where the top of the repository is ""."""
     whole = posixpath.normpath(posixpath.join(folder, path))
     return "" if whole == "." else whole
-
-
-def upwards(folder: str) -> Iterator[str]:
-    """Yield a folder and each one above it."""
-    while folder.strip("/"):
-        yield folder
-        folder = posixpath.dirname(folder)
-    yield ""
 
 
 def speaks_of(statement: StatementLine, folder: str) -> bool:
@@ -100,7 +93,7 @@ class Manifests:
 
     def nearest(self, folder: str, names: Collection[str]) -> str | None:
         """Return the closest of these files in a folder or above it."""
-        for above in upwards(folder):
+        for above in self_and_folders(folder):
             found = self.inside(above, names)
             if found is not None:
                 return found

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from akinator.formats.secrets import redact
 from akinator.model.findings import Finding
-from akinator.stale.manifests import upwards
+from akinator.model.paths import self_and_folders
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
 
@@ -14,7 +14,7 @@ from akinator.stale.statements import StatementLine
 def find_unparsed(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
     """Yield a finding for each manifest that the other finders needed and could not parse."""
     homes = {statement.page.home for statement in statements if not statement.page.is_for_others}
-    described = {folder for home in homes for folder in upwards(home)}
+    described = {folder for home in homes for folder in self_and_folders(home)}
     for path, error in repository.unparsed.items():
         cause = str(error).partition("\n")[0]
         # The parsers of JSON, TOML and YAML all say "line N".

@@ -3,10 +3,11 @@
 import posixpath
 from collections.abc import Sequence
 
+from akinator.model.paths import self_and_folders
 from akinator.stale.commands.protocol import Call, TargetKind, Targets
 from akinator.stale.commands.shell import ShellCommand, entered
 from akinator.stale.manifest_history import Breakage, ManifestHistory
-from akinator.stale.manifests import Manifests, upwards
+from akinator.stale.manifests import Manifests
 from akinator.stale.repository import Repository
 
 
@@ -42,7 +43,7 @@ class TargetLookup:
         folders = self.folders(command, call)
         if not is_directed(command, call):
             # A package's guide often gives commands that are run from the top.
-            folders = [above for folder in folders for above in upwards(folder)]
+            folders = [above for folder in folders for above in self_and_folders(folder)]
         found = [self.manifests.nearest(folder, call.kind.manifests) for folder in folders]
         return list(dict.fromkeys(filter(None, found)))
 

@@ -6,7 +6,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from akinator.stale.manifests import Manifests, upwards
+from akinator.model.paths import self_and_folders
+from akinator.stale.manifests import Manifests
 from akinator.stale.repository import Repository
 from akinator.stale.versions import (
     cmake,
@@ -85,7 +86,7 @@ class DeclaredVersions:
         """Return the declarations within a page's folder, or else those in the folders above it."""
         declared = self.by_key.get(key, [])
         within = [found for found in declared if is_within(found.path, home)]
-        above = set(upwards(home))
+        above = set(self_and_folders(home))
         return within or [found for found in declared if posixpath.dirname(found.path) in above]
 
     def in_version(self, manifests: Manifests, path: str, key: str) -> list[Requirement]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from akinator.model.findings import Finding
+from akinator.model.paths import self_and_folders
 from akinator.stale.commands.shell import ShellCommand, shell_commands
 from akinator.stale.manifest_history import ManifestHistory
-from akinator.stale.manifests import Manifests, joined, table, upwards
+from akinator.stale.manifests import Manifests, joined, table
 from akinator.stale.presence import presence
 from akinator.stale.report import stale_finding
 from akinator.stale.statements import StatementLine
@@ -124,7 +125,7 @@ def _named_uses(statements: Sequence[StatementLine]) -> Iterator[_Use]:
 def _manager_of(manifests: Manifests, use: _Use) -> _Evidence | None:
     """Return the manager of the nearest project that has one."""
     family = _FAMILY_OF[use.manager]
-    for folder in upwards(use.folder):
+    for folder in self_and_folders(use.folder):
         package = joined(folder, "package.json")
         pinned = str(table(manifests.json(package)).get("packageManager", "")).partition("@")[0]
         if pinned in family:
