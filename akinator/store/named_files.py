@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from akinator.model.errors import Refusal
-from akinator.model.limits import MARKDOWN_BYTES
+from akinator.model.limits import MARKDOWN_BYTES, in_words
 from akinator.sources.documents import decode
 from akinator.store import disk
-
-_MEBIBYTE = 2**20
 
 
 def read_text(path: str | Path, shown: str = "", limit: int = MARKDOWN_BYTES) -> str:
@@ -33,7 +31,7 @@ def read_text(path: str | Path, shown: str = "", limit: int = MARKDOWN_BYTES) ->
 def as_text(content: bytes, file: str, limit: int) -> str:
     """Return UTF-8 content without a byte order mark, and with every line ending as LF."""
     if len(content) > limit:
-        cause = f"the file is over the limit of {limit // _MEBIBYTE} MiB"
+        cause = f"the file is over the limit of {in_words(limit)}"
         raise Refusal(cause, "Split it or shorten it.", file=file)
     try:
         text = decode(content)

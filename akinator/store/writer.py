@@ -291,6 +291,7 @@ class Writer:
 
 def _within_limit(file: str, text: str) -> str:
     if len(text.encode()) > limits.MARKDOWN_BYTES:
-        cause = "it would be over the limit of 2 MiB for a Markdown file"
+        limit = limits.in_words(limits.MARKDOWN_BYTES)
+        cause = f"it would be over the limit of {limit} for a Markdown file"
         raise Refusal(cause, "Shorten the text.", file=file)
     return text

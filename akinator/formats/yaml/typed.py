@@ -11,7 +11,7 @@ import msgspec
 from akinator.formats.complaints import complaint
 from akinator.formats.yaml.lenient import NULLS
 from akinator.model.errors import Refusal
-from akinator.model.limits import MARKDOWN_BYTES
+from akinator.model.limits import MARKDOWN_BYTES, in_words
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class _TypedReader:
         import yaml
 
         if len(text) > MARKDOWN_BYTES:
-            raise self.refusal("the file is over the limit of 2 MiB")
+            raise self.refusal(f"the file is over the limit of {in_words(MARKDOWN_BYTES)}")
         try:
             self._check_depth(text)
             root = yaml.compose(text, yaml.CBaseLoader)
