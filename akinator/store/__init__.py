@@ -10,6 +10,7 @@
   `workspace`, `lock` and `disk`.
 - Keeping what a work tree could lose: `outbox`, `proposals`, `reconciling`, `syncing` and `moves`.
 - Removing scrubbed text: `scrubbing`, `redacting` and `copies`.
-- Asking git: `git`, `merge_base`, `history`, `reuse`, `diffs`, `commits`, `blobs` and `ancestry`.
+- Asking git: `git_process`, `git`, `merge_base`, `history`, `reuse`, `diffs`, `commits`, `blobs`
+  and `ancestry`.
 - Reading files that are not records: `worktree` and `named_files`.
 """

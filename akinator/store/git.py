@@ -1,35 +1,14 @@
-"""The questions that everyday commands ask git. A failure of git is never taken for a "no".
-
-They go through `subprocess`, since importing GitPython (45 ms) costs more than the answers.
-"""
+"""The questions that everyday commands ask git, and how its answers are read."""
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from akinator.model.errors import Fault
 from akinator.store.finding import git_dir_of
+from akinator.store.git_process import GitProcess
 from akinator.store.location import Location
-
-# Git hands these to its hooks. They describe the top of the work tree, so from a ledger in a
-# subfolder, or in another repository, they would make git answer about the wrong files.
-_REPOSITORY_VARIABLES = {
-    "GIT_DIR": ("--absolute-git-dir",),
-    "GIT_COMMON_DIR": ("--git-common-dir",),
-    "GIT_WORK_TREE": ("--show-toplevel",),
-    "GIT_INDEX_FILE": ("--git-path", "index"),
-    "GIT_OBJECT_DIRECTORY": ("--git-path", "objects"),
-}
-# Editors set these for the git that runs a hook. They change what every path means.
-_PATHSPEC_VARIABLES = (
-    "GIT_LITERAL_PATHSPECS",
-    "GIT_GLOB_PATHSPECS",
-    "GIT_NOGLOB_PATHSPECS",
-    "GIT_ICASE_PATHSPECS",
-)
-_NOT_INHERITED = {*_REPOSITORY_VARIABLES, *_PATHSPEC_VARIABLES, "GIT_CEILING_DIRECTORIES"}
 
 _TRACKED_OR_UNIGNORED = ("-z", "--cached", "--others", "--exclude-standard")
 
@@ -40,11 +19,6 @@ _TAG_LENGTH = 2
 
 # `status -z` puts two letters and a space before each path.
 _STATUS_LENGTH = 3
-
-# In `-c NAME=VALUE COMMAND`, the command is the third word.
-_COMMAND_AFTER_A_SETTING = 3
-
-_CHUNK_BYTES = 64 * 1024
 
 
 class IgnoreLine(NamedTuple):
@@ -80,137 +54,23 @@ def split_names(listed: bytes) -> list[str]:
     return os.fsdecode(listed).split("\0")[:-1]
 
 
-def said_no(status: int, complaint: str) -> bool:
-    """Return whether git's exit is the answer "no", which is 1 with nothing worse than warnings."""
-    return status == 1 and all(line.startswith("warning:") for line in complaint.splitlines())
-
-
-def git_fault(complaint: str) -> Fault:
-    """Return the error for a git command that failed, with git's own words as the cause."""
-    lines = [line.strip() for line in complaint.splitlines() if line.strip()]
-    causes = [line for line in lines if not line.startswith("warning:")] or ["it gave no reason"]
-    cause = causes[0].removeprefix("fatal: ").removeprefix("error: ")
-    advice = " ".join(causes[1:])
-    return Fault(f"git failed: {cause}", advice or "See whether `git status` works here.")
-
-
-def _child_environment() -> dict[str, str]:
-    inherited = {name: os.environ[name] for name in os.environ.keys() - _NOT_INHERITED}
-    # A warning is told from an error by its first word, which git would translate.
-    return inherited | {"LANGUAGE": "C"}
-
-
-def _environment_for(args: Sequence[str]) -> dict[str, str]:
-    environment = _child_environment()
-    # It compares commits, and still loads git's index, which takes 44 ms with 200,000 files.
-    if "diff-tree" in args[:_COMMAND_AFTER_A_SETTING]:
-        environment["GIT_INDEX_FILE"] = ""
-    return environment
-
-
 def _literal(path: str) -> str:
     return f":(literal){path}"
 
 
-class Git:
-    """Git, asked about one ledger. Paths are relative to the ledger's root.
-
-    Outside a repository every answer is empty. So it is when the git program is not installed,
-    and `was_not_found` then says so. Any other failure raises `Fault`.
-    """
+class Git(GitProcess):
+    """Git, asked about one ledger. Paths are relative to the ledger's root."""
 
     def __init__(self, location: Location) -> None:
-        self._location = location
-        self.was_not_found = False
+        super().__init__(location)
         self._left_out: list[str] = []
         self._left_out_as_of: tuple[int, int] | None = None
-
-    def run(self, *args: str, stdin: bytes = b"") -> bytes | None:
-        """Return git's output, or None when it said no or is not there to ask."""
-        return self._run(args, stdin, self._location.root, may_say_no=True)
-
-    def _output(self, *args: str, stdin: bytes = b"") -> bytes | None:
-        """Return the output of a command that has no "no" among its answers."""
-        return self._run(args, stdin, self._location.root, may_say_no=False)
-
-    def _run(
-        self, args: Sequence[str], stdin: bytes, folder: Path, *, may_say_no: bool
-    ) -> bytes | None:
-        if self._location.top is None:
-            return None
-        import subprocess
-
-        try:
-            done = subprocess.run(
-                ["git", "--no-optional-locks", *args],
-                cwd=folder,
-                env=_environment_for(args),
-                input=stdin,
-                capture_output=True,
-            )
-        except FileNotFoundError:
-            self.was_not_found = True
-            return None
-        self.was_not_found = False
-        if done.returncode == 0:
-            return done.stdout
-        complaint = done.stderr.decode(errors="replace")
-        if may_say_no and said_no(done.returncode, complaint):
-            return None
-        raise git_fault(complaint)
-
-    def stream(
-        self, *args: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
-    ) -> Iterator[bytes]:
-        """Yield git's output in pieces as it comes. Git stops when the caller stops reading.
-
-        :param variables: Added to git's environment.
-        """
-        if self._location.top is None:
-            return
-        import subprocess
-        from tempfile import TemporaryFile
-
-        # These are files, since git would wait for ever on a full pipe that nobody attends to.
-        with TemporaryFile() as given, TemporaryFile() as complaint:
-            given.write(stdin)
-            given.seek(0)
-            try:
-                process = subprocess.Popen(
-                    ["git", "--no-optional-locks", *args],
-                    cwd=self._location.root,
-                    env={**_child_environment(), **(variables or {})},
-                    stdin=given,
-                    stdout=subprocess.PIPE,
-                    stderr=complaint,
-                )
-            except FileNotFoundError:
-                self.was_not_found = True
-                return
-            with process:
-                while process.stdout and (chunk := process.stdout.read(_CHUNK_BYTES)):
-                    yield chunk
-            if process.returncode != 0:
-                complaint.seek(0)
-                raise git_fault(complaint.read().decode(errors="replace"))
 
     def _text(self, *args: str) -> str:
         return (self.run(*args) or b"").decode(errors="replace").strip()
 
     def _paths(self, *args: str) -> list[str]:
         return split_names(self._output(*args) or b"")
-
-    def environment(self) -> dict[str, str]:
-        """Return variables that hold another git client to this repository, whatever it inherits.
-
-        GitPython can override a variable, and cannot unset one.
-        """
-        options = [option for asked in _REPOSITORY_VARIABLES.values() for option in asked]
-        answers = os.fsdecode(self._output("rev-parse", *options) or b"").splitlines()
-        variables = dict.fromkeys((*_PATHSPEC_VARIABLES, "GIT_OPTIONAL_LOCKS"), "0")
-        for name, path in zip(_REPOSITORY_VARIABLES, answers, strict=False):
-            variables[name] = str(self._location.root / path)
-        return variables
 
     def head(self) -> str:
         """Return a mark that changes whenever `HEAD` moves, even there and back."""

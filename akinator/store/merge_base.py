@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from akinator.model.errors import Fault, Refusal
 from akinator.store.context import Context
-from akinator.store.git import git_fault, said_no, split_names
+from akinator.store.git import split_names
+from akinator.store.git_process import git_fault, said_no
 
 _SHORT_ID_LENGTH = 12
 # A batch of files is in memory at once, and a log file may hold half a megabyte.
