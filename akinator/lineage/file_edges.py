@@ -28,7 +28,7 @@ def file_edges(ctx: Context) -> list[Edge]:
     for bond in ctx.docs.links("failure", "problem"):
         edges.append(Edge(bond.ref, bond.source, "about"))
     # The log still cites a merged failure by its own id, so that leads on from the survivor.
-    edges += [Edge(kept, merged, "merged") for merged, kept in ctx.docs.survivors().items()]
+    edges += [Edge(kept, merged, "merged") for merged, kept in ctx.docs.merges.survivors().items()]
     for rule in ctx.docs.rules():
         edges += [Edge(case, rule.id, "evidence") for case in _source_cases(rule)]
     return edges

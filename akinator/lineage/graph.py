@@ -104,7 +104,7 @@ def _overview(ctx: Context) -> Graph:
     """Return the rules and failures. Hundreds of imported ones would bury the chains."""
     edges = chain_edges(ctx)
     chained = {end for edge in edges for end in (edge.source, edge.target)}
-    failures = ctx.docs.unmerged_failures()
+    failures = ctx.docs.merges.unmerged()
     shown = [failure for failure in failures if not failure.imported or failure.id in chained]
     files: list[Document] = [*ctx.docs.rules(), *shown]
     return Graph(list(map(node, files)), edges, imported_left_out=len(failures) - len(shown))

@@ -140,7 +140,7 @@ def _text(ctx: Context, record: Record) -> str:
 
     files: list[Document] = [record]
     if isinstance(record, Failure):
-        files += ctx.docs.merged_into([record.id])
+        files += ctx.docs.merges.merged_into([record.id])
     return "\n\n".join(text_as_typed(file, body(ctx.docs.text(file)).strip()) for file in files)
 
 

@@ -30,7 +30,7 @@ class Coverage:
 
     def __init__(self, ctx: Context) -> None:
         self._log = ctx.log
-        self._survivors = ctx.docs.survivors()
+        self._survivors = ctx.docs.merges.survivors()
         self._learned = learned_from(ctx)
         self._covered_until: defaultdict[str, str] = defaultdict(str)
         self._rulings: defaultdict[str, list[_Ruling]] = defaultdict(list)

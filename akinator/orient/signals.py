@@ -34,7 +34,7 @@ def signals(ctx: Context) -> list[Signal]:
     """Return the failures and errors seen twice and the keys seen three times, most seen first."""
     coverage = Coverage(ctx)
     found = [
-        *_recurring_failures(ctx, coverage, ctx.docs.unmerged_failures()),
+        *_recurring_failures(ctx, coverage, ctx.docs.merges.unmerged()),
         *_recurring_keys(ctx, coverage),
     ]
     return sorted(found, key=lambda signal: (-signal.count, signal.key))

@@ -138,7 +138,7 @@ class Stakes:
     @cached_property
     def _paths_by_failure(self) -> dict[str, set[str]]:
         """Each failure's paths, with those of the failures that were merged into it."""
-        survivors = self._ctx.docs.survivors()
+        survivors = self._ctx.docs.merges.survivors()
         paths: dict[str, set[str]] = defaultdict(set)
         for failure in self._ctx.docs.failures():
             paths[survivors.get(failure.id, failure.id)].update(failure.paths)
@@ -146,7 +146,7 @@ class Stakes:
 
     @cached_property
     def _failures(self) -> dict[str, PastFailure]:
-        failures = self._ctx.docs.unmerged_failures()
+        failures = self._ctx.docs.merges.unmerged()
         return {failure.id: self._described(failure) for failure in failures}
 
     def _described(self, failure: Failure) -> PastFailure:
@@ -170,7 +170,7 @@ class Stakes:
         docs = self._ctx.docs
         # A successor still stands against the failure that its first version was written for.
         successors = docs.successors("rule")
-        survivors = docs.survivors()
+        survivors = docs.merges.survivors()
         behind: dict[str, dict[str, PastFailure]] = defaultdict(dict)
         for link in (*docs.links("rule", "introduced_by"), *docs.links("knowledge", "evidence")):
             target = link.target or ""

@@ -68,7 +68,7 @@ def _drop_accepted(ctx: Context, costs: dict[str, set[str]], field: str) -> None
     """Take out of each rule's costs the ids that a decision to keep it lists in this field."""
     if not costs:
         return
-    survivors = ctx.docs.survivors()
+    survivors = ctx.docs.merges.survivors()
     for ruling in ctx.log.rulings("keep"):
         for rule_id in costs.keys() & ruling.refs:
             accepted = ruling.data.get(field, ())

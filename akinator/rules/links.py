@@ -23,7 +23,7 @@ def failures_in(ctx: Context, rule: Rule, field: LinkField) -> list[Failure]:
     """
     found = []
     for failure_id in targets(ctx, rule, field):
-        found += [ctx.records.failure(failure_id), *ctx.docs.merged_into([failure_id])]
+        found += [ctx.records.failure(failure_id), *ctx.docs.merges.merged_into([failure_id])]
     return found
 
 

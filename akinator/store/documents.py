@@ -10,9 +10,9 @@ import msgspec
 
 from akinator.model import ids
 from akinator.model.documents import ENDED_STATUSES, Document, Failure, Knowledge, LinkField, Rule
-from akinator.store import merges
 from akinator.store.areas import Area
 from akinator.store.index import DOCUMENTS, RULES, Index
+from akinator.store.merges import Merges
 from akinator.store.schema import NO_SCOPE, as_json
 
 # The areas whose files hold each type of record.
@@ -76,13 +76,6 @@ class _Successors(NamedTuple):
     by_id: dict[str, tuple[str, ...]]
 
 
-class _Survivors(NamedTuple):
-    """The failure that stands for each merged one, as of one version of the index."""
-
-    version: str
-    by_id: dict[str, str]
-
-
 class _Adoptions(NamedTuple):
     """The rules that adoption changes, by their files, as of one version of the index."""
 
@@ -97,7 +90,7 @@ class Documents:
         self._index = index
         self._successors: dict[str, _Successors] = {}
         self._adoptions: _Adoptions | None = None
-        self._survivors: _Survivors | None = None
+        self.merges = Merges(index, self)
 
     def everything(self) -> list[Document]:
         """Return every rule, failure and piece of knowledge."""
@@ -110,32 +103,6 @@ class Documents:
 
     def failures(self) -> list[Failure]:
         return cast(list[Failure], self._select("failure", _WITH_STATUS, None))
-
-    def unmerged_failures(self) -> list[Failure]:
-        """Return the failures that were not merged into another."""
-        survivors = self.survivors()
-        return [failure for failure in self.failures() if failure.id not in survivors]
-
-    def survivors(self) -> dict[str, str]:
-        """Return, for each failure that was merged, the id of the one that stands for it."""
-        version = self._index.need(*AREAS["failure"])
-        if self._survivors is None or self._survivors.version != version:
-            links = self.links("failure", "merged_into")
-            steps = {link.source: link.target for link in links if link.target}
-            self._survivors = _Survivors(version, merges.survivors(steps))
-        return self._survivors.by_id
-
-    def survivor_of(self, failure: Failure) -> Failure:
-        """Return the failure into which one was merged, or else that one."""
-        if survivor := self.survivors().get(failure.id):
-            return cast(Failure, self.with_ids("failure", [survivor])[0])
-        return failure
-
-    def merged_into(self, failure_ids: Iterable[str]) -> list[Failure]:
-        """Return the failures that were merged into any of these."""
-        wanted = set(failure_ids)
-        merged = [name for name, survivor in self.survivors().items() if survivor in wanted]
-        return cast(list[Failure], self.with_ids("failure", merged))
 
     def knowledge(self, status: str | None = None) -> list[Knowledge]:
         """Return all knowledge, or that whose file declares a status."""
@@ -188,16 +155,7 @@ class Documents:
 
     def matching(self, record_type: str, typed: str) -> list[str]:
         """Return the id of each record that a name could mean. A merged failure gives way."""
-        return self._after_merges(self._matching_files(record_type, typed))
-
-    def _after_merges(self, record_ids: list[str]) -> list[str]:
-        """Return the ids, with its survivor in the place of each merged failure."""
-        if not record_ids or not record_ids[0].startswith("failure/"):
-            return record_ids
-        survivors = self.survivors()
-        if survivors.keys().isdisjoint(record_ids):
-            return record_ids
-        return list(dict.fromkeys(survivors.get(name, name) for name in record_ids))
+        return self.merges.applied_to(self._matching_files(record_type, typed))
 
     def _matching_files(self, record_type: str, typed: str) -> list[str]:
         """Return the id of each file that a typed name could mean.
@@ -239,7 +197,7 @@ class Documents:
             for source, ref, path, line, exact_count in self._index.query(sql, field, record_type):
                 targets = [ref] * exact_count or self.resolve(source, record_type, field, ref)
                 if field != "merged_into":
-                    targets = self._after_merges(targets)
+                    targets = self.merges.applied_to(targets)
                 links.append(ResolvedLink(source, field, ref, targets, path, line))
         return links
 

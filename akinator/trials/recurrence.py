@@ -33,7 +33,7 @@ class Recurrence(Struct, frozen=True):
 def recurrences(ctx: Context, lessons: Sequence[Knowledge]) -> dict[str, Recurrence]:
     """Return the recurrence of each dated lesson whose evidence leads to a key or a failure."""
     records = _evidence_and_its_leads(ctx, lessons)
-    survivors = ctx.docs.survivors()
+    survivors = ctx.docs.merges.survivors()
     now = ctx.now()
     until = stamp(now)
     times_by_key: dict[str, list[str]] = {}

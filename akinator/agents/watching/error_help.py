@@ -73,7 +73,7 @@ def _failures(ctx: Context, record_ids: list[str]) -> list[Failure]:
     from akinator.agents.vetting import withheld_among
 
     found.sort(key=lambda failure: record_ids.index(failure.id))
-    survivors = {each.id: each for each in map(ctx.docs.survivor_of, found)}
+    survivors = {each.id: each for each in map(ctx.docs.merges.survivor_of, found)}
     withheld = withheld_among(ctx, survivors)
     return [each for each in survivors.values() if each.id not in withheld][:_MOST_OF_EACH_TYPE]
 

@@ -92,7 +92,9 @@ def _findings(ctx: Context, revert: PastRevert, places: Sequence[Place]) -> list
     stated = read_revert(revert.message)
     if stated and stated.reason:
         sentences.append(f'The reason given: "{clipped(redact(stated.reason), _REASON_LENGTH)}"')
-    failures = sorted({ctx.docs.survivor_of(each).id for each in _failures_behind(ctx, revert)})
+    failures = sorted(
+        {ctx.docs.merges.survivor_of(each).id for each in _failures_behind(ctx, revert)}
+    )
     if failures:
         sentences.append(f"See {', '.join(failures)}.")
     sentences.append("If the cause is gone, waive this line.")

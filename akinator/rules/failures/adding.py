@@ -119,7 +119,7 @@ def _already_recorded(
         raise Refusal(
             cause, "Edit the file, or give this failure a title of its own.", file=known.file
         )
-    survivor = ctx.docs.survivor_of(known)
+    survivor = ctx.docs.merges.survivor_of(known)
     return Recorded(survivor.id, [f"{known.file} records that commit already."])
 
 
@@ -127,12 +127,12 @@ def _same_failure(ctx: Context, title: str) -> Failure | None:
     """Return the known failure of which this title tells a further occurrence."""
     mark = fingerprint(title)
     if same := _with_key(ctx, "title-fingerprint", mark):
-        return ctx.docs.survivor_of(same[0])
+        return ctx.docs.merges.survivor_of(same[0])
     # The stored fingerprint remembers a title that was since reworded. Where the title is still
     # alike, it has the last word, because the fingerprints that 0.1 stored set more details aside.
     for failure in _with_key(ctx, "fingerprint", mark):
         if not are_alike(failure.title, title):
-            return ctx.docs.survivor_of(failure)
+            return ctx.docs.merges.survivor_of(failure)
     return None
 
 

@@ -25,7 +25,7 @@ def alike_notes(ctx: Context, new: Failure) -> list[str]:
         *failures_with(ctx.index, "title-outline", outline(new.title)),
         *_with_alike_titles(ctx, new.title),
     ]
-    survivors = ctx.docs.survivors()
+    survivors = ctx.docs.merges.survivors()
     alike = list(dict.fromkeys(survivors.get(failure_id, failure_id) for failure_id in found))
     if not alike:
         return []

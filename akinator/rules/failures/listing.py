@@ -28,10 +28,10 @@ class FailureRow(Struct, frozen=True):
 
 def failures(ctx: Context) -> list[FailureRow]:
     """Return every failure, with the rules on either side of it."""
-    found = ctx.docs.unmerged_failures()
+    found = ctx.docs.merges.unmerged()
     count_of = counts(ctx, found)
     rows = {failure.id: _row(ctx, failure, count_of[failure.id]) for failure in found}
-    for merged_id, survivor in ctx.docs.survivors().items():
+    for merged_id, survivor in ctx.docs.merges.survivors().items():
         rows[survivor].merged.append(merged_id)
     links = ctx.docs.links("rule", "caused", "introduced_by")
     for bond in sorted(links, key=lambda bond: ids.natural(bond.source)):

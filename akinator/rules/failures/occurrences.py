@@ -36,10 +36,10 @@ def times(number: int) -> str:
 
 def counts(ctx: Context, failures: list[Failure]) -> dict[str, int]:
     """Return how often each failure was seen, together with those that were merged into it."""
-    joined = ctx.docs.merged_into(failure.id for failure in failures)
+    joined = ctx.docs.merges.merged_into(failure.id for failure in failures)
     own = _own_counts(ctx, [*failures, *joined])
     found = {failure.id: own[failure.id] for failure in failures}
-    survivors = ctx.docs.survivors()
+    survivors = ctx.docs.merges.survivors()
     fixes = {failure.id: {failure.commits.fix} for failure in failures}
     for failure in joined:
         survivor = survivors[failure.id]
