@@ -28,7 +28,9 @@ def _run(arguments: list[str]) -> int:
         case ["hook"] | ["hook", "--agent", _]:
             from akinator import hook
 
-            return hook.main(*arguments[2:])
+            # The hook has flushed and closed all that it wrote. Taking its modules apart one by
+            # one would be 3 ms, a fifteenth of an event that has nothing to do.
+            os._exit(hook.main(*arguments[2:]))
     from akinator.cli.main import main as run_command_line
 
     return run_command_line()

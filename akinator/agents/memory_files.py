@@ -8,7 +8,7 @@ MEMORY_FOLDER = "conversations"
 
 def memory_file(shared: str, session: str) -> str:
     """Return the file that holds a conversation's state, in a ledger's shared folder."""
-    # Agents send UUIDs. Only another kind of id pays for the import of hashlib.
+    # Agents send UUIDs. Only another kind of id pays for this import.
     if not re.fullmatch(r"[0-9a-z-]{1,64}", session):
         from akinator.model.ids import derived_name
 

@@ -51,6 +51,7 @@ def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> 
     if not calls and not can_deliver:
         return
 
+    _import_msgspec_alone()
     from akinator.hook import answering
 
     answer = answering.answer(event, calls, agent, now)
@@ -58,6 +59,21 @@ def _answer_stdin(agent_name: str | None, root: str | None, now: str | None) -> 
         print(answer.message, file=sys.stderr)
     if output := agent.render(event, answer):
         print(json.dumps(output), flush=True)
+
+
+def _import_msgspec_alone() -> None:
+    """Import msgspec without `typing_extensions`, which it takes only if it is installed.
+
+    From Python 3.11 on `typing` serves it as well, and the other is 14 ms: a tenth of the hook.
+    """
+    if "typing_extensions" in sys.modules:
+        return
+    # None in this place is how Python is told that a module is absent.
+    sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+    try:
+        import msgspec  # noqa: F401
+    finally:
+        del sys.modules["typing_extensions"]
 
 
 def _sender(payload: Payload, name: str | None) -> CodingAgent:

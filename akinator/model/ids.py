@@ -4,6 +4,8 @@ import os
 import re
 import unicodedata
 
+from akinator.model.hashing import blake2b
+
 PREFIXES = {"knowledge": "k-", "observation": "o-", "problem": "p-", "decision": "d-", "act": "a-"}
 
 # Crockford's base 32, which leaves out the letters that are easily misread.
@@ -74,6 +76,4 @@ def _spell(entropy: bytes) -> str:
 
 
 def _hash(parts: tuple[str, ...], size: int) -> bytes:
-    from hashlib import blake2b
-
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=size).digest()

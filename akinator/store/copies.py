@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
-from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
 
+from akinator.model.hashing import blake2b
 from akinator.store import disk
 from akinator.store.appender import as_content
 from akinator.store.git import Git

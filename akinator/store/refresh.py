@@ -5,12 +5,12 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.msgpack import encode
 
+from akinator.model.hashing import blake2b
 from akinator.store.areas import Area
 from akinator.store.scanning import Listing
 

@@ -6,7 +6,6 @@ import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
@@ -14,6 +13,7 @@ from msgspec.msgpack import encode
 
 from akinator.model import limits
 from akinator.model.findings import Finding
+from akinator.model.hashing import blake2b
 from akinator.store.areas import Area
 from akinator.store.scanning import ESCAPES, Listing, Stamp
 from akinator.store.staging import StagedFile, StagedLine, StagedWrite

@@ -8,11 +8,11 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 
 from akinator.model import limits
 from akinator.model.errors import Refusal
+from akinator.model.hashing import blake2b
 from akinator.store.context import Context
 from akinator.store.git import Git
 from akinator.store.location import Location
