@@ -12,7 +12,7 @@ from akinator.agents.context_text import warning_of
 from akinator.agents.hooks.protocol import Moment
 from akinator.agents.memory import MAIN_AGENT
 from akinator.agents.scope_table import worth_giving
-from akinator.agents.scope_table_upkeep import has_table, keep_table_current
+from akinator.agents.scope_table_upkeep import has_table, keep_table_complete, keep_table_current
 from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.model.choices import OpeningReason
 from akinator.model.documents import Knowledge, Rule
@@ -31,7 +31,7 @@ def opened(ctx: Context, speaker: Speaker, *, source: OpeningReason = "startup")
         return Told()
     memory.forget_old(ctx.location)
     # A briefing searches for guides, and may find some that no later look near a file would.
-    keep_table_current(ctx)
+    keep_table_complete(ctx)
     with taking_turn(ctx, speaker) as turn:
         state = turn.state
         agent = speaker.agent
@@ -57,7 +57,7 @@ def opened(ctx: Context, speaker: Speaker, *, source: OpeningReason = "startup")
 
 def _briefing_for_subagent(turn: Turn) -> str:
     """Return the briefing, with the rules for all files that only the main agent loads itself."""
-    rules = [rule for rule in turn.ctx.docs.rules() if rule.binds_people and not rule.scope]
+    rules = [rule for rule in turn.ctx.docs.rules_without_scope() if rule.binds_people]
     unheard = [rule for rule in rules if not turn.has_heard(rule) and not rule.is_background]
     due = [rule for rule in unheard if not turn.loads_itself(rule, "opening")]
     return _with_added(turn, f"{turn.state.briefing}\n\n", turn.read_start(), [], due)
@@ -74,7 +74,7 @@ def touched(
     with taking_turn(ctx, speaker) as turn:
         told = turn.told(_touch(turn, paths, is_read=is_read))
     # A call that had something to give is no sign of a stale table, and checking one means
-    # stamping every record again: 10 ms for each thousand.
+    # stamping every record again.
     if not told.text or not has_table(ctx):
         keep_table_current(ctx)
     return told

@@ -35,6 +35,7 @@ ByPrefix = dict[str, list[Scoped]]
 class ScopeTable(NamedTuple):
     """What is in force in one work tree, and how to tell that it still is."""
 
+    code: int  # the stamp of the code that made it
     version: str  # of the index that it was made from
     stamp: int  # of these paths, and of these folders' entries
     paths: list[str]
@@ -44,6 +45,13 @@ class ScopeTable(NamedTuple):
     forbidding: ByPrefix
     general_lessons: dict[str, str]  # the digest of each lesson that has none
     unread: list[str]  # the rule files that could not be read
+
+    def is_current(self, root: str) -> bool:
+        """Return False if any record may have changed. It takes 5 ms for each thousand."""
+        try:
+            return self.stamp == stamp_of(statuses(root, self.paths, self.folders))
+        except (OSError, ValueError):
+            return False
 
     def covers(self, root: str, path: str) -> bool:
         """Return False if a guide that the table does not know lies above a path."""
@@ -96,21 +104,27 @@ def worth_giving(governing: list[RecordT]) -> list[RecordT]:
     return [record for record in governing if not record.is_background]
 
 
-def current_table(root: str, state_folder: str) -> ScopeTable | None:
-    """Return a work tree's table, or None if it has none or any record may have changed since."""
+def read_table(state_folder: str) -> ScopeTable | None:
+    """Return a work tree's table, current or not, or None if this code has made none."""
     try:
         with open(os.path.join(state_folder, TABLE_FILE), "rb") as stream:
             table = ScopeTable(**json.load(stream))
-        is_current = table.stamp == stamp_of(statuses(root, table.paths, table.folders))
     except (OSError, ValueError, TypeError):
         return None
-    return table if is_current else None
+    # Another version of akinator may read other files, or read them otherwise.
+    if table.code != code_stamp():
+        return None
+    return table
+
+
+def code_stamp() -> int:
+    """Return a number that changes when akinator is installed anew."""
+    return stamp_of([os.stat(__file__)])
 
 
 def statuses(root: str, paths: Iterable[str], folders: Iterable[str]) -> list[os.stat_result]:
-    """Return the status of this code, of the paths that exist, and of the folders' entries."""
-    # Another version of akinator may read other files, or read them otherwise.
-    found = [os.stat(__file__)]
+    """Return the status of the paths that exist, and of the folders' entries."""
+    found = []
     for path in paths:
         with suppress(OSError, ValueError):
             found.append(os.stat(os.path.join(root, path)))
@@ -122,7 +136,7 @@ def statuses(root: str, paths: Iterable[str], folders: Iterable[str]) -> list[os
 
 def stamp_of(found: Iterable[os.stat_result]) -> int:
     """Return a number that changes when one of some files does."""
-    # Whole numbers hash alike in every process, and importing hashlib would take 3 ms.
+    # Whole numbers hash alike in every process, and need not be encoded first.
     fields = [(each.st_mtime_ns, each.st_ctime_ns, each.st_size, each.st_ino) for each in found]
     return hash(tuple(fields))
 

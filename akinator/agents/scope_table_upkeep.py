@@ -24,9 +24,28 @@ def has_table(ctx: Context) -> bool:
 
 def keep_table_current(ctx: Context) -> None:
     """Leave the work tree with a table that holds for its files, or with none."""
-    table = scope_table.current_table(str(ctx.root), str(ctx.location.state))
+    table = _table_of_present_records(ctx)
+    if table is None or not table.is_current(str(ctx.root)):
+        _replace_table(ctx)
+
+
+def keep_table_complete(ctx: Context) -> None:
+    """Leave the work tree with a table of the records that the index has, or with none.
+
+    Its stamp is not checked: the first file access that finds it old has the table replaced.
+    """
+    if _table_of_present_records(ctx) is None:
+        _replace_table(ctx)
+
+
+def _table_of_present_records(ctx: Context) -> ScopeTable | None:
+    table = scope_table.read_table(str(ctx.location.state))
     if table and table.version == _version(ctx):
-        return
+        return table
+    return None
+
+
+def _replace_table(ctx: Context) -> None:
     file = ctx.location.state / TABLE_FILE
     # Without a table the hook is only slower. A name may be one that JSON cannot hold.
     with suppress(OSError, UnicodeError):
@@ -58,6 +77,7 @@ def _new_table(ctx: Context) -> ScopeTable | None:
     binding = [rule for rule in rules if rule.binds_people]
     lessons = [lesson for lesson in ctx.docs.knowledge() if lesson.in_force]
     return ScopeTable(
+        code=scope_table.code_stamp(),
         version=version,
         stamp=scope_table.stamp_of(statuses),
         paths=places.paths,

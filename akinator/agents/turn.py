@@ -109,16 +109,17 @@ class Turn:
             self.brief_again(adopted, moment)
             return adopted
         ctx = self.ctx
-        made = briefing.start(
+        made, digests, _draws = briefing.start_conversation(
             ctx,
             ctx.git.branch() or ctx.root.name or "work",
-            paths=paths,
+            paths,
             budget=min(limits.BRIEFING_CHARACTERS, self.tool.context_budget - _ENDING_ROOM),
             loaded=lambda rule: self.loads_itself(rule, moment),
-            scoped=bool(paths),
-            awaits_prompts=True,
         )
-        self._keep_briefing(made.id, made.text, made.knowledge)
+        # To look the records up now, after a write, would list all their files again.
+        briefed = {record_id: digests.get(record_id, "") for record_id in made.knowledge}
+        self._keep_briefing(made.id, made.text, briefed)
+        self.state.given = made.knowledge
         return None
 
     def begin_if_new(self) -> tuple[Entry, str]:
@@ -140,7 +141,7 @@ class Turn:
             budget=self.tool.context_budget - _ENDING_ROOM,
             loaded=lambda rule: self.loads_itself(rule, moment),
         )
-        self._keep_briefing(start.id, made.text, made.knowledge)
+        self._keep_briefing(start.id, made.text, self._in_force(made.knowledge))
         self.state.given = list(start.knowledge)
 
     def is_briefing_current(self) -> bool:
@@ -161,13 +162,12 @@ class Turn:
         )
         return None
 
-    def _keep_briefing(self, start_id: str, text: str, record_ids: list[str]) -> None:
+    def _keep_briefing(self, start_id: str, text: str, briefed: Digests) -> None:
         state = self.state
         state.start = start_id
         state.briefing = f"{text}\n\n{_ending(start_id, self.ctx.config.agents.checks)}"
-        state.given = record_ids
-        state.briefed = self._in_force(record_ids)
-        self.known.update(state.briefed)
+        state.briefed = briefed
+        self.known.update(briefed)
 
     def _in_force(self, record_ids: Sequence[str]) -> Digests:
         docs = self.ctx.docs

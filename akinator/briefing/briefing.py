@@ -1,8 +1,7 @@
 """The briefing: what a piece of work is told, and the start that records exactly that.
 
-The methods of `Ledger` describe the parameters, apart from two that an agent's hook passes.
+The methods of `Ledger` describe the parameters, apart from one that an agent's hook passes.
 `loaded` says which rules the agent reads from their own files, so that they are not given twice.
-`awaits_prompts` keeps lessons back, unless there are only a handful, until a prompt matches them.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,9 +10,9 @@ from typing import cast
 from msgspec import structs
 
 from akinator.briefing import page
-from akinator.briefing.composing import Briefing, compose
+from akinator.briefing.composing import Briefing, Composed, compose
 from akinator.briefing.matching import BestLessons, select_for_new_work, select_matches
-from akinator.briefing.selection import Selection, Work, in_scope, select
+from akinator.briefing.selection import Selection, Work, in_scope, select, without_scope
 from akinator.formats import new_text
 from akinator.knowledge import environment
 from akinator.model import limits
@@ -41,18 +40,11 @@ def start(
     refs: Sequence[str] = (),
     budget: int = limits.BRIEFING_CHARACTERS,
     resume: bool = False,
-    loaded: Loaded | None = None,
     scoped: bool = True,
-    awaits_prompts: bool = False,
 ) -> Briefing:
     """Record a start and return its briefing."""
-    # Imported on use: the hook extends a start far more often than it makes one.
-    from akinator.briefing.cautions import cautions
-
     name = new_text.one_line(work, "the work's name")
     task = _work(ctx, name, about, paths, category, env)
-    if awaits_prompts:
-        task = structs.replace(task, task="to come")
     entry = ctx.entry(
         "act",
         cls="start",
@@ -64,20 +56,48 @@ def start(
         run=run.strip(),
     )
     if resume:
-        entry = _tied_to_first_start(ctx, entry)
-    warnings = cautions(ctx, name, entry.run, task.env)
-    if resume:
-        head = page.head(f"Resumed {name}", entry.id, warnings, budget)
-        ctx.write.append(entry)
-        return Briefing(entry.id, [], 0, head.rstrip(), warnings)
+        return _resume(ctx, _tied_to_first_start(ctx, entry), task, budget)
+    return _begin(ctx, entry, task, _select(ctx, task, scoped=scoped), budget).briefing
 
-    selection = _select(ctx, task, loaded, scoped)
+
+def start_conversation(
+    ctx: Context, work: str, paths: Sequence[str], *, budget: int, loaded: Loaded
+) -> Composed:
+    """Record the start of a conversation, and return its briefing with the records' digests.
+
+    Lessons wait for a prompt that matches them, unless there are only a handful. Without paths,
+    records that have a scope wait for `extend`.
+    """
+    name = new_text.one_line(work, "the work's name")
+    task = structs.replace(_work(ctx, name, "", paths, "", {}), task="to come")
+    entry = ctx.entry("act", cls="start", what=name, env=task.env)
+    return _begin(ctx, entry, task, _select(ctx, task, scoped=bool(paths), loaded=loaded), budget)
+
+
+def _begin(ctx: Context, entry: Entry, task: Work, selection: Selection, budget: int) -> Composed:
+    """Give a selection under a new start, and log that start."""
+    warnings = _cautions(ctx, entry, task)
     unread = _note_unread(ctx, selection, task.paths)
-    head = page.head(f"Briefing for {name}", entry.id, [*warnings, *unread], budget)
+    head = page.head(f"Briefing for {entry.what}", entry.id, [*warnings, *unread], budget)
     earlier_starts = _starts_in_run(ctx, entry)
     composed = compose(ctx, entry.id, head, selection, budget, earlier_starts=earlier_starts)
     ctx.write.append(structs.replace(entry, **composed.log_fields()))
-    return structs.replace(composed.briefing, warnings=warnings)
+    return composed._replace(briefing=structs.replace(composed.briefing, warnings=warnings))
+
+
+def _resume(ctx: Context, entry: Entry, task: Work, budget: int) -> Briefing:
+    """Log a start that continues another, and return only its warnings."""
+    warnings = _cautions(ctx, entry, task)
+    head = page.head(f"Resumed {entry.what}", entry.id, warnings, budget)
+    ctx.write.append(entry)
+    return Briefing(entry.id, [], 0, head.rstrip(), warnings)
+
+
+def _cautions(ctx: Context, entry: Entry, task: Work) -> list[str]:
+    # Imported on use: the hook extends a start far more often than it makes one.
+    from akinator.briefing.cautions import cautions
+
+    return cautions(ctx, entry.what, entry.run, task.env)
 
 
 def preview(
@@ -89,13 +109,12 @@ def preview(
     about: str = "",
     env: Mapping[str, str] = {},
     budget: int = limits.BRIEFING_CHARACTERS,
-    loaded: Loaded | None = None,
     scoped: bool = True,
 ) -> Briefing:
     """Return the briefing that a start would choose, with nothing withheld and nothing logged."""
     name = new_text.one_line(work, "the work's name")
     task = _work(ctx, name, about, paths, category, env)
-    selection = _select(ctx, task, loaded, scoped)
+    selection = _select(ctx, task, scoped=scoped)
     unread = _note_unread(ctx, selection, task.paths)
     head = page.head(f"Briefing for {name}", "", unread, budget)
     return compose(ctx, "", head, selection, budget).briefing
@@ -216,12 +235,9 @@ def _work(
     return structs.replace(work, words=f"{name} {about}", task="described")
 
 
-def _select(ctx: Context, task: Work, loaded: Loaded | None, scoped: bool) -> Selection:
+def _select(ctx: Context, task: Work, *, scoped: bool, loaded: Loaded | None = None) -> Selection:
     """Select for new work. Without `scoped`, records that have a scope are kept for `extend`."""
-    rules, knowledge = in_scope(ctx, task.paths)
-    if not scoped:
-        rules = [rule for rule in rules if not rule.scope]
-        knowledge = [record for record in knowledge if not record.scope]
+    rules, knowledge = in_scope(ctx, task.paths) if scoped else without_scope(ctx)
     return select_for_new_work(ctx, task, _not_loaded(rules, loaded), knowledge)
 
 

@@ -96,6 +96,16 @@ def in_scope(
         always_attached = [rule for rule in ctx.docs.rules() if not rule.on_request]
         rules = [rule for rule in always_attached if reaches(rule.matched_scope)]
         knowledge = [record for record in ctx.docs.knowledge() if reaches(record.matched_scope)]
+    return _possibly_in_force(rules, knowledge)
+
+
+def without_scope(ctx: Context) -> InScope:
+    """Return what `in_scope` does for any path at all."""
+    rules = [rule for rule in ctx.docs.rules_without_scope() if not rule.on_request]
+    return _possibly_in_force(rules, ctx.docs.knowledge_without_scope())
+
+
+def _possibly_in_force(rules: list[Rule], knowledge: list[Knowledge]) -> InScope:
     return InScope(
         [rule for rule in rules if rule.binds_people or rule.status == "invalid"],
         [record for record in knowledge if record.status in ("accepted", "invalid")],

@@ -45,10 +45,15 @@ class Glance:
 
     @cached_property
     def table(self) -> "ScopeTable | None":
-        """The home ledger's table of scopes, if it is current."""
-        from akinator.agents.scope_table import current_table
+        """The home ledger's table of scopes. It may be out of date."""
+        from akinator.agents.scope_table import read_table
 
-        return self.home and current_table(self.home.root, self.home.state)
+        return self.home and read_table(self.home.state)
+
+    @cached_property
+    def is_table_current(self) -> bool:
+        """Whether no record has changed since the table was made."""
+        return bool(self.home and self.table and self.table.is_current(self.home.root))
 
     def roots_for(self, step: protocol.Step) -> list[str]:
         """Return the root of each ledger that a step is put to, nearest first."""

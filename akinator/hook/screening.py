@@ -32,7 +32,10 @@ def may_have_news(step: FileAccess, glance: Glance) -> bool:
     paths = glance.paths_in_table(step)
     if paths is None or glance.table is None:
         return True
-    return any(glance.table.has_news(path, glance.state, glance.event.subagent) for path in paths)
+    if any(glance.table.has_news(path, glance.state, glance.event.subagent) for path in paths):
+        return True
+    # This stamps every record, so it is asked last.
+    return not glance.is_table_current
 
 
 def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
@@ -40,7 +43,7 @@ def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
     paths = glance.paths_in_table(step)
     if paths is None or glance.table is None:
         return True
-    return any(map(glance.table.is_guarded, paths))
+    return any(map(glance.table.is_guarded, paths)) or not glance.is_table_current
 
 
 def may_check_or_publish(step: PlannedCommand, glance: Glance) -> bool:

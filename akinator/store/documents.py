@@ -114,6 +114,18 @@ class Documents:
         rules = cast(list[Rule], self._governing("rule", paths))
         return [rule for rule in rules if not rule.on_request]
 
+    def rules_without_scope(self) -> list[Rule]:
+        """Return the rules, of any status, that have no scope. No other rule is decoded."""
+        self._index.need_all_guides()
+        rules = cast(list[Rule], self._select("rule", _WITH_SCOPE_PREFIX, as_json([NO_SCOPE])))
+        # A file may get a scope from those that import it.
+        return [rule for rule in rules if not rule.scope]
+
+    def knowledge_without_scope(self) -> list[Knowledge]:
+        """Return the knowledge, of any status, that has no scope."""
+        found = self._select("knowledge", _WITH_SCOPE_PREFIX, as_json([NO_SCOPE]))
+        return cast(list[Knowledge], found)
+
     def rules_with_adopted_lines(self) -> list[Rule]:
         """Return the rules of the tools' files that have given up a mandate."""
         return [rule for rule in self._changed_by_adoption().values() if rule.given_up]
