@@ -17,6 +17,7 @@ STALE = {
     "src/jobs/sync.py": "```sh\npython src/jobs/sync.py\n```",
     ".github/PULL_REQUEST_TEMPLATE.md": "Fill in `.github/PULL_REQUEST_TEMPLATE.md`.",
     "src/app/router": "Every request passes `src/app/router`.",
+    "notes/setup.md": "See `notes/setup.md` in `packages/web/`.",
     "src/design.md": "See `src/design.md`.",
     ".env.example": "```sh\ncp .env.example .env\n```",
     "src/jobs": "Write new jobs in `src/jobs`.",
@@ -24,6 +25,7 @@ STALE = {
     "DESIGN.md": "See `DESIGN.md`.",
     "src/seed.py": "```sh\npython src/seed.py\n```",
     "api/spec.yaml": "Follow #[[file:api/spec.yaml]].",
+    "src/jobs/*.{py,ts}": "The jobs are `src/jobs/*.{py,ts}`.",
     "docs/plans": "Read [the plans](docs/plans).",
 }
 SILENT = [
@@ -52,6 +54,8 @@ SILENT = [
     "Les captures d'écran créées vont dans `src/app/captures/`.",
     "```\nPackages (web)\n  └── a view\n  └── a form\n```",
     "```sh\n# Example\nmake\nmake\nmake\npython src/seed.py\n```",
+    "The sources are `src/app/*.{js,py}`, and the entry is `src/app/main.{py,ts}`.",
+    "See `notes/setup.md` in `contracts/`.",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",

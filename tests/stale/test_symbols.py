@@ -81,6 +81,13 @@ def test_a_class_that_went_with_its_file_before_the_line_was_written(repo, monke
     assert finding.commit.subject == "Drop it"
 
 
+def test_in_another_language_only_a_line_from_before_the_removal_is_certain(repo):
+    assert after_change(repo, "写入必须通过 `SyncJob`。")
+    repo.write("CLAUDE.md", "`SyncJob` 已被 `Mailer` 替代。\n")
+    possible = {finding.file: finding.possible for finding in found(repo)}
+    assert possible == {"AGENTS.md": False, "CLAUDE.md": True}
+
+
 def test_a_comment_does_not_keep_a_name_alive(repo):
     assert len(after_change(repo, "Use `SyncJob`.", "# This took over from SyncJob.\n")) == 1
 

@@ -130,6 +130,8 @@ def test_a_version_that_dates_a_feature_outlives_an_upgrade(repo):
         - Use Go 1.21 features.
         - Manage dependencies with `go get` (Go 1.21).
         - Call `clear` in Go 1.21+.
+        - Go 1.21+: do not write your own `min`.
+        - Go 1.21+ has `max` too.
         """
     repo.write("AGENTS.md", guide)
     repo.write("go.mod", "go 1.21\n")

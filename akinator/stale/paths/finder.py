@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from akinator.model.findings import Finding
-from akinator.stale.paths.certainty import Certainty
+from akinator.stale.earlier_pages import EarlierPages
+from akinator.stale.paths import certainty
 from akinator.stale.paths.lookup import PathLookup, Trace, places_of
 from akinator.stale.paths.mentions import PathMention, is_git_ref, mentions_in
-from akinator.stale.paths.page_paths import Traced
+from akinator.stale.paths.missing import MissingPath
+from akinator.stale.paths.page_paths import PagePaths, Traced
 from akinator.stale.paths.renames import Renames, as_written
 from akinator.stale.paths.trees import tree_mentions
 from akinator.stale.presence import presence
@@ -40,8 +42,9 @@ def find_paths(statements: Sequence[StatementLine], repository: Repository) -> I
         path for page in missing for each in page for path in _places(each)
     )
     renames = Renames(repository, lookup)
+    earlier_pages = EarlierPages(repository.history)
     for on_page, missing_on_page in zip(traced_pages, missing, strict=True):
-        certainty = Certainty(repository, lookup, on_page)
+        page = PagePaths(on_page)
         # Braces give several paths for one name, which is reported once.
         by_mention = {
             (each.mention.statement.line, each.mention.name): each
@@ -49,7 +52,8 @@ def find_paths(statements: Sequence[StatementLine], repository: Repository) -> I
             if ignored.isdisjoint(_places(each))
         }
         for mention, trace in by_mention.values():
-            is_certain = certainty.holds(mention, trace)
+            path = MissingPath(mention, trace, page, repository, lookup, earlier_pages)
+            is_certain = certainty.is_certain(path)
             if is_certain or not trace.double:
                 yield _finding(mention, trace, lookup, renames, is_certain=is_certain)
 

@@ -22,6 +22,8 @@ SETTINGS_SAMPLES = (".env.example", ".env.sample")
 
 # What stands for a root: dots, a slash, or an alias such as `@/`.
 _START = re.compile(r"^(?:(?:\.\.?|@|)/|@)+")
+# `src/*.{js,ts}` and `index.{js,ts}` are true of any one file, unlike `src/{app,jobs}`.
+_KINDS_OF_FILE = re.compile(r"[^{]*(?:\*[^/{]*|\.)\{[^/]*")
 _ROUTE_PARAMETER = re.compile(r"\[[^\]]*\]")
 
 
@@ -68,7 +70,11 @@ class PathLookup:
         except Refusal:
             return []
         literal = [self._literal_part(path) for path in paths]
-        return [self._trace(mention, path) for path in literal if _tail(path)]
+        traces = [self._trace(mention, path) for path in literal if _tail(path)]
+        matching = [trace for trace in traces if trace.fate == "there"]
+        if matching and _KINDS_OF_FILE.fullmatch(mention.path):
+            return matching
+        return traces
 
     def _literal_part(self, path: str) -> str:
         """Return a path up to its first placeholder."""
@@ -88,7 +94,7 @@ class PathLookup:
                 return Trace("there", tail, place)
         # A program follows a link or an import, and does not search for what was meant.
         is_exact = mention.form in ("link", "import")
-        nearby = self._nearby(tail)
+        nearby = self._nearby(tail, is_folder=path.endswith("/"))
         double = ""
         if nearby and not is_exact:
             double = nearby[0]
@@ -149,11 +155,13 @@ class PathLookup:
             return Trace("unknown", tail, places[0])
         return trace
 
-    def _nearby(self, tail: str) -> list[str]:
+    def _nearby(self, tail: str, *, is_folder: bool) -> list[str]:
         """Return what the path means from some package's folder, as an import or with a member."""
-        found = self.present.ending_in(tail) or self.present.modules(tail)
-        if found or "*" in tail:
+        found = self.present.ending_in(tail)
+        if found or is_folder or "*" in tail:
             return found
+        if modules := self.present.modules(tail):
+            return modules
         stem, extension = posixpath.splitext(tail)
         if extension in (".js", ".mjs", ".jsx"):
             # TypeScript imports a source by the name that it has once compiled.

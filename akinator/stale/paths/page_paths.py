@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from akinator.stale.language import is_other_language
 from akinator.stale.paths.lookup import Trace
 from akinator.stale.paths.mentions import PathMention
 from akinator.stale.presence import is_history
@@ -13,11 +14,11 @@ from akinator.stale.statements import ListPlace
 
 # One real path in a list, such as `README.md`, is there by chance.
 _REAL_ITEMS = 2
-# Above this share of letters, a page is not in English. French amid code has about one in 100.
-_FOREIGN_LETTERS = 0.004
-# English has a few too, as in "café".
-_BORROWED_LETTERS = 2
+# A tree that was drawn from the repository has a slip or two, but no such share of them.
+_IMAGINED_SHARE = 0.3
+_IMAGINED_ENTRIES = 3
 _RELATIVE_TO = r"(?i)\brelative to\W*$"
+_WITHIN = r"(?i)\b(?:in|inside|within)(?: the)? [`*]*$"
 
 
 class Traced(NamedTuple):
@@ -31,18 +32,10 @@ class PagePaths:
     def __init__(self, traced: Sequence[Traced]) -> None:
         self._traced = traced
 
-    @property
-    def file(self) -> str:
-        return self._traced[0].mention.statement.page.file
-
     @cached_property
     def is_in_other_language(self) -> bool:
-        """Whether the lines with paths, and their headings, have letters that English lacks."""
-        statements = [each.mention.statement for each in self._traced]
-        lines = {line for each in statements for line in (each.text, *each.block.headings)}
-        letters = [letter for line in lines for letter in line if letter.isalpha()]
-        foreign = sum(not letter.isascii() for letter in letters)
-        return foreign > max(len(letters) * _FOREIGN_LETTERS, _BORROWED_LETTERS)
+        """Whether the lines with paths are in another language than English."""
+        return is_other_language(each.mention.statement for each in self._traced)
 
     @cached_property
     def bases(self) -> list[str]:
@@ -73,6 +66,40 @@ class PagePaths:
         # The path that is being judged is one of the unknown.
         return fates["there"] + fates["removed"] >= fates["unknown"] - 1
 
+    def is_placed_abroad(self, mention: PathMention) -> bool:
+        """Return whether the line puts a path in another project: "run `a.sh` in `sibling/`"."""
+        place = self._places_abroad.get(mention.statement.line)
+        return place is not None and place != mention.name
+
+    @cached_property
+    def _places_abroad(self) -> dict[int, str]:
+        """For each line that says "in" a folder which the repository never had, that folder."""
+        return {
+            mention.statement.line: mention.name
+            for mention, trace in self._traced
+            if trace.fate == "foreign" and _is_given_as_a_place(mention)
+        }
+
+    def has_in_imagined_tree(self, mention: PathMention) -> bool:
+        """Return whether a path is an entry of a tree that illustrates, and does not describe."""
+        return mention.statement.block.first_line in self._imagined_trees
+
+    @cached_property
+    def _imagined_trees(self) -> set[int]:
+        """The first line of each tree in which many entries never existed."""
+        entries: Counter[int] = Counter()
+        imagined: Counter[int] = Counter()
+        for mention, trace in self._traced:
+            if mention.form == "tree":
+                tree = mention.statement.block.first_line
+                entries[tree] += 1
+                imagined[tree] += trace.fate == "unknown"
+        return {
+            tree
+            for tree, count in imagined.items()
+            if count >= max(_IMAGINED_ENTRIES, entries[tree] * _IMAGINED_SHARE)
+        }
+
     def has_in_inventory(self, mention: PathMention) -> bool:
         """Return whether a path opens an item in a list whose other items open with real ones."""
         statement = mention.statement
@@ -92,3 +119,8 @@ class PagePaths:
             for section, count in real.items()
             if count >= _REAL_ITEMS and count > entries[section] / 2
         }
+
+
+def _is_given_as_a_place(mention: PathMention) -> bool:
+    is_folder = mention.name.endswith("/") or mention.name.startswith("../")
+    return is_folder and bool(re.search(_WITHIN, mention.text_before))

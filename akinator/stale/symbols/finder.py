@@ -4,7 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from akinator.model.findings import Finding
+from akinator.model.findings import Commit, Finding
+from akinator.stale.earlier_pages import EarlierPages
+from akinator.stale.language import is_other_language
 from akinator.stale.presence import Presence, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
@@ -58,6 +60,7 @@ def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) ->
     near = [posixpath.dirname(posixpath.dirname(gone.path)) for gone in departures.values()]
     successors -= usage.unused(successors, near)
     elsewhere = _outside_code(repository, set(departures))
+    earlier_pages = EarlierPages(history)
     # Of `Jobs.run_all`, the class is reported and its method is not.
     reported = set()
     for named in missing:
@@ -67,6 +70,11 @@ def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) ->
             continue
         reported.add(place)
         gone = departures[identifier]
+        is_certain = (
+            _presence(named) == "present"
+            and identifier not in elsewhere
+            and not _may_be_told_as_history(statement, gone.commit, earlier_pages)
+        )
         replacement = ""
         if gone.successor in successors:
             replacement = re.sub(rf"\b{identifier}\b", gone.successor, written)
@@ -75,11 +83,22 @@ def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) ->
             statement,
             written,
             f"`{identifier}` is gone from {gone.path} and the rest of the code",
-            is_certain=_presence(named) == "present" and identifier not in elsewhere,
+            is_certain=is_certain,
             commit=gone.commit,
             replacement=replacement,
             can_swap=True,
         )
+
+
+def _may_be_told_as_history(
+    statement: StatementLine, removal: Commit | None, earlier_pages: EarlierPages
+) -> bool:
+    """Return whether a line may speak of the removal, in a language that cannot be read."""
+    if not is_other_language([statement]):
+        return False
+    if removal is None:
+        return True
+    return statement.text.strip() not in earlier_pages.text_before(removal, statement.page.file)
 
 
 def _outside_code(repository: Repository, identifiers: set[str]) -> set[str]:

@@ -23,6 +23,11 @@ _DESCRIBES_PROJECT = (
 _FEATURE_AFTER = (
     r"(?i)(?:'s|[*`)]*) (?:\w+ )?(?:features?|syntax|style|apis?|patterns?|idioms?|improvements?)\b"
 )
+# In "Go 1.22+: do not copy loop variables" and "Go 1.22+ copies them", a consequence follows.
+_CONSEQUENCE_AFTER = (
+    r"(?i)[*`]*(?:[:,—]| -)?[*` ]+(?:do not|don't|never|always|use|prefer|avoid|no need|you can"
+    r"|has|adds|allows|lets|makes|fixes|handles|provides|includes|ships)\b"
+)
 # A version opens its line or a table's cell, or follows another in a list.
 _STANDS_ALONE = r"(?:^[\W\d]*(?:Use\W+)?|\|\W*|\d\W+)$"
 _CODE = r"`[^`]*`"
@@ -47,6 +52,8 @@ def dates_a_feature(statement: StatementLine, mention: VersionMention, *, is_lib
     after = statement.text[mention.start + len(mention.written) :]
     if re.match(_FEATURE_AFTER, after):
         return True
+    if mention.is_minimum and re.match(_CONSEQUENCE_AFTER, after):
+        return not re.search(_DESCRIBES_PROJECT, before)
     if before.rstrip("*").endswith("("):
         if re.search(rf"{_DESCRIBES_PROJECT}[:* (]*$", before):
             return False

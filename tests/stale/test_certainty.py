@@ -1,0 +1,41 @@
+"""The reasons to doubt that a removed path is a mistake, each beside a case that it spares."""
+
+from tests.stale.test_paths import move_away
+
+
+def names(repo):
+    return [finding["name"] for finding in repo.json("check")]
+
+
+def test_a_report_in_a_skill_is_a_sample_and_a_command_is_not(repo):
+    fence = "```\n| docs/plan.md | outdated |\nChecked: docs/plan.md\npython docs/build.py\n```\n"
+    repo.write(".claude/skills/docs/SKILL.md", fence)
+    move_away(repo, ["docs/index.md"], ["docs/plan.md", "docs/build.py"])
+    assert names(repo) == ["docs/build.py"]
+
+
+def test_a_tree_of_invented_names_is_an_illustration(repo):
+    invented = "```\nsrc/\n├── Button.ts\n├── Modal.ts\n├── Form.ts\n└── index.ts\n```\n"
+    drawn = "```\nsrc/\n├── main.ts\n├── Form.ts\n└── proxy.ts\n```\n"
+    repo.write("AGENTS.md", invented + drawn)
+    move_away(repo, ["src/main.ts"], ["src/index.ts", "src/proxy.ts"])
+    assert names(repo) == ["proxy.ts"]
+
+
+def test_neither_a_module_nor_a_folder_of_the_same_name_stands_in(repo):
+    repo.write("AGENTS.md", "Journeys live in `e2e/`.\n\nBuild with `scripts/build.sh`.\n")
+    kept = ["lib/e2e.rake", "extras/scripts/scripts/build.sh"]
+    move_away(repo, kept, ["e2e/login.js", "scripts/build.sh"])
+    assert names(repo) == ["e2e/", "scripts/build.sh"]
+
+
+def test_an_emptied_tray_is_not_missed_but_a_dismantled_package_is(repo):
+    repo.write("AGENTS.md", "Plans wait in `docs/open/`.\n\nRetries are in `src/policy/`.\n")
+    for number in range(5):
+        repo.write(f"docs/open/{number}.md", "A plan")
+        repo.write(f"src/policy/{number}.py", "retries = 1")
+    repo.commit()
+    for number in range(5):
+        repo.git("rm", "-q", f"docs/open/{number}.md", f"src/policy/{number}.py")
+        repo.commit()
+    assert names(repo) == ["src/policy/"]
