@@ -13,22 +13,28 @@ The `judged` and `unseen` labels were given to what `check` reported in new repo
 measure precision, and say nothing of what it misses. The check was tuned on `judged`, and not on
 `unseen`. In a repository marked `sampled`, only some lines drawn at random were judged, and only
 those are counted.
+
+`--ctxlint` scores that linter on the same copies and labels, and times it in the same run. Install
+it with `npm install --prefix FOLDER @yawlabs/ctxlint@0.14.1`. It reports too many lines to judge
+them all, so `--sample` takes its precision from some that are drawn at random, with a fixed seed.
 """
 
 import argparse
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 HERE = Path(__file__).parent
-CHECK = [sys.executable, "-P", "-m", "akinator", "check", "--json"]
 EMPTY_TYPER = [
     sys.executable,
     "-c",
@@ -37,6 +43,7 @@ EMPTY_TYPER = [
 # A line with several labels takes the last of these.
 LABELS = ("false", "arguable", "true")
 RUNS = 3
+SEED = 17
 
 
 class Place(NamedTuple):
@@ -45,12 +52,52 @@ class Place(NamedTuple):
     line: int
 
 
+class Reported(NamedTuple):
+    """One finding of a linter. Its `code` is akinator's, whichever linter found it."""
+
+    file: str
+    line: int
+    code: str
+    message: str
+
+
+class Linter(NamedTuple):
+    """A command that prints JSON, and how to read it. A `sample` of 0 means every line."""
+
+    name: str
+    command: list[str]
+    read: Callable[[Any], Iterator[Reported]]
+    sample: int = 0
+
+
 class Measured(NamedTuple):
     """One repository's findings, and its times as multiples of an empty Typer app's."""
 
     messages: dict[Place, str]
     cold: float
     warm: float
+
+
+def read_akinator(output: Any) -> Iterator[Reported]:
+    for finding in output:
+        yield Reported(finding["file"], finding["line"], finding["code"], finding["message"])
+
+
+def read_ctxlint(output: Any) -> Iterator[Reported]:
+    """Yield what it says of paths and commands. Its advice on size or style is not held wrong."""
+    codes = {"paths": "stale-path", "commands": "stale-command"}
+    for file in output["files"]:
+        for issue in file["issues"]:
+            if code := codes.get(issue["check"]):
+                yield Reported(file["path"], issue["line"], code, issue["message"])
+
+
+def linters(options: argparse.Namespace) -> Iterator[Linter]:
+    check = [sys.executable, "-P", "-m", "akinator", "check", "--json"]
+    yield Linter("akinator", check, read_akinator)
+    if options.ctxlint:
+        command = [str(options.ctxlint.absolute()), "--format", "json"]
+        yield Linter("ctxlint", command, read_ctxlint, options.sample)
 
 
 def read_lines(files: list[Path]) -> list[dict[str, Any]]:
@@ -62,9 +109,13 @@ def read_labels(files: list[Path]) -> dict[Place, str]:
     return {Place(row["repo"], row["file"], row["line"]): row["label"] for row in rows}
 
 
+def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(command, cwd=folder, capture_output=True)
+
+
 def seconds(command: list[str], folder: Path) -> float:
     began = time.perf_counter()
-    subprocess.run(command, cwd=folder, capture_output=True)
+    run(command, folder)
     return time.perf_counter() - began
 
 
@@ -95,41 +146,58 @@ def copy_of(clone: Path, commit: str, copies: Path) -> Path:
     return copy
 
 
-def measure(repo: str, folder: Path, options: argparse.Namespace) -> Measured:
+def measure(linter: Linter, repo: str, folder: Path, options: argparse.Namespace) -> Measured:
     began = time.perf_counter()
-    done = subprocess.run(CHECK, cwd=folder, capture_output=True)
+    done = run(linter.command, folder)
     cold = time.perf_counter() - began
     if not done.stdout:
-        raise SystemExit(f"check failed in {repo}: {done.stderr.decode()}")
-    messages = {
-        Place(repo, finding["file"], finding["line"]): f"{finding['message']} [{finding['code']}]"
-        for finding in json.loads(done.stdout)
-        if finding["code"].startswith(options.code)
-    }
+        raise SystemExit(f"{linter.name} failed in {repo}: {done.stderr.decode()}")
+    messages: dict[Place, str] = {}
+    for file, line, code, message in linter.read(json.loads(done.stdout)):
+        if code.startswith(options.code):
+            # A page that is a link to another is counted once.
+            target = os.path.relpath((folder / file).resolve(), folder.resolve())
+            place = Place(repo, target, line)
+            messages[place] = f"{messages.get(place, '')} {message} [{code}]".lstrip()
     if options.untimed:
         return Measured(messages, 0, 0)
     typer = median_seconds(EMPTY_TYPER, folder)
-    return Measured(messages, cold / typer, median_seconds(CHECK, folder) / typer)
+    return Measured(messages, cold / typer, median_seconds(linter.command, folder) / typer)
 
 
 def share(part: int, whole: int) -> str:
     return f"{part / max(whole, 1):.2f} ({part} of {whole})"
 
 
-def report(messages: dict[Place, str], labels: dict[Place, str]) -> None:
-    for place, message in messages.items():
+def drawn(places: list[Place], count: int) -> list[Place]:
+    """Return a random sample that is the same on every run, or all if the count is 0."""
+    if not 0 < count < len(places):
+        return places
+    return sorted(random.Random(SEED).sample(sorted(places), count))
+
+
+def report(linter: Linter, messages: dict[Place, str], labels: dict[Place, str]) -> None:
+    print(f"\n{linter.name} reports {len(messages)} lines")
+    judged = drawn(list(messages), linter.sample)
+    for place in judged:
         label = labels.get(place, "unlabelled")
         if label in ("unlabelled", "false"):
-            print(f"{label}: {place.repo} {place.file}:{place.line}: {message}")
+            print(f"{label}: {place.repo} {place.file}:{place.line}: {messages[place]}")
     true = {place for place, label in labels.items() if label == "true"}
-    right = [place for place in messages if labels.get(place) in ("true", "arguable")]
+    right = [place for place in judged if labels.get(place) in ("true", "arguable")]
     found = true & messages.keys()
     helped = {place.repo for place in found}
     affected = {place.repo for place in true}
-    print(f"Precision: {share(len(right), len(messages))}")
-    print(f"Unlabelled, and counted as wrong: {len(messages.keys() - labels.keys())}")
+    print(f"Precision: {share(len(right), len(judged))}")
+    print(f"Unlabelled, and counted as wrong: {len(judged - labels.keys())}")
     print(f"Recall: {share(len(found), len(true))}")
     print(f"Affected repositories with a true finding: {share(len(helped), len(affected))}")
+
+
+def report_times(measured: list[Measured]) -> None:
+    warm = statistics.median(each.warm for each in measured)
+    cold = statistics.median(each.cold for each in measured)
+    print(f"Median time, in empty Typer apps: {warm:.2f} warm, {cold:.2f} cold")
 
 
 def parse_options() -> argparse.Namespace:
@@ -142,29 +210,36 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--code", default="stale-", help="count only the findings of this code")
     parser.add_argument("--copies", type=Path, help="keep the copies here, for the next run")
     parser.add_argument("--untimed", action="store_true", help="run each check once only")
+    parser.add_argument("--ctxlint", type=Path, help="the ctxlint program, to score it too")
+    parser.add_argument("--sample", type=int, default=0, help="how many of its lines are judged")
     return parser.parse_args()
 
 
 def main() -> None:
     options = parse_options()
-    commits = {row["repo"]: row["commit"] for row in read_lines(options.repos)}
-    measured = []
+    repos = read_lines(options.repos)
+    commits = {row["repo"]: row["commit"] for row in repos}
+    sampled = {row["repo"] for row in repos if row.get("sampled")}
+    every_label = read_labels(options.labels)
+    labels = {place: label for place, label in every_label.items() if place.repo in commits}
+    measured: dict[str, list[Measured]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as temporary:
         for repo, commit in commits.items():
             clone = options.clones / repo.replace("/", "+")
             folder = copy_of(clone, commit, options.copies or Path(temporary))
-            measured.append(measure(repo, folder, options))
-    messages = {place: text for each in measured for place, text in each.messages.items()}
-    labels = read_labels(options.labels)
-    sampled = {row["repo"] for row in read_lines(options.repos) if row.get("sampled")}
-    for place in messages.keys() - labels.keys():
-        if place.repo in sampled:
-            del messages[place]
-    report(messages, {place: label for place, label in labels.items() if place.repo in commits})
-    if not options.untimed:
-        warm = statistics.median(each.warm for each in measured)
-        cold = statistics.median(each.cold for each in measured)
-        print(f"Median time, in empty Typer apps: {warm:.2f} warm, {cold:.2f} cold")
+            # The linters take turns, so that a change in the machine's load touches all alike.
+            for linter in linters(options):
+                measured[linter.name].append(measure(linter, repo, folder, options))
+    for linter in linters(options):
+        messages = {
+            place: message
+            for each in measured[linter.name]
+            for place, message in each.messages.items()
+            if place in labels or place.repo not in sampled
+        }
+        report(linter, messages, labels)
+        if not options.untimed:
+            report_times(measured[linter.name])
 
 
 if __name__ == "__main__":
