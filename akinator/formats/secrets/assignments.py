@@ -21,6 +21,8 @@ from akinator.formats.secrets.values import (
 )
 
 _SHORT_HASH = "[0-9a-f]{7,12}"
+_PREFIX_ALONE = r"(?:(?:[a-z]{2,6}[_-]){1,3}|eyJ)(?:\.\.\.|…)"
+_COMMAND_WITH_OPTION = r"^(?:[A-Z_]+=\S+ )*[a-z][\w-]* --?[a-z]"
 _CHOSEN_BY_PEOPLE = ("SECRET", "_TOKEN", "_KEY")
 
 
@@ -104,7 +106,12 @@ def _bound_value(text: str, name: Name) -> Secret | None:
         return None
     secret = _extent(match)
     value = text[secret.start : secret.end]
-    if not _is_credential(name, _binding(name, link, match), value, bool(match["quoted"])):
+    binding = _binding(name, link, match)
+    if not _is_credential(name, binding, value, bool(match["quoted"])):
+        return None
+    if _is_cut_to_its_prefix(match):
+        return None
+    if binding is _Binding.STATED and _is_code_in_prose(name, value, match["quote"] == "`"):
         return None
     # Only the start of a very long value was read, and all of it has to go.
     if len(match["bare"] or "") == JUDGED_CHARACTERS:
@@ -143,6 +150,23 @@ def _is_credential(name: Name, binding: _Binding, value: str, is_quoted: bool) -
     if look < Look.MIXED and not is_quoted and _is_variable(name, value):
         return False
     return not (_is_public(name, binding, value) or _has_parts(name, value))
+
+
+def _is_cut_to_its_prefix(value: re.Match[str]) -> bool:
+    """Tell whether an author left only what all keys of a kind begin with, as in `sk_test_...`."""
+    return re.fullmatch(_PREFIX_ALONE, value["quoted"] or value["bare"]) is not None
+
+
+def _is_code_in_prose(name: Name, value: str, is_in_backticks: bool) -> bool:
+    """Tell whether a sentence goes on with a command or a variable, and not with a value."""
+    # The search goes on inside the command, and finds any password that it holds.
+    if is_in_backticks and re.search(_COMMAND_WITH_OPTION, value):
+        return True
+    # Code numbers its variables, but no machine makes a token of one word and one digit.
+    if not name.text.lower().endswith("token") or look_of(value) is Look.RANDOM:
+        return False
+    is_numbered_word = re.fullmatch(r"[a-z][A-Za-z_]+\d", value) is not None
+    return is_numbered_word and (is_in_backticks or value.endswith("0"))
 
 
 def _extent(match: re.Match[str]) -> Secret:

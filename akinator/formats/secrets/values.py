@@ -30,7 +30,7 @@ class Look(IntEnum):
 
 _PLACEHOLDER = r"""(?x)
     \$[A-Z_][A-Z0-9_]*(?:/.*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$\d | \$env:\w+
-  | \\?[$\#%]\{.* | \$\(.*
+  | (?:\\|0x)?[$\#%]\{.* | \$\(.* | \d{1,3}-(?:hex|random|base64)-(?:bytes|chars|characters|digits)
   | \^[(\[\\].*\$
   | \{\{.* | \{[\w.-]*\}? | <[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv] | %\(\w+\)s?
   | \[(?:[a-z _-]*|[A-Z _-]*)\]? | __\w+__ | (?i:value|val|key|secret|token|foo|bar)\d
@@ -43,8 +43,10 @@ _CODE = r"""(?x)
     (?:[(\[<](?:[\w.,=:$ -]*[)\]>](?:[.,;(\[)].*)?|[a-z_.=]*|-?\d{1,2}|[A-Z_]+|[{(\["'].*) | \[\])
   | (?:self|this|os|process|env|config|settings|secrets|args|var|vars|local|data|module)\.[\w.-]+!?
   | \$?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)*(?:\??\.|::|->)[A-Za-z_]+!?
+  | [12&]>>?(?:/dev/null|&[12]) | (?:[A-Z][a-z]{2,}\d{0,4})+Token
   | [&*][a-z_]+ | --?[a-z][a-z-]* | [A-Z]+\d?(?:_[A-Z]+\d?)+ | [a-z_-]+=[a-z_./,=-]*
 """
+_CALL_WITH_KEYWORD = r"[a-z_.]+\([a-z_]+=\d{1,5}"
 _LOCATION = r"""(?x)
     [a-z][a-z0-9+]*://.* | arn:.* | (?:file|env|vault|op|ssm):.* | [\w.+-]+@[a-z0-9.-]+\.[a-z]{2,3}
   | (?:~|\.\.?)?(?:/[a-z0-9_.{}:-]+)+/? | (?:~|\.\.?|/(?:home|Users|tmp|etc|var|run))/\S*
@@ -64,6 +66,19 @@ _TECHNICAL_TERM = r"""(?xi)
   | \d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?
   | \d{1,4}\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day)s?)
   | \d{1,5}(?:[:/-]\d{1,5})+
+"""
+_ALGORITHM = r"""(?xi)
+    (?:ed|x|curve)(?:25519|448) | (?:secp|nistp|prime)\d{3}(?:[krv]1)? | p(?:256|384|521)
+  | x?(?:chacha|salsa)20(?:poly1305)? | poly1305 | blake[23][bs]? | (?:keccak|ripemd|shake)\d{0,3}
+  | (?:aes|sha|rsa|[hrep]s(?=\d))\d{0,4}(?:gcm|cbc|ctr)? | md5 | argon2i?d? | pbkdf2 | [bs]crypt
+  | hkdf | hmac | ecdhe? | e[cd]dsa | (?:ml)?(?:kem|dsa)\d{0,4} | (?:kyber|bls|bip|slip)\d{0,4}
+"""
+# What stands beside an algorithm in the name of a suite: a size, a mode, or a word for its use.
+_BESIDE_AN_ALGORITHM = r"\d{1,4}|[A-Z]{1,5}|(?i:gcm|cbc|ctr|siv|ietf|with|based|derived|signed)"
+# Providers give these prefixes to the keys that are meant for browsers, or that only verify.
+_PUBLISHABLE = r"""(?x)
+    (?:sb_publishable_|pk_live_|pk_test_|pk-lf-|phc_|pk\.eyJ)[\w.=-]* | age1[a-z0-9]{58}
+  | AAAA(?:B3NzaC1|C3NzaC1|E2VjZHNh)[\w+/=]*
 """
 # `oauth2-proxy` and `backups-s3` have a digit, and still read as words.
 _NAME_WITH_DIGITS = (
@@ -100,7 +115,9 @@ _CREDENTIAL_NOUNS = frozenset(
     """password passwd pass pwd passphrase secret secrets token tokens key apikey credential
     credentials creds hash jwt pat""".split()
 )
-_ACRONYMS = frozenset("id db js jwt http https html xml sql ssl tls ssh dns mcp sdk cfg".split())
+_ACRONYMS = frozenset(
+    "id db js jwt http https html xml sql ssl tls ssh dns mcp sdk cfg sqrt".split()
+)
 _SHORTEST_SYLLABLE = 3
 _SHORTEST_WORD = 4
 _SHORTEST_PIN = 4
@@ -190,11 +207,20 @@ def _is_well_formed(value: str) -> bool:
 def _is_harmless(value: str) -> bool:
     if REDACTED[:-1] in value or value.lower() in _COMMON_WORDS:
         return True
-    patterns = (_PLACEHOLDER, _TECHNICAL_TERM, _LOCATION)
-    if any(re.fullmatch(pattern, value) for pattern in patterns):
+    patterns = (_PLACEHOLDER, _TECHNICAL_TERM, _LOCATION, _PUBLISHABLE, _CALL_WITH_KEYWORD)
+    if any(re.fullmatch(pattern, value) for pattern in patterns) or _names_algorithms(value):
         return True
     # A generated password can have a dot or a bracket in it by chance.
     return re.fullmatch(_CODE, value) is not None and not _is_random(value)
+
+
+def _names_algorithms(value: str) -> bool:
+    """Tell whether a value only names ciphers, curves and hashes, as `Ed25519/HKDF` does."""
+    parts = re.split(r"[/+_,-]", value)
+    others = [part for part in parts if not re.fullmatch(_ALGORITHM, part)]
+    if len(others) == len(parts):
+        return False
+    return all(re.fullmatch(_BESIDE_AN_ALGORITHM, part) for part in others)
 
 
 def _look_of_number(value: str) -> Look:
