@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from akinator.decisions.authority import authorise
+from akinator.decisions.cited_lines import citable
 from akinator.formats.new_text import exact_text, free_text, require_utf8
 from akinator.model.documents import Knowledge, Rule
 from akinator.model.entries import Entry, Role, is_ruling
@@ -29,6 +30,7 @@ def decide(
     """Record a decision. `on` is what it rests on, and `refs` is what it is about."""
     cls = _decision_class(cls)
     standing_rule = authorise(ctx, cls, approved_by)
+    on, notes = citable(ctx, on, _TYPES_TO_REST_ON)
     basis = ctx.records.find_all(on, *_TYPES_TO_REST_ON)
     for record in basis:
         if refusal := cannot_rest_on(record):
@@ -52,14 +54,7 @@ def decide(
         approved_by=standing_rule,
     )
     ctx.write.append(decision)
-    lines = [record for record in basis if isinstance(record, Rule) and record.named_line]
-    return Recorded(decision.id, [_rests_on_whole_file(line) for line in lines])
-
-
-def _rests_on_whole_file(rule: Rule) -> str:
-    """Return the note that a line which is not adopted has no id of its own to cite."""
-    adopt = command("rule", "adopt", f"{rule.file}:{rule.named_line}")
-    return f"It rests on all of {rule.file}. To cite that line alone from now on: {adopt}"
+    return Recorded(decision.id, notes)
 
 
 def _decision_class(typed: str) -> str:

@@ -29,7 +29,7 @@ class DecisionMethods(LedgerBase):
         """Record a decision.
 
         :param text: What was decided.
-        :param on: Ids of the records that it rests on.
+        :param on: Ids of the records that it rests on. A `FILE:LINE` is adopted first.
         :param refs: Ids of the records that it is about.
         :param cls: Its class, which `akinator.toml` may guard.
         :param approved_by: The owner's standing rule that grants a guarded class.

@@ -59,7 +59,7 @@ def adopting(ctx: Context, names: Sequence[str]) -> Adopted:
 def _adopt(ctx: Context, line: Rule) -> Recorded:
     """Write the rule for a line that no rule has taken."""
     require_in_force(line)
-    _refuse_private(ctx, line)
+    refuse_private(ctx, line)
     origin = _origin(ctx, line)
     for draft in ctx.docs.rules("draft"):
         if draft.origin == origin:
@@ -79,7 +79,7 @@ def _adopt(ctx: Context, line: Rule) -> Recorded:
     return Recorded(new.id, [f"{note}. {line.file} is unchanged."])
 
 
-def _refuse_private(ctx: Context, line: Rule) -> None:
+def refuse_private(ctx: Context, line: Rule) -> None:
     """Raise Refusal if adopting would copy what is not for others into a file that is shared."""
     if ctx.git.ignore_line(line.file):
         raise Refusal(

@@ -197,8 +197,25 @@ def test_reading_or_citing_a_line_adopts_nothing(repo):
     assert brief.rules == ["rule/CLAUDE.md:5", "rule/CLAUDE.md:14"]
     assert "akinator evolve CLAUDE.md:5 CLAUDE.md:14 --draft" in brief.text
     assert "pnpm" not in brief.text
-    decision = repo.ok("decide", "Use spaces", "--on", "CLAUDE.md:5")
-    assert repo.record(decision)["knowledge"] == ["rule/CLAUDE.md"]
+    assert "may not decide" in repo.refused("--as", "worker", "decide", "Go", "--on", "CLAUDE.md:5")
+    assert "no " in repo.refused("decide", "Go", "--on", "CLAUDE.md:5", "--refs", "nothing")
+    assert not (repo.path / "rules").exists()
+
+
+def test_a_decision_rests_on_its_lines_and_not_on_the_rest_of_the_file(repo):
+    repo.write("CLAUDE.md", "- Use pnpm.\n- Never use tabs.\n- Never push to main.\n")
+    decision = repo.ok("decide", "Go", "--on", "CLAUDE.md:1", "--on", "CLAUDE.md:2")
+    assert repo.record(decision)["knowledge"] == ["rule/01", "rule/02"]
+    repo.write("CLAUDE.md", "- Always sign commits.\n- Use pnpm.\n- Never use tabs.\n")
+    assert decision not in repo.ok("orient")
+    repo.ok("rule", "retire", "CLAUDE.md:3", "--why", "Make needs them")
+    assert "rests on rule/02, since retired" in repo.ok("orient")
+
+
+def test_a_decision_copies_no_line_of_a_personal_file(repo):
+    repo.write(".gitignore", ".cursor/\n")
+    repo.write(".cursor/rules/my.mdc", "- Never use tabs.\n")
+    assert "rests on all of" in repo.run("decide", "Go", "--on", ".cursor/rules/my.mdc:1").err
     assert not (repo.path / "rules").exists()
 
 
