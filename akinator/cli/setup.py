@@ -22,7 +22,7 @@ def init(
         typer.Option("--agent", help="Add the hook for this agent. Repeat it for several."),
     ] = None,
 ) -> None:
-    """Set a repository up. Optional, unless git ignores the `log` folder.
+    """Set a repository up. Optional, unless git ignores the ledger's files.
 
     Folders named solutions, learnings, lessons, lessons-learned or gotchas are turned on as notes,
     unless they look like a course or test data. If a settings file already runs the hook in another

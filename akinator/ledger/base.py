@@ -54,7 +54,7 @@ class LedgerBase:
     ) -> Result:
         """Call a function under the clone's lock. Its writes land only if it returns.
 
-        If it redacts anything, the `notes` of its result say so.
+        If it redacts anything or moves the log, the `notes` of its result say so.
         """
 
         def as_one_change(ctx: Context) -> Result:
@@ -65,7 +65,9 @@ class LedgerBase:
             ):
                 result = function(ctx, *args, **kwargs)
             if redacted_kinds:
-                return _with_note(result, new_text.announcement(redacted_kinds))
+                result = _with_note(result, new_text.announcement(redacted_kinds))
+            for note in ctx.write.notes:
+                result = _with_note(result, note)
             return result
 
         return self._call(as_one_change)

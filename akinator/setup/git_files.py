@@ -4,11 +4,8 @@ from pathlib import PurePosixPath
 
 from akinator.formats.scope.globs import escape
 from akinator.model.config import CONFIG_FILE
+from akinator.store import log_home
 from akinator.store.context import Context
-
-_EIGHT_DIGITS = "[0-9]" * 8
-_LOG_FILES = f"{_EIGHT_DIGITS}-*.jsonl"
-_SAMPLE_LOG_FILE = "20000101-record.jsonl"
 
 
 def unignore(ctx: Context, folder: str) -> list[str]:
@@ -17,7 +14,7 @@ def unignore(ctx: Context, folder: str) -> list[str]:
     No other file comes to light: an application's own logs in the folder stay ignored.
     """
     is_log = folder == ctx.config.folders.log
-    sample = _SAMPLE_LOG_FILE if is_log else "record.md"
+    sample = log_home.SAMPLE_FILE if is_log else "record.md"
     hiding = ctx.git.ignore_line(f"{folder}/{sample}")
     if hiding is None:
         return []
@@ -25,7 +22,7 @@ def unignore(ctx: Context, folder: str) -> list[str]:
         place = f"{hiding.file}:{hiding.line}"
         return [f"Git ignores this whole ledger ({place}). Move it, or remove that line."]
 
-    own_files = _LOG_FILES if is_log else "*.md"
+    own_files = log_home.FILES if is_log else "*.md"
     # An ignore file inside the folder would overrule any line in the root's.
     file = f"{folder}/.gitignore"
     lines = [f"!/{own_files}"]
@@ -55,11 +52,11 @@ def _lines_from_root(ctx: Context, folder: str, own_files: str) -> list[str]:
     return [*lines, f"!{pattern}", f"{pattern}*", f"!{pattern}{own_files}"]
 
 
-def mark_log_as_generated(ctx: Context) -> list[str]:
+def mark_log_as_generated(ctx: Context, folder: str) -> list[str]:
     """Have code review fold the log, and return a note if that is new."""
     # A pattern in .gitattributes ends at the first space.
-    folder = ctx.config.folders.log.replace(" ", "[[:space:]]")
-    line = f"{folder}/** linguist-generated=true"
+    pattern = folder.replace(" ", "[[:space:]]")
+    line = f"{pattern}/** linguist-generated=true"
     if line in (ctx.write.read(".gitattributes") or "").splitlines():
         return []
     _append(ctx, ".gitattributes", [line])

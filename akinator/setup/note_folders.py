@@ -6,11 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, line_end_of
 from akinator.model.config import CONFIG_FILE
 from akinator.store import worktree
 from akinator.store.areas import area_of
 from akinator.store.context import Context
+from akinator.store.log_home import with_lines_on_top
 from akinator.store.scanning import is_record_name
 
 _FOLDER = re.compile(
@@ -42,11 +42,9 @@ def turn_on(ctx: Context, files: Sequence[str]) -> list[str]:
     folders = [folder for folder, held in _by_folder(files) if _holds_notes(ctx, folder, held)]
     if not folders:
         return []
-    # A JSON list of strings is also a TOML one. At the top it is in no table.
-    lines = [_COMMENT, f"lessons = {json.dumps(folders, ensure_ascii=False)}", "", ""]
-    rest = settings.removeprefix(BYTE_ORDER_MARK)
-    mark = settings.removesuffix(rest)
-    ctx.write.put(CONFIG_FILE, mark + line_end_of(settings).join(lines) + rest)
+    # A JSON list of strings is also a TOML one.
+    lines = [_COMMENT, f"lessons = {json.dumps(folders, ensure_ascii=False)}"]
+    ctx.write.put(CONFIG_FILE, with_lines_on_top(settings, lines))
     return [f"The notes in {', '.join(folders)} are now read as lessons."]
 
 

@@ -10,6 +10,7 @@ from msgspec import structs
 from akinator.model.config import CONFIG_FILE
 from akinator.setup import agent_hooks, git_files, note_folders, offered_checks
 from akinator.sources.found_adrs import FoundDecisionRecords
+from akinator.store import log_home
 from akinator.store.areas import area_of
 from akinator.store.context import Context
 
@@ -48,10 +49,14 @@ def init(ctx: Context, *, hooks: bool = False, agents: Sequence[str] = ()) -> li
         ctx.write.put(CONFIG_FILE, _SETTINGS.format(adrs=adr_setting, checks=json.dumps(checks)))
         notes.append(f"Wrote {CONFIG_FILE}.")
     notes += note_folders.turn_on(ctx, files)
-    for folder in structs.astuple(ctx.config.folders):
+    folders = ctx.config.folders
+    if moved_log := ctx.write.move_ignored_log():
+        folders = structs.replace(folders, log=moved_log)
+        notes.append(log_home.NOTE)
+    for folder in folders.all():
         ctx.write.stage_folder(folder)
         notes += git_files.unignore(ctx, folder)
-    notes += git_files.mark_log_as_generated(ctx)
+    notes += git_files.mark_log_as_generated(ctx, folders.log)
     if hooks or agents:
         notes += agent_hooks.install(ctx, agents)
     if checks and not ctx.config.agents.checks:

@@ -7,7 +7,7 @@
   `streaming`, `backlog`, `audit`, `queries`, `gaps` and `inventory`.
 - Treating one line of a guide as a rule: `rule_lines` and `adoptions`.
 - Staging a change, and landing it whole: `writer`, `staging`, `planning`, `landing`, `appender`,
-  `workspace`, `lock` and `disk`.
+  `log_home`, `workspace`, `lock` and `disk`.
 - Keeping what a work tree could lose: `outbox`, `proposals`, `reconciling`, `syncing` and `moves`.
 - Removing scrubbed text: `scrubbing`, `redacting` and `copies`.
 - Asking git: `git_process`, `git`, `merge_base`, `history`, `reuse`, `diffs`, `commits`, `blobs`

@@ -24,6 +24,10 @@ _FULL_BYTES = 512 * 1024
 _LAST_OUTBOX = "last-outbox.json"
 
 
+class IgnoredRecord(Refusal):
+    """Git would ignore the file of a record."""
+
+
 class LogFile(msgspec.Struct, frozen=True):
     """A log file as its one writer left it. It has no stamp until it is written."""
 
@@ -126,7 +130,7 @@ def refuse_ignored(location: Location, git: Git, file: str) -> None:
     ignore_line = git.ignore_line(location.inside(file).relative_to(location.root).as_posix())
     if ignore_line is None:
         return
-    raise Refusal(
+    raise IgnoredRecord(
         f"`{ignore_line.pattern}` makes git ignore {file}, so the record would never be committed",
         "Run `akinator init` to sort it out, or move the folder under [folders] in akinator.toml.",
         file=ignore_line.file,

@@ -58,11 +58,7 @@ class Context:
 
     def reload(self) -> None:
         """Forget what was known of the files and the user, as each operation does first."""
-        config = read_config(self.location)
-        if config != self.config:
-            self.config = config
-            self.index.lister = Lister(self.location, config, self.git)
-            self.index.expire()
+        self._reload_config()
         # No other writer can run during a batch. Listing the files again for each of its calls
         # would make a large one quadratic.
         if self._writer and self._writer.is_batch:
@@ -74,6 +70,13 @@ class Context:
             # that cannot do so still gets its answer.
             with suppress(OSError, Fault), self.write.change():
                 pass
+
+    def _reload_config(self) -> None:
+        config = read_config(self.location)
+        if config != self.config:
+            self.config = config
+            self.index.lister = Lister(self.location, config, self.git)
+            self.index.expire()
 
     def retrying(self, call: Callable[[], T]) -> T:
         """Outlive a broken index by calling again, unless the call has already written."""
@@ -108,6 +111,7 @@ class Context:
                 self.index,
                 role=self.role,
                 config=lambda: self.config,
+                reload_config=self._reload_config,
                 now=self.now,
             )
         return self._writer

@@ -36,8 +36,11 @@ class AppendPlanner:
         self._config = config
         self._now = now
 
-    def plan(self, workspace: Workspace, staging: Staging) -> AppendPlan:
-        """Return the appends for the staged lines, and for the outbox's lines that they cite."""
+    def plan(self, workspace: Workspace, staging: Staging, folder: str) -> AppendPlan:
+        """Return the appends for the staged lines, and for the outbox's lines that they cite.
+
+        :param folder: The folder of the tree's log.
+        """
         brought = self._lines_to_bring(workspace, staging)
         staged_for_tree = staging.lines("log")
         tree_lines = brought + [staged.line for staged in staged_for_tree]
@@ -47,7 +50,7 @@ class AppendPlanner:
         appends = []
         log_file = ""
         if tree_lines:
-            appender = self.tree_appender(workspace)
+            appender = Appender.for_tree(workspace, self._git, folder, self._now())
             log_file = appender.target.file
             appends.append(Append(appender, as_content(tree_lines)))
         # Other work trees read the outbox at once, so it comes last, when nothing is left to fail.

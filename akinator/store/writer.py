@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from akinator.formats import loglines
 from akinator.model import limits
-from akinator.model.config import Config
+from akinator.model.config import CONFIG_FILE, Config
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
 from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store import copies, disk, landing, outbox, proposals
-from akinator.store.appender import refuse_ignored
+from akinator.store.appender import IgnoredRecord, refuse_ignored
 from akinator.store.areas import Area, is_note
 from akinator.store.git import Git
 from akinator.store.index import Index
@@ -25,7 +25,7 @@ from akinator.store.location import Location
 from akinator.store.lock import clone_lock
 from akinator.store.log import Log
 from akinator.store.moves import Moves
-from akinator.store.planning import AppendPlanner
+from akinator.store.planning import AppendPlan, AppendPlanner
 from akinator.store.staging import StagedCitation, StagedFile, StagedLine, Staging
 from akinator.store.workspace import Workspace
 
@@ -47,6 +47,7 @@ class Writer:
         *,
         role: Role,
         config: Callable[[], Config],
+        reload_config: Callable[[], None],
         now: Callable[[], datetime],
     ) -> None:
         self._location = location
@@ -54,6 +55,7 @@ class Writer:
         self._index = index
         self._role = role
         self._config = config
+        self._reload_config = reload_config
         self._planner = AppendPlanner(git, Log(index), config, now)
         self._staging = Staging()
         self._workspace: Workspace | None = None
@@ -62,6 +64,8 @@ class Writer:
         self.landings = 0  # how many changes have begun to write
         # What a feature worked out once for the open change. It goes when any write is dropped.
         self.memo: dict[str, str] = {}
+        # What the latest change did besides what it was asked to, for its author to know.
+        self.notes: list[str] = []
 
     @property
     def is_open(self) -> bool:
@@ -115,6 +119,7 @@ class Writer:
         """Take the lock, settle what earlier commands left, and land the block's writes."""
         with clone_lock(self._location, patient=self._index.patient) as is_state_writable:
             workspace = self._workspace = Workspace(self._location, is_state_writable)
+            self.notes = []
             try:
                 tree_appender = partial(self._planner.tree_appender, workspace)
                 landing.recover(workspace, self._git, tree_appender)
@@ -256,8 +261,34 @@ class Writer:
 
     def check(self) -> None:
         """Refuse now what landing would, ahead of an outside write that cannot be taken back."""
-        self._planner.plan(self.workspace, self._staging)
+        self._plan()
         self._staging.require_unchanged()
+
+    def move_ignored_log(self) -> str | None:
+        """Give the log a folder of its own if the usual one is an application's, and return it."""
+        from akinator.store import log_home
+
+        if not log_home.should_move(self._config().folders, self._git, self._index):
+            return None
+        before = self.read(CONFIG_FILE) or ""
+        after = log_home.named_in(before)
+        if after is None:
+            return None
+        if after != before:
+            self.put(CONFIG_FILE, after)
+            self.after_landing(lambda _: self._reload_config())
+            self.after_landing(lambda _: self.notes.append(log_home.NOTE))
+        return log_home.FOLDER
+
+    def _plan(self) -> AppendPlan:
+        """Return the appends of what is staged, in a folder where git will see them."""
+        try:
+            return self._planner.plan(self.workspace, self._staging, self._config().folders.log)
+        except IgnoredRecord:
+            folder = self.move_ignored_log()
+            if folder is None:
+                raise
+        return self._planner.plan(self.workspace, self._staging, folder)
 
     def flush(self) -> None:
         """Land what is staged so far, whatever becomes of the rest. In a batch, do nothing."""
@@ -268,7 +299,7 @@ class Writer:
 
     def _land(self) -> None:
         """Write what is staged, and then run the tasks that waited for it."""
-        plan = self._planner.plan(self.workspace, self._staging)
+        plan = self._plan()
         self._staging.require_unchanged()
         files = {path: staged.content for path, staged in self._staging.files.items()}
         if self.can_write_outbox:

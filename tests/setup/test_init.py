@@ -23,20 +23,45 @@ def test_init_leaves_existing_settings_alone(repo):
 
 
 @pytest.mark.parametrize(
-    ("file", "pattern"),
+    ("file", "pattern", "settings"),
     [
-        (".gitignore", "/log/*"),
-        (".gitignore", "log/"),
-        (".gitignore", "log"),
-        (".gitignore", "*.jsonl"),
-        (".git/info/exclude", "log/"),
-        ("log/.gitignore", "*"),
+        (".gitignore", "/log/*", None),
+        (".gitignore", "log", '\ufeffguarded = []\r\n[agents]\r\nchecks = ["rake"]'),
+        ("log/.gitignore", "*", '[folders]\nrules = "policy"\n'),
     ],
 )
-def test_an_ignored_log_is_refused_until_init_sorts_it_out(repo, file, pattern):
-    repo.write(file, f"*.log\n{pattern}\n")
+def test_the_log_keeps_out_of_an_applications_ignored_folder(repo, file, pattern, settings):
+    repo.write(file, f"{pattern}\n")
     repo.write("log/production.log", "noise")
-    assert f"{file}:2: `{pattern}`" in repo.refused("decide", "Ship it")
+    if settings:
+        repo.write("akinator.toml", settings)
+    assert "is in akinator-log/" in repo.run("decide", "Ship it").err
+    assert repo.run("decide", "Ship more").err == ""
+    repo.commit()
+    assert repo.git("ls-files", "log") == ""
+    assert "akinator-log/" in repo.git("ls-files")
+    assert repo.read(file) == f"{pattern}\n"
+    assert len(repo.json("log")) == 2
+
+
+def test_init_chooses_the_same_folder_as_a_first_write(repo):
+    repo.write(".gitignore", "/log\n")
+    assert "is in akinator-log/" in repo.run("init").err
+    assert repo.read(".gitattributes").startswith("akinator-log/")
+    assert "already set up" in repo.run("init").err
+
+
+@pytest.mark.parametrize(
+    ("pattern", "settings", "has_records"),
+    [("*.jsonl", "", False), ("log/", '[folders]\nlog = "log"\n', False), ("log/", "", True)],
+)
+def test_a_log_that_cannot_move_is_refused_until_init(repo, pattern, settings, has_records):
+    if has_records:
+        repo.ok("decide", "Start")
+    repo.write("akinator.toml", settings)
+    repo.write(".gitignore", f"*.log\n{pattern}\n")
+    repo.write("log/production.log", "noise")
+    assert f".gitignore:2: `{pattern}`" in repo.refused("decide", "Ship it")
     repo.ok("init")
     repo.ok("decide", "Ship it")
     repo.commit()
@@ -58,7 +83,7 @@ def test_init_uncovers_a_folder_below_an_ignored_one_and_nothing_beside_it(repo)
 
 
 def test_a_refused_log_line_leaves_no_file_behind(repo):
-    repo.write(".gitignore", "log/\n")
+    repo.write(".gitignore", "*.jsonl\n")
     assert "akinator init" in repo.refused("failure", "add", "It broke", "--symptom", "Smoke")
 
 
