@@ -46,7 +46,7 @@ def present_text(file: str) -> str | None:
     """Return a file's text, "" if there is no such file, or None if it is too large to search."""
     if not os.path.isfile(file):
         return ""
-    if os.path.getsize(file) > limits.PARSED_FILE_BYTES:
+    if os.path.getsize(file) > limits.SEARCHED_FILE_BYTES:
         return None
     with open(file, encoding="utf-8-sig", errors="replace", newline="") as stream:
         return _plain(stream.read())

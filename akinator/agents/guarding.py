@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from akinator.agents import edits, memory
 from akinator.agents.turn import Told
-from akinator.model import ids
+from akinator.model import ids, limits
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Violation
@@ -35,21 +35,48 @@ def vet(ctx: Context, file: str, before: str, after: str) -> Told:
 
 
 def review(ctx: Context, session: str, files: Sequence[str]) -> Told:
-    """Return the matches that edited files have gained since the last commit, each only once."""
-    violations = [each for file in files for each in _uncommitted(ctx, file)]
-    if not violations:
+    """Return the matches that edited files have gained since the last commit, each only once.
+
+    A file that is too large to be checked is named too, for the agent and for its user.
+    """
+    paths = [_real_path(ctx, file) for file in files]
+    violations = [each for path in paths for each in _uncommitted(ctx, path)]
+    unchecked = [warning for path in paths if (warning := _warning_of_size(ctx, path))]
+    if not violations and not unchecked:
         return Told()
     with memory.remembered(ctx.location, session) as state:
         violations = [each for each in violations if _mark(each) not in state.reported]
+        unchecked = [each for each in unchecked if ids.digest(each) not in state.reported]
         state.reported += map(_mark, violations[:_MOST_NAMED])
-    if not violations:
-        return Told()
+        state.reported += map(ids.digest, unchecked)
+    paragraphs = [f"Warning: {warning}" for warning in unchecked]
+    if violations:
+        paragraphs.insert(0, _report(ctx, violations))
+    return Told("\n\n".join(paragraphs), notes=unchecked)
+
+
+def _report(ctx: Context, violations: Sequence[Violation]) -> str:
     heading = "What you just edited now holds what a rule forbids, and the last commit did not."
     advice = (
         "If you added it, take it out. If it has to stay, ask the user for a waiver. "
         f"They can run: {_waiver_command(violations[0])}"
     )
-    return Told("\n".join([heading, *_described(ctx, violations), advice]))
+    return "\n".join([heading, *_described(ctx, violations), advice])
+
+
+def _warning_of_size(ctx: Context, path: str) -> str:
+    """Return words on a file that some of its rules' patterns could not be tried on, or ""."""
+    file = ctx.root / path
+    if not os.path.isfile(file) or os.path.getsize(file) <= limits.PARSED_FILE_BYTES:
+        return ""
+    from akinator.patterns.coverage import PatternRules
+    from akinator.patterns.tree import search_tree
+
+    in_force = (rule for rule in _forbidding(ctx, path) if rule.in_force)
+    search = search_tree(ctx, PatternRules(ctx.config, in_force), [path])
+    if path not in search.unsearched:
+        return ""
+    return f"{path} was not checked for all that its rules forbid: {search.unsearched[path]}."
 
 
 def _real_path(ctx: Context, file: str) -> str:
@@ -65,8 +92,7 @@ def _forbidding(ctx: Context, path: str) -> list[Rule]:
     return [rule for rule in ctx.docs.rules_for([path]) if rule.forbid]
 
 
-def _uncommitted(ctx: Context, file: str) -> list[Violation]:
-    path = _real_path(ctx, file)
+def _uncommitted(ctx: Context, path: str) -> list[Violation]:
     rules = _forbidding(ctx, path)
     # Without git, nothing tells what was there before.
     if not rules or ctx.location.top is None:

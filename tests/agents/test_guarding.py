@@ -5,6 +5,7 @@ import pytest
 from akinator.agents.edits import changed_text
 from akinator.agents.hooks import patches
 from akinator.agents.hooks.protocol import FileEdit, TextSwap
+from akinator.model import limits
 
 FILE = "src/a.py"
 
@@ -71,6 +72,20 @@ def test_an_edit_that_could_not_be_stopped_is_reported_once_right_after(repo):
     repo.write(FILE, "sleep(1)\nsleep(2)\n")
     assert "src/a.py:2: rule/07 forbids" in told()["additionalContext"]
     assert told() == {}
+
+
+def test_a_large_file_is_checked_as_far_as_it_can_be_and_the_rest_is_said(repo, monkeypatch):
+    def told():
+        return answer(repo, "PostToolUse", "Edit", file_path=FILE).get("additionalContext", "")
+
+    monkeypatch.setattr(limits, "PARSED_FILE_BYTES", 10)
+    assert denial(repo, old_string="end()", new_string="sleep(2)")
+    assert told() == ""
+    repo.write("rules/08.md", '---\nforbid: [{code: "go()", language: python}]\n---\nNever go.\n')
+    assert "src/a.py was not checked for all that its rules forbid" in told()
+    assert told() == ""
+    monkeypatch.setattr(limits, "SEARCHED_FILE_BYTES", 10)
+    assert "it is over the limit" in told()
 
 
 def test_what_a_renamed_file_held_before_is_not_reported(repo):
