@@ -107,6 +107,7 @@ HARMLESS = [
     f"SUPABASE_KEY=sb_publishable_{BODY} and the API key is pk_live_{BODY}",
     "STRIPE_SECRET_KEY=sk_test_... and token = create_token(expires_in_seconds=3600)",
     "sign(token: Erc20Token, privateKey: `0x${string}`), config get api-key 2>/dev/null",
+    "let tokenString = token.base64EncodedString()\ntoken: str = Depends(oauth2_scheme)",
     "connect(host, password=given) and npm_config_registry_of_the_whole_company",
 ]
 

@@ -32,7 +32,8 @@ _PLACEHOLDER = r"""(?x)
     \$[A-Z_][A-Z0-9_]*(?:/.*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$\d | \$env:\w+
   | (?:\\|0x)?[$\#%]\{.* | \$\(.* | \d{1,3}-(?:hex|random|base64)-(?:bytes|chars|characters|digits)
   | \^[(\[\\].*\$
-  | \{\{.* | \{[\w.-]*\}? | <[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv] | %\(\w+\)s?
+  | \{\{.* | \{[\w.-]*\}? | (?:0x)?<[\w .|/:-]*>? | <%.* | <<.* | %\w+% | %[sv]
+  | %\(\w+\)s?
   | \[(?:[a-z _-]*|[A-Z _-]*)\]? | __\w+__ | (?i:value|val|key|secret|token|foo|bar)\d
   | [:@][a-z_]+ | ![A-Za-z]+ | \\[nrt] | [\W_]{0,7} | [\W_]*\*\*\*.*
   | [\w.-]{0,16}(?:\.\.\.|…|\*\*\*|•••|(?i:xxxx))[\w*•.…-]* | (?i:(?:\w+[_-])?xxx)
@@ -43,10 +44,11 @@ _CODE = r"""(?x)
     (?:[(\[<](?:[\w.,=:$ -]*[)\]>](?:[.,;(\[)].*)?|[a-z_.=]*|-?\d{1,2}|[A-Z_]+|[{(\["'].*) | \[\])
   | (?:self|this|os|process|env|config|settings|secrets|args|var|vars|local|data|module)\.[\w.-]+!?
   | \$?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)*(?:\??\.|::|->)[A-Za-z_]+!?
+  | (?:[A-Za-z_]\w+\.)+[A-Za-z_]\w+\(\w* | [A-Za-z_]+\([a-z]\w*_\w+(?:=\d{1,5})?
+  | [A-Z]+(?:_[A-Z]+){2,}_\d+
   | [12&]>>?(?:/dev/null|&[12]) | (?:[A-Z][a-z]{2,}\d{0,4})+Token
   | [&*][a-z_]+ | --?[a-z][a-z-]* | [A-Z]+\d?(?:_[A-Z]+\d?)+ | [a-z_-]+=[a-z_./,=-]*
 """
-_CALL_WITH_KEYWORD = r"[a-z_.]+\([a-z_]+=\d{1,5}"
 _LOCATION = r"""(?x)
     [a-z][a-z0-9+]*://.* | arn:.* | (?:file|env|vault|op|ssm):.* | [\w.+-]+@[a-z0-9.-]+\.[a-z]{2,3}
   | (?:~|\.\.?)?(?:/[a-z0-9_.{}:-]+)+/? | (?:~|\.\.?|/(?:home|Users|tmp|etc|var|run))/\S*
@@ -207,7 +209,7 @@ def _is_well_formed(value: str) -> bool:
 def _is_harmless(value: str) -> bool:
     if REDACTED[:-1] in value or value.lower() in _COMMON_WORDS:
         return True
-    patterns = (_PLACEHOLDER, _TECHNICAL_TERM, _LOCATION, _PUBLISHABLE, _CALL_WITH_KEYWORD)
+    patterns = (_PLACEHOLDER, _TECHNICAL_TERM, _LOCATION, _PUBLISHABLE)
     if any(re.fullmatch(pattern, value) for pattern in patterns) or _names_algorithms(value):
         return True
     # A generated password can have a dot or a bracket in it by chance.
