@@ -101,7 +101,7 @@ def _print_lines(ctx: typer.Context, found: list[Finding], output_format: str) -
 def _print_patch(ctx: typer.Context, found: list[Finding]) -> None:
     patch = ledger(ctx).patch(found)
     if patch and sys.stdout.isatty():
-        echo(*patch.decode(errors="replace").splitlines())
+        echo(*patch.decode(errors="replace").splitlines(), wraps=False)
     else:
         # Git needs every byte as it is, and `echo` would make a carriage return visible.
         sys.stdout.buffer.write(patch)

@@ -28,7 +28,7 @@ def dashboard(
     Example: `akinator dashboard --output site/ledger.html`
     """
     shown = ledger(ctx).write_dashboard(file)
-    echo(file)
+    echo(file, wraps=False)
     # The page's warnings name what could not be read, so the session need not say it again.
     session_of(ctx).gaps.clear()
     for warning in shown.warnings:

@@ -1,5 +1,6 @@
 """The screen that `akinator` shows without a command. It fits in 24 lines of 80 columns."""
 
+import sys
 import textwrap
 from collections.abc import Iterator
 from itertools import chain
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from akinator.cli.output import echo, visible
+from akinator.cli.output import columns_of, echo, is_terminal, visible
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Printable, paint
 from akinator.model.debts import Debt
@@ -84,11 +85,17 @@ def _closing_lines(suggestions: "list[Suggestion]") -> Iterator[Printable]:
     yield from ("", paint("`akinator --help` lists every command.", "dim"))
 
 
+def _width() -> int:
+    if is_terminal(sys.stdout):
+        return min(_WIDTH, columns_of(sys.stdout))
+    return _WIDTH
+
+
 def _wrapped(text: str, most_lines: int, indent: str = "") -> list[str]:
     """Return as much of a text as fits, ending with a whole sentence if one does."""
     lines = textwrap.wrap(
         visible(text),
-        _WIDTH,
+        _width(),
         initial_indent=indent,
         subsequent_indent=indent,
         break_on_hyphens=False,

@@ -34,9 +34,9 @@ def graph(
     if as_json or output_format == "json":
         echo_json(found)
     elif output_format == "dot":
-        echo(*diagrams.dot(found))
+        echo(*diagrams.dot(found), wraps=False)
     elif output_format == "mermaid":
-        echo(*diagrams.mermaid(found))
+        echo(*diagrams.mermaid(found), wraps=False)
     elif record:
         trees.echo_rows(trees.lineage(found))
     elif found.nodes or found.imported_left_out:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, echo_recorded, hanging
+from akinator.cli.output import echo, echo_json, echo_recorded
 from akinator.cli.parsing import Why, ids_argument
 from akinator.cli.session import ledger, none_found
 from akinator.cli.styles import Styled, joined, paint
@@ -62,7 +62,7 @@ def _block(heading: str, debts: list[Debt], *, is_whole: bool) -> Styled:
 def debt_lines(name: str, text: str, commands: Sequence[str], margin: str = "") -> Iterator[Styled]:
     """Yield an item's line, and a line for each command that would settle it."""
     label = margin + paint(clipped(name, _LONGEST_NAME), "cyan") + "  "
-    yield hanging(label, clipped(text, _LONGEST_TEXT), indent=f"{margin}  ")
+    yield label + clipped(text, _LONGEST_TEXT)
     for command in commands:
         yield f"{margin}    " + paint(command, "dim")
 

@@ -3,11 +3,12 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
-from akinator.cli.styles import Printable, Style, Styled, joined, paint, stretches_of
+from akinator.cli.styles import Printable, Stretch, Style, Styled, joined, paint, stretches_of
 from akinator.model.results import Recorded
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ _ANSI_CODES: dict[Style, int] = {
 _UNSAFE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _HEADING = re.compile(r"#{1,6} ")
 _WIDEST_PROSE = 110
+_USUAL_COLUMNS = 80
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -54,11 +56,23 @@ def _json_escape(character: re.Match[str]) -> str:
     return f"\\u{ord(character[0]):04x}"
 
 
-def echo(*lines: Printable, stream: TextIO | None = None) -> None:
-    """Print lines, in colour if the stream takes it. The default stream is stdout."""
+def columns_of(stream: TextIO) -> int:
+    """Return the width of a stream's terminal. `shutil` would ask stdout, which may be a pipe."""
+    with suppress(KeyError, ValueError):
+        return int(os.environ["COLUMNS"]) or _USUAL_COLUMNS
+    with suppress(OSError):
+        return os.get_terminal_size(stream.fileno()).columns or _USUAL_COLUMNS
+    return _USUAL_COLUMNS
+
+
+def echo(*lines: Printable, stream: TextIO | None = None, wraps: bool = True) -> None:
+    """Print lines, in colour if the stream takes it. The default stream is stdout.
+
+    :param wraps: Cut long lines at words, if the stream is a terminal.
+    """
     stream = stream or sys.stdout
-    if _takes_colour(stream):
-        text = _with_ansi_codes(joined("\n", lines))
+    if is_terminal(stream):
+        text = _for_terminal(joined("\n", lines), stream, wraps=wraps)
     else:
         text = visible("\n".join(map(str, lines)))
     if os.environ.get("GITHUB_ACTIONS"):
@@ -66,38 +80,27 @@ def echo(*lines: Printable, stream: TextIO | None = None) -> None:
     stream.write(text + "\n")
 
 
-def _with_ansi_codes(text: Printable) -> str:
-    parts = []
-    for stretch in stretches_of(text):
-        if stretch.style and stretch.text:
-            parts.append(f"\x1b[{_ANSI_CODES[stretch.style]}m{visible(stretch.text)}\x1b[0m")
-        else:
-            parts.append(visible(stretch.text))
-    return "".join(parts)
+def _for_terminal(text: Styled, stream: TextIO, *, wraps: bool) -> str:
+    # An escape such as `\x1b` takes room too, so it is written out before lines are measured.
+    text = Styled([Stretch(visible(part.text), part.style) for part in text.stretches])
+    if wraps:
+        from akinator.cli.wrapping import wrapped
+
+        text = wrapped(text, columns_of(stream))
+    if not _takes_colour(stream):
+        return str(text)
+    return "".join(map(_with_ansi_codes, text.stretches))
+
+
+def _with_ansi_codes(stretch: Stretch) -> str:
+    if stretch.style and stretch.text:
+        return f"\x1b[{_ANSI_CODES[stretch.style]}m{stretch.text}\x1b[0m"
+    return stretch.text
 
 
 def _without_workflow_commands(text: str) -> str:
     """Disarm what GitHub's runner would obey: `::` at the start of a line, and `##[` anywhere."""
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
-
-
-def hanging(label: Styled, text: str, indent: str) -> Styled:
-    """Return a label and its prose. A pipe gets one line, and a terminal gets it cut at words."""
-    if not is_terminal(sys.stdout):
-        return label + text
-    import shutil
-    import textwrap
-
-    lines = textwrap.wrap(
-        visible(text),
-        shutil.get_terminal_size().columns,
-        initial_indent=" " * len(str(label)),
-        subsequent_indent=indent,
-        # An id or a path stays whole, so that it can be copied.
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return label + "\n".join(lines).lstrip()
 
 
 def note(*lines: Printable) -> None:

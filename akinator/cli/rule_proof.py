@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from akinator.cli.output import echo, echo_json, hanging, warn
+from akinator.cli.output import echo, echo_json, warn
 from akinator.cli.parsing import Json, id_argument
 from akinator.cli.session import ledger
 from akinator.cli.styles import Printable, Style, Styled, paint
@@ -106,7 +106,7 @@ def _waived(cases: Sequence[WaivedCase]) -> Iterator[Printable]:
 
 
 def _labelled(label: str, text: str, style: Style = "bold") -> Styled:
-    return hanging(paint(label.ljust(_LABEL_WIDTH), style), text, indent=" " * _LABEL_WIDTH)
+    return paint(label.ljust(_LABEL_WIDTH), style) + text
 
 
 def _listed(lines: list[str], most: int) -> Iterator[Printable]:

@@ -72,6 +72,6 @@ def scrub(
         note("It is in none of akinator's copies, and in no file that git sees in a work tree.")
         note("Commits, ignored files and other clones were not searched.")
         return
-    echo(*remaining)
+    echo(*remaining, wraps=False)
     note("These still hold it, in their text or name. Edit or rename them, then scrub again.")
     raise typer.Exit(1)

@@ -28,7 +28,7 @@ def echo_table(header: Sequence[str], rows: Iterable[Sequence[Printable]]) -> No
     if is_terminal(sys.stdout) and len(lines) - 1 <= _MOST_ROWS_DRAWN:
         _draw([[rich_text(cell) for cell in line] for line in lines])
     else:
-        echo(*_aligned(lines))
+        echo(*_aligned(lines), wraps=False)
 
 
 def _on_one_line(cell: Printable) -> Printable:
