@@ -15,7 +15,8 @@ Take the mandate "Backfills must not lock rows", and another rule's "Always take
 5. `finder` ranks the *matches*, each of two `sides` and a clash, and sets apart those that
    `dismissals` has settled. `cache` keeps them until a rule changes.
 6. `report` groups the repeats of one disagreement. `history` keeps only those that are new since a
-   git ref, and `options` gives the commands that would settle each.
+   git ref, for which `vicinity` has only the rules near the change searched. `options` gives the
+   commands that would settle each.
 
 No model is involved, and nothing here picks a winner.
 """

@@ -1,8 +1,9 @@
 """Pick the matches between two rules, for a ruling on them."""
 
 from akinator.conflicts.cache import current_matches
-from akinator.conflicts.matches import Match
+from akinator.conflicts.matches import Match, Matches
 from akinator.conflicts.sides import match_key
+from akinator.conflicts.vicinity import matches_around
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.store.context import Context
@@ -13,7 +14,16 @@ def matches_between(ctx: Context, rules: list[Rule], key: str = "") -> dict[str,
 
     :param key: The key of one match, to return only that one.
     """
-    found = current_matches(ctx)
+    matches = _picked(current_matches(ctx), rules, key)
+    if not matches:
+        # Among thousands of rules, a review looks closer at a few than the search of all does.
+        matches = _picked(matches_around(ctx, rules), rules, key)
+    if not matches:
+        raise _no_such_match(rules, key)
+    return matches
+
+
+def _picked(found: Matches, rules: list[Rule], key: str) -> dict[str, Match]:
     rule_ids = {rule.id for rule in rules}
     matches = {
         match_key(match.one, match.other): match
@@ -23,8 +33,6 @@ def matches_between(ctx: Context, rules: list[Rule], key: str = "") -> dict[str,
     if key:
         wanted = key.strip().lower()
         matches = {name: match for name, match in matches.items() if name == wanted}
-    if not matches:
-        raise _no_such_match(rules, key)
     return matches
 
 

@@ -20,13 +20,6 @@ def current_matches(ctx: Context) -> Matches:
     return ctx.index.cached("conflicts", RULES, Matches, find, _digest_beside_rules(ctx))
 
 
-def have_same_matches(one: Context, other: Context) -> bool:
-    """Return True if two ledgers agree in all that their matches depend on."""
-    if one.docs.rules() != other.docs.rules():
-        return False
-    return _digest_beside_rules(one) == _digest_beside_rules(other)
-
-
 def _digest_beside_rules(ctx: Context) -> str:
     rulings = [Dismissed(ctx).by_rule, Confirmed(ctx).by_rule]
     return ids.digest(repr(ctx.config.vocabulary), repr(rulings))

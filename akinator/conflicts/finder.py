@@ -1,6 +1,7 @@
 """Search a ledger's rules, and rank what the search finds. Work on unchanged rules is reused."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from zlib import crc32
 
@@ -38,6 +39,22 @@ def find_matches(ctx: Context) -> Matches:
     book = Rulebook(ctx)
     versions = {file: _version(rule, book.dismissed) for file, rule in book.rules.items()}
     pairs = _clashing_pairs(ctx, book, versions)
+    return _ranked(ctx, book, pairs, _kept_scopes(ctx, book, versions))
+
+
+def find_matches_among(ctx: Context, files: Iterable[str]) -> Matches:
+    """Return the matches between the rules in force in some files. The index keeps nothing."""
+    book = Rulebook(ctx)
+    versions = dict.fromkeys(files, "")
+    pairs = search(versions, book, book.parser.words).matches()
+    scopes = {file: _narrowed_scopes(book, file, version) for file, version in versions.items()}
+    return _ranked(ctx, book, pairs, scopes)
+
+
+def _ranked(
+    ctx: Context, book: Rulebook, pairs: list[ClashingPair], scopes: dict[str, _NarrowedScopes]
+) -> Matches:
+    """Weigh the pairs that a search found, and sort them into tiers."""
     mandates = _mandates_in_order(book, pairs)
     sides = [book.side(mandate) for mandate in mandates]
     positions = {mandate: position for position, mandate in enumerate(mandates)}
@@ -62,7 +79,6 @@ def find_matches(ctx: Context) -> Matches:
         tier = certain if score >= CERTAIN else weaker
         tier += sorted(by_score[score])
 
-    scopes = _narrowed_scopes(ctx, book, versions)
     narrowed = {}
     for mandate, side in zip(mandates, sides, strict=True):
         if scope := scopes[mandate.rule].by_number.get(mandate.number):
@@ -116,7 +132,7 @@ def _mandates_in_order(book: Rulebook, pairs: list[ClashingPair]) -> list[Mandat
     return sorted(mandates, key=lambda mandate: (rank[mandate.rule], mandate.number))
 
 
-def _narrowed_scopes(
+def _kept_scopes(
     ctx: Context, book: Rulebook, versions: dict[str, str]
 ) -> dict[str, _NarrowedScopes]:
     """Return the narrowed scopes of each rule. They are kept, to spare parsing it again."""
@@ -126,15 +142,19 @@ def _narrowed_scopes(
     for file, version in versions.items():
         if file in earlier and earlier[file].version == version:
             current[file] = earlier[file]
-            continue
-        by_number = {}
-        for number in range(book.count(file)):
-            scope = book.mandate_scope(MandateRef(file, number))
-            if scope != book.scope(file):
-                by_number[number] = scope
-        current[file] = _NarrowedScopes(version, by_number)
+        else:
+            current[file] = _narrowed_scopes(book, file, version)
     ctx.index.remember(_SCOPES, current, vocabulary)
     return current
+
+
+def _narrowed_scopes(book: Rulebook, file: str, version: str) -> _NarrowedScopes:
+    by_number = {}
+    for number in range(book.count(file)):
+        scope = book.mandate_scope(MandateRef(file, number))
+        if scope != book.scope(file):
+            by_number[number] = scope
+    return _NarrowedScopes(version, by_number)
 
 
 def _unreadable_rules(ctx: Context) -> list[Finding]:

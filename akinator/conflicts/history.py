@@ -10,20 +10,13 @@ from akinator.conflicts.search.book import MandateRef
 from akinator.conflicts.sides import Confirmed, Side
 from akinator.model.documents import Rule
 from akinator.store.context import Context
-from akinator.store.history import at_ref
 
 
-def new_since(ctx: Context, since: str | Context, current: list[Match]) -> list[Match]:
-    """Return the matches that did not stand, or stood more weakly, at a ref's merge base.
-
-    :param since: The ref, or a ledger that is already opened at it.
-    """
-    if isinstance(since, str):
-        with at_ref(ctx, since) as base:
-            return new_since(ctx, base, current)
+def new_since(ctx: Context, base: Context, current: list[Match]) -> list[Match]:
+    """Return the matches that did not stand, or stood more weakly, in an earlier ledger."""
     if not current:
         return []
-    past = _PastRules(ctx, since)
+    past = _PastRules(ctx, base)
     return [match for match in current if not past.had(match)]
 
 

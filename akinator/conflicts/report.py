@@ -83,27 +83,39 @@ def grouped(conflicts: list[Conflict]) -> list[list[Conflict]]:
     return list(groups.values())
 
 
-def find(ctx: Context, *, since: str | Context | None = None, possible: int = 0) -> Report:
+def find(ctx: Context, *, since: str | None = None, possible: int = 0) -> Report:
     """Return the conflicts that no one has dismissed.
 
-    :param since: A git ref, or a ledger opened at one. What stood at its merge base is left out.
+    :param since: A git ref. What stood at its merge base is left out.
     :param possible: How many weaker matches to list too.
     """
-    found = current_matches(ctx)
-    certain = found.resolve(found.certain)
-    if since is None:
-        # There can be a great many weaker matches, and mostly they are only counted.
-        weaker = found.resolve(found.weaker) if possible else []
-        weaker_count = len(found.weaker)
-    else:
-        # This loads the grammar, which a report from the index does not need.
-        from akinator.conflicts.history import new_since
+    if since is not None:
+        from akinator.store.history import at_ref
 
-        new = new_since(ctx, since, certain + found.resolve(found.weaker))
-        certain = [match for match in new if match.clash.certain]
-        weaker = [match for match in new if not match.clash.certain]
-        weaker_count = len(weaker)
-    listed = _as_conflicts(certain + _most_varied(weaker, possible), found)
+        with at_ref(ctx, since) as past:
+            return introduced(ctx, past, possible=possible)
+    found = current_matches(ctx)
+    # There can be a great many weaker matches, and mostly they are only counted.
+    weaker = found.resolve(found.weaker) if possible else []
+    certain = found.resolve(found.certain)
+    return _report(found, certain, _most_varied(weaker, possible), len(found.weaker))
+
+
+def introduced(ctx: Context, past: Context, *, possible: int = 0) -> Report:
+    """Return what `find` does, less what stood in an earlier ledger."""
+    # These load the grammar and the globs, which a report from the index does not need.
+    from akinator.conflicts.history import new_since
+    from akinator.conflicts.vicinity import changed_rules, matches_around
+
+    found = matches_around(ctx, changed_rules(ctx, past))
+    new = new_since(ctx, past, found.resolve(found.certain + found.weaker))
+    certain = [match for match in new if match.clash.certain]
+    weaker = [match for match in new if not match.clash.certain]
+    return _report(found, certain, _most_varied(weaker, possible), len(weaker))
+
+
+def _report(found: Matches, certain: list[Match], weaker: list[Match], weaker_count: int) -> Report:
+    listed = _as_conflicts(certain + weaker, found)
     return Report(
         conflicts=listed[: len(certain)],
         possible=listed[len(certain) :],

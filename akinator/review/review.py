@@ -13,8 +13,7 @@ from akinator.checks.builtin.violation import added_by
 from akinator.checks.changes import Changes
 from akinator.checks.loss import Loss
 from akinator.checks.waivers import unwaived
-from akinator.conflicts import report
-from akinator.conflicts.cache import have_same_matches
+from akinator.conflicts import report, vicinity
 from akinator.formats.secrets import redact
 from akinator.model.entries import is_ruling
 from akinator.model.findings import Finding
@@ -122,10 +121,10 @@ class _Introduced(NamedTuple):
 
 
 def _introduced_conflicts(ctx: Context, past: Context) -> _Introduced:
-    # Most changes leave the rules alone, and a first search of 10,000 takes half of the review.
-    if have_same_matches(ctx, past):
+    # Most changes leave the rules alone, and need not load the grammar.
+    if not vicinity.changed_rules(ctx, past):
         return _Introduced([], 0)
-    found = report.find(ctx, since=past)
+    found = report.introduced(ctx, past)
     return _Introduced(found.conflicts, found.possible_count)
 
 
