@@ -64,5 +64,9 @@ def _add_rule(ledger: Ledger, rng: random.Random, folder: int) -> str:
 
 
 def _contents(root: Path) -> dict[Path, bytes]:
-    files = (path for folder in ("rules", "knowledge", "src", "log") for path in (root / folder).rglob("*"))
+    files = (
+        path
+        for folder in ("rules", "knowledge", "src", "log")
+        for path in (root / folder).rglob("*")
+    )
     return {path: path.read_bytes() for path in files if path.is_file()}

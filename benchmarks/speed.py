@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator import Ledger
-from benchmarks import ledgers, monorepo, peers, workloads
+from benchmarks import ledgers, monorepo, peers, pull_request, workloads
 
 AKINATOR = shutil.which("akinator", path=Path(sys.executable).parent) or "akinator"
 EMPTY_TYPER = [
@@ -117,11 +117,13 @@ def first_index(root: Path) -> float:
 
 
 def first_times(root: Path) -> dict[str, float]:
-    """Time the first index, and then each first comparison with a commit."""
+    """Time the first index, and then each first look at a pull request."""
     times = {"first index": first_index(root)}
-    for command in ("check --since", "review"):
-        shutil.rmtree(root / ".git/akinator/past", ignore_errors=True)
-        times[f"first {command}"] = run([AKINATOR, *command.split(), "HEAD"], root)
+    with pull_request.in_work_tree(root):
+        for command in ("check --since", "review"):
+            run([AKINATOR, "search", "absent"], root)
+            pull_request.forget_all_but_the_index(root)
+            times[f"first {command}"] = run([AKINATOR, *command.split(), "HEAD"], root)
     return times
 
 
