@@ -1,6 +1,7 @@
 """What a branch does to the ledger, and what the ledger says about the files that it changes."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct, convert, to_builtins
@@ -26,6 +27,7 @@ from akinator.store.history import at_ref
 from akinator.store.index import DOCUMENTS
 
 _DECISIONS_NAMED = 5
+_REPEATED_TEXTS = 256
 
 
 class Decision(Struct, frozen=True):
@@ -140,9 +142,15 @@ def _redacted(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_redacted(item) for item in value]
     if isinstance(value, str):
-        # A file's name need not be UTF-8, and JSON must be.
-        return redact(value).encode(errors="replace").decode()
+        return _redacted_text(value)
     return value
+
+
+# Each of the rules and lessons that apply everywhere names the same few files.
+@lru_cache(maxsize=_REPEATED_TEXTS)
+def _redacted_text(text: str) -> str:
+    # A file's name need not be UTF-8, and JSON must be.
+    return redact(text).encode(errors="replace").decode()
 
 
 def _default_branch(ctx: Context) -> str:

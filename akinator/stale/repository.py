@@ -63,7 +63,7 @@ class Repository:
             whole = f"{self._ctx.root}/{path}"
             with suppress(OSError, ValueError):
                 if stat.S_ISREG(os.lstat(whole).st_mode):
-                    with open(whole, "rb") as file:
+                    with open(whole, "rb", buffering=0) as file:
                         return file.read().decode(errors="replace")
         return worktree.read(self._ctx, path).decode(errors="replace")
 

@@ -76,6 +76,13 @@ class _Successors(NamedTuple):
     by_id: dict[str, tuple[str, ...]]
 
 
+class _Decoded(NamedTuple):
+    """All the records of one type, as of one version of the index."""
+
+    version: str
+    documents: list[Document]
+
+
 class _Adoptions(NamedTuple):
     """The rules that adoption changes, by their files, as of one version of the index."""
 
@@ -89,6 +96,7 @@ class Documents:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._successors: dict[str, _Successors] = {}
+        self._decoded: dict[str, _Decoded] = {}
         self._adoptions: _Adoptions | None = None
         self.merges = Merges(index, self)
 
@@ -99,14 +107,14 @@ class Documents:
     def rules(self, status: str | None = None) -> list[Rule]:
         """Return all rules, or those whose file declares a status."""
         self._index.need_all_guides()
-        return cast(list[Rule], self._select("rule", _WITH_STATUS, status))
+        return cast(list[Rule], self._with_status("rule", status))
 
     def failures(self) -> list[Failure]:
-        return cast(list[Failure], self._select("failure", _WITH_STATUS, None))
+        return cast(list[Failure], self._with_status("failure", None))
 
     def knowledge(self, status: str | None = None) -> list[Knowledge]:
         """Return all knowledge, or that whose file declares a status."""
-        return cast(list[Knowledge], self._select("knowledge", _WITH_STATUS, status))
+        return cast(list[Knowledge], self._with_status("knowledge", status))
 
     def rules_for(self, paths: Sequence[str]) -> list[Rule]:
         """Return the rules, of any status, whose scope takes in one of these paths."""
@@ -284,6 +292,17 @@ class Documents:
             for record in cast(list[Rule | Knowledge], candidates)
             if any(globs.matches(record.matched_scope, path) for path in paths)
         ]
+
+    def _with_status(self, record_type: str, status: str | None) -> list[Document]:
+        if status is not None:
+            return self._select(record_type, _WITH_STATUS, status)
+        # A review asks for all the rules ten times, and decoding 10,000 takes 50 ms.
+        version = self._index.need(*AREAS[record_type])
+        known = self._decoded.get(record_type)
+        if known is None or known.version != version:
+            known = _Decoded(version, self._select(record_type, _WITH_STATUS, None))
+            self._decoded[record_type] = known
+        return list(known.documents)
 
     def _select(self, record_type: str, condition: str, parameter: str | None) -> list[Document]:
         documents = self._load(record_type, condition, parameter)

@@ -4,8 +4,7 @@ Copying 20,000 records out of git and parsing them again takes several times as 
 rest of a review.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 
 from msgspec.msgpack import encode
 
@@ -27,7 +26,9 @@ DOCUMENT_TABLES = {
     "links": "file",
     "scopes": "file",
 }
-_DOCUMENT_FILES = "SELECT n FROM files WHERE area IN ('rules', 'failures', 'knowledge')"
+_DOCUMENT_FILES = "SELECT n FROM present.files WHERE area IN ('rules', 'failures', 'knowledge')"
+# As bytes, since a path need not be UTF-8.
+_OWN_FILE = "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
 _FILES_WITH_DECISIONS = """
     SELECT DISTINCT path FROM entries AS record CROSS JOIN entries AS line USING (id)
     CROSS JOIN files ON files.n = line.file
@@ -42,28 +43,28 @@ def seed(past: Index, present: Index) -> None:
     """
     if past.query("SELECT 1 FROM areas UNION ALL SELECT 1 FROM files LIMIT 1"):
         return
-    with _one_view(present), past.db:
-        past.db.execute("BEGIN IMMEDIATE")
-        for table, column in DOCUMENT_TABLES.items():
-            asked = f"SELECT * FROM {table} WHERE {column} IN ({_DOCUMENT_FILES})"
-            with closing(present.db.execute(asked)) as rows:
-                places = ", ".join("?" * len(rows.description))
-                past.db.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
-        # Nobody searches the past, so it needs each file's text and none of its words.
-        texts = present.query(
-            f"SELECT rowid, whole FROM doc_words WHERE rowid IN ({_DOCUMENT_FILES})"
-        )
-        past.db.executemany("INSERT INTO doc_words(rowid, whole) VALUES (?, ?)", texts)
-
-
-@contextmanager
-def _one_view(index: Index) -> Iterator[None]:
-    """Hide what other processes write meanwhile. A savepoint also works inside a transaction."""
-    index.query("SAVEPOINT one_view")
+    [(file,)] = present.query(_OWN_FILE)
+    if not file:
+        # An index in memory cannot be attached, so the past reads its files itself.
+        return
+    # Passing the rows of 20,000 records through Python took 0.7 s, and this takes 0.3.
+    past.query("ATTACH ? AS present", file)
     try:
-        yield
+        with past.db:
+            # This transaction only reads the present, and hides what others write there meanwhile.
+            past.db.execute("BEGIN")
+            _copy_documents(past)
     finally:
-        index.query("RELEASE one_view")
+        past.query("DETACH present")
+
+
+def _copy_documents(past: Index) -> None:
+    for table, column in DOCUMENT_TABLES.items():
+        rows = f"SELECT * FROM present.{table} WHERE {column} IN ({_DOCUMENT_FILES})"
+        past.query(f"INSERT INTO main.{table} {rows}")
+    # Nobody searches the past, so it needs each file's text and none of its words.
+    texts = f"SELECT rowid, whole FROM present.doc_words WHERE rowid IN ({_DOCUMENT_FILES})"
+    past.query(f"INSERT INTO main.doc_words(rowid, whole) {texts}")
 
 
 def shared_files(

@@ -18,6 +18,8 @@ _SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z
 _FILE_NAME = re.compile(r".*\.(?:[a-z]{1,3}|java|json|yaml|toml|html|swift|dart|scala|lock)")
 # In prose and in diagrams only a name with humps counts.
 _HUMPED = re.compile(r"(?<![\w/.@-])[A-Za-z][a-z]+(?:[A-Z][a-z]+)+(?![\w/-]|\.\w)")
+# Few lines have a hump, and this rules the others out in a seventh of the time.
+_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 # Such a word is a product or a way to spell, and looking it up would read all the code.
 _NO_IDENTIFIER = re.compile(r".*(?:Script|Hub|Lab|Case)")
 _IMPORTED = re.compile(r"\s*(?:import (?:type )?\{|from \S+ import )(?P<names>[^}#]*)")
@@ -60,7 +62,7 @@ def _bare_names(statement: StatementLine) -> list[str]:
     if imported := _IMPORTED.match(statement.text):
         return list(filter(_SEVERAL_WORDS.search, _WORD.findall(imported["names"])))
     # A sample of code makes up the rest of its names.
-    if statement.block.language not in _DIAGRAMS:
+    if statement.block.language not in _DIAGRAMS or not _HUMP.search(statement.text):
         return []
     return _HUMPED.findall(statement.text)
 
