@@ -35,7 +35,7 @@ _EXAMPLE_ABROAD = r"例(?!外)|예시|\b(?:ejemplos?|exempl[eo]s?|beispiele?|z\.
 _EXAMPLE = (
     r"(?i)\b(?:e\.g|eg|ex|for (?:example|instance)|such as|like|naming|named|imagine|suppose"
     r"|equivalent (?:of|to))\b"
-    rf"|\bexamples?\b(?:\W*$|\W*:)|{_EXAMPLE_ABROAD}"
+    rf"|\bexamples?\b(?:\W*$|\W*:)|^\W*example\b|{_EXAMPLE_ABROAD}"
 )
 _TO_CREATE = (
     r"(?i)\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writes?|written|saves?|saved|outputs?"
@@ -50,14 +50,15 @@ _AS_MEANS = r"(?i)\b(?:using|via|with|from|through|by|use|see|follow(?:ing)?|ext
 _UNSURE = (
     r"(?i)\b(?:(?:if|when|unless|whether)\b.{0,40}\b(?:exists?|present|missing|absent|available)"
     r"|optional|planned|future|not yet|to be (?:created|added)|(?:git-?)?ignored|untracked"
-    r"|not (?:committed|tracked|checked in)|at runtime|auto-?generated|upstream"
+    r"|not (?:committed|tracked|checked in)|out of scope|at runtime|auto-?generated|upstream"
     r"|(?:that|other|another|separate|sibling|their|user's|target) (?:repo|repository|project))\b"
     r"|\((?:generated|created|new|later)\b|`[\w./-]+`\W{0,3} repo(?:sitory)?\b"
 )
 _DOUBTFUL_SECTION = (
     r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['\u2019]ts?|never|avoid|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
-    r"|planned|future|roadmap|proposed|todo|target (?:structure|layout|architecture))\b"
+    r"|planned|future|roadmap|proposed|todo|target (?:structure|layout|architecture)"
+    r"|files? to (?:create|add)|new files?)\b"
     rf"|\bdo not\W*$|{_EXAMPLE_ABROAD}"
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"

@@ -39,3 +39,10 @@ def test_an_emptied_tray_is_not_missed_but_a_dismantled_package_is(repo):
         repo.git("rm", "-q", f"docs/open/{number}.md", f"src/policy/{number}.py")
         repo.commit()
     assert names(repo) == ["src/policy/"]
+
+
+def test_a_subpath_of_a_package_is_no_folder_unless_it_was_named_while_there(repo):
+    repo.write("AGENTS.md", "Fixtures are in `auth/data`.\n")
+    move_away(repo, [], ["packages/auth/test/a.ts", "packages/auth/data/a.ts"])
+    repo.write("AGENTS.md", "Fixtures are in `auth/data`.\n\nTake `client` from `auth/test`.\n")
+    assert names(repo) == ["auth/data"]

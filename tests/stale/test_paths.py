@@ -56,6 +56,14 @@ SILENT = [
     "```sh\n# Example\nmake\nmake\nmake\npython src/seed.py\n```",
     "The sources are `src/app/*.{js,py}`, and the entry is `src/app/main.{py,ts}`.",
     "See `notes/setup.md` in `contracts/`.",
+    "Files to create:\n\n- `src/app/views/a.py`: a view",
+    "- `src/jobs/` (out of scope): the nightly jobs",
+    "**Example layout (src/app/proxy.py):**",
+    "It is cited in the global `readme.md`.",
+    '```sh\ngit checkout -b "docs/$TOPIC"\n```',
+    "Open [the ticket](JIRA_BASE/browse/1).",
+    "Create `src/try.py`.\n\n```sh\npython src/try.py\n```",
+    "See [a](../a.md), [b](../b.md), [c](../c.md) and [d](../d.md).",
     "Take care with `**/jobs/**`.",
     "Read `docs/guide.md` if it exists.",
     "<!-- `src/app/proxy.py` -->",
@@ -75,6 +83,7 @@ def project(repo):
         repo.write(name, name)
     repo.write(".gitmodules", '[submodule "parser"]\n\tpath = libs/parser\n')
     repo.write("libs/README.md", "")
+    repo.write("README.md", "")
     repo.commit()
     repo.git("rm", "-q", *REMOVED)
     repo.write(".gitignore", "out/\n")

@@ -94,7 +94,7 @@ def _finding(
     subject = f"`{mention.name}`"
     if mention.form == "tree":
         subject = f"`{trace.tail}`"
-    elif not mention.path.rstrip("/*").endswith(trace.tail):
+    elif not mention.path.rstrip("/*").endswith(trace.tail.rstrip("*")):
         subject = f"`{trace.tail}` in {subject}"
     if trace.fate == "unknown":
         cause = f"{subject} does not exist"

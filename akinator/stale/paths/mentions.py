@@ -49,6 +49,7 @@ _ENTERED = re.compile(r"\bcd ([\w-]+)(?![^\s;)])")
 _GIT_REF = re.compile(
     r"(?:origin|refs/(?:heads|tags|remotes|pull))/|upstream/(?:main|master|develop|HEAD)$"
 )
+_BRANCH_BEFORE = re.compile(r"""\bgit .*(?:-[bB]|switch(?: -c)?|branch(?: -\w)?|origin) ["']?$""")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]*$")
 
 
@@ -101,7 +102,9 @@ def is_installed(mention: PathMention) -> bool:
 
 def is_git_ref(mention: PathMention) -> bool:
     """Return whether this names a branch or a tag, as `origin/main` does."""
-    return bool(_GIT_REF.match(mention.path)) and not has_extension(mention.path)
+    if has_extension(mention.path):
+        return False
+    return bool(_GIT_REF.match(mention.path) or _BRANCH_BEFORE.search(mention.text_before))
 
 
 def leaves_the_root(mention: PathMention) -> bool:

@@ -1,4 +1,4 @@
-"""A path that is not there, with the facts that `certainty` weighs."""
+"""A path that is not there, with the facts that the reasons for doubt weigh."""
 
 import re
 from dataclasses import dataclass
@@ -37,6 +37,10 @@ class MissingPath:
     @property
     def is_in_skill(self) -> bool:
         return self.mention.statement.page.kind == "skill"
+
+    @property
+    def is_in_skill_or_tree(self) -> bool:
+        return self.is_in_skill or self.mention.form == "tree"
 
     @property
     def is_in_inventory(self) -> bool:

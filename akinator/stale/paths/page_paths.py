@@ -1,7 +1,7 @@
 """What the paths of one page, taken together, say about each of them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _REAL_ITEMS = 2
 # A tree that was drawn from the repository has a slip or two, but no such share of them.
 _IMAGINED_SHARE = 0.3
 _IMAGINED_ENTRIES = 3
+# A few links that never led anywhere may be a writer's slips.
+_COPIED_LINKS = 4
 _RELATIVE_TO = r"(?i)\brelative to\W*$"
 _WITHIN = r"(?i)\b(?:in|inside|within)(?: the)? [`*]*$"
 
@@ -65,6 +67,26 @@ class PagePaths:
         )
         # The path that is being judged is one of the unknown.
         return fates["there"] + fates["removed"] >= fates["unknown"] - 1
+
+    @cached_property
+    def has_mostly_unknown_links(self) -> bool:
+        """Whether several of the places that the page links to, and most, never existed."""
+        fates = {
+            trace.path: trace.fate for mention, trace in self._traced if mention.form == "link"
+        }
+        unknown = sum(fate == "unknown" for fate in fates.values())
+        return unknown >= _COPIED_LINKS and unknown > len(fates) / 2
+
+    def mentions_of(self, path: str) -> list[PathMention]:
+        """Return each place where the page names a path."""
+        return self._mentions_by_path[path]
+
+    @cached_property
+    def _mentions_by_path(self) -> dict[str, list[PathMention]]:
+        mentions = defaultdict(list)
+        for mention, trace in self._traced:
+            mentions[trace.path].append(mention)
+        return mentions
 
     def is_placed_abroad(self, mention: PathMention) -> bool:
         """Return whether the line puts a path in another project: "run `a.sh` in `sibling/`"."""
