@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from akinator.checks.changes import Changes, ReadLine
 from akinator.formats.secrets import redact
@@ -72,9 +72,21 @@ def _in_settings(changes: Changes) -> Iterator[Widening]:
         text = f"{name} decisions {when} need the owner's approval"
         yield Widening(kind="Guarded classes", text=text, file=CONFIG_FILE)
     for name, effect in _SETTINGS.items():
+        if name == "folders" and _only_places_first_log(changes):
+            continue
         if getattr(old, name) != getattr(new, name):
             text = f"`{name}` decides {effect}"
             yield Widening(kind="Setting changed", text=text, file=CONFIG_FILE)
+
+
+def _only_places_first_log(changes: Changes) -> bool:
+    """Tell whether no folder moved but that of a log which held nothing, and so hides nothing."""
+    old = changes.past.config.folders
+    new = changes.ctx.config.folders
+    if old.log == new.log or structs.replace(old, log=new.log) != new:
+        return False
+    in_old_log = (path for path in changes.past.base.tree if path.startswith(f"{old.log}/"))
+    return not any(map(old.holds_record, in_old_log))
 
 
 def _in_rules(changes: Changes) -> Iterator[Widening]:

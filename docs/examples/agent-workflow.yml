@@ -16,6 +16,8 @@ on:
         required: true
 permissions:
   contents: read
+env:
+  LOG: log # or `folders.log`, if akinator.toml has it
 jobs:
   work:
     runs-on: ubuntu-latest
@@ -40,8 +42,8 @@ jobs:
         if: always()
         run: |
           akinator sync
-          git add log
-          git diff --cached --name-only --diff-filter=A -z "$GITHUB_SHA" -- log |
+          git add "$LOG"
+          git diff --cached --name-only --diff-filter=A -z "$GITHUB_SHA" -- "$LOG" |
             xargs -0r cat > "$RUNNER_TEMP/$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT.jsonl"
       - uses: actions/upload-artifact@v7
         if: always()
@@ -62,12 +64,12 @@ jobs:
         with:
           pattern: records-*
           merge-multiple: true
-          path: log/ci
+          path: ${{ env.LOG }}/ci
       - name: Commit the records
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git add --force 'log/ci/*.jsonl'
+          git add --force "$LOG/ci/*.jsonl"
           git diff --cached --quiet && exit 0
           git commit -m "Record run $GITHUB_RUN_ID"
           for _ in 1 2 3; do git pull --rebase && git push && exit 0; done

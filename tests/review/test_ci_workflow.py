@@ -25,6 +25,7 @@ def test_a_failed_jobs_records_reach_the_default_branch(repo, tmp_path):
     temp.mkdir()
     env = os.environ | {
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "LOG": "akinator-log",
         "WORK": "fix-backfill",
         "RUNNER_TEMP": str(temp),
         "GITHUB_SHA": repo.git("rev-parse", "HEAD"),
@@ -36,9 +37,8 @@ def test_a_failed_jobs_records_reach_the_default_branch(repo, tmp_path):
         runner, failed = Repo(tmp_path / name), []
         for step in job["steps"]:
             if "download-artifact" in step.get("uses", ""):
-                runner.write(
-                    f"{step['with']['path']}/41-1.jsonl", (temp / "41-1.jsonl").read_bytes()
-                )
+                folder = step["with"]["path"].replace("${{ env.LOG }}", env["LOG"])
+                runner.write(f"{folder}/41-1.jsonl", (temp / "41-1.jsonl").read_bytes())
             elif "name" in step and ("if" in step or not failed):
                 done = subprocess.run(["bash", "-ec", step["run"]], cwd=runner.path, env=env)
                 failed += [step["name"]] if done.returncode else []

@@ -44,6 +44,16 @@ def test_the_log_keeps_out_of_an_applications_ignored_folder(repo, file, pattern
     assert len(repo.json("log")) == 2
 
 
+def test_moving_the_log_widens_trust_only_once_it_holds_records(repo):
+    repo.write(".gitignore", "/log\n")
+    repo.commit()
+    repo.ok("decide", "Ship it")
+    assert "Nothing widens trust" in repo.ok("review", "HEAD")
+    repo.commit()
+    repo.write("akinator.toml", "")
+    assert "`folders` decides" in repo.ok("review", "HEAD")
+
+
 def test_init_chooses_the_same_folder_as_a_first_write(repo):
     repo.write(".gitignore", "/log\n")
     assert "is in akinator-log/" in repo.run("init").err
