@@ -23,5 +23,8 @@ class VettedLedger(Ledger):
         return self._read(vetting.vetted_evolve, *rules)
 
     def warning_of_unread_rules(self) -> str:
-        """Return a paragraph on the rule files that could not be read, or "" if all could."""
-        return self._read(context_text.warning_of_unread_rules)
+        """Return a paragraph on the rule files that could not be read, or "" if all could.
+
+        It speaks of the files as the last call saw them, and so need not list them again.
+        """
+        return self._call(context_text.warning_of_unread_rules, refresh=False)

@@ -77,11 +77,11 @@ def _warning_of_unread_rules(look_up: Tool, ledger: VettedLedger) -> Tool:
 
     @wraps(look_up)
     def call(**arguments: object) -> str:
-        warning = ledger.warning_of_unread_rules()
         try:
-            return warning + redact(look_up(**arguments), spare_examples=True)
+            answer = redact(look_up(**arguments), spare_examples=True)
         except Refusal as refusal:
-            raise ToolError(bounded(f"{warning}{refusal}")) from None
+            raise ToolError(bounded(f"{ledger.warning_of_unread_rules()}{refusal}")) from None
+        return ledger.warning_of_unread_rules() + answer
 
     return call
 
