@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks import ledgers
-from benchmarks.speed import run
+from benchmarks.timing import run
 
 OFFLINE = [
     "--disable-gpu",

@@ -14,11 +14,10 @@ from pathlib import Path
 
 from benchmarks import ledgers, peers
 from benchmarks.cpu_time import timed_run
-from benchmarks.speed import AKINATOR
+from benchmarks.timing import AKINATOR, BARE, BARE_PYTHON
 from benchmarks.workloads import FILE, unique
 
 USUAL_RUNS = 15
-BARE = "bare Python"
 PRIME = "ml prime"
 FORBIDDING = '---\nscope: src/m2/**\nforbid: [{text: "sleep("}]\n---\nNever sleep.\n'
 UNGUARDED_FILE = "src/m3/main.py"
@@ -76,7 +75,7 @@ def build(home: Path, has_mulch: bool) -> None:
 
 
 def one_run(home: Path, mulch: str | None) -> dict[str, float]:
-    times = {BARE: cpu_ms([sys.executable, "-c", "pass"], home)}
+    times = {BARE: cpu_ms(BARE_PYTHON, home)}
     if mulch:
         times[PRIME] = cpu_ms([mulch, "prime", "--files", FILE], home / "mulch")
     common = {"session_id": unique(), "cwd": str(home / "ledger")}

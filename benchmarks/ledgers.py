@@ -87,22 +87,22 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
+def git(root: Path, *words: str) -> str:
+    """Return the output of a git command, which must succeed."""
+    who = ("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
+    return subprocess.check_output(["git", *who, *words], cwd=root, text=True, errors="replace")
+
+
+def commit_all(root: Path, message: str) -> None:
+    git(root, "add", "-A")
+    git(root, "commit", "--allow-empty", "-qm", message)
+
+
 def commit(root: Path) -> None:
-    for arguments in (
-        ("init", "-q"),
-        ("checkout", "-qB", "main"),
-        ("add", "-A"),
-        ("commit", "-qm", "Add the records"),
-    ):
-        settings = (
-            "-c",
-            "user.name=bench",
-            "-c",
-            "user.email=bench@example.com",
-            "-c",
-            "gc.auto=0",
-        )
-        subprocess.run(["git", *settings, *arguments], cwd=root, check=True)
+    """Make a folder a repository, with all its files in one commit."""
+    git(root, "init", "-q")
+    git(root, "checkout", "-qB", "main")
+    commit_all(root, "Add the records")
 
 
 def build(root: Path, size: Size) -> None:

@@ -13,22 +13,27 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from akinator import Ledger
-from benchmarks import ledgers, monorepo, peers, pull_request, workloads
+from benchmarks import calls, ledgers, monorepo, peers, pull_request, workloads
+from benchmarks.timing import (
+    AKINATOR,
+    BARE,
+    BARE_PYTHON,
+    EMPTY_TYPER,
+    TYPER,
+    Timer,
+    drop_index,
+    process_timer,
+    run,
+    timed,
+)
+from benchmarks.workloads import SEEDED
 
-AKINATOR = shutil.which("akinator", path=Path(sys.executable).parent) or "akinator"
-EMPTY_TYPER = [
-    sys.executable,
-    "-c",
-    "import typer\napp = typer.Typer()\napp.command()(lambda: None)\napp([])",
-]
-TYPER = "empty Typer app"
 SLOW_MS = 5000  # what takes longer is counted once
 
 PEER_SIZE = "medium"
@@ -57,6 +62,7 @@ TARGETS = (
     Target("medium", "hook, rules to give", "ml prime, again", 0.5),
     Target("medium", "hook, a prompt", "ml prime, again", 0.5),
     Target("medium", "hook, nothing new", "ml prime, again", 0.5),
+    Target("medium", "hook, nothing new", f"{BARE}, again", 3.0),
     Target("medium", "graph", TYPER, 2.5),
     Target("medium", "check", TYPER, 2.5),
     Target("medium", "rule list --for", TYPER, 1.4),
@@ -77,28 +83,6 @@ TARGETS = (
     Target("monorepo", "check (cold)", TYPER, 40.0),
     Target("monorepo", "check", TYPER, 10.0),
 )
-
-
-def run(command: list[str], folder: Path, stdin: str = "") -> float:
-    """Milliseconds for a whole process, which must not be refused or fail."""
-    began = time.perf_counter()
-    done = subprocess.run(
-        command, cwd=folder, input=stdin.encode(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    if done.returncode > 1:
-        raise SystemExit(f"{command} failed: {done.stderr.decode()}")
-    return (time.perf_counter() - began) * 1000
-
-
-def timed(call: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    call()
-    return (time.perf_counter() - began) * 1000
-
-
-def drop_index(root: Path) -> None:
-    for file in root.glob(".git/akinator/index.sqlite*"):
-        file.unlink()
 
 
 def first_index(root: Path) -> float:
@@ -127,20 +111,7 @@ def first_times(root: Path) -> dict[str, float]:
     return times
 
 
-def process_timer(
-    ledger: Ledger, prepare: workloads.Prepare, is_cold: bool = False
-) -> Callable[[], float]:
-    def measure() -> float:
-        words, stdin = prepare()
-        ledger.close()
-        if is_cold:
-            drop_index(ledger.root)
-        return run([AKINATOR, *words], ledger.root, stdin)
-
-    return measure
-
-
-def peer_timers(home: Path, size: ledgers.Size) -> dict[str, Callable[[], float]]:
+def peer_timers(home: Path, size: ledgers.Size) -> dict[str, Timer]:
     timers = {}
     if ml := shutil.which("ml"):
         if not (home / "mulch").exists():
@@ -154,7 +125,7 @@ def peer_timers(home: Path, size: ledgers.Size) -> dict[str, Callable[[], float]
     return timers
 
 
-def medians(timers: dict[str, Callable[[], float]], runs: int) -> dict[str, float]:
+def medians(timers: dict[str, Timer], runs: int) -> dict[str, float]:
     """Return each timer's median. The first turn is not counted.
 
     Runs take turns, so that a busy moment of the machine falls on all alike.
@@ -167,22 +138,6 @@ def medians(timers: dict[str, Callable[[], float]], runs: int) -> dict[str, floa
     return {name: statistics.median(times[1:]) for name, times in samples.items()}
 
 
-async def through_mcp(root: Path, runs: int) -> dict[str, float]:
-    from mcp import Client, StdioServerParameters
-
-    found = {}
-    async with Client(StdioServerParameters(command=AKINATOR, args=["mcp"], cwd=root)) as client:
-        for tool, arguments in workloads.MCP_CALLS.items():
-            times = []
-            for _ in range(runs + 1):
-                began = time.perf_counter()
-                result = await client.call_tool(tool, arguments)
-                times.append((time.perf_counter() - began) * 1000)
-                assert not result.is_error, result
-            found[f"MCP {tool}"] = statistics.median(times[1:])
-    return found
-
-
 def chosen(work: dict, only: list[str]) -> dict:
     """Return the work whose name holds one of the words, or all of it if there are none."""
     if not only:
@@ -192,11 +147,13 @@ def chosen(work: dict, only: list[str]) -> dict:
 
 def open_ledger_times(ledger: Ledger, options: argparse.Namespace) -> dict[str, float]:
     """Time the API and the MCP server."""
-    calls = workloads.api_calls(ledger)
-    timers = {f"API {name}": partial(timed, call) for name, call in calls.items()}
+    api_calls = calls.api_calls(ledger, SEEDED)
+    timers = {f"API {name}": partial(timed, call) for name, call in api_calls.items()}
     times = medians(chosen(timers, options.only), options.runs)
     if not options.only or "MCP" in options.only:
-        times |= asyncio.run(through_mcp(ledger.root, options.runs))
+        samples = asyncio.run(calls.through_mcp(ledger.root, SEEDED, options.runs + 1))
+        for name, (first, *later) in samples.items():
+            times[f"MCP {name}"] = statistics.median(later or [first])
     return times
 
 
@@ -222,15 +179,15 @@ def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict
     times: dict[str, float] = {}
     if not options.only or "first" in options.only:
         times |= first_times(root)
-    references = {TYPER: lambda: run(EMPTY_TYPER, root)}
+    references = {TYPER: lambda: run(EMPTY_TYPER, root), BARE: lambda: run(BARE_PYTHON, root)}
     if root.name == PEER_SIZE:
         references |= peer_timers(root.parent, size)
-    yardsticks = [name for name in (TYPER, "ml prime") if name in references]
+    yardsticks = [name for name in (TYPER, BARE, "ml prime") if name in references]
     with Ledger(root) as ledger, contextlib.chdir(root):
         for group in workloads.GROUPS:
             if group is workloads.editing:
                 times |= open_ledger_times(ledger, options)
-            work = chosen(group(ledger), options.only)
+            work = chosen(group(ledger, SEEDED), options.only)
             timers = {name: process_timer(ledger, prepare) for name, prepare in work.items()}
             if group is workloads.reading:
                 timers = references | timers

@@ -6,23 +6,33 @@ Each entry prepares one run, untimed, and returns the command's words and its st
 import json
 import secrets
 import shutil
-import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from akinator import Ledger
-from benchmarks.ledgers import ORDERED_ITEMS, write
+from akinator import Ledger, StandaloneRouter
+from benchmarks.ledgers import ORDERED_ITEMS, commit_all, git, write
 
 Prepare = Callable[[], tuple[list[str], str]]
-FILE = "src/m2/main.py"
-RULE, LESSON, FAILURE = "0011", "k-00000010", "f0009"
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
-MCP_CALLS = {
-    "rules_for_paths": {"paths": [FILE]},
-    "search": {"text": "invoice replica"},
-    "lineage": {"id": RULE},
-    "briefing": {"work": "fix-quota", "paths": [FILE]},
-}
+
+
+class Subject(NamedTuple):
+    """What the work in one repository is about."""
+
+    file: str  # one that a rule governs
+    folder: str  # where new rules apply, and new files go
+    rule: str
+    costly_rule: str  # one that caused a failure
+    lesson: str
+    failure: str
+    words: str  # to search for
+    base: str  # the commit that a review compares with
+
+
+FILE = "src/m2/main.py"
+# The subject of every ledger that `benchmarks.ledgers` builds.
+SEEDED = Subject(FILE, "src/m1", "0011", "0009", "k-00000010", "f0009", "invoice replica", "HEAD")
 
 
 def fixed(line: str, stdin: str = "") -> Prepare:
@@ -37,25 +47,25 @@ def unique() -> str:
     return "".join(secrets.choice("ghijklmnopqrstuvwxyz") for _ in range(10))
 
 
-def reading(ledger: Ledger) -> dict[str, Prepare]:
+def reading(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Commands that change nothing, so each finds the index and its caches warm."""
     for run in ("one", "two"):
         ledger.outcome([ledger.start("paired", run=run).id], result="confirmed")
     lines = {
-        "graph ID": f"graph {LESSON}",
-        "rule list --for": f"rule list --for {FILE}",
-        "show": f"show {RULE}",
-        "search": "search invoice replica",
-        "evolve RULE": "evolve 0009",
+        "graph ID": f"graph {subject.lesson}",
+        "rule list --for": f"rule list --for {subject.file}",
+        "show": f"show {subject.rule}",
+        "search": f"search {subject.words}",
+        "evolve RULE": f"evolve {subject.costly_rule}",
         "first look": "",
         "check --diff": "check --diff",
         "import git": "import git",
         "log --type": "log --type problem --json",
         "compare": "compare one two",
         "plan": "plan alpha beta gamma",
-        "review": "review HEAD",
-        "check --since": "check --since HEAD",
-        "conflicts --since": "conflicts --since HEAD",
+        "review": f"review {subject.base}",
+        "check --since": f"check --since {subject.base}",
+        "conflicts --since": f"conflicts --since {subject.base}",
         "dashboard": f"dashboard --output {ledger.root.parent / 'dashboard.html'}",
     }
     plain = (
@@ -75,11 +85,11 @@ def reading(ledger: Ledger) -> dict[str, Prepare]:
     return {name: fixed(line) for name, line in lines.items()}
 
 
-def logging(ledger: Ledger) -> dict[str, Prepare]:
+def logging(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Commands that append to the log. Each follows another's write."""
 
     def event(session: str, name: str) -> tuple[list[str], str]:
-        tool = {"tool_name": "Edit", "tool_input": {"file_path": str(ledger.root / FILE)}}
+        tool = {"tool_name": "Edit", "tool_input": {"file_path": str(ledger.root / subject.file)}}
         return ["hook"], json.dumps(
             {"session_id": session, "cwd": str(ledger.root), "hook_event_name": name, **tool}
         )
@@ -93,20 +103,20 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
         ledger.open_conversation(session := unique(), source="startup")
         return session
 
-    ledger.touch_file(told := opened(), str(ledger.root / FILE))
+    ledger.touch_file(told := opened(), str(ledger.root / subject.file))
     return {
         "hook, session start": lambda: event(unique(), "SessionStart"),
         "hook, rules to give": lambda: event(opened(), "PreToolUse"),
         "hook, a prompt": prompt,
         "hook, nothing new": lambda: event(told, "PreToolUse"),
-        "decide --on": fixed(f"decide Go --on {RULE} {LESSON}"),
-        "start": fixed(f"start fix-quota --path {FILE} --category quota --about lock"),
+        "decide --on": fixed(f"decide Go --on {subject.rule} {subject.lesson}"),
+        "start": fixed(f"start fix-quota --path {subject.file} --category quota --about lock"),
         "outcome": fixed("outcome fix-quota --result confirmed"),
         "observe": fixed("observe Slow --key slow"),
         "act": fixed("act Done"),
         "correct": made(lambda: f"correct {ledger.decide('Go').id} --why Wrong"),
         "orient-noise": made(lambda: f"orient-noise {ledger.observe('Slow').id} --why Flaky"),
-        "failure seen": fixed(f"failure seen {FAILURE}"),
+        "failure seen": fixed(f"failure seen {subject.failure}"),
         "problem add": fixed("problem add Slow"),
         "problem set": made(
             lambda: f"problem set {ledger.add_problem('Slow').id} --status verifying"
@@ -114,57 +124,59 @@ def logging(ledger: Ledger) -> dict[str, Prepare]:
         "problem resolve": made(
             lambda: f"problem resolve {ledger.add_problem('Slow').id} --fix Restart --confirmed"
         ),
-        "trial": made(lambda: ledger.trial([LESSON]) and f"trial {LESSON} --stop"),
+        "trial": made(lambda: ledger.trial([subject.lesson]) and f"trial {subject.lesson} --stop"),
         "sync": fixed("sync"),
+        "scrub": made(lambda: f"scrub {unique()}"),
         "orient, after a write": fixed("orient"),
     }
 
 
-def editing(ledger: Ledger) -> dict[str, Prepare]:
+def editing(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Commands that change files, and the first reads after a change."""
+    scope = f"{subject.folder}/**"
+    rule_file = ledger.root / ledger.show(subject.rule).node.file
 
     def rule(mandate: str = "") -> str:
-        return ledger.add_rule(mandate or f"Keep the {unique()}", scope=["src/m1/**"]).id
+        return ledger.add_rule(mandate or f"Keep the {unique()}", scope=scope).id
 
     def lesson(**options) -> str:
-        return ledger.add_knowledge(f"Mind the {unique()}.", scope=["src/m1/**"], **options).id
+        return ledger.add_knowledge(f"Mind the {unique()}.", scope=scope, **options).id
 
     def after_edit(line: str) -> Prepare:
         def prepare() -> str:
-            with (ledger.root / f"rules/{RULE}-rule.md").open("a", encoding="utf-8") as file:
+            with rule_file.open("a", encoding="utf-8") as file:
                 file.write(f"- Always name the {unique()}.\n")
             return line
 
         return made(prepare)
 
     def after_switch() -> str:
-        git("add", "-A")
-        git("commit", "-qm", "Keep the changes")
-        git("switch", "-qc", unique())
+        commit_all(ledger.root, "Keep the changes")
+        git(ledger.root, "switch", "-qc", unique())
         ledger.decide("Go", on=[rule()])
-        git("add", "-A")
-        git("commit", "-qm", "Add a rule")
-        ledger.show(RULE)
-        git("switch", "-q", "main")
-        return f"show {RULE}"
-
-    def git(*words: str) -> None:
-        who = ("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0")
-        subprocess.run(["git", *who, *words], cwd=ledger.root, check=True)
+        commit_all(ledger.root, "Add a rule")
+        ledger.show(subject.rule)
+        git(ledger.root, "switch", "-q", "-")
+        return f"show {subject.rule}"
 
     def failure() -> str:
         return ledger.add_failure(f"The {unique()} broke", symptom=unique()).id
 
+    def imported_failure() -> str:
+        fields = f"imported: revert\ncommits:\n  fix: {secrets.token_hex(20)}"
+        write(ledger.root / f"failures/{(name := unique())}.md", f"---\n{fields}\n---\n# {name}\n")
+        return name
+
     def forbidding(text: str) -> str:
-        return ledger.add_rule(f"Avoid {text}", scope="src/m1/**", forbid=text).id
+        return ledger.add_rule(f"Avoid {text}", scope=scope, forbid=text).id
 
     def violation() -> str:
         forbidding(text := unique())
-        write(ledger.root / f"src/m1/{text}.py", f"{text}()\n")
-        return f"src/m1/{text}.py:1"
+        write(ledger.root / f"{subject.folder}/{text}.py", f"{text}()\n")
+        return f"{subject.folder}/{text}.py:1"
 
     def guide_line() -> str:
-        guide = f"src/m1/{unique()}/AGENTS.md"
+        guide = f"{subject.folder}/{unique()}/AGENTS.md"
         write(ledger.root / guide, f"- Never share the {unique()}.\n")
         return f"{guide}:1"
 
@@ -177,32 +189,38 @@ def editing(ledger: Ledger) -> dict[str, Prepare]:
         thing = unique()
         return f"{rule(f'Always use the {thing} lock')} {rule(f'Never use the {thing} lock')}"
 
+    def doubtful_rivals() -> str:
+        thing = unique()
+        return f"{rule(f'Avoid {thing}s.')} {rule(f'Document {thing}s.')}"
+
     return {
         "init": fixed("init"),
-        "rule add": made(lambda: f"rule add {unique()} --scope src/m1/**"),
+        "rule add": made(lambda: f"rule add {unique()} --scope {scope}"),
         "rule set": made(lambda: f"rule set {rule()} --scope src/m3/**"),
         "rule retire": made(lambda: f"rule retire {rule()} --why Gone"),
         "failure add": made(lambda: f"failure add {unique()} --symptom Slow"),
         "failure merge": made(lambda: f"failure merge {failure()} {failure()}"),
+        "failure dismiss": made(lambda: f"failure dismiss {imported_failure()}"),
         "rule adopt": made(lambda: f"rule adopt {guide_line()}"),
         "rule test": made(lambda: f"rule test {forbidding(unique())}"),
         "waive": made(lambda: f"waive {violation()} --why Fine"),
         "import junit": lambda: (["import", "junit", str(report())], ""),
-        "caused": made(lambda: f"caused {rule()} {FAILURE}"),
+        "caused": made(lambda: f"caused {rule()} {subject.failure}"),
         "supersede": made(lambda: f"supersede {rule()} --by {rule()}"),
         "conflicts dismiss": made(lambda: f"conflicts dismiss {rivals()} --why Fine"),
+        "conflicts confirm": made(lambda: f"conflicts confirm {doubtful_rivals()} --why Real"),
         "knowledge add": made(lambda: f"knowledge add --statement {unique()}"),
         "knowledge accept": made(lambda: f"knowledge accept {lesson()}"),
         "knowledge confirm": made(lambda: f"knowledge confirm {lesson(accept=True)}"),
         "knowledge retire": made(lambda: f"knowledge retire {lesson()}"),
-        "show, after one edit": after_edit(f"show {RULE}"),
+        "show, after one edit": after_edit(f"show {subject.rule}"),
         "check, after one edit": after_edit("check"),
         "conflicts, after one edit": after_edit("conflicts"),
         "show, after a branch switch": made(after_switch),
     }
 
 
-def playbooks(ledger: Ledger) -> dict[str, Prepare]:
+def playbooks(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """The playbook commands, with the example's cases beside the ledger's records."""
     spec = Path(shutil.copy(EXAMPLES / "pumps/pumps.situation.yaml", ledger.root))
     ledger.playbook_init(spec, name="site", kind="pump", kind_digest=f"sha256:{'0' * 64}")
@@ -219,6 +237,16 @@ def playbooks(ledger: Ledger) -> dict[str, Prepare]:
     def afresh(line: str) -> Prepare:
         return made(lambda: proposal.write_bytes(proposed) and line)
 
+    def journal_of_new_fires() -> str:
+        # What was collected before is skipped, so each run's situations are of new entities.
+        export = ledger.root.parent / "fleet.playbook.yaml"
+        journal = ledger.root.parent / f"{unique()}.journal.jsonl"
+        ledger.playbook_export(export)
+        sent = map(json.loads, situations.read_text("utf-8").splitlines())
+        router = StandaloneRouter(export, spec, journal=journal)
+        router.route_all([each | {"entity": unique()} for each in sent])
+        return f"playbook collect {journal}"
+
     return {
         "playbook init": fixed(f"playbook init {spec.name}"),
         "playbook record": fixed("playbook record -", later.read_text("utf-8")),
@@ -231,12 +259,13 @@ def playbooks(ledger: Ledger) -> dict[str, Prepare]:
         "playbook resume": fixed("playbook resume misalignment --why Checked"),
         "playbook run": fixed("playbook run", situations.read_text("utf-8")),
         "playbook audits": fixed("playbook audits"),
+        "playbook collect": made(journal_of_new_fires),
         "playbook export": fixed("playbook export site.playbook.yaml"),
         "playbook import": fixed("playbook import site.playbook.yaml"),
     }
 
 
-def evaluating(ledger: Ledger) -> dict[str, Prepare]:
+def evaluating(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Eight tasks with this ledger's briefing, and the faults, which bring their own ledger."""
     questions = str(EXAMPLES / "plant/questions.json")
     return {
@@ -248,7 +277,7 @@ def evaluating(ledger: Ledger) -> dict[str, Prepare]:
     }
 
 
-def exporting(ledger: Ledger) -> dict[str, Prepare]:
+def exporting(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Last, because the exported files would weigh on every other command."""
     return {line: fixed(line) for line in ("export", "export --check")}
 
@@ -284,14 +313,5 @@ def on_a_monorepo(ledger: Ledger) -> dict[str, Prepare]:
     return workloads | {"check, after an edit": made(after_an_edit)}
 
 
-def api_calls(ledger: Ledger) -> dict[str, Callable[[], object]]:
-    return {
-        "rules(paths)": lambda: ledger.rules(paths=[FILE]),
-        "show": lambda: ledger.show(RULE),
-        "search": lambda: ledger.search("invoice replica"),
-        "decide": lambda: ledger.decide("Go", on=[RULE, LESSON]),
-        "start": lambda: ledger.start("fix-quota", paths=[FILE]),
-    }
-
-
-GROUPS = (reading, logging, editing, playbooks, evaluating, exporting)
+EVERYDAY_GROUPS = (reading, logging, editing)
+GROUPS = (*EVERYDAY_GROUPS, playbooks, evaluating, exporting)
