@@ -26,6 +26,7 @@ _HISTORY = (
     r"|there(?: is| are|'s) no)\b|\((?:removed|deleted|was)\b|~~"
 )
 _HISTORY_BEFORE = rf"(?i)\b(?:{_PAST}|old|legacy|was)\W*$"
+_HISTORY_AFTER = r"\W*(?:was|were|had|used to)\b"
 _BAN = (
     r"(?i)❌|🚫|\b(?:never|(?:do|must|should) not|don['\u2019]t|avoid|instead of|rather than"
     r"|bad|wrong|incorrect|forbidden)\b|\b(?:not|no|nor|without)\b(?:\W+\w+){0,3}\W*$"
@@ -106,7 +107,9 @@ def is_placeholder(name: str) -> bool:
 def is_history(statement: StatementLine, name: str) -> bool:
     """Return whether the sentence itself says that something is gone."""
     before, after = _sentence(statement, name)
-    return bool(re.search(_HISTORY, f"{before} {after}") or re.search(_HISTORY_BEFORE, before))
+    if re.search(_HISTORY_BEFORE, before) or re.match(_HISTORY_AFTER, after):
+        return True
+    return bool(re.search(_HISTORY, f"{before} {after}"))
 
 
 def is_example(statement: StatementLine, name: str) -> bool:

@@ -46,3 +46,9 @@ def test_a_subpath_of_a_package_is_no_folder_unless_it_was_named_while_there(rep
     move_away(repo, [], ["packages/auth/test/a.ts", "packages/auth/data/a.ts"])
     repo.write("AGENTS.md", "Fixtures are in `auth/data`.\n\nTake `client` from `auth/test`.\n")
     assert names(repo) == ["auth/data"]
+
+
+def test_a_glob_of_notes_may_match_nothing_but_not_a_glob_of_code(repo):
+    repo.write("AGENTS.md", "Commit a `.changeset/*.md`.\n\nReview `src/*.js` with care.\n")
+    move_away(repo, [".changeset/config.json", "src/a.ts"], [".changeset/a.md", "src/b.js"])
+    assert names(repo) == ["src/*.js"]

@@ -21,6 +21,7 @@ _OF_A_NAME_IN_OTHER_CASE: list[Doubt] = [*_OF_ANY_NAME, general.is_a_title]
 _OF_A_REMOVED_NAME: list[Doubt] = [
     *_OF_ANY_NAME,
     removed.is_a_tray,
+    removed.is_a_glob_of_notes,
     removed.is_in_an_imagined_tree,
     removed.may_be_made_by_a_skill,
     removed.may_be_told_as_history,
@@ -34,6 +35,7 @@ _OF_AN_UNKNOWN_NAME: list[Doubt] = [
     never_there.may_be_a_pattern,
     never_there.is_made_up,
     never_there.is_on_a_users_machine,
+    never_there.may_be_in_another_repository,
     never_there.is_made_on_the_page,
     never_there.is_said_in_passing,
 ]

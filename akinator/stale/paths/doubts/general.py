@@ -3,10 +3,12 @@
 import posixpath
 import re
 
-from akinator.stale.paths.mentions import has_extension, is_installed, is_pointed_to
+from akinator.stale.paths.mentions import PathMention, has_extension, is_installed, is_pointed_to
 from akinator.stale.paths.missing import MissingPath
 from akinator.stale.presence import presence
 
+# A tool makes the folder for its output too.
+_TOOL_MAKES = r"(?i)\b(?:creates|generates|writes|saves|outputs|produces)\b"
 # A row, an item, a mark or a label opens a line of a report, and no command.
 _REPORT_LINE = r"\s*(?:[^\w\s$>#./]|\d+[.)] |[\w ]+[:\uff1a] )"
 
@@ -24,9 +26,14 @@ def is_a_package(path: MissingPath) -> bool:
 def is_excused(path: MissingPath) -> bool:
     """Its sentence makes it an example, a plan or something to create."""
     mention = path.mention
-    # "Write tests in `tests/`" makes the tests, and takes the folder for granted.
-    is_a_place = path.is_removed_folder and re.search(r"\b(?:in|under) \W*$", mention.text_before)
+    is_a_place = path.is_removed_folder and _is_taken_for_granted(mention)
     return presence(mention.statement, mention.name, is_file=not is_a_place) != "present"
+
+
+def _is_taken_for_granted(mention: PathMention) -> bool:
+    """Return whether a line makes files and not their folder, as "Write tests in `tests/`" does."""
+    before = mention.text_before
+    return bool(re.search(r"\b(?:in|under) \W*$", before)) and not re.search(_TOOL_MAKES, before)
 
 
 def is_sample_output(path: MissingPath) -> bool:

@@ -13,6 +13,7 @@ _MADE_UP = (
 )
 _HIDDEN_FOLDER = r"\.(?!github/)"
 _ON_A_MACHINE = r"/(?:app|code|etc|home|mnt|opt|root|srv|tmp|usr|var|workspaces?|Users)/"
+_OWNER_AND_NAME = r"`[\w-]+/[\w-]+`(?:'s)? `$"
 _WHERE_TO_PUT = r"(?i)\b(?:add|adding|put|place|store|stored|copy|move|goes|go|belongs?|should)\b"
 # With fewer of its folders in place, a path is as likely to be any other project's.
 _FOLDERS_THAT_ANCHOR = 2
@@ -40,6 +41,14 @@ def is_on_a_users_machine(path: MissingPath) -> bool:
         return False
     is_hidden = re.match(_HIDDEN_FOLDER, path.trace.path)
     return bool(is_hidden or re.match(_ON_A_MACHINE, path.mention.name))
+
+
+def may_be_in_another_repository(path: MissingPath) -> bool:
+    """It starts with what looks like a repository's name, or follows one."""
+    top = path.trace.tail.partition("/")[0]
+    if "-" in top and not path.is_bare and not path.lookup.present.ending_in(top):
+        return True
+    return bool(re.search(_OWNER_AND_NAME, path.mention.text_before))
 
 
 def is_made_on_the_page(path: MissingPath) -> bool:

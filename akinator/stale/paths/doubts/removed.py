@@ -32,6 +32,14 @@ def is_a_tray(path: MissingPath) -> bool:
     return len(files_by_commit) >= _TRAY_COMMITS and last_share <= _TRAY_LAST_SHARE
 
 
+def is_a_glob_of_notes(path: MissingPath) -> bool:
+    """It matches no note today, as `.changeset/*.md` after a release, though the folder stays."""
+    last_match = path.trace.path
+    if "*" not in path.trace.tail or is_code(last_match):
+        return False
+    return path.repository.has(posixpath.dirname(last_match))
+
+
 def is_in_an_imagined_tree(path: MissingPath) -> bool:
     """So much of its tree never existed that this entry did only by chance."""
     return path.page.has_in_imagined_tree(path.mention)
