@@ -62,7 +62,8 @@ def rule_item(rule: Rule) -> Item:
     mandates = []
     for mandate in rule.mandates:
         first, *steps = listing.whole(rule, mandate).split("\n")
-        mandates += [f"- {first}", *(f"  {step}" for step in steps)]
+        steps += listing.example_lines(rule, mandate, with_line=True)
+        mandates += [f"- {first}", *(f"  {step}".rstrip() for step in steps)]
     if rule.origin and len(mandates) == 1 and rule.title.rstrip("…") in mandates[0]:
         # An adopted line is its own title, which an agent need not read twice.
         rule = structs.replace(rule, title=mandates.pop().removeprefix("- "))

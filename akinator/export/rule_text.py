@@ -7,6 +7,7 @@ from itertools import count, groupby
 from akinator.formats.markdown import code
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model.documents import Mandate, Rule
+from akinator.rules.listing import example_lines
 
 _PLAIN_HEADING = "Mandatory rules"
 # Claude Code, Gemini CLI and Copilot load the file that `@path` names, unless it stands in code.
@@ -33,7 +34,7 @@ def in_full(rule: Rule, level: int) -> str:
     # Each mandate keeps its heading, without which "Use `any`" under "Do NOT" would be an order.
     for heading, mandates in groupby(rule.mandates, key=lambda mandate: mandate.heading):
         parts.append(_protected(f"{'#' * (level + 1)} {_heading_for(rule, heading)}"))
-        parts.append(_protected("\n".join(map(_item, mandates))))
+        parts.append(_protected("\n".join(_item(rule, mandate) for mandate in mandates)))
     return "\n\n".join(parts)
 
 
@@ -70,7 +71,13 @@ def without_layout(text: str) -> str:
     return re.sub(_ESCAPES, r"\g<code>\g<backslash>", flat)
 
 
-def _item(mandate: Mandate) -> str:
+def _item(rule: Rule, mandate: Mandate) -> str:
+    """Return a mandate as a list item, with the code that it leads in to."""
+    example = "\n".join(example_lines(rule, mandate, with_line=False))
+    return f"{_words_as_item(mandate)}\n{textwrap.indent(example, '  ')}".removesuffix("\n")
+
+
+def _words_as_item(mandate: Mandate) -> str:
     """Return a mandate as a list item, with each of its steps on a line of its own."""
     opening, _, steps = mandate.as_typed.partition("\n")
     if not steps:

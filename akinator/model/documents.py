@@ -52,6 +52,9 @@ class Mandate(Struct, frozen=True, array_like=True, gc=False):
     orders: str = ""
     # The text with its line breaks, where they mean something, as between commands.
     on_lines: str = ""
+    # The line of the code block that it leads in to, and that code if it is short.
+    example_line: int = 0
+    example: str = ""
 
     @property
     def as_typed(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
-from akinator.formats.markdown.code import span
+from akinator.formats.markdown.code import fence, span
 from akinator.formats.markdown.lead_ins import lead_in
 from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
@@ -77,6 +77,25 @@ def whole(rule: Rule, mandate: Mandate) -> str:
     if heading := lead_in(rule.title, mandate.heading):
         return f"{heading}: {mandate.as_typed}"
     return mandate.as_typed
+
+
+def example_lines(rule: Rule, mandate: Mandate, *, with_line: bool) -> list[str]:
+    """Return the Markdown to put under a lead-in: its code block, or else where that is.
+
+    :param with_line: Name the block's line too, which changes with every edit above it.
+    """
+    if mandate.example and not rule.holds_secret:
+        marks = fence(mandate.example)
+        return [marks, *mandate.example.split("\n"), marks]
+    if mandate.example_line:
+        place = rule.file
+        if with_line:
+            place += f":{mandate.example_line}"
+        return [f"(See the code block in {span(place)}.)"]
+    if rule.origin and mandate.text.endswith(":") and mandate.text in rule.origin.mandates:
+        # Adoption copies the sentence alone.
+        return [f"(See what follows it in {span(rule.origin.file)}.)"]
+    return []
 
 
 def pattern_lines(rule: Rule) -> list[str]:

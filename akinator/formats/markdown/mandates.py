@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from akinator.formats.markdown import directives, tables
 from akinator.formats.markdown.blocks import Block, TextLine
+from akinator.formats.markdown.examples import with_examples
 from akinator.formats.markdown.lead_ins import bare_title
 from akinator.formats.markdown.sections import Page, name_of
 from akinator.formats.markdown.sentences import sentences, statements, word_count
@@ -32,8 +33,8 @@ def of_rule(page: Page) -> tuple[Mandate, ...]:
     """Return the mandates of a rule file."""
     stated = page.under(_MANDATORY)
     if stated:
-        return tuple(_listed(stated))
-    found = tuple(_directives(_without(page.blocks, _ASIDES)))
+        return with_examples(page, _listed(stated))
+    found = with_examples(page, _directives(_without(page.blocks, _ASIDES)))
     return found or _of_title(page)
 
 
@@ -44,9 +45,9 @@ def of_decision(page: Page) -> tuple[Mandate, ...]:
     """
     stated = page.under(_MANDATORY)
     if stated:
-        return tuple(_listed(stated))
+        return with_examples(page, _listed(stated))
     decision = _without(page.under(_DECISION), _DECISION_ASIDES)
-    return tuple(_directives(decision, in_decision=True))
+    return with_examples(page, _directives(decision, in_decision=True))
 
 
 def _of_title(page: Page) -> tuple[Mandate, ...]:
