@@ -91,7 +91,7 @@ def add(
         "anchors": _anchors(ctx, anchors),
         "order": [_checked_order(typed) for typed in order],
     }
-    slug = ids.slug(statement, _SLUG_LENGTH) or kind
+    slug = ids.name_for(statement, _SLUG_LENGTH) or kind
     file = f"{ctx.config.folders.knowledge}/{slug}-{record_id}.md"
     ctx.write.create(file, _file_text(fields, steps.written(lines), how))
     ctx.write.bring(cited_ids)

@@ -71,6 +71,14 @@ def slug(title: str, length: int = 48) -> str:
     return whole_words[:length]
 
 
+def name_for(title: str, length: int = 48) -> str:
+    """Return the slug for a new record's file, in which "don't" is one word.
+
+    `slug` itself cannot change: stored keys and exported files are named by it.
+    """
+    return slug(re.sub(r"(?<=\w)'(?=\w)", "", title), length)
+
+
 def _spell(entropy: bytes) -> str:
     return "".join(_ALPHABET[byte % len(_ALPHABET)] for byte in entropy)
 

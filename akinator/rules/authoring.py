@@ -1,5 +1,6 @@
 """Adding, changing and retiring rules."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,9 @@ from akinator.rules.numbering import create
 from akinator.rules.status import AWAITING_ACCEPTANCE, change_status
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
+
+_FIX_FROM_GIT = r"(?P<verb>Fixed|Reverted) in commit (?P<commit>[0-9a-f]+)\."
+_UNDONE = {"Fixed": "fault that was fixed", "Reverted": "change that was reverted"}
 
 
 def add(
@@ -63,11 +67,14 @@ def add(
 
 def _purpose(failure: Failure) -> str:
     """Return the Purpose section of a rule that answers a failure."""
-    parts = [
-        f"It keeps this failure from coming back: {failure.title}",
-        record_text.labelled("Root cause", failure.cause),
-        record_text.labelled("Fix", failure.fix),
-    ]
+    opening = f"It keeps this failure from coming back: {failure.title}"
+    fix = record_text.labelled("Fix", failure.fix)
+    # The title of a failure from git is its fix's subject, which names the cure and not the fault.
+    if from_git := re.fullmatch(_FIX_FROM_GIT, failure.fix):
+        undone = f"{_UNDONE[from_git['verb']]} in commit {from_git['commit']}"
+        opening = f"It keeps the {undone} from coming back:\n\n> {failure.title}"
+        fix = ""
+    parts = [opening, record_text.labelled("Root cause", failure.cause), fix]
     return inert("\n\n".join(filter(None, parts)))
 
 

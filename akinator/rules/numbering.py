@@ -46,7 +46,7 @@ def _new_rule_file(ctx: Context, title: str) -> RuleFile:
         highest = number
         number = _after(highest)
     ctx.write.memo[_HIGHEST] = highest
-    file = f"{ctx.config.folders.rules}/{number}-{ids.slug(title) or 'rule'}.md"
+    file = f"{ctx.config.folders.rules}/{number}-{ids.name_for(title) or 'rule'}.md"
     return RuleFile(f"rule/{number}", file)
 
 

@@ -36,6 +36,7 @@ class NamedSecrets:
         for secret in secrets:
             spellings.add(msgspec.json.encode(secret).decode()[1:-1])
             spellings.add(ids.slug(secret, len(secret)))
+            spellings.add(ids.name_for(secret, len(secret)))
         usable = [spelling for spelling in spellings if len(spelling) >= _SHORTEST_SECRET]
         longest_first = sorted(usable, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(re.escape, longest_first)), re.IGNORECASE)

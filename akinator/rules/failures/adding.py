@@ -172,12 +172,12 @@ def _first_detail(account: Failure, role: Role) -> str:
 
 def _new_name(ctx: Context, title: str) -> str:
     """Return the title's slug, with the fingerprint if another title could have that slug too."""
-    slug = ids.slug(title)
+    slug = ids.name_for(title)
     is_taken = ctx.write.exists(f"{ctx.config.folders.failures}/{slug}.md") or bool(
         ctx.docs.with_ids("failure", [f"failure/{slug}"])
     )
     # Another clone cannot be asked, so a slug that lost part of its title is never used alone.
-    is_whole = title.isascii() and slug == ids.slug(title, len(title)) and "-" in slug
+    is_whole = title.isascii() and slug == ids.name_for(title, len(title)) and "-" in slug
     if is_whole and not is_taken:
         return slug
     return f"{slug or 'failure'}-{fingerprint(title)[:_FINGERPRINT_DIGITS_IN_NAME]}"

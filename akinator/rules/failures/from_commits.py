@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from akinator.formats import new_text
 from akinator.formats.commits import prose
+from akinator.formats.commits.headings import without_headings
 from akinator.formats.commits.reverts import read_revert
 from akinator.formats.commits.statements import Blamed, StatedFailure, blamed_by, stated_failures
 from akinator.model import ids, limits
@@ -58,6 +59,7 @@ def as_failure(
     title = _title(statement.subject or fix.subject, fix.id)
     name = _name(title, fix.id)
     verb = "Reverted" if statement.kind == "revert" else "Fixed"
+    quote = _quote(statement, statement.subject or fix.subject)
     trigger = ""
     if cause and not title_names_cause(statement, fix):
         trigger = f"Commit {cause.id[:_ID_DIGITS_IN_TEXT]}: {_title(cause.subject, cause.id)}"
@@ -65,7 +67,7 @@ def as_failure(
         id=ids.qualified("failure", name),
         file=f"{ctx.config.folders.failures}/{name}.md",
         title=title,
-        symptom=_quote(statement, statement.subject or fix.subject) or title,
+        symptom=without_headings(quote) or title,
         trigger=trigger,
         fix=f"{verb} in commit {fix.id[:_ID_DIGITS_IN_TEXT]}.",
         commits=Commits(cause=cause_id(statement, cause), fix=fix.id),
@@ -88,7 +90,7 @@ def _title(subject: str, commit: str) -> str:
 def _name(title: str, commit: str) -> str:
     """Return the first telling words of a title, and the start of the commit's id."""
     telling = re.sub(r"(?i)^(?:revert|fix)\b", "", prose.without_request(title))
-    return f"{ids.slug(telling, _SLUG_CHARACTERS) or 'commit'}-{commit[:ID_DIGITS_IN_NAME]}"
+    return f"{ids.name_for(telling, _SLUG_CHARACTERS) or 'commit'}-{commit[:ID_DIGITS_IN_NAME]}"
 
 
 def cause_id(statement: StatedFailure, cause: LoggedCommit | None) -> str:
