@@ -62,6 +62,8 @@ def _details(shown: Shown) -> Iterator[Printable]:
         yield _detail("forbids", f"{pattern.label}: {pattern.on_one_line}")
     if exceptions := record.get("except"):
         yield _detail("except", exceptions)
+    if waivers := record.get("waivers"):
+        yield _detail("waivers", waivers)
     if record.get("came_back"):
         yield _detail("returned", "the reverted change came back")
     if shown.result:

@@ -59,7 +59,7 @@ def _page(proof: RuleProof) -> Iterator[Printable]:
     if proof.stops_first_failure is True:
         yield _labelled("first", f"It still stops {proof.failures[0].failure}.", "green")
     if proof.stops_first_failure is False:
-        yield _labelled("first", f"It no longer stops {proof.failures[0].failure}.", "red")
+        yield _labelled("first", f"It does not stop {proof.failures[0].failure}.", "red")
     for pattern in proof.unproven:
         text = f"{quoted(pattern)} has never matched. Check its spelling, language and scope."
         yield _labelled("unproven", text, "yellow")

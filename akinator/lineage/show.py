@@ -9,6 +9,7 @@ from akinator.lineage.edges import Neighbours
 from akinator.lineage.nodes import Edge, Node, Why, nodes
 from akinator.model.documents import Document, Failure, Rule
 from akinator.model.entries import Entry
+from akinator.rules import waivers
 from akinator.rules.failures.marks import has_come_back
 from akinator.rules.listing import whole
 from akinator.sources.registry import source_of
@@ -90,6 +91,9 @@ def _fields(ctx: Context, record: Record) -> dict[str, Any]:
     fields: dict[str, Any] = to_builtins(record)
     if isinstance(record, Failure):
         fields["came_back"] = has_come_back(ctx, record)
+    # Only a rule with patterns can be waived, and the others are spared a look at the log.
+    if isinstance(record, Rule) and record.forbid:
+        fields["waivers"] = [each.decision.id for each in waivers.of_rule(ctx, record.id)]
     return fields
 
 

@@ -88,11 +88,21 @@ def constraints(ctx: Context, rules: Sequence[Rule]) -> str:
         verb = "No longer cause" if rule in rules else "Do not bring back"
         for failure in links.failures_in(ctx, rule, "caused"):
             items.setdefault(failure.id, f"{verb} {failure.id}: {failure.title}")
+    waived = [f"Allow what was waived at {cases}" for cases in _waived_cases(ctx, chain)]
+    return "\n".join(f"- {item}" for item in [*items.values(), *waived])
+
+
+def _waived_cases(ctx: Context, rules: Sequence[Rule]) -> list[str]:
+    """Return each reason for which these rules were waived, after the places that it covers."""
+    by_rule = waivers.by_rule(ctx)
+    places_by_reason: dict[str, list[str]] = {}
     for rule in rules:
-        for decision, waiver in waivers.of_rule(ctx, rule.id):
-            why = clipped(decision.why, _SYMPTOM_CHARACTERS)
-            items[decision.id] = f"Allow what was waived at {waiver.file}:{waiver.line}: {why}"
-    return "\n".join(f"- {item}" for item in items.values())
+        for decision, waiver in by_rule.get(rule.id, ()):
+            places = places_by_reason.setdefault(clipped(decision.why, _SYMPTOM_CHARACTERS), [])
+            places.append(f"{waiver.file}:{waiver.line}")
+    return [
+        f"{', '.join(dict.fromkeys(places))}: {why}" for why, places in places_by_reason.items()
+    ]
 
 
 def _page(ctx: Context, rules: list[Rule]) -> Iterator[str]:
@@ -185,6 +195,8 @@ def _failure(ctx: Context, failure: Failure) -> Iterator[str]:
     count = occurrences.counts(ctx, [failure])[failure.id]
     yield f"`{failure.id}`, seen {occurrences.times(count)}."
     for heading, text in sections.outline(ctx.docs.text(failure)):
+        if text == failure.title:
+            continue
         if heading:
             yield labelled(heading, as_typed(text))
         else:
@@ -198,8 +210,12 @@ def _earlier_rule(ctx: Context, rule: Rule) -> Iterator[str]:
     lines = [f"- Demanded: {whole(rule, mandate)}" for mandate in rule.mandates]
     for field, verb in _PAST_TENSE.items():
         for failure in links.failures_in(ctx, rule, field):
-            symptom = clipped(failure.symptom, _SYMPTOM_CHARACTERS)
-            lines.append(f"- {verb} `{failure.id}`: {failure.title}. {symptom}")
+            line = f"- {verb} `{failure.id}`: {failure.title}."
+            # A commit with no body has its subject for both.
+            if failure.symptom != failure.title:
+                line += f" {clipped(failure.symptom, _SYMPTOM_CHARACTERS)}"
+            lines.append(line)
+    lines += [f"- Was waived at {cases}" for cases in _waived_cases(ctx, [rule])]
     yield "\n".join(lines)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from akinator.formats import new_text
 from akinator.formats.markdown.escaping import inert
 from akinator.formats.markdown.restating import may_forbid
+from akinator.formats.scope.globs import escape
 from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
-from akinator.model.results import Recorded, command, counted
+from akinator.model.results import Recorded, command, counted, option
 from akinator.rules import authoring, brief, forbidding, links, waivers
 from akinator.rules.adoption import adopting
 from akinator.rules.awaiting import draft_successors
@@ -18,6 +19,8 @@ from akinator.rules.numbering import create
 from akinator.rules.record_text import mandate_list
 from akinator.rules.status import require_in_force
 from akinator.store.context import Context
+
+_MOST_EXCEPTIONS_OFFERED = 5
 
 
 def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
@@ -43,7 +46,20 @@ def draft(ctx: Context, rules: Sequence[str]) -> Recorded:
     finish = command("supersede", *(ids.short(rule.id) for rule in old), "--by", ids.short(new.id))
     advice = f"Rewrite its mandates to meet its constraints, then: {finish}"
     notes.append(f"Wrote {new.file} as a draft. {advice}")
+    notes += _offer_of_exceptions(ctx, old, new.id)
     return Recorded(new.id, [*notes, *forbidding.advice(new.id, _joint_patterns(old))])
+
+
+def _offer_of_exceptions(ctx: Context, old: list[Rule], draft_id: str) -> list[str]:
+    """Return a note on how a draft can free the waived cases, which no mandate's words will."""
+    files = {each.waiver.file for rule in old for each in waivers.of_rule(ctx, rule.id)}
+    if not files:
+        return []
+    if len(files) > _MOST_EXCEPTIONS_OFFERED:
+        return ["To free the waived cases, narrow its patterns or its scope."]
+    options = [word for file in sorted(files) for word in option("--except", escape(file))]
+    spare = command("rule", "set", ids.short(draft_id), *options)
+    return [f"To free the waived cases, narrow its patterns, or spare their files: {spare}"]
 
 
 def _subject(rule: Rule) -> str:

@@ -4,6 +4,8 @@ Two branches that import one commit must write the same bytes under the same nam
 merge them. So whatever depends on more than that commit's ancestors has a file of its own.
 """
 
+from pathlib import PurePosixPath
+
 from akinator.model.config import CAME_BACK_SUFFIX, DISMISSED_SUFFIX
 from akinator.model.documents import Failure
 from akinator.model.errors import Refusal
@@ -39,7 +41,16 @@ def dismissed_commits(ctx: Context) -> set[str]:
 def dismiss(ctx: Context, failure: str) -> Recorded:
     """Take an imported failure out of the ledger for good. Its text stays, under another name."""
     ctx.require_supervisor("dismiss a failure")
+    if dismissed := _dismissed_file(ctx, failure):
+        return Recorded(_id_of(dismissed), [f"It is dismissed already: {dismissed}."])
     found = ctx.records.failure(failure)
+    # The name may be that of a part, and the failure that it leads to is not what was meant.
+    if parts := ctx.docs.merges.merged_into([found.id]):
+        raise Refusal(
+            f"{parts[0].id} was merged into {found.id}",
+            "Take `merged_into` out of that file first.",
+            file=parts[0].file,
+        )
     if not found.imported or not found.commits.fix:
         raise Refusal(f"{found.id} was not imported from git", "Edit it, or merge it into another.")
     if citing := _first_citing(ctx, found):
@@ -55,11 +66,26 @@ def dismiss(ctx: Context, failure: str) -> Recorded:
     return Recorded(found.id, [note])
 
 
+def _dismissed_file(ctx: Context, typed: str) -> str:
+    """Return the file of the one dismissed failure that a name means, if it means no other."""
+    folder = ctx.config.folders.failures
+    start = typed.removeprefix("failure/")
+    names = [name for name in ctx.write.names_in(folder) if name.startswith(start)]
+    if not start or len(names) != 1 or not names[0].endswith(DISMISSED_SUFFIX):
+        return ""
+    if ctx.docs.matching("failure", typed):
+        return ""
+    return f"{folder}/{names[0]}"
+
+
+def _id_of(dismissed_file: str) -> str:
+    return f"failure/{PurePosixPath(dismissed_file).stem}"
+
+
 def _first_citing(ctx: Context, failure: Failure) -> str:
     """Return the id of a record whose link would break without a failure, or ""."""
     links = [
         *ctx.docs.links("rule", "caused", "introduced_by"),
         *ctx.docs.links("knowledge", "evidence"),
-        *ctx.docs.links("failure", "merged_into"),
     ]
     return next((link.source for link in links if link.target == failure.id), "")

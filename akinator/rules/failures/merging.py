@@ -19,4 +19,8 @@ def merge(ctx: Context, kept: str, other: str) -> Recorded:
         raise Refusal(f"both names mean {survivor.id} already", "Name two different failures.")
     ctx.write.set_field(joining, "merged_into", survivor.id)
     seen = times(counts(ctx, [survivor])[survivor.id])
-    return Recorded(survivor.id, [f"{joining.id} now leads to {survivor.id}, seen {seen} in all."])
+    notes = [
+        f"{joining.id} now leads to {survivor.id}, seen {seen} in all.",
+        f"To undo that, take `merged_into` out of {joining.file}.",
+    ]
+    return Recorded(survivor.id, notes)
