@@ -32,6 +32,8 @@ _UNSAFE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 _HEADING = re.compile(r"#{1,6} ")
 _WIDEST_PROSE = 110
 _USUAL_COLUMNS = 80
+# A character for private use, one column wide.
+_GLUE = "\uf8fe"
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -167,8 +169,12 @@ def echo_markdown(text: str) -> None:
 
     # Rich drops whatever looks like an HTML tag.
     without_tags = code.replace_outside_spans(r"(?<!\\)<", r"\\<", visible(text))
+    # Rich would break a command's line at any space, even at one that forbids a break.
+    glued = re.sub("`akinator [^`\n]*`", lambda span: span[0].replace(" ", _GLUE), without_tags)
     console = rich_console()
-    console.print(Markdown(without_tags, hyperlinks=False), width=min(console.width, _WIDEST_PROSE))
+    with console.capture() as page:
+        console.print(Markdown(glued, hyperlinks=False), width=min(console.width, _WIDEST_PROSE))
+    sys.stdout.write(page.get().replace(_GLUE, " "))
 
 
 def rich_console() -> "Console":

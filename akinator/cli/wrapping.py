@@ -14,7 +14,8 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 # A line break would end a command that is pasted. The terminal's own wrapping adds none.
 _WORD = re.compile(
     r"""(?x)
-      (?:(?<=:\ )|(?<=\ \ )|^) (?:akinator\ (?!reads|could|hook:)|git\ (?!ignores)|\w+\ =\ \[) .*
+      (?:(?<=:\ )|(?<=\ \ )|(?<=^\ )|^)
+      (?:akinator\ (?!reads|could|hook:)|git\ (?!ignores)|\w+\ =\ \[) .*
     | (?:`(?:akinator|git)\ [^`]*`|\S)+
     """
 )

@@ -192,8 +192,11 @@ def _waiver_item(standing: waivers.StandingWaiver) -> str:
 
 def _failure(ctx: Context, failure: Failure) -> Iterator[str]:
     """Yield how often a failure was seen, and its text with labels in place of headings."""
-    count = occurrences.counts(ctx, [failure])[failure.id]
-    yield f"`{failure.id}`, seen {occurrences.times(count)}."
+    if survivor := ctx.docs.merges.survivors().get(failure.id):
+        yield f"`{failure.id}`, merged into `{survivor}` and counted there."
+    else:
+        count = occurrences.counts(ctx, [failure])[failure.id]
+        yield f"`{failure.id}`, seen {occurrences.times(count)}."
     for heading, text in sections.outline(ctx.docs.text(failure)):
         if text == failure.title:
             continue

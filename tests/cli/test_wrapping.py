@@ -2,6 +2,7 @@
 
 import pytest
 
+from akinator.cli.output import echo_markdown
 from akinator.cli.styles import paint
 from akinator.cli.wrapping import wrapped
 
@@ -18,11 +19,19 @@ def test_a_terminal_gets_whole_words_and_a_pipe_whole_lines(repo, command):
     assert shown.split() == piped.split()
 
 
+def test_rendered_markdown_keeps_a_command_on_one_line(capsys, monkeypatch):
+    monkeypatch.setattr("akinator.cli.output._takes_colour", lambda _: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    echo_markdown("To see the weaker ones, run `akinator conflicts --possible`.")
+    assert "akinator conflicts --possible" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
         ("proven  one two three four", ["proven  one two", "        three four"]),
         ("To mend it: akinator waive a:1 --why x", ["To mend it:", "  akinator waive a:1 --why x"]),
+        (paint("To go:", "dim") + " akinator show a b", ["To go:", " akinator show a b"]),
         ("    akinator decide 'a b c d e'", ["    akinator decide 'a b c d e'"]),
         ("Look with `akinator log`. Then", ["Look with", "  `akinator log`.", "  Then"]),
         ("caused  failure/long-name", ["caused", " failure/long-name"]),

@@ -21,6 +21,7 @@ def test_both_ids_lead_to_one_failure(repo, merged):
     assert "It waited" in shown["text"]
     assert "No progress" in shown["text"]
     assert "No progress" in repo.ok("evolve", "01")
+    assert "job-hung`, merged into" in repo.ok("evolve", "01")
     assert merged in repo.ok("graph", "job-hung")
     assert repo.json("graph")["edges"] == [{"from": "rule/01", "to": shown["id"], "why": "caused"}]
     assert "caused failure" not in repo.ok("orient")
