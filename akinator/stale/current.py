@@ -30,6 +30,6 @@ def stale_statements(ctx: Context) -> list[Finding]:
 def _pending_stamps(ctx: Context, history: GitHistory) -> list[str]:
     """Return a mark for each file that differs from `HEAD`, which changes when the file does."""
     log = os.path.join(ctx.root, ctx.config.folders.log, "")
-    paths = [os.path.join(ctx.location.top or ctx.root, file) for file in history.pending]
+    paths = [os.path.join(ctx.root, file.path) for file in history.pending]
     # Nearly every command appends to the log, of which no statement speaks.
     return [ascii((path, stamp(path))) for path in paths if not path.startswith(log)]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from akinator.model.findings import Commit
@@ -71,11 +71,14 @@ class ManifestHistory:
         """
         if not paths:
             return None
-        for changes in (self._pending(paths), self._committed(paths, word)):
-            for change in changes:
-                if holds(change.before, change.path) and not holds(change.after, change.path):
-                    return change
+        for change in chain(self._pending(paths), self._committed(paths, word)):
+            broke_it = holds(change.before, change.path) and not holds(change.after, change.path)
+            if broke_it and not self._was_discarded(change.commit, paths):
+                return change
         return None
+
+    def _was_discarded(self, commit: Commit, paths: Sequence[str]) -> bool:
+        return commit != UNCOMMITTED and self._history.was_discarded(commit, paths)
 
     def was_written_by(self, commit: Commit, file: str, text: str) -> bool:
         """Return whether a file already held a text before a commit was made."""
@@ -84,7 +87,7 @@ class ManifestHistory:
 
     def _pending(self, paths: Sequence[str]) -> Iterator[Breakage]:
         """Yield the work tree's changes to these files."""
-        changed = [path for path in paths if path in self._history.pending_in_root]
+        changed = [path for path in paths if path in self._history.pending_paths]
         at_head = self._history.contents([f"HEAD:./{path}" for path in changed])
         for path, before in zip(changed, at_head, strict=False):
             earlier = Manifests(self._repository, {path: before})
@@ -114,9 +117,7 @@ class ManifestHistory:
                 yield Breakage(commit, path, before, after)
 
     def _read_log(self, paths: Sequence[str]) -> Iterator[_Revision]:
-        literal = [f":(literal){path}" for path in paths]
-        options = (*_BARE_PATCH, f"-{_MOST_COMMITS}", COMMIT_FORMAT)
-        log = self._history.ask_once(*_LOG, *options, "--", *literal, files=paths)
+        log = self._history.log_of((*_LOG, *_BARE_PATCH, f"-{_MOST_COMMITS}", COMMIT_FORMAT), paths)
         for record in log.split("\x1e")[1:]:
             header, *patches = record.split("\ndiff --git ")
             for patch in patches:

@@ -12,5 +12,5 @@
 - Removing scrubbed text: `scrubbing`, `redacting` and `copies`.
 - Asking git: `git_process`, `git`, `merge_base`, `history`, `reuse`, `diffs`, `commits`, `blobs`
   and `ancestry`.
-- Reading files that are not records: `worktree` and `named_files`.
+- Reading files that are not records: `worktree`, `tree_status` and `named_files`.
 """

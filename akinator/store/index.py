@@ -24,6 +24,7 @@ from akinator.store.scanning import Listing
 if TYPE_CHECKING:
     from akinator.store.imports import Imports
     from akinator.store.staging import StagedWrite
+    from akinator.store.tree_status import TreeStatus
 
 RULES: tuple[Area, ...] = ("rules", "guides", "imports")
 _IMPORTING: tuple[ListedArea, ...] = ("rules", "guides")
@@ -93,6 +94,7 @@ class Index(CachedValues):
         self.behind = False  # whether a backlog was left unread
         self.paths_asked: list[str] = []  # set while only the guides near these are wanted
         self.imports: Imports | None = None  # as of the last check, if any file has one
+        self.tree_status: TreeStatus | None = None  # once this operation has asked for it
         self._location = location
         self._path = location.state / INDEX_FILE
         self._progress = progress
@@ -135,6 +137,7 @@ class Index(CachedValues):
     def expire(self) -> None:
         """Check each area again before its next use, since files may have changed."""
         self._checked.clear()
+        self.tree_status = None
         self.paths_asked = []
         self._guides_near_only = False
         self.behind = False

@@ -6,9 +6,7 @@ A file that a sparse checkout leaves out still exists, so it is read from git.
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from akinator.model import limits
 from akinator.model.errors import Refusal
@@ -16,15 +14,29 @@ from akinator.model.hashing import blake2b
 from akinator.store.context import Context
 from akinator.store.git import Git
 from akinator.store.location import Location
+from akinator.store.tree_status import PendingFile, TreeStatus
 
 _DIGEST_BYTES = 4
 _CHUNK_BYTES = 64 * 1024
 _MOST_SEARCHED = limits.SEARCHED_FILE_BYTES + 1
+# Only Windows has the second flag, without which it changes line ends.
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def files(ctx: Context) -> list[str]:
     """Return the repository's files, sorted."""
-    return ctx.index.lister.repo_files()
+    return _status(ctx).files or ctx.index.lister.repo_files()
+
+
+def pending(ctx: Context) -> list[PendingFile]:
+    """Return the files that the work tree has added, edited or removed, as far as git can tell."""
+    return _status(ctx).pending or []
+
+
+def _status(ctx: Context) -> TreeStatus:
+    if ctx.index.tree_status is None:
+        ctx.index.tree_status = TreeStatus(ctx.location, ctx.git)
+    return ctx.index.tree_status
 
 
 def submodules(ctx: Context) -> list[str]:
@@ -66,33 +78,46 @@ def read(ctx: Context, path: str, most_bytes: int = -1) -> bytes:
 def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
     """Yield what `read` gives for each of many files, but at most a byte past the search limit.
 
-    Resolving a path costs several times as much as reading a source file, so it is done once for
-    each folder.
+    Resolving a path costs several times as much as reading a source file, and asking for its type
+    as much again, so both are done once for each folder.
     """
-
-    @cache
-    def is_inside(folder: str) -> bool:
-        return ctx.location.holds(Path(os.path.realpath(folder)))
-
+    plain_files_in = cache(_plain_files_in)
     root = str(ctx.root)
     for path in paths:
         whole = f"{root}/{path}"
-        content = None
-        with suppress(OSError):
-            if is_inside(whole.rpartition("/")[0]):
-                content = _start_of_plain_file(whole)
-        yield read(ctx, path, _MOST_SEARCHED) if content is None else content
+        folder, _, name = whole.rpartition("/")
+        if name in plain_files_in(folder):
+            yield _searched_part(whole)
+        else:
+            yield read(ctx, path, _MOST_SEARCHED)
 
 
-def _start_of_plain_file(file: str) -> bytes | None:
-    """Return as much of a file as is searched, or None if it is a link or no file."""
-    status = os.lstat(file)
-    if not stat.S_ISREG(status.st_mode):
-        return None
-    with open(file, "rb", buffering=0) as stream:
-        if status.st_size < _MOST_SEARCHED:
-            return stream.read()
-        return stream.read(_MOST_SEARCHED)
+def _plain_files_in(folder: str) -> set[str]:
+    """Return the names of those files in a folder that have no link on the way to them."""
+    if os.path.realpath(folder) != os.path.normpath(folder):
+        return set()
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.name for entry in entries if entry.is_file(follow_symlinks=False)}
+    except OSError:
+        return set()
+
+
+def _searched_part(file: str) -> bytes:
+    """Return as much of a file as is searched, which is nothing if it cannot be read."""
+    try:
+        # A file object would add 40% to the time that a small file takes.
+        descriptor = os.open(file, _READ_BYTES)
+        try:
+            content = os.read(descriptor, _CHUNK_BYTES)
+            if len(content) == _CHUNK_BYTES:
+                size = min(os.fstat(descriptor).st_size, _MOST_SEARCHED)
+                content += os.read(descriptor, max(size - _CHUNK_BYTES, 0))
+            return content
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
 
 
 def is_forbidden(ctx: Context, path: str) -> bool:

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from akinator.stale import removal_log
+from akinator.stale import change_log
 from akinator.stale.current import stale_statements
 from akinator.stale.repository import Repository
 from akinator.store.context import Context
@@ -115,8 +115,8 @@ def test_an_old_head_that_git_has_pruned(stale):
 
 
 def test_a_reset_brings_older_removals_within_the_limit(stale, monkeypatch):
-    monkeypatch.setattr(removal_log, "_MOST_REMOVALS", 1)
-    monkeypatch.setattr(removal_log, "_COMMITS_AT_ONCE", 1)
+    monkeypatch.setattr(change_log, "_MOST_REMOVALS", 1)
+    monkeypatch.setattr(change_log, "_COMMITS_IN_A_ROUND", 1)
     stale.git("rm", "package.json")
     stale.commit("Later")
     assert "src/old.py" not in blamed(stale.path)
@@ -129,17 +129,22 @@ def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypat
     stale.commit("Add")
     head = stale.git("rev-parse", "HEAD").strip()
     read, walks = [], []
-    read_each, run = Repository.read_each, Git.run
+    read_each, run, stream = Repository.read_each, Git.run, Git.stream
 
     def noting_files(self, paths):
         read.extend(paths)
         return read_each(self, paths)
 
     def noting_walks(self, *args, stdin=b""):
-        if "--patch" in args or "--no-walk=unsorted" in args:
+        if "--patch" in args:
             walks.append(stdin.decode().strip())
         return run(self, *args, stdin=stdin)
 
+    def noting_comparisons(self, *args, stdin, variables):
+        walks.append(stdin.decode().strip())
+        return stream(self, *args, stdin=stdin, variables=variables)
+
+    monkeypatch.setattr(Git, "stream", noting_comparisons)
     monkeypatch.setattr(Repository, "read_each", noting_files)
     monkeypatch.setattr(Git, "run", noting_walks)
     assert len(stale_statements(Context(stale.path))) == len(ALL)

@@ -11,7 +11,7 @@ from akinator.stale.history import Removal
 from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to, leaves_the_root
 from akinator.stale.paths.pathset import PathSet
 from akinator.stale.presence import is_placeholder
-from akinator.stale.repository import BORROWED, Repository
+from akinator.stale.repository import Repository, is_borrowed
 
 # `removed` was there once. `respelled` is there in other letter case. `unknown` never was there,
 # though a folder on the way to it is. `foreign` shares nothing with the repository.
@@ -61,7 +61,7 @@ class PathLookup:
     @cached_property
     def _former(self) -> PathSet:
         # A vendored copy of a library has gone, but the library's name is as good as ever.
-        return PathSet(path for path in self.removals if not BORROWED.search(path))
+        return PathSet(path for path in self.removals if not is_borrowed(path))
 
     def traces(self, mention: PathMention) -> list[Trace]:
         """Return the fate of each path that a mention stands for, as braces give several."""

@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterable
 from functools import cache
 
-from akinator.stale.repository import BORROWED
+from akinator.stale.repository import is_borrowed
 
 SUFFIXES = """
     astro bash c cc cjs clj cljs cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx
@@ -51,7 +51,7 @@ _DEFINITIONS = (
 
 def is_code(path: str) -> bool:
     """Return whether a file is source code that the repository's own people wrote."""
-    return path.endswith(_ENDINGS) and not BORROWED.search(path)
+    return path.endswith(_ENDINGS) and not is_borrowed(path)
 
 
 def stem(name: str) -> str:

@@ -5,6 +5,7 @@ repository. So only three kinds of version are read: the code as it was when a l
 what the latest commits replaced, and removed files that were called after a name.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from akinator.stale.history import GitHistory
 from akinator.stale.statements import InstructionPage
 from akinator.stale.symbols import code
 from akinator.stale.symbols.names import Named
+from akinator.stale.symbols.search import NameSearch
 
 _LATEST_COMMITS = 30
 _BLOBS_AT_ONCE = 2000
@@ -34,7 +36,7 @@ class _Search:
     def __init__(self, history: GitHistory, missing: Sequence[Named]) -> None:
         self.homes: dict[str, str] = {}
         self._history = history
-        self._wanted = {named.identifier.encode() for named in missing}
+        self._search = NameSearch({named.identifier.encode() for named in missing}, code.defines)
         self._seen: set[_Version] = set()
 
     def unfound(self, missing: Sequence[Named]) -> list[Named]:
@@ -44,17 +46,12 @@ class _Search:
     def read(self, versions: Iterable[_Version]) -> None:
         """Read versions until every name has a home."""
         unseen = (version for version in versions if version not in self._seen)
-        while self._wanted and (batch := list(islice(unseen, _BLOBS_AT_ONCE))):
+        while self._search.wanted and (batch := list(islice(unseen, _BLOBS_AT_ONCE))):
             self._seen.update(batch)
-            contents = self._history.contents([version.blob for version in batch])
-            for version, text in zip(batch, contents, strict=True):
-                self._note_definitions(version.path, text.encode())
-
-    def _note_definitions(self, path: str, content: bytes) -> None:
-        for name in code.names_in(content, self._wanted):
-            if code.defines(content, name):
-                self.homes[name.decode()] = path
-                self._wanted.remove(name)
+            contents = self._history.blobs([version.blob for version in batch])
+            for version, content in zip(batch, contents, strict=True):
+                for name in self._search.take(content):
+                    self.homes[name.decode()] = version.path
 
 
 def former_homes(history: GitHistory, missing: Sequence[Named]) -> dict[str, str]:
@@ -66,20 +63,43 @@ def former_homes(history: GitHistory, missing: Sequence[Named]) -> dict[str, str
     search = _Search(history, missing)
     search.read(_lately_replaced(history))
     search.read(_removed_namesakes(history, missing))
-    commits_by_page = _commits_that_wrote(history, search.unfound(missing))
+    unfound = search.unfound(missing)
+    if not unfound:
+        return search.homes
+    commits_by_page = _commits_that_wrote(history, unfound)
+
+    def read_code_as_it_was() -> dict[str, bytes]:
+        _read_code_at(history, search, unfound, commits_by_page)
+        names = {named.identifier for named in unfound}.intersection(search.homes)
+        return {name: os.fsencode(search.homes[name]) for name in names}
+
+    # Old code stays as it was, so this holds until a page has other lines or other missing names.
+    places = [(named.statement.page.file, named.identifier) for named in unfound]
+    key = ascii((places, list(commits_by_page.values())))
+    older = history.derive_once("stale-homes", key, dict[str, bytes], read_code_as_it_was)
+    return search.homes | {name: os.fsdecode(path) for name, path in older.items()}
+
+
+def _read_code_at(
+    history: GitHistory,
+    search: _Search,
+    missing: Sequence[Named],
+    commits_by_page: dict[InstructionPage, list[str]],
+) -> None:
+    """Read the code as it was at each page's commits: its own folder first, and then the rest."""
     for page, commits in commits_by_page.items():
         if page.home:
             search.read(_versions_at(history, commits, page.home))
     pages = dict.fromkeys(named.statement.page for named in search.unfound(missing))
     commits = [commit for page in pages for commit in commits_by_page[page]]
     search.read(_versions_at(history, commits, "."))
-    return search.homes
 
 
 def _lately_replaced(history: GitHistory) -> Iterator[_Version]:
     """Yield the versions that the work tree and the latest commits replaced."""
-    if history.pending:
-        yield from _code_versions(history.ask("diff-index", *_RAW, "HEAD", "--"))
+    for file in history.pending:
+        if file.old_blob and code.is_code(file.path):
+            yield _Version(file.old_blob, file.path)
     log = ("log", f"-{_LATEST_COMMITS}", "--no-show-signature", "--format=", *_RAW)
     yield from _code_versions(history.ask(*log))
 
@@ -91,10 +111,9 @@ def _commits_that_wrote(
     lines_by_page = defaultdict(set)
     for named in missing:
         lines_by_page[named.statement.page].add(named.statement.line)
-    starts = history.last_changes([page.file for page in lines_by_page])
 
     def blame(page: InstructionPage) -> list[str]:
-        writings = history.blame(page.file, lines_by_page[page], starts.get(page.file))
+        writings = history.blame(page.file, lines_by_page[page])
         return [writing.commit_id for writing in writings]
 
     # The time is git's, so its processes run side by side.
@@ -107,7 +126,7 @@ def _versions_at(history: GitHistory, commits: list[str], folder: str) -> Iterat
     if not commits:
         return
     asked = "".join(f"{commit}\n" for commit in commits)
-    latest_first = history.ask_once("rev-list", "--no-walk", "--stdin", stdin=asked).split()
+    latest_first = history.ask("rev-list", "--no-walk", "--stdin", stdin=asked).split()
     head = history.position.head
     # Each is compared with the next, since comparing all with `HEAD` lists most files many times.
     # Git takes the second commit on a line for the parent of the first.

@@ -17,7 +17,7 @@ _MOST_TIDYINGS = 3
 # Unrelated functions can have one signature. So a rename keeps the body, or much of the name.
 _LEAST_LIKENESS = 0.6
 # Without `--full-history`, git skips a merged branch that both added and removed the file.
-_LATEST = ("log", "-1", "--full-history", "--no-show-signature", "--no-follow", COMMIT_FORMAT)
+_LOG = ("log", "--full-history", "--no-show-signature", "--no-follow", COMMIT_FORMAT)
 _PLAIN_NAMES = ("-c", "core.quotePath=false")
 _PATCH = ("-r", "-p", "-U0", "--relative", "--no-prefix")
 _PATH = re.compile(r"^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$", re.MULTILINE)
@@ -66,28 +66,27 @@ def _leaving(history: GitHistory, name: str, path: str) -> _Leaving | None:
 
 def _changes_of(history: GitHistory, name: str, path: str) -> Iterator[Commit]:
     """Yield the last few changes to a file's lines that have a name, latest first."""
-    selection = (_lines_with(name), "--", f":(literal){path}")
-    is_pending = path in history.pending_in_root
-    if is_pending and history.ask("diff-index", "--name-only", "HEAD", *selection):
-        yield UNCOMMITTED
-    # Asking for one at a time spares git the rest of the history.
-    start = _last_to_touch(history, path)
-    for _ in range(_MOST_TIDYINGS + 1):
-        header = history.ask_once(*_LATEST, start, *selection)
-        if not header:
+    if path in history.pending_paths:
+        selection = (_lines_with(name), "--", f":(literal){path}")
+        if history.ask("diff-index", "--name-only", "HEAD", *selection):
+            yield UNCOMMITTED
+    start = _final_removal(history, path)
+    # Asking for one more at a time spares git the rest of the history.
+    for known in range(_MOST_TIDYINGS + 1):
+        log = history.log_of((*_LOG, f"-{known + 1}", _lines_with(name)), [path], start)
+        headers = log.split("\n")[known:-1]
+        if not headers:
             return
-        commit = read_commit(header)
-        yield commit
-        start = f"{commit.id}^"
+        yield read_commit(headers[0])
 
 
-def _last_to_touch(history: GitHistory, path: str) -> str:
-    """Return the commit that removed a file for good, or else `HEAD`. No later one matters."""
+def _final_removal(history: GitHistory, path: str) -> str:
+    """Return the commit that removed a file for good, if one did. No later one matters."""
     removal = history.removed.get(path)
     if removal is None or removal.commit == UNCOMMITTED:
-        return history.position.head
+        return ""
     if history.ask_once("ls-tree", "HEAD", "--", path, files=[path]):
-        return history.position.head
+        return ""
     return removal.commit.id
 
 

@@ -13,6 +13,7 @@ import msgspec
 from akinator.stale.position import answer_of
 from akinator.stale.repository import Repository
 from akinator.stale.symbols import code
+from akinator.stale.symbols.search import NameSearch
 
 _NAME = "stale-usage"
 
@@ -43,9 +44,10 @@ class Usage:
         """
         if not identifiers:
             return set()
-        wanted = {identifier.encode() for identifier in identifiers - self._file_names}
+        wanted = {identifier.encode() for identifier in identifiers}
         last_users = {self._last.users[name] for name in wanted if name in self._last.users}
         wanted = self._search(wanted, self._code_among(last_users))
+        wanted = {name for name in wanted if name.decode() not in self._file_names}
         unused = set()
         if not wanted.isdisjoint(self._last.unused) and self._changed is not None:
             unused = self._search(wanted & self._last.unused, self._changed)
@@ -66,15 +68,13 @@ class Usage:
 
     def _search(self, names: set[bytes], files: list[str]) -> set[bytes]:
         """Return the names that none of these files uses, and note a user of each of the rest."""
-        wanted = set(names)
+        search = NameSearch(names, code.uses)
         for file, content in zip(files, self._repository.read_each(files), strict=True):
-            if not wanted:
+            if not search.wanted:
                 break
-            for name in code.names_in(content, wanted):
-                if code.uses(content, name):
-                    self._users[name] = os.fsencode(file)
-                    wanted.remove(name)
-        return wanted
+            for name in search.take(content):
+                self._users[name] = os.fsencode(file)
+        return search.wanted
 
     @cached_property
     def _files(self) -> list[str]:
@@ -83,11 +83,13 @@ class Usage:
     @cached_property
     def _file_names(self) -> set[str]:
         """A module or a component may be named by nothing but its file."""
-        return set("/".join(self._files).replace(".", "/").split("/"))
+        # Each folder is split once, however many files it holds.
+        parts = {part for file in self._files for part in file.rsplit("/", 1)}
+        return set("/".join(parts).replace(".", "/").split("/"))
 
     @cached_property
     def _pending(self) -> set[bytes]:
-        return set(map(os.fsencode, self._history.pending_in_root))
+        return set(map(os.fsencode, self._history.pending_paths))
 
     @cached_property
     def _changed(self) -> list[str] | None:
