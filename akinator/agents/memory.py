@@ -18,7 +18,10 @@ from akinator.store.location import Location
 
 MAIN_AGENT = ""
 
-_KEPT_SECONDS = 60 * 24 * 3600
+_DAY_SECONDS = 24 * 3600
+_KEPT_SECONDS = 60 * _DAY_SECONDS
+# Its time is that of the last search for old conversations. No session's file has a dot first.
+_LAST_SWEEP = ".swept"
 
 # Record ids, each with the digest of its wording, so that a reworded record counts as new.
 Digests = dict[str, str]
@@ -61,10 +64,18 @@ def remembered(location: Location, session: str) -> Iterator[Remembered]:
 
 
 def forget_old(location: Location) -> None:
-    """Remove the state of conversations that ended long ago."""
-    oldest_kept = time.time() - _KEPT_SECONDS
+    """Remove the state of conversations that ended long ago.
+
+    It looks once a day, since a thousand conversations would add 10 ms to each new one.
+    """
+    folder = location.shared / MEMORY_FOLDER
+    last_sweep = folder / _LAST_SWEEP
+    now = time.time()
     # Another conversation may be doing the same.
     with suppress(OSError):
-        for entry in os.scandir(location.shared / MEMORY_FOLDER):
-            if entry.stat().st_mtime < oldest_kept:
+        if last_sweep.exists() and last_sweep.stat().st_mtime > now - _DAY_SECONDS:
+            return
+        last_sweep.touch()
+        for entry in os.scandir(folder):
+            if entry.stat().st_mtime < now - _KEPT_SECONDS:
                 os.unlink(entry)

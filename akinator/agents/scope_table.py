@@ -7,7 +7,7 @@ any doubt, the ledger is asked.
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -122,16 +122,14 @@ def code_stamp() -> int:
     return stamp_of([os.stat(__file__)])
 
 
-def statuses(root: str, paths: Iterable[str], folders: Iterable[str]) -> list[os.stat_result]:
-    """Return the status of the paths that exist, and of the folders' entries."""
-    found = []
+def statuses(root: str, paths: Iterable[str], folders: Iterable[str]) -> Iterator[os.stat_result]:
+    """Yield the status of the paths that exist, and of the folders' files."""
     for path in paths:
         with suppress(OSError, ValueError):
-            found.append(os.stat(os.path.join(root, path)))
+            yield os.stat(os.path.join(root, path))
     for folder in folders:
-        entries = entries_of(os.path.join(root, folder))
-        found += [entry.stat() for entry in entries if entry.is_file()]
-    return found
+        files = filter(os.DirEntry.is_file, entries_of(os.path.join(root, folder)))
+        yield from map(os.DirEntry.stat, files)
 
 
 def stamp_of(found: Iterable[os.stat_result]) -> int:

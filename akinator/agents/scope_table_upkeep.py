@@ -68,7 +68,7 @@ def _new_table(ctx: Context) -> ScopeTable | None:
     ctx.reload()
     places = places_of_records(ctx)
     version = _version(ctx)
-    statuses = scope_table.statuses(str(ctx.root), places.paths, places.folders)
+    statuses = list(scope_table.statuses(str(ctx.root), places.paths, places.folders))
     stamps = (Stamp(each.st_mtime_ns, each.st_ctime_ns, 0, 0, "") for each in statuses)
     if any(is_racy(stamp, began_at) for stamp in stamps):
         return None

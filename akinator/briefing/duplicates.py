@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from akinator.model import limits
 from akinator.model.documents import Knowledge
-from akinator.search.likeness import says_the_same
 
 
 class Distinct(NamedTuple):
@@ -59,6 +58,9 @@ def _place_of_poorer(record: Knowledge, kept: Sequence[Knowledge]) -> int | None
 
 def _covers(given: Knowledge, other: Knowledge) -> bool:
     """Whether a reader who has the one loses nothing without the other."""
+    # Imported on use: most answers of the hook hold no two lessons.
+    from akinator.search.likeness import says_the_same
+
     return (
         given.kind == other.kind
         and given.scope in ((), other.scope)

@@ -380,3 +380,16 @@ def test_says_once_to_each_agent_that_a_rule_could_not_be_read(repo):
     for agent in ({}, {"agent_id": "sub"}):
         assert "Could not read rules/07-writer.md" in touch(repo, "README.md", **agent)
         assert touch(repo, "README.md", **agent) == ""
+
+
+def test_conversations_that_ended_long_ago_are_forgotten_once_a_day(repo):
+    folder = repo.path / ".git/akinator/conversations"
+    for session in ("old", "recent"):
+        repo.ok("hook", stdin=event(repo, "SessionStart", session_id=session))
+    os.utime(folder / "old", (0, 0))
+    repo.ok("hook", stdin=event(repo, "SessionStart"))
+    assert (folder / "old").exists()
+    os.utime(folder / ".swept", (0, 0))
+    repo.ok("hook", stdin=event(repo, "SessionStart"))
+    assert not (folder / "old").exists()
+    assert (folder / "recent").exists()

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from akinator.formats.markdown.frontmatter import unix
-
 # A run of backticks, up to the next run of the same length.
 SPAN = r"(?<!`)(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)"
 
@@ -61,6 +59,9 @@ class MatchAtLine(NamedTuple):
 
 def outside_code(text: str, matches: Iterable[re.Match[str]]) -> Iterator[MatchAtLine]:
     """Yield those of a text's matches, given in order, whose line does not begin inside code."""
+    # Imported on use: a briefing only writes code spans, and this is 1.5 ms of each.
+    from akinator.formats.markdown.frontmatter import unix
+
     in_code = lines_in_code(unix(text))
     line = 1
     counted_to = 0
