@@ -69,7 +69,7 @@ def check(
             note("For a patch: akinator check --diff")
         if any(finding.mandate for finding in found):
             note('To let one violation stand: akinator waive FILE:LINE --why "<reason>"')
-        tell_what_was_read(ctx)
+        tell_what_was_read(ctx, with_skills=True)
     if ledger(ctx).is_shallow_clone():
         note(_SHALLOW)
     if any(finding.severity == "error" for finding in found):

@@ -152,7 +152,8 @@ def _weaker_matches(report: Report) -> Iterator[Printable]:
     if not listed:
         yield f"{total}: see `akinator conflicts --possible`."
     elif listed < report.possible_count:
-        yield f"{total}, of which {listed} are listed: see --limit."
+        verb = "is" if listed == 1 else "are"
+        yield f"{total}, of which {listed} {verb} listed: see --limit."
     else:
         yield f"{total}."
 

@@ -42,13 +42,13 @@ def show(ctx: typer.Context) -> None:
     echo(*top)
     if look.debts:
         echo(*_attention_lines(look, room=_HEIGHT - len(top) - len(bottom)))
-    elif look.inventory.read:
+    elif look.inventory.read or look.inventory.skills:
         echo("", none_found(ctx, "Nothing needs attention."))
     echo(*bottom)
 
 
 def _summary(look: "FirstLook") -> str:
-    sentences = look.inventory.in_words()
+    sentences = look.inventory.in_words(with_skills=True)
     counts = {"failure": look.failures, "lesson": look.lessons}
     held = [counted(count, noun) for noun, count in counts.items() if count]
     if held:

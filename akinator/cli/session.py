@@ -94,6 +94,6 @@ def none_found(ctx: typer.Context, text: Printable) -> Printable:
     return text
 
 
-def tell_what_was_read(ctx: typer.Context) -> None:
+def tell_what_was_read(ctx: typer.Context, *, with_skills: bool = False) -> None:
     """Say which rule files the command's answer rests on, and which were skipped."""
-    note(*ledger(ctx).inventory(refresh=False).in_words())
+    note(*ledger(ctx).inventory(refresh=False).in_words(with_skills=with_skills))

@@ -50,6 +50,7 @@ def sync(ctx: typer.Context) -> None:
         note(f"Wrote {file}, which a worker proposed.")
     if synced.released:
         note(f"Released {counted(synced.released, 'line')} that the default branch now holds.")
+    note(*synced.notes)
 
 
 def scrub(

@@ -24,6 +24,14 @@ NESTING_FOLDERS = {
     folder: source.name for source in SOURCES for folder in source.folders if folder.nests
 }
 _GUIDE_NAMES = {posixpath.basename(guide.path) for guide in _GUIDES}
+_NESTING_NAMES = [path for path in NESTING_GUIDES if "/" not in path]
+SKILL_NAME = "SKILL.md"
+# These find no rule. They find what the summary of what was read has to mention.
+GLOBS_FOR_SUMMARY = [
+    f"*{SKILL_NAME}",
+    *(f":(icase){name}" for name in _NESTING_NAMES),
+    *(f"*{name.removesuffix('md')}MD" for name in _NESTING_NAMES),
+]
 _TEMPLATE_NAMES = ("template.md", "lesson-template.md", "solution-template.md")
 SEARCHING_SOURCES = [source for source in SOURCES if source.search_globs]
 TOOL_FOLDERS = {folder.path for source in SOURCES for folder in source.folders}
@@ -42,6 +50,19 @@ def guide_kind(path: str) -> str:
     for source in SEARCHING_SOURCES:
         if source.finds(path) and (is_record_name(name) or "/" not in path):
             return source.name
+    return ""
+
+
+def usual_spelling(path: str) -> str:
+    """Return the guide that a file would be but for its letter case, or nothing.
+
+    Below the root, `docs/claude.md` is a page about that product, so only the suffix may differ.
+    """
+    folder, name = posixpath.split(path)
+    for usual in _NESTING_NAMES:
+        is_meant = not folder or name.startswith(usual.removesuffix("md"))
+        if name != usual and name.lower() == usual.lower() and is_meant:
+            return posixpath.join(folder, usual)
     return ""
 
 

@@ -3,12 +3,13 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator
+from operator import countOf
 
 from msgspec import Struct
 
 from akinator.model.results import counted
 from akinator.sources.registry import BY_NAME, SOURCES
-from akinator.store.areas import area_of
+from akinator.store.areas import SKILL_NAME, area_of, usual_spelling
 from akinator.store.context import Context
 from akinator.store.index import RULES
 from akinator.store.scanning import is_record_name
@@ -33,12 +34,16 @@ class Inventory(Struct, frozen=True):
 
     read: dict[str, int]
     skipped: list[SkippedFile]
+    # Skills hold no rules, and are read only for statements that are no longer true.
+    skills: int = 0
 
-    def in_words(self) -> list[str]:
+    def in_words(self, *, with_skills: bool = False) -> list[str]:
         """Return a line on what was read, if anything was, and one for each reason to skip."""
         lines = []
-        if self.read:
-            parts = [counted(count, BY_NAME[name].noun) for name, count in self.read.items()]
+        parts = [counted(count, BY_NAME[name].noun) for name, count in self.read.items()]
+        if with_skills and self.skills:
+            parts.append(counted(self.skills, "skill"))
+        if parts:
             lines.append(f"Read {', '.join(parts)}.")
         files_by_reason: dict[str, list[str]] = {}
         for skipped in self.skipped:
@@ -72,12 +77,18 @@ def inventory(ctx: Context) -> Inventory:
         elif source and source.when_no_rule:
             reasons[path] = source.when_no_rule
     skipped = sorted(SkippedFile(file, reason) for file, reason in reasons.items())
-    return Inventory(dict(read.most_common()), skipped)
+    names = map(posixpath.basename, ctx.index.lister.searched)
+    return Inventory(dict(read.most_common()), skipped, skills=countOf(names, SKILL_NAME))
 
 
 def _passed_over(ctx: Context) -> Iterator[tuple[str, str]]:
     """Yield each file that the search met and that no source takes, with the reason."""
+    met = set(ctx.index.lister.searched)
     for path in ctx.index.lister.searched:
+        # Beside the file that agents look for, another spelling is only a link or a copy.
+        if (usual := usual_spelling(path)) and usual not in met:
+            name = posixpath.basename(usual)
+            yield path, f"on Linux, agents find it only if it is named {name}"
         if not is_record_name(posixpath.basename(path).lower()) or area_of(ctx.config, path):
             continue
         for source in SOURCES:

@@ -12,6 +12,7 @@ from akinator.model.config import Config
 from akinator.sources.imported import ImportedFiles
 from akinator.sources.registry import BY_NAME, SOURCES
 from akinator.store.areas import (
+    GLOBS_FOR_SUMMARY,
     NESTING_FOLDERS,
     NESTING_GUIDES,
     ROOT_GUIDES,
@@ -210,6 +211,7 @@ class Lister:
         globs += [glob for source in SEARCHING_SOURCES for glob in source.search_globs]
         # These are listed without a search. It shows what else lies among their rules.
         globs += [f"{folder}/*" for folder in sorted(TOOL_FOLDERS)]
+        globs += GLOBS_FOR_SUMMARY
         paths = self._git.find(globs, skip=own)
         if paths is None:
             paths = sorted(self._walk(own))

@@ -20,6 +20,7 @@ class Synced(Struct, frozen=True):
     copied: int  # lines, into the log
     released: int  # lines, from the outbox
     proposals: list[str] = []  # workers' files that it wrote into the tree
+    notes: list[str] = []
 
 
 class Unsynced(Struct, frozen=True):

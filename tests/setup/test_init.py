@@ -54,6 +54,12 @@ def test_moving_the_log_widens_trust_only_once_it_holds_records(repo):
     assert "`folders` decides" in repo.ok("review", "HEAD")
 
 
+def test_sync_says_so_when_it_moves_the_log(repo):
+    repo.write(".gitignore", "/log\n")
+    repo.ok("start", "work")
+    assert "is in akinator-log/" in repo.run("sync").err
+
+
 def test_init_chooses_the_same_folder_as_a_first_write(repo):
     repo.write(".gitignore", "/log\n")
     assert "is in akinator-log/" in repo.run("init").err
