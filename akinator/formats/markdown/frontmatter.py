@@ -12,7 +12,8 @@ LINE_END = r"(?:\r\n?|\n)"
 
 # Empty lines may stand above the opening line, as they do in files that were pasted.
 _OPENING = re.compile(rf"\ufeff?\s*?(?<![^\r\n\ufeff])---[ \t]*{LINE_END}")
-_CLOSING = re.compile(rf"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:{LINE_END}|\Z)")
+# The marks come before the test that they open a line, so that the search can skip to them.
+_CLOSING = re.compile(rf"(?:---|\.\.\.)(?<![^\r\n]...)[ \t]*(?:{LINE_END}|\Z)")
 _KEY_AFTER_COMMENTS = r"(?>(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*)[\w-]+:"
 _KIBIBYTE = 1024
 

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 REDACTED = "[REDACTED]"
@@ -154,7 +155,12 @@ def is_hash(value: str) -> bool:
 
 def look_of(value: str) -> Look:
     """Judge a value by itself."""
-    value = value[:JUDGED_CHARACTERS]
+    return _look_of_start(value[:JUDGED_CHARACTERS])
+
+
+# In prose, the same few words follow "token" and "key" again and again.
+@lru_cache(maxsize=1024)
+def _look_of_start(value: str) -> Look:
     if _is_harmless(value):
         return Look.HARMLESS
     if _is_random(value):
