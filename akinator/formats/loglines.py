@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from akinator.model import limits
+from akinator.model.choices import EntryType, OutcomeResult, ProblemStatus, RoleName
 from akinator.model.entries import (
     ENTRY_TYPES,
     FORMAT_VERSION,
@@ -30,25 +31,29 @@ class DecodedLine(msgspec.Struct, frozen=True, gc=False):
     usable: bytes
 
 
-class _KnownFields(Entry, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """An entry that fails to decode if its line has a field that this version does not know."""
+class _AsWritten(Entry, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An entry that decodes only if its fields and keywords are those that akinator writes."""
+
+    v: Literal[1]
+    op: Literal["new", "set"]
+    type: EntryType
+    id: Annotated[str, msgspec.Meta(min_length=1)]
+    role: Literal["", RoleName] = ""
+    result: Literal["", OutcomeResult] = ""
+    status: Literal["", ProblemStatus] = ""
 
 
-_decode_strictly = msgspec.json.Decoder(_KnownFields).decode
+_decode_as_written = msgspec.json.Decoder(_AsWritten).decode
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _FIELD_NAMES = frozenset(Entry.__struct_encode_fields__)
 _REQUIRED_FIELDS = ("op", "type", "id", "at")
 
-_OPS = ("new", "set")
-_RESULTS = ("", *RESULTS)
-_STATUSES = ("", *PROBLEM_STATUSES)
-_ROLES = ("", *(role.value for role in Role))
 _KEYWORDS = {
-    "op": _OPS,
+    "op": ("new", "set"),
     "type": ENTRY_TYPES,
-    "role": _ROLES,
-    "result": _RESULTS,
-    "status": _STATUSES,
+    "role": ("", *Role),
+    "result": ("", *RESULTS),
+    "status": ("", *PROBLEM_STATUSES),
 }
 
 _EXAMPLE_STAMP = "2027-01-02T03:04:05.678Z"
@@ -75,26 +80,12 @@ def decode(line: bytes, report: Report) -> DecodedLine | None:
         return None
     # Nearly every line is as akinator wrote it, and takes one pass of the decoder.
     try:
-        entry = _decode_strictly(line)
+        entry = _decode_as_written(line)
     except _UNDECODABLE:
         return _salvage(line, report)
-    if _is_as_written(entry):
+    if _is_stamp(entry.at):
         return DecodedLine(entry, line)
     return _salvage(line, report)
-
-
-def _is_as_written(entry: Entry) -> bool:
-    """Tell whether every keyword and the time are spelled as akinator spells them."""
-    return (
-        entry.v == FORMAT_VERSION
-        and entry.id != ""
-        and entry.op in _OPS
-        and entry.type in ENTRY_TYPES
-        and entry.role in _ROLES
-        and entry.result in _RESULTS
-        and entry.status in _STATUSES
-        and _is_stamp(entry.at)
-    )
 
 
 def _is_stamp(text: str) -> bool:
