@@ -17,6 +17,7 @@ def check(ctx: Context, *, since: str | None = None, possible: bool = False) -> 
     :param since: A git ref. Only what is new since the merge base with it is returned.
     :param possible: Whether to return the findings that are only possible too.
     """
+    ctx.index.need_everything()
     if since is None:
         inspection = Inspection(ctx)
         findings = [finding for each in CHECKS for finding in each.find(inspection)]

@@ -104,6 +104,7 @@ class _LogLists(NamedTuple):
 
 def dashboard(ctx: Context) -> Dashboard:
     """Return the debt, rules, lessons, latest log records and playbook, with secrets redacted."""
+    ctx.index.need_everything()
     cuts = Cuts()
     debt = _debt(ctx, cuts)
 

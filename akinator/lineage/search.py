@@ -52,6 +52,7 @@ def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
     if limit < 0:
         raise Refusal(f"the limit {limit} is negative", "Give the most records to list.")
     words = query_words(text)
+    ctx.index.need_everything()
     files = matching_files(ctx.index, words, limit)
     entries = matching_entries(ctx.index, words, limit)
     found_ids = [*files.passages, *entries.ids]

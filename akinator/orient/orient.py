@@ -48,6 +48,7 @@ class Orientation(Struct, frozen=True):
 
 def orient(ctx: Context) -> Orientation:
     """Return the recurring signals, the incidents that owe a lesson, and the other debt."""
+    ctx.index.need_everything()
     knowledge = ctx.docs.knowledge()
     other = [
         *untrue_statements(ctx),

@@ -18,11 +18,12 @@ from akinator.store.areas import Area, ListedArea
 from akinator.store.cache import CachedValues
 from akinator.store.listing import Lister
 from akinator.store.location import INDEX_FILE, Location
-from akinator.store.refresh import Progress, new_version, refresh, store_state
+from akinator.store.refresh import Progress, new_version, refresh, store_state, was_never_read
 from akinator.store.scanning import Listing
 
 if TYPE_CHECKING:
     from akinator.store.imports import Imports
+    from akinator.store.parsing_ahead import ParsedAhead
     from akinator.store.staging import StagedWrite
     from akinator.store.tree_status import TreeStatus
 
@@ -33,6 +34,7 @@ _MOST_TURNS = max(HOPS.values()) + 1
 _ANY_IMPORT = "SELECT 1 FROM doc_keys WHERE name IN ('import', 'doubtful-import') LIMIT 1"
 DOCUMENTS: tuple[Area, ...] = (*RULES, "failures", "knowledge")
 LOG: tuple[Area, ...] = ("log", "outbox")
+_PARSED_AHEAD: tuple[ListedArea, ...] = ("rules", "guides", "failures", "knowledge")
 
 # The errors by which damage to the index shows.
 FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
@@ -144,20 +146,47 @@ class Index(CachedValues):
 
     def need(self, *areas: Area) -> str:
         """Bring areas up to date, and return a mark that changes whenever their content does."""
-        for area in areas:
-            if area in self._checked:
-                continue
-            if area == "log" and not self.patient:
-                self._glance_at_log()
-            elif area == "imports":
-                self._follow_imports()
-            else:
-                self._refresh(area, partial(self.lister.area, area))
+        if unchecked := [area for area in areas if area not in self._checked]:
+            self._check_all(unchecked)
         # Staged writes come second, because all that follows them is rolled back with them.
         for area in areas:
             if self._checked[area].staged_shown < len(self._staged):
                 self._load_staged(area)
         return " ".join(self._checked[area].version for area in areas)
+
+    def need_everything(self) -> None:
+        """Bring all areas up to date. A first index is quicker so than one area at a time."""
+        self.need(*DOCUMENTS, *LOG)
+
+    def _check_all(self, areas: list[Area]) -> None:
+        unread = [area for area in _PARSED_AHEAD if area in areas and was_never_read(self.db, area)]
+        if unread:
+            self._check_for_the_first_time(areas, unread)
+            return
+        for area in areas:
+            self._check(area)
+
+    def _check_for_the_first_time(self, areas: list[Area], unread: list[ListedArea]) -> None:
+        """Check areas while other cores parse the documents of the unread ones."""
+        from akinator.store.parsing_ahead import ParsedAhead
+
+        with ParsedAhead(self._location.root, self.lister, unread) as ahead:
+            # The log comes first, so that the documents are parsed while it loads.
+            for area in sorted(areas, key=lambda area: area != "log"):
+                if area in unread and area not in self._checked:
+                    self._refresh(area, partial(ahead.list_area, area), ahead)
+                else:
+                    self._check(area)
+
+    def _check(self, area: Area) -> None:
+        if area in self._checked:
+            return
+        if area == "log" and not self.patient:
+            self._glance_at_log()
+        elif area == "imports":
+            self._follow_imports()
+        else:
+            self._refresh(area, partial(self.lister.area, area))
 
     def need_guides_near(self, paths: Sequence[str]) -> None:
         """Spare the search of the whole repository for guides, if no new one lies above these."""
@@ -187,12 +216,20 @@ class Index(CachedValues):
     def _paths(self, area: Area) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files WHERE area = ?", area)]
 
-    def _refresh(self, area: Area, list_files: Callable[[], Listing]) -> None:
+    def _refresh(
+        self, area: Area, list_files: Callable[[], Listing], ahead: "ParsedAhead | None" = None
+    ) -> None:
         budget = None
         if area == "log" and not self.patient:
             budget = _IMPATIENT_LOG_BYTES
         listing, version = refresh(
-            self.db, self._location.root, area, list_files, budget=budget, progress=self._progress
+            self.db,
+            self._location.root,
+            area,
+            list_files,
+            budget=budget,
+            progress=self._progress,
+            ahead=ahead,
         )
         if version is None:
             self.behind = True

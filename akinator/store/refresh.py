@@ -4,20 +4,25 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.msgpack import encode
 
 from akinator.model.hashing import blake2b
+from akinator.store import schema
 from akinator.store.areas import Area
 from akinator.store.scanning import Listing
+
+if TYPE_CHECKING:
+    from akinator.store.parsing_ahead import ParsedAhead
 
 # Wraps the steps of a long refresh under a label, to show how far it is.
 Progress = Callable[[str, Sequence[Any]], Iterable[Any]]
 
 _SHOW_PROGRESS_FROM_BYTES = 5_000_000
+_WRITE_DIRECTLY_FROM_BYTES = 20_000_000
 
 
 class AreaState(NamedTuple):
@@ -42,6 +47,7 @@ def refresh(
     *,
     budget: int | None = None,
     progress: Progress | None = None,
+    ahead: "ParsedAhead | None" = None,
 ) -> Refreshed:
     """Read an area's changed files into the index.
 
@@ -56,13 +62,15 @@ def refresh(
     # Most commands find nothing changed, and so never import this.
     from akinator.store.updating import AreaUpdate
 
-    with _write_transaction(db):
+    is_first_in_full = not state.version and budget is None
+    is_large_first = is_first_in_full and _bytes_in(listing) > _WRITE_DIRECTLY_FROM_BYTES
+    with _write_transaction(db, directly=is_large_first):
         if _state(db, area) != state:
             # Another process was here meanwhile, and may have seen newer files.
             state = _state(db, area)
             listed_at = time.time_ns()
             listing = _storable(list_files())
-        update = AreaUpdate(db, area)
+        update = AreaUpdate(db, area, ahead)
         stale = update.stale_files(listing)
         bytes_to_read = sum(listing[path].size for path in stale)
         if budget is not None and bytes_to_read > budget:
@@ -70,8 +78,7 @@ def refresh(
         if progress is None or bytes_to_read <= _SHOW_PROGRESS_FROM_BYTES:
             progress = _without_progress
 
-        total_bytes = sum(stamp.size for stamp in listing.values())
-        update.is_bulk = area == "log" and bytes_to_read > total_bytes // 2
+        update.is_bulk = area == "log" and bytes_to_read > _bytes_in(listing) // 2
         update.remove_all_but(listing)
         for path in progress(f"Reading {area}", stale):
             update.read(root, path, listing[path], listed_at)
@@ -84,6 +91,13 @@ def refresh(
             version = new_version()
         store_state(db, area, version, listing if update.is_settled else None)
     return Refreshed(listing, version)
+
+
+def was_never_read(db: sqlite3.Connection, area: Area) -> bool:
+    """Return whether the index holds nothing of an area, not even that it is empty."""
+    sql = """SELECT 1 FROM areas WHERE name = ?1
+             UNION ALL SELECT 1 FROM files WHERE area = ?1 LIMIT 1"""
+    return db.execute(sql, (area,)).fetchone() is None
 
 
 def new_version() -> str:
@@ -99,14 +113,21 @@ def store_state(db: sqlite3.Connection, area: Area, version: str, listing: Listi
 
 
 @contextmanager
-def _write_transaction(db: sqlite3.Connection) -> Iterator[None]:
+def _write_transaction(db: sqlite3.Connection, *, directly: bool) -> Iterator[None]:
     if db.in_transaction:
         # This is the transaction that holds a change's staged writes. It must not be committed.
         yield
         return
-    with db:
+    with ExitStack() as stack:
+        if directly:
+            stack.enter_context(schema.writing_directly(db))
+        stack.enter_context(db)
         db.execute("BEGIN IMMEDIATE")
         yield
+
+
+def _bytes_in(listing: Listing) -> int:
+    return sum(stamp.size for stamp in listing.values())
 
 
 def _without_progress(label: str, steps: Sequence[Any]) -> Iterable[Any]:

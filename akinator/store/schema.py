@@ -4,7 +4,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -87,6 +87,8 @@ CREATE TABLE cites(
     target TEXT, field TEXT, entry INT, PRIMARY KEY(target, field, entry)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE entry_words USING fts5(
     text, content='', columnsize=0, tokenize="{TOKENIZER}");
+-- With 16 MiB for new words instead of one, a large load takes a sixth less time.
+INSERT INTO entry_words(entry_words, rank) VALUES ('hashsize', 16777216);
 """
 
 # A large load drops these and builds them afterwards, which is several times faster.
@@ -106,9 +108,9 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
     db = _open(path or ":memory:", timeout)
     try:
         db.executescript(_PRAGMAS)
-        signature = code_signature(*_PACKAGES_THAT_FILL_IT)
-        if _signature_of(db) != signature:
-            _create(db, signature)
+        _use_write_ahead_log(db)
+        if _signature_of(db) != index_signature():
+            _create(db, index_signature())
     except BaseException:
         db.close()
         raise
@@ -129,8 +131,8 @@ def private_copy(db: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def delete(path: Path) -> None:
-    """Delete an index with its write-ahead log. A process that has it open can read on."""
-    for suffix in ("-wal", "-shm", ""):
+    """Delete an index with its journals. A process that has it open can read on."""
+    for suffix in ("-wal", "-shm", "-journal", ""):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
@@ -141,14 +143,33 @@ def _open(name: Path | str, timeout: float) -> sqlite3.Connection:
     return db
 
 
+def _use_write_ahead_log(db: sqlite3.Connection) -> None:
+    """Let readers and one writer work at once."""
+    # This is busy only while another process is changing the mode too.
+    with suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA journal_mode=WAL")
+
+
+@contextmanager
+def writing_directly(db: sqlite3.Connection) -> Iterator[None]:
+    """Write each new page once, and not to the write-ahead log first. Readers wait meanwhile.
+
+    That takes a quarter off the first index of a large log, and a kill is still rolled back.
+    """
+    # The mode stays as it is if another process has the index open.
+    with suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA journal_mode=DELETE")
+    try:
+        yield
+    finally:
+        _use_write_ahead_log(db)
+
+
 def _signature_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _create(db: sqlite3.Connection, signature: int) -> None:
-    # This is busy only when another process is doing the same.
-    with suppress(sqlite3.OperationalError):
-        db.execute("PRAGMA journal_mode=WAL")
     with db:
         db.execute("BEGIN IMMEDIATE")
         if _signature_of(db) == signature:
@@ -171,17 +192,17 @@ def _create(db: sqlite3.Connection, signature: int) -> None:
 
 def create_entry_indexes(db: sqlite3.Connection) -> None:
     """Build those of the log's indexes that are missing."""
-    for name, definition in ENTRY_INDEXES.items():
-        execute_sorting(db, f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
-
-
-def execute_sorting(db: sqlite3.Connection, sql: str) -> None:
-    """Run a statement that may sort a great many rows."""
     db.execute(_CACHE_FOR_SORTING)
     try:
-        db.execute(sql)
+        for name, definition in ENTRY_INDEXES.items():
+            db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {definition}")
     finally:
         db.execute(_USUAL_CACHE)
+
+
+def index_signature() -> int:
+    """Return the signature of the code that fills the index."""
+    return code_signature(*_PACKAGES_THAT_FILL_IT)
 
 
 @cache

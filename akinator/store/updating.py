@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Protocol
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
 
 from msgspec.msgpack import encode
 
@@ -17,6 +17,9 @@ from akinator.model.hashing import blake2b
 from akinator.store.areas import Area
 from akinator.store.scanning import ESCAPES, Listing, Stamp
 from akinator.store.staging import StagedFile, StagedLine, StagedWrite
+
+if TYPE_CHECKING:
+    from akinator.store.parsing_ahead import ParsedAhead
 
 _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 50_000_000
@@ -61,8 +64,11 @@ class _FileBytes(NamedTuple):
 class AreaUpdate:
     """One update of one area, inside the caller's transaction."""
 
-    def __init__(self, db: sqlite3.Connection, area: Area) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, area: Area, ahead: "ParsedAhead | None" = None
+    ) -> None:
         self._db = db
+        self._ahead = ahead
         self._area = area
         self._is_log = area in ("log", "outbox")
         self.is_bulk = False  # whether most of the area is about to be read
@@ -84,7 +90,7 @@ class AreaUpdate:
             return LogLoader(self._db, self.is_bulk)
         from akinator.store.load_documents import DocumentLoader
 
-        return DocumentLoader(self._db)
+        return DocumentLoader(self._db, self._ahead)
 
     def stale_files(self, listing: Listing) -> list[str]:
         """Return the files that are new or have another stamp, sorted."""

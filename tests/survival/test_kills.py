@@ -13,7 +13,7 @@ import pytest
 from akinator import Ledger
 from tests.ledgers import errors, failure, ids, lesson, line, logged, rule, statuses
 from tests.repo import Repo
-from tests.survival.harness import answers, begin, fresh_index, launch, posix_only, size
+from tests.survival.harness import answers, begin, fresh_index, index_of, launch, posix_only, size
 
 pytestmark = pytest.mark.survival
 
@@ -70,6 +70,25 @@ def test_a_signal_at_a_random_moment_loses_nothing(repo, name, rounds):
     warm = answers(repo)
     with fresh_index(repo):
         assert answers(repo) == warm
+
+
+@posix_only
+def test_a_kill_during_the_first_index_of_a_large_log_loses_nothing(repo):
+    rule(repo, "01-lock")
+    # This outgrows SQLite's cache, so that pages reach the index before the commit.
+    lines = [line(f"o-{number}", detail="word " * 1000) for number in range(10_000)]
+    repo.write("log/large.jsonl", "".join(lines))
+    process = launch(repo, [["search", "lock"]])
+    begin(process)
+    while not index_of(repo).exists() or index_of(repo).stat().st_size < 5_000_000:
+        assert process.poll() is None
+        time.sleep(0.005)
+    process.kill()
+    process.communicate()
+
+    assert index_of(repo).with_name("index.sqlite-journal").exists()
+    assert statuses(repo) == {"rule/01": "active"}
+    assert len(repo.json("log")) == len(lines)
 
 
 @pytest.mark.parametrize("files_written", [0, 1, 2])

@@ -1,0 +1,56 @@
+"""What the log's records cite, on its way into the index or out of it."""
+
+import sqlite3
+from collections import defaultdict
+
+import msgspec
+
+from akinator.model.entries import Entry
+
+_INSERT = """INSERT OR IGNORE INTO cites SELECT target.key, ?, entry.value
+             FROM json_each(?) AS target CROSS JOIN json_each(target.value) AS entry"""
+_DELETE = "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?"
+
+
+class Citations:
+    """The rows that cite each target, by the field in which they do.
+
+    Gathered by target, they reach the table in its own order. That takes a third of the time in
+    which SQLite would read them out of the records' JSON and sort them.
+    """
+
+    def __init__(self) -> None:
+        self._refs: defaultdict[str, list[int]] = defaultdict(list)
+        self._knowledge: defaultdict[str, list[int]] = defaultdict(list)
+        self._decision: defaultdict[str, list[int]] = defaultdict(list)
+        self._approved_by: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_field = {
+            "refs": self._refs,
+            "knowledge": self._knowledge,
+            "decision": self._decision,
+            "approved_by": self._approved_by,
+        }
+
+    def add(self, row: int, entry: Entry) -> None:
+        """Note all that the record in a row cites."""
+        for target in entry.refs:
+            self._refs[target].append(row)
+        for target in entry.knowledge:
+            self._knowledge[target].append(row)
+        if entry.decision and entry.type == "act":
+            self._decision[entry.decision].append(row)
+        if entry.approved_by:
+            self._approved_by[entry.approved_by].append(row)
+
+    def insert(self, db: sqlite3.Connection) -> None:
+        """Move them into the index."""
+        for field, rows_by_target in self._by_field.items():
+            in_order = msgspec.json.encode(rows_by_target, order="sorted")
+            rows_by_target.clear()
+            db.execute(_INSERT, (field, in_order.decode()))
+
+    def delete(self, db: sqlite3.Connection) -> None:
+        """Take them out of the index."""
+        for field, rows_by_target in self._by_field.items():
+            for target, rows in rows_by_target.items():
+                db.executemany(_DELETE, [(target, field, row) for row in rows])

@@ -1,0 +1,102 @@
+"""Having other cores parse Markdown files before the first index comes to them.
+
+The index takes the files from the front, and other processes take them from the back. The index
+never waits: it parses a file itself unless the rows are there already. So a process that is slow,
+dies or cannot start costs only time.
+
+`multiprocessing` would either fork a caller that has threads, or run the caller's script again.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from akinator.store import schema
+from akinator.store.areas import ListedArea
+from akinator.store.listing import Lister
+from akinator.store.parser_process import Assignment, key_of
+from akinator.store.scanning import ESCAPES, Listing
+
+if TYPE_CHECKING:
+    from akinator.store.document_rows import DocumentRows
+
+# `-P` keeps the current folder, which is the user's repository, from being imported.
+_ARGUMENTS = ("-P", "-c", "from akinator.store.parser_process import main; main()")
+# Each file costs as much as this many more bytes of text.
+_BYTES_FOR_A_FILE = 2000
+# Parsing this much takes about twice as long as starting a process.
+_BYTES_FOR_A_PROCESS = 1_000_000
+# Parsing a file takes four times as long as inserting it, so more could not be kept up with.
+_MOST_PROCESSES = 4
+
+
+class ParsedAhead(ExitStack):
+    """The files of some areas, and the rows of those that other processes have parsed so far.
+
+    Entering the block starts as many processes as the files are worth, which is often none.
+    Leaving it ends them.
+    """
+
+    def __init__(self, root: Path, lister: Lister, areas: Sequence[ListedArea]) -> None:
+        super().__init__()
+        self._root = str(root)
+        self._lister = lister
+        self._listings = {area: lister.area(area) for area in areas}
+        self._pickled_rows: dict[bytes, bytes] = {}
+
+    def __enter__(self) -> Self:
+        # This is the order in which the index reads them.
+        files = {
+            path: listing[path] for listing in self._listings.values() for path in sorted(listing)
+        }
+        work = sum(stamp.size + _BYTES_FOR_A_FILE for stamp in files.values())
+        spare_cores = (os.cpu_count() or 1) - 1
+        processes = min(work // _BYTES_FOR_A_PROCESS, spare_cores, _MOST_PROCESSES)
+        last_first = [path for path in reversed(files) if files[path].kind != ESCAPES]
+        for first in range(processes):
+            kinds = {path: files[path].kind for path in last_first[first::processes]}
+            # The system may have no process or no thread to spare.
+            with suppress(OSError, RuntimeError):
+                self._start(Assignment(schema.index_signature(), self._root, kinds))
+        return self
+
+    def list_area(self, area: ListedArea) -> Listing:
+        """Return an area's files: at first as they were listed here, and then as they are now."""
+        if area in self._listings:
+            return self._listings.pop(area)
+        return self._lister.area(area)
+
+    def take(self, path: str, kind: str, content: bytes) -> "DocumentRows | None":
+        """Return a file's rows, if they are ready and were made from these very bytes."""
+        pickled = self._pickled_rows.pop(key_of(path, kind, content), None)
+        if pickled is None:
+            return None
+        rows: DocumentRows = pickle.loads(pickled)
+        return rows
+
+    def _start(self, assignment: Assignment) -> None:
+        process = subprocess.Popen(
+            [sys.executable, *_ARGUMENTS],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.callback(process.wait)
+        self.callback(process.kill)
+        threading.Thread(target=self._collect, args=(process, assignment), daemon=True).start()
+
+    def _collect(self, process: "subprocess.Popen[bytes]", assignment: Assignment) -> None:
+        """Hand a process its files, and keep what it sends until it ends or is ended."""
+        assert process.stdin and process.stdout
+        with suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout:
+            with process.stdin:
+                pickle.dump(assignment, process.stdin)
+            while True:
+                key, rows = pickle.load(process.stdout)
+                self._pickled_rows[key] = rows
