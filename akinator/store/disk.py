@@ -53,15 +53,20 @@ def replace(path: Path, content: bytes, *, draft: Path | None = None) -> None:
     with nullcontext(draft) if draft else _draft_in(path.parent) as waiting:
         try:
             create(waiting, content)
-            with suppress(FileNotFoundError):
-                waiting.chmod(path.stat().st_mode)
-            waiting.replace(path)
+            put_in_place(waiting, path)
         finally:
             with suppress(OSError):
                 waiting.unlink()
     flush_folder(path.parent)
     if is_new_folder:
         flush_folder(path.parent.parent)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Rename a draft to its file, whose permissions it takes over. The folder is not flushed."""
+    with suppress(FileNotFoundError):
+        draft.chmod(path.stat().st_mode)
+    draft.replace(path)
 
 
 @contextmanager
@@ -94,12 +99,22 @@ def _is_locked(path: Path) -> bool:
         return not _try_lock(stream.fileno(), wait=False)
 
 
-def create(path: Path, content: bytes) -> None:
-    """Write a new file and flush it. A link that has the name is removed, never followed."""
+def create(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Write a new file. A link that has the name is removed, never followed.
+
+    :param durable: When false, the content may not outlive a power cut until `flush_file`.
+    """
     path.unlink(missing_ok=True)
     with path.open("xb") as stream:
         stream.write(content)
-        stream.flush()
+        if durable:
+            stream.flush()
+            os.fsync(stream.fileno())
+
+
+def flush_file(path: Path) -> None:
+    """Make what was written to a file outlive a power cut."""
+    with path.open("ab", buffering=0) as stream:
         os.fsync(stream.fileno())
 
 

@@ -126,7 +126,9 @@ def land(
     if len(steps) > 1 or (steps and is_batch):
         journal = _write_journal(workspace, steps, is_batch)
     try:
-        for replacement in replacements:
+        # The last step tells that a change is whole, so the others must be on the disk before it.
+        workspace.store_each({step.path: step.after for step in replacements[:-1]})
+        for replacement in replacements[-1:]:
             workspace.store(replacement.path, replacement.after)
         for appender, content in appends:
             appender.write(content)
