@@ -1,6 +1,7 @@
 """What a rule's patterns match in past commits."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from akinator.model.patterns import Forbidden, Violation
@@ -85,6 +86,8 @@ class HistorySearch:
         """Yield each version of these files to which a rule applies, once, with its content."""
         sides = (side for file in files if self._applying[file.path] for side in _sides(file))
         versions = [version for version in dict.fromkeys(sides) if version.blob]
+        # Git stores a version as a change to a later one, which it then still has at hand.
+        versions.sort(key=attrgetter("path"))
         contents = read_blobs(self._ctx, [version.blob for version in versions])
         for version, content in zip(versions, contents, strict=True):
             if content is None or is_too_large(self._applying[version.path], version.path, content):

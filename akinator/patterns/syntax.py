@@ -39,7 +39,9 @@ class CodeMatcher(PatternMatcher):
         fixed_part = _WILDCARD.sub(" ", self._code)
         if not fixed_part.strip():
             raise Refusal("the pattern matches all code", "Put some code beside the wildcard.")
-        self._words = [word.encode() for word in re.findall(r"\w+", fixed_part)]
+        # The longest word is the likeliest to be missing, and the quickest to look for.
+        words = sorted(re.findall(r"\w+", fixed_part), key=len, reverse=True)
+        self._words = [word.encode() for word in words]
         self._names = [_regex_for(name) for name in re.findall(_DOTTED_NAME, fixed_part)]
         judges = [each for each in self._grammars if pattern.language or not each.reads_anything]
         if not any(_query(self._code, grammar) for grammar in judges):
@@ -50,10 +52,14 @@ class CodeMatcher(PatternMatcher):
             )
 
     def takes(self, path: str) -> bool:
-        return languages.may_be_in(path, self._grammars)
+        grammar = languages.of_file(path, "", self._grammars)
+        if grammar is None:
+            return languages.may_be_in(path, self._grammars)
+        # A call can be neither YAML nor JSON, and lock files are much of what commits change.
+        return _query(self._code, grammar) is not None
 
     def may_match(self, path: str, content: bytes) -> bool:
-        if not self.takes(path):
+        if not languages.may_be_in(path, self._grammars):
             return False
         # Looking for plain words is several times as quick as a regex, and rules out most files.
         if not all(word in content for word in self._words):

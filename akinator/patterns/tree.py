@@ -7,7 +7,7 @@ from typing import NamedTuple
 from akinator.model import limits
 from akinator.model.patterns import Violation
 from akinator.patterns.coverage import PatternRules
-from akinator.patterns.search import PatternHit, hits, is_binary, is_too_large
+from akinator.patterns.search import PatternHit, could_match_in, hits, is_binary, is_too_large
 from akinator.store import worktree
 from akinator.store.context import Context
 
@@ -30,7 +30,11 @@ def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> Tree
     found = TreeSearch({}, {})
     if not rules.rules:
         return found
-    applying = {path: over for path in paths if (over := rules.over(path))}
+    applying = {}
+    for path in paths:
+        over = rules.over(path)
+        if any(could_match_in(rule, path) for rule in over):
+            applying[path] = over
     for path, content in zip(applying, worktree.read_each(ctx, applying), strict=True):
         if len(content) > limits.SEARCHED_FILE_BYTES:
             if not is_binary(path, content):
