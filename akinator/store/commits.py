@@ -42,12 +42,22 @@ class LoggedCommit(Struct, frozen=True, gc=False):
 
 def logged(ctx: Context, *selection: str) -> list[LoggedCommit]:
     """Return the commits that `git log` gives for these arguments, newest first."""
-    commits = []
-    for printed in _log(ctx, "--format=%H %as %P%n%B", *selection).split(b"\0")[:-1]:
-        heading, _, message = printed.partition(b"\n")
-        commit, date, parents = heading.decode().split(" ", 2)
-        commits.append(LoggedCommit(commit, date, bool(parents), message))
-    return commits
+    return list(each_logged(ctx, *selection))
+
+
+def each_logged(ctx: Context, *selection: str) -> Iterator[LoggedCommit]:
+    """Yield the same commits as git prints them, so that the caller works while git does."""
+    unfinished: list[bytes] = []
+    for chunk in log_output(ctx.git, "-z", "--format=%H %as %P%n%B", *selection, "--"):
+        unfinished.append(chunk)
+        if b"\0" not in chunk:
+            continue
+        *whole, rest = b"".join(unfinished).split(b"\0")
+        unfinished = [rest]
+        for printed in whole:
+            heading, _, message = printed.partition(b"\n")
+            commit, date, parents = heading.decode().split(" ", 2)
+            yield LoggedCommit(commit, date, bool(parents), message)
 
 
 def log_output(git: Git, *args: str, stdin: bytes = b"") -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """An author's own words in a commit message, apart from what tools and templates add."""
 
 import re
+from functools import lru_cache
 
 # Words that tell of something going wrong. "Error" and "issue" alone often name a feature.
 TROUBLE = re.compile(
@@ -43,6 +44,8 @@ def without_request(subject: str) -> str:
     return re.sub(r"(?: ?\(#\d+\)){1,3}$", "", subject).strip()
 
 
+# Each reading of a message asks for them again.
+@lru_cache(maxsize=1)
 def own_words(body: str) -> str:
     """Return a body without its trailers, signatures, quotations and a template's comments."""
     typed = _with_wrapped_lines_joined(body)

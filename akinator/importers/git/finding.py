@@ -1,6 +1,6 @@
 """Going through a history for the commits that state a failure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from akinator.formats.commits.reverts import read_revert
@@ -21,39 +21,52 @@ class Testimony(NamedTuple):
     cause: LoggedCommit | None
 
 
+class _StatingCommit(NamedTuple):
+    """A commit, and those of its statements that name a fault."""
+
+    commit: LoggedCommit
+    statements: list[StatedFailure]
+
+
 class CommitRange:
     """The commits that lead to `HEAD`, newest first."""
 
-    def __init__(self, ctx: Context, since: str) -> None:
+    def __init__(self, ctx: Context, since: str, recorded: Iterable[str]) -> None:
         """Read them, or raise Refusal if there is no repository or no such ref.
 
         :param since: If given, the commits that lead to it are left out.
+        :param recorded: The commits to pass over, by their ids or the starts of those.
         """
         head = commits.commit_named(ctx, "HEAD")
         before = commits.require_commit(ctx, since) if since else ""
         self.commits: list[LoggedCommit] = []
+        self._stating: list[_StatingCommit] = []
+        # The commits that revert or blame another, and name no fault, oldest first.
+        self.faultless: list[str] = []
         if head:
-            self.commits = commits.logged(ctx, f"{before}..{head}" if before else head)
+            self._read(ctx, f"{before}..{head}" if before else head, tuple(filter(None, recorded)))
         self.ancestry = Ancestry(ctx, self.commits, before)
         self.is_shallow = commits.is_shallow(ctx)
         # The statements that need commits which this shallow clone lacks.
         self.out_of_reach = 0
-        # The commits that revert or blame another, and name no fault.
-        self.faultless: list[str] = []
 
-    def testimonies(self, known: set[str]) -> Iterator[Testimony]:
-        """Yield at most one for each commit, oldest first.
-
-        :param known: The commits to pass over.
-        """
-        for commit in reversed(self.commits):
-            if commit.id in known or not could_state_failure(commit.raw_message):
+    def _read(self, ctx: Context, revisions: str, recorded: tuple[str, ...]) -> None:
+        """Read each message while git looks for the next, which takes about as long."""
+        for commit in commits.each_logged(ctx, revisions):
+            self.commits.append(commit)
+            if not could_state_failure(commit.raw_message) or commit.id.startswith(recorded):
                 continue
             statements = stated_failures(commit.message)
-            telling = [each for each in statements if names_fault(each, commit.subject)]
-            if not telling and (statements or read_revert(commit.message)):
+            if telling := [each for each in statements if names_fault(each, commit.subject)]:
+                self._stating.append(_StatingCommit(commit, telling))
+            elif statements or read_revert(commit.message):
                 self.faultless.append(commit.id)
-            elif testimony := self._testimony(commit, telling):
+        self.faultless.reverse()
+
+    def testimonies(self) -> Iterator[Testimony]:
+        """Yield at most one for each commit, oldest first."""
+        for commit, statements in reversed(self._stating):
+            if testimony := self._testimony(commit, statements):
                 yield testimony
 
     def _testimony(self, commit: LoggedCommit, statements: list[StatedFailure]) -> Testimony | None:

@@ -63,10 +63,10 @@ def import_git(ctx: Context, *, since: str = "", dry_run: bool = False) -> GitIm
     """Record the failures that the history states and the ledger lacks."""
     if not dry_run:
         ctx.require_supervisor("import failures from git")
-    history = CommitRange(ctx, since)
     recorded = ctx.docs.failures()
-    known = history.ancestry.full_ids(failure.commits.fix for failure in recorded)
-    found = list(_drafts(ctx, list(history.testimonies(known))))
+    fixes = [failure.commits.fix for failure in recorded]
+    history = CommitRange(ctx, since, fixes)
+    found = list(_drafts(ctx, list(history.testimonies())))
     unrecorded = list(_without_repeats(ctx, found, recorded))
     # Git would never commit such a file, so every clone would import it anew.
     ignored = _ignored_files(ctx, unrecorded)
@@ -81,7 +81,7 @@ def import_git(ctx: Context, *, since: str = "", dry_run: bool = False) -> GitIm
         marked=[failure.id for failure in recorded if failure.id in returned],
         left_out=_concerning_ledger(ctx, history.faultless),
         commits_read=len(history.commits),
-        already_recorded=len(known),
+        already_recorded=len(history.ancestry.full_ids(fixes)),
         dry_run=dry_run,
         notes=list(_notes(history, ignored)),
     )

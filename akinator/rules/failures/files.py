@@ -10,7 +10,7 @@ from akinator.formats.yaml import writing
 from akinator.model.documents import Failure
 
 # A heading could lose something to Markdown only if it holds one of these.
-_MARKUP = r"[*\\\[<&~]|(?<!\w)_|#$|^\W+$|[^ -\U0010ffff]"
+_MARKUP = r"[*\\\[<&~]|(?<!\w)_|#$|^\W+$|[\0-\x1f]"
 
 
 def text_of(failure: Failure, problem: str = "") -> str:
