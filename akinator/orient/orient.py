@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from akinator.conflicts import dismissals
+from akinator.model.config import CONFIG_FILE, Folders
 from akinator.model.debts import HEADINGS, Debt
 from akinator.model.results import command, counted
 from akinator.orient.conflict_debts import open_conflicts
@@ -92,9 +93,14 @@ def _dismissed_again(ctx: Context) -> Iterator[Debt]:
 def _uncommitted(ctx: Context) -> Iterator[Debt]:
     folder = ctx.config.folders.log
     files = [file for file in ctx.git.uncommitted(folder) if file.endswith(".jsonl")]
-    if files:
-        text = f"{counted(len(files), 'log file')} not yet committed"
-        yield Debt("uncommitted", f"{folder}/", text, [shlex.join(("git", "add", "--", folder))])
+    if not files:
+        return
+    paths = [folder]
+    # Other clones find a log in another folder only through the settings.
+    if folder != Folders().log and ctx.git.uncommitted(CONFIG_FILE):
+        paths.append(CONFIG_FILE)
+    text = f"{counted(len(files), 'log file')} not yet committed"
+    yield Debt("uncommitted", f"{folder}/", text, [shlex.join(("git", "add", "--", *paths))])
 
 
 def _unsynced(ctx: Context) -> Iterator[Debt]:

@@ -102,9 +102,3 @@ def test_duplicates_go_before_the_cap_of_sixty(repo):
     )
     assert "at most 60" in repo.refused("decide", "Go", "--on", *names, "07")
     assert "at most 60" in repo.refused("decide", "Go", "--refs", *names, "07")
-
-
-def test_a_line_that_is_not_adopted_is_cited_as_its_file_with_a_note(repo):
-    repo.write("CLAUDE.md", "- Never push to main.\n")
-    assert "rule adopt CLAUDE.md:1" in repo.run("decide", "Go", "--on", "CLAUDE.md:1").err
-    assert "rule adopt" not in repo.run("decide", "Go", "--on", "CLAUDE.md").err

@@ -37,6 +37,7 @@ def test_the_log_keeps_out_of_an_applications_ignored_folder(repo, file, pattern
         repo.write("akinator.toml", settings)
     assert "is in akinator-log/" in repo.run("decide", "Ship it").err
     assert repo.run("decide", "Ship more").err == ""
+    assert "git add -- akinator-log akinator.toml" in repo.ok("orient")
     repo.commit()
     assert repo.git("ls-files", "log") == ""
     assert "akinator-log/" in repo.git("ls-files")

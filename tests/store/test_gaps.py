@@ -221,6 +221,7 @@ def test_the_api_warns_or_calls_back(whole):
 
 def test_an_applications_ignored_log_is_not_the_ledger(repo):
     repo.write(".gitignore", "/log/*\n")
+    repo.write("akinator.toml", '[folders]\nlog = "log"\n')
     repo.ok("init")
     repo.write("log/production.jsonl", '{"level":"info","msg":"started"}\n')
     assert codes(repo) == []
