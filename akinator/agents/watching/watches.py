@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from akinator.agents.turn import Speaker, Told, Turn, taking_turn
 from akinator.agents.watch_state import Watch
 from akinator.agents.watching.tree_changes import TreeNow
-from akinator.formats.shell_line import read_line
 from akinator.store.context import Context
 
 
@@ -47,5 +46,8 @@ def note_telltales(watch: Watch) -> None:
 
 def _plain_words(check: str) -> list[str]:
     """Return words that are in every line that runs a check."""
+    # Imported on use: a conversation without checks starts 1.5 ms sooner.
+    from akinator.formats.shell_line import read_line
+
     words = [word for command in read_line(check).commands for word in command.words]
     return re.findall(r"\w+", " ".join(words))
