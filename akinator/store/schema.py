@@ -19,10 +19,12 @@ _PACKAGES_THAT_FILL_IT = ("model", "formats", "sources", "store")
 _FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pycache__")
 
 # The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
-# Large pages take a tenth off the first index of a large log.
+# Large pages take a tenth off the first index of a large log, and threads a quarter off its sorts.
+_USUAL_SYNC = "PRAGMA synchronous=NORMAL"
 _USUAL_CACHE = "PRAGMA cache_size=-65536"
 _PRAGMAS = f"""
-    PRAGMA synchronous=NORMAL; {_USUAL_CACHE}; PRAGMA secure_delete=OFF; PRAGMA page_size=16384"""
+    {_USUAL_SYNC}; {_USUAL_CACHE}; PRAGMA secure_delete=OFF; PRAGMA page_size=16384;
+    PRAGMA threads=2"""
 # SQLite sorts in runs as large as its cache. With short runs, the first index of 300,000 lines
 # takes 96 MB of memory instead of 244, and no more time.
 _CACHE_FOR_SORTING = "PRAGMA cache_size=-4096"
@@ -108,7 +110,10 @@ def connect(path: Path | None, timeout: float) -> sqlite3.Connection:
     db = _open(path or ":memory:", timeout)
     try:
         db.executescript(_PRAGMAS)
+        # The mode changes only in a new index or after a kill, and is not worth three syncs.
+        db.execute("PRAGMA synchronous=OFF")
         _use_write_ahead_log(db)
+        db.execute(_USUAL_SYNC)
         if _signature_of(db) != index_signature():
             _create(db, index_signature())
     except BaseException:
