@@ -1,6 +1,10 @@
 """Paths from the root, as records hold them: with forward slashes, and "" for the root itself."""
 
+import re
 from collections.abc import Iterator
+
+# Left to `re` to compile on use, since the hook imports this module.
+_TEST_FILE = r"(?<![a-zA-Z])(?:tests?|specs?|testdata|fixtures)(?![a-z])|Tests?[./]"
 
 
 def self_and_folders(path: str) -> Iterator[str]:
@@ -9,3 +13,8 @@ def self_and_folders(path: str) -> Iterator[str]:
         yield path
         path = path.rpartition("/")[0]
     yield ""
+
+
+def is_test_file(path: str) -> bool:
+    """Return whether a file's name or folder marks it as a test, or as a test's data."""
+    return re.search(_TEST_FILE, path) is not None

@@ -1,6 +1,5 @@
 """A change that brings back what a revert took out."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from akinator.formats.commits.reverts import read_revert
 from akinator.formats.secrets import redact
 from akinator.model.documents import Failure
 from akinator.model.findings import Commit, Finding
+from akinator.model.paths import is_test_file
 from akinator.model.results import clipped
 from akinator.reverts import history, lines
 from akinator.reverts.history import PastRevert
@@ -36,7 +36,6 @@ RETURNED_CHANGE = Code(
 
 _SUBJECT_LENGTH = 120
 _REASON_LENGTH = 400
-_TEST_FILE = re.compile(r"(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\.")
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
@@ -60,7 +59,7 @@ def returned_changes(changes: "Changes") -> Iterator[Finding]:
     diffs = [diff for diff in changes.diffs if changes.is_outside_ledger(diff.path)]
     for returned in Matcher(ctx.git, base, diffs).returns(reverts):
         # A test is the least telling place to point at.
-        places = sorted(returned.places, key=lambda place: bool(_TEST_FILE.search(place.file)))
+        places = sorted(returned.places, key=lambda place: is_test_file(place.file))
         findings = _findings(ctx, returned.revert, places)
         # A waiver on any of the lines counts, since the first of them changes as a branch grows.
         if not any(waived(ctx, findings)):
