@@ -29,7 +29,9 @@ def action(intent, preset="all", **changes):
 
 
 def load(text):
-    runtime_file.check_playbook(runtime_file.read_playbook(text, "p.yaml"), ROOMS, "p.yaml", text)
+    read = runtime_file.read_playbook(text, "p.yaml")
+    runtime_file.check_playbook(read, ROOMS, "p.yaml", text)
+    return read
 
 
 REFUSED = {
@@ -65,9 +67,14 @@ def test_each_refusal_of_the_runtimes_compiler(complaint):
 
 
 def test_what_the_compiler_accepts():
-    load(action("call_engineer", "gas_leak", diagnosisCode="gas_leak"))
+    [calling] = load(action("call_engineer", "gas_leak", diagnosisCode="gas_leak")).rules
+    assert (calling.recommend.intent, calling.recommend.preset) == ("call_engineer", "gas_leak")
+
     exact_cap = one(envelope=None, cap={"stock": {"min": 1, "max": 1}})
-    load(exact_cap.replace("preset: short", "preset: off"))
+    [exact] = load(exact_cap.replace("preset: short", "preset: off")).rules
+    # YAML 1.1 would take this word for false.
+    assert exact.recommend.preset == "off"
+    assert (exact.cap["stock"].min, exact.cap["stock"].max) == (1, 1)
 
 
 def test_export_applies_the_refusals_too(rooms):
