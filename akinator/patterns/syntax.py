@@ -10,6 +10,7 @@ from ast_grep_py import SgNode, SgRoot
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
 from akinator.patterns import languages
+from akinator.patterns.brackets import BRACKETS, is_balanced
 from akinator.patterns.languages import HOLE, Grammar
 from akinator.patterns.protocol import LineSpan, PatternMatcher
 
@@ -20,7 +21,6 @@ _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
 _DOTTED_NAME = r"\w+(?:\.\w+)*"
 _COMMENT = r"#|//|/\*|--|\\"
 _NAME_FOR_WILDCARD = "WILDCARD_"
-_BRACKETS = {"(": ")", "[": "]", "{": "}"}
 # In bytes, on either side of a name.
 _REACH = 300
 _GO_IMPORT = "import_spec"
@@ -139,7 +139,7 @@ def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
     query: Query
     if node.kind() != "ERROR":
         query = {"pattern": {"context": setting.replace(HOLE, code), "selector": _selector(node)}}
-    elif setting == HOLE and _is_balanced(code):
+    elif setting == HOLE and is_balanced(code):
         # A wildcard may stand where no name can, as in `import $A from $B`. ast-grep then matches
         # any node that has the same parts.
         query = {"pattern": code}
@@ -177,11 +177,7 @@ def _is_broken(root: SgNode) -> bool:
     if any(_NAME_FOR_WILDCARD not in error.text() for error in root.find_all(kind="ERROR")):
         return True
     # The parser closes an open bracket with a token that has no text.
-    return any(node.kind() in _BRACKETS.values() for node in root.find_all(regex="^$"))
-
-
-def _is_balanced(code: str) -> bool:
-    return all(code.count(opening) == code.count(closing) for opening, closing in _BRACKETS.items())
+    return any(node.kind() in BRACKETS.values() for node in root.find_all(regex="^$"))
 
 
 def _innermost(root: SgNode, sample: str) -> SgNode | None:

@@ -2,20 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
-from akinator.formats import secrets
 from akinator.model import limits
 from akinator.model.documents import Failure, Rule
+from akinator.model.paths import is_test_file
 from akinator.model.patterns import Forbidden
-from akinator.patterns import languages
 from akinator.patterns.coverage import PatternRules
 from akinator.patterns.history import HistorySearch
-from akinator.patterns.matchers import flaw_of
 from akinator.patterns.tree import search_tree
 from akinator.rules.proving import fix_of
+from akinator.rules.removed_code import RemovedCode, removed_code
 from akinator.rules.violations import failures_behind
 from akinator.search.words import keywords
 from akinator.store import worktree
@@ -26,19 +24,19 @@ _MOST_OFFERS = 5
 # Each candidate costs a search of the fix's files, and each finalist one of the work tree.
 _MOST_CANDIDATES = 200
 _MOST_FINALISTS = 12
-# A call that the code makes more often than this is an idiom, and not the mistake.
-_MOST_EXISTING = 10
-# Anything shorter matches by chance, and anything longer never comes back letter for letter.
-_SHORTEST = 8
-_LONGEST = 100
+# What the code holds more often than this is an idiom, and not the mistake.
+_MOST_EXISTING = 3
+# If a fix removed no more lines than this, and so few could be patterns, any may be the mistake.
+_SMALL_FIX = 6
+_FEW_LINES = 2
+# Of another fix's lines, one must share this many words with the failure or the rule.
+_WORDS_TOLD = 2
 # A merit is below 1, so a pattern that loses this much comes after all that do not.
 _PENALTY = 1
 
-_COMMENT = re.compile(r"//|/\*|\*|#(?![a-z\[])|--\s|<!--|;|\"\"\"|'''")
-_TRAILING_COMMENT = re.compile(r"\s+(?://|#)\s.*")
-_CALL = re.compile(r"(?<![\w.])(?<!def )(?<!function )(?<!func )(?<!fn )[A-Za-z_][\w.]{4,}(?=\()")
-_NOT_CODE = re.compile(r"(?i)\.(?:mdx?|rst|txt|snap|svg|lock|sum|po)$|[.-]lock\.\w+$|changelog")
-_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures)[/._-]|[a-z]Tests?\.")
+_NOT_CODE = re.compile(
+    r"(?i)\.(?:mdx?|rst|txt|snap|svg|lock|sum|po|patch|diff)$|[.-]lock\.\w+$|changelog"
+)
 
 
 class PatternOffer(Struct, frozen=True):
@@ -80,7 +78,7 @@ def _tested(ctx: Context, rule: Rule, failure: Failure, fix: CommitFiles) -> lis
     tree = search_tree(ctx, forbidding(finalists), worktree.files(ctx))
     existing = Counter(each.pattern for each in tree.violations)
     # A pattern that the code still holds is more likely an idiom than the mistake.
-    for pattern in {each.pattern for each in tree.violations if not _NOT_CODE.search(each.file)}:
+    for pattern in {each.pattern for each in tree.violations if _is_code(each.file)}:
         merit[pattern] -= _PENALTY
     rare = [pattern for pattern in finalists if existing[pattern] <= _MOST_EXISTING]
     best = sorted(rare, key=merit.__getitem__, reverse=True)[:_MOST_OFFERS]
@@ -98,54 +96,52 @@ def _tested(ctx: Context, rule: Rule, failure: Failure, fix: CommitFiles) -> lis
 def _candidates(
     ctx: Context, rule: Rule, failure: Failure, fix: CommitFiles
 ) -> dict[Forbidden, float]:
-    """Return a pattern for each line and each call that the fix took out, with its merit."""
+    """Return the lines and calls that the fix took out and that may be the mistake, by merit."""
     told = [rule.title, *(each.text for each in rule.mandates), failure.title, failure.symptom]
     story = " ".join([*told, failure.cause, failure.fix]).lower()
+    removed = _removed_by(ctx, rule, fix)
+    lines = [code.line for code in removed if code.line]
+    calls = [call for code in removed for call in code.calls]
+    if len(set(lines)) > _FEW_LINES or len(removed) > _SMALL_FIX:
+        # Most of what a larger fix removes is only rewritten, and the story tells what was not.
+        lines = [code.line for code in removed if code.line and not code.is_rewritten]
+        lines = [line for line in lines if _words_told(line.value, story) >= _WORDS_TOLD]
+        calls = [call for call in calls if _is_named(call, story)]
+    return {pattern: _merit(pattern, story) for pattern in (*lines, *calls)}
+
+
+def _removed_by(ctx: Context, rule: Rule, fix: CommitFiles) -> list[RemovedCode]:
+    """Return what a fix took out of the code in a rule's scope."""
     # Any pattern will do, since only the rule's scope is asked about.
     scope = PatternRules(ctx.config, [structs.replace(rule, forbid=(Forbidden(text="any"),))])
-    files = [
-        file
-        for file in fix.files
-        if file.before and scope.over(file.path) and not _NOT_CODE.search(file.path)
-    ]
+    in_scope = [file for file in fix.files if scope.over(file.path) and _is_code(file.path)]
+    # Beside a fix of the code, the tests only follow it.
+    mended = [file for file in in_scope if not is_test_file(file.path)] or in_scope
+    files = [file for file in mended if file.before]
     old_texts = read_blobs(ctx, [file.before for file in files])
     new_texts = read_blobs(ctx, [file.after for file in files])
-    merit: dict[Forbidden, float] = {}
+    removed: list[RemovedCode] = []
     for file, old, new in zip(files, old_texts, new_texts, strict=True):
-        for line in _removed_lines(old or b"", new or b""):
-            for pattern in _patterns_in(file.path, line):
-                score = _merit(pattern, file.path, story)
-                merit[pattern] = max(score, merit.get(pattern, score))
-    return merit
+        removed += removed_code(file.path, old or b"", new or b"")
+    return removed
 
 
-def _removed_lines(old: bytes, new: bytes) -> list[str]:
-    """Return the lines of code that only the old text has, without what surrounds them."""
-    kept = {line.strip() for line in new.splitlines()}
-    gone = [line.strip() for line in old.splitlines() if line.strip() not in kept]
-    lines = [line.decode("utf-8-sig", errors="replace") for line in gone]
-    code = [_TRAILING_COMMENT.sub("", line) for line in lines if not _COMMENT.match(line)]
-    return [line.rstrip(",;{ ") for line in code if line.isprintable() and "\ufffd" not in line]
+def _is_code(path: str) -> bool:
+    return not _NOT_CODE.search(path)
 
 
-def _patterns_in(path: str, line: str) -> Iterator[Forbidden]:
-    if _SHORTEST <= len(line) <= _LONGEST and not secrets.locate(line):
-        yield Forbidden(text=line)
-    grammar = languages.of_file(path, "", languages.named(""))
-    if grammar is None or len(line) > limits.PATTERN_CHARACTERS:
-        return
-    for called in _CALL.findall(line):
-        pattern = Forbidden(code=f"{called}($$$)", language=grammar.name)
-        if not flaw_of(pattern):
-            yield pattern
+def _words_told(code: str, story: str) -> int:
+    """Return how many of the words in some code the failure or the rule uses."""
+    return sum(word in story for word in keywords(code))
 
 
-def _merit(pattern: Forbidden, path: str, story: str) -> float:
-    """Return the share of a pattern's words that the failure or the rule uses, less for a test."""
-    words = keywords(pattern.value)
-    shared = sum(word in story for word in words)
+def _is_named(call: Forbidden, story: str) -> bool:
+    """Return whether the failure or the rule uses each word in the name of what is called."""
+    name = call.code.rpartition(".")[2]
+    return _words_told(name, story) == len(keywords(name)) > 0
+
+
+def _merit(pattern: Forbidden, story: str) -> float:
+    """Return the share of a pattern's words that the failure or the rule uses."""
     # The added one favours three words out of three over one out of one.
-    share = shared / (len(words) + 1)
-    if _TEST.search(path):
-        return share - _PENALTY
-    return share
+    return _words_told(pattern.value, story) / (len(keywords(pattern.value)) + 1)

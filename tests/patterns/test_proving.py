@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from akinator.rules.removed_code import removed_code
 from tests.review.ledgers import TOKEN, rule
 
 SAFE = "def write(row):\n    lock(row)\n"
@@ -78,10 +79,46 @@ def test_patterns_from_the_fix_are_offered_and_not_written(history):
 
 
 def test_a_call_that_the_code_makes_all_over_is_not_offered(history):
-    history.write("src/waits.py", "time.sleep(1)\n" * 11)
+    history.write("src/waits.py", "time.sleep(1)\n" * 4)
     notes = add(history).err
     assert "--forbid 'time.sleep(5)'" in notes
     assert "--forbid-code" not in notes
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("verify: false", ["verify: false"]),
+        ("USER root", ["USER root"]),
+        ("if socket_name is None:", ["if socket_name is None:"]),
+        ("os.system(command)", ["os.system(command)", "os.system($$$)"]),
+        ("rows = rows.filter(name)", ["rows = rows.filter(name)"]),
+        ("and self.socket_name is None", []),
+        ("total = price +", []),
+        ("rows = dict(", []),
+        ("key, self.service, error", []),
+        ("log('Could not reach the server')", []),
+        ("def helper(row):", []),
+        ("aligned   = 1", []),
+    ],
+)
+def test_only_whole_statements_and_shared_calls_can_be_offered(line, offered):
+    removed = removed_code("a.py", f"import os\n{line}\n".encode(), b"import os\naligned = 1\n")
+    patterns = [pattern for code in removed for pattern in (code.line, *code.calls) if pattern]
+    assert [pattern.value for pattern in patterns] == offered
+
+
+def test_of_a_larger_fix_only_what_its_failure_tells_of_is_offered(repo):
+    repo.write("src/client.py", "verify_tls = False\nretries = 10\nsend(tls, verify)\nport = 80\n")
+    repo.write("tests/test_client.py", "assert not verify_tls\n")
+    repo.commit("Start")
+    repo.write("src/client.py", "retries = 3\nsend(tls, verify, log)\n")
+    repo.write("tests/test_client.py", "")
+    repo.commit("Verify TLS again")
+    fix = repo.git("rev-parse", "HEAD")
+    notes = repo.run("rule", "add", "Check certificates", "--from", fix).err.splitlines()
+    offered = [shlex.split(line)[-1] for line in notes if line.startswith("  akinator rule set")]
+    assert offered == ["verify_tls = False"]
 
 
 def test_setting_patterns_keeps_the_authors_lines(repo):
