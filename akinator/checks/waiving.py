@@ -4,7 +4,8 @@ import re
 
 import msgspec
 
-from akinator.checks.builtin import returned_change, violation
+from akinator.checks.builtin import violation
+from akinator.checks.builtin.returned_change import findings as returned_change
 from akinator.checks.waivers import finding_key, unwaived, waived
 from akinator.formats.new_text import free_text
 from akinator.formats.secrets import redact

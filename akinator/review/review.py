@@ -8,7 +8,7 @@ from msgspec import Struct, convert, to_builtins
 
 from akinator.checks.builtin.deleted_record import deleted_records
 from akinator.checks.builtin.log_rewritten import rewritten_log_files
-from akinator.checks.builtin.returned_change import returned_changes
+from akinator.checks.builtin.returned_change.findings import returned_changes
 from akinator.checks.builtin.stale import broken_by
 from akinator.checks.builtin.violation import added_by
 from akinator.checks.changes import Changes

@@ -1,12 +1,11 @@
-"""A change that brings back what a revert took out."""
+"""The findings on lines that a revert took out, and that are back."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from akinator.checks.definition import Check, Code
-from akinator.checks.inspection import Inspection
+from akinator.checks.builtin.returned_change.code import RETURNED_CHANGE
 from akinator.checks.waivers import waived
 from akinator.formats.commits import prose
 from akinator.formats.commits.reverts import read_revert
@@ -26,22 +25,8 @@ from akinator.store.context import Context
 if TYPE_CHECKING:
     from akinator.checks.changes import Changes
 
-RETURNED_CHANGE = Code(
-    name="returned-change",
-    severity="warning",
-    summary="A change that was reverted comes back",
-    help="With `--since`: the change restores lines that an earlier revert took out. Make sure "
-    "that the reason for the revert no longer holds, and then waive the line.",
-)
-
 _SUBJECT_LENGTH = 120
 _REASON_LENGTH = 400
-
-
-def find(inspection: Inspection) -> Iterator[Finding]:
-    """Yield the returned changes. Without a base to compare with, there are none."""
-    if inspection.changes:
-        yield from returned_changes(inspection.changes)
 
 
 def returned_changes(changes: "Changes") -> Iterator[Finding]:
@@ -142,6 +127,3 @@ def _not_compared(changes: "Changes", unread: Sequence[PastRevert]) -> Iterator[
             )
             finding = RETURNED_CHANGE.finding(min(shared), 1, message)
             yield replace(finding, commit=commit, possible=True)
-
-
-CHECK = Check(find, [RETURNED_CHANGE], knows_what_is_new=True)
