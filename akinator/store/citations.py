@@ -15,8 +15,8 @@ _DELETE = "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?"
 class Citations:
     """The rows that cite each target, by the field in which they do.
 
-    Gathered by target, they reach the table in its own order. That takes a third of the time in
-    which SQLite would read them out of the records' JSON and sort them.
+    Gathered by target, they reach the table in its own order. That takes a quarter less time than
+    having SQLite read them out of the records' JSON and sort them.
     """
 
     def __init__(self) -> None:

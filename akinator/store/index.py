@@ -170,11 +170,19 @@ class Index(CachedValues):
         """Check areas while other cores parse the documents of the unread ones."""
         from akinator.store.parsing_ahead import ParsedAhead
 
-        with ParsedAhead(self._location.root, self.lister, unread) as ahead:
+        listings = {area: self.lister.area(area) for area in unread}
+
+        def list_files(area: ListedArea) -> Listing:
+            # Another process that has been here since may have seen newer files.
+            if was_never_read(self.db, area):
+                return listings[area]
+            return self.lister.area(area)
+
+        with ParsedAhead(self._location.root, listings.values()) as ahead:
             # The log comes first, so that the documents are parsed while it loads.
             for area in sorted(areas, key=lambda area: area != "log"):
-                if area in unread and area not in self._checked:
-                    self._refresh(area, partial(ahead.list_area, area), ahead)
+                if area in listings and area not in self._checked:
+                    self._refresh(area, partial(list_files, area), ahead)
                 else:
                     self._check(area)
 

@@ -12,14 +12,12 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from akinator.store import schema
-from akinator.store.areas import ListedArea
-from akinator.store.listing import Lister
 from akinator.store.parser_process import Assignment, key_of
 from akinator.store.scanning import ESCAPES, Listing
 
@@ -37,24 +35,21 @@ _MOST_PROCESSES = 4
 
 
 class ParsedAhead(ExitStack):
-    """The files of some areas, and the rows of those that other processes have parsed so far.
+    """The rows of the files that other processes have parsed so far.
 
     Entering the block starts as many processes as the files are worth, which is often none.
     Leaving it ends them.
     """
 
-    def __init__(self, root: Path, lister: Lister, areas: Sequence[ListedArea]) -> None:
+    def __init__(self, root: Path, listings: Iterable[Listing]) -> None:
         super().__init__()
         self._root = str(root)
-        self._lister = lister
-        self._listings = {area: lister.area(area) for area in areas}
+        # This is the order in which the index reads them.
+        self._files = {path: listing[path] for listing in listings for path in sorted(listing)}
         self._pickled_rows: dict[bytes, bytes] = {}
 
     def __enter__(self) -> Self:
-        # This is the order in which the index reads them.
-        files = {
-            path: listing[path] for listing in self._listings.values() for path in sorted(listing)
-        }
+        files = self._files
         work = sum(stamp.size + _BYTES_FOR_A_FILE for stamp in files.values())
         spare_cores = (os.cpu_count() or 1) - 1
         processes = min(work // _BYTES_FOR_A_PROCESS, spare_cores, _MOST_PROCESSES)
@@ -65,12 +60,6 @@ class ParsedAhead(ExitStack):
             with suppress(OSError, RuntimeError):
                 self._start(Assignment(schema.index_signature(), self._root, kinds))
         return self
-
-    def list_area(self, area: ListedArea) -> Listing:
-        """Return an area's files: at first as they were listed here, and then as they are now."""
-        if area in self._listings:
-            return self._listings.pop(area)
-        return self._lister.area(area)
 
     def take(self, path: str, kind: str, content: bytes) -> "DocumentRows | None":
         """Return a file's rows, if they are ready and were made from these very bytes."""

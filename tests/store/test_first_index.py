@@ -36,7 +36,7 @@ def test_another_process_gives_the_same_rows_and_only_for_the_same_bytes(
     first, edited = "knowledge/1.md", "knowledge/2.md"
     for name in (first, edited, "knowledge/3.md"):
         repo.write(name, LESSON)
-    ahead = ParsedAhead(repo.path, Context(repo.path).index.lister, ["knowledge"])
+    ahead = ParsedAhead(repo.path, [Context(repo.path).index.lister.area("knowledge")])
     (repo.path / "knowledge/3.md").unlink()
     deadline = time.monotonic() + 60
 
@@ -62,6 +62,20 @@ def test_a_parser_process_that_fails_changes_no_answer(
     lesson(repo, "k-1")
     assert ids(repo.json("rule", "list")) == ["rule/01"]
     assert ids(repo.json("knowledge", "list")) == ["k-1"]
+
+
+def test_a_first_index_keeps_what_another_process_has_indexed_meanwhile(repo, monkeypatch):
+    rule(repo, "01-lock")
+    enter = ParsedAhead.__enter__
+
+    def after_another_writer(ahead):
+        monkeypatch.setattr(ParsedAhead, "__enter__", enter)
+        rule(repo, "02-new")
+        repo.ok("rule", "list")
+        return enter(ahead)
+
+    monkeypatch.setattr(ParsedAhead, "__enter__", after_another_writer)
+    assert ids(repo.json("rule", "list")) == ["rule/01", "rule/02"]
 
 
 def test_a_large_first_index_ends_in_the_usual_mode_whoever_has_it_open(repo, monkeypatch):
