@@ -23,9 +23,18 @@ def clean_environment(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # Each commit would otherwise start a second git, to see whether housekeeping is due.
+    monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'maintenance.auto=false'")
     for who in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{who}_NAME", "tester")
         monkeypatch.setenv(f"GIT_{who}_EMAIL", "tester@example.com")
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """No test cuts the power, and flushing took a fifth of their time. Child processes still do."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    monkeypatch.setattr("akinator.store.schema._USUAL_SYNC", "PRAGMA synchronous=OFF")
 
 
 @pytest.fixture
