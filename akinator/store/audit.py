@@ -1,6 +1,6 @@
 """What `check` asks of the index. The log may hold millions of lines, so SQL answers it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -49,13 +49,23 @@ def noted(index: Index, *areas: str) -> list[Finding]:
     return [Finding(*row) for row in index.query(sql, as_json(areas))]
 
 
-def unanswered_citations(index: Index) -> Iterator[UnansweredCitation]:
-    """Return the citations of ids that no record has, by target and then newest first."""
+def unanswered_citations(
+    index: Index, among: Iterable[str] | None = None
+) -> Iterator[UnansweredCitation]:
+    """Return the citations of ids that no record has, by target and then newest first.
+
+    :param among: If given, the only ids to ask about.
+    """
     index.need(*DOCUMENTS, *LOG)
+    targets = "SELECT DISTINCT target FROM cites"
+    parameters = []
+    if among is not None:
+        targets = "SELECT DISTINCT value AS target FROM json_each(?)"
+        parameters = [as_json(among)]
     # With min(), SQLite takes the other columns from the same row: the record's first line.
     sql = f"""
         WITH missing AS MATERIALIZED (
-            SELECT target FROM (SELECT DISTINCT target FROM cites) WHERE ({_IS_ID})
+            SELECT target FROM ({targets}) WHERE ({_IS_ID})
             AND NOT EXISTS (SELECT 1 FROM entries WHERE id = target AND live = 1)
             AND NOT EXISTS (SELECT 1 FROM docs WHERE id = target))
         SELECT min(printf('%s %012d', path, own.line)),
@@ -64,15 +74,23 @@ def unanswered_citations(index: Index) -> Iterator[UnansweredCitation]:
         CROSS JOIN entries record ON record.n = entry CROSS JOIN entries own ON own.id = record.id
         CROSS JOIN files ON files.n = own.file WHERE area = 'log'
         GROUP BY target, record.id ORDER BY target, record.at DESC, record.id"""
-    return (UnansweredCitation(*columns) for _, *columns in index.db.execute(sql))
+    return (UnansweredCitation(*columns) for _, *columns in index.db.execute(sql, parameters))
 
 
-def folded_lines(index: Index) -> Iterator[list[Line]]:
-    """Yield this tree's lines of each id that has several, or has a change and nothing else."""
+def folded_lines(index: Index, among: Iterable[str] | None = None) -> Iterator[list[Line]]:
+    """Yield this tree's lines of each id that has several, or has a change and nothing else.
+
+    :param among: If given, the only ids to ask about.
+    """
     index.need(*LOG)
-    sql = """SELECT path, line, id, data FROM entries CROSS JOIN files ON files.n = file
-             WHERE NOT live AND area = 'log' ORDER BY +id, path, line"""
-    lines = map(Line._make, index.db.execute(sql))
+    wanted = "NOT live AND area = 'log'"
+    parameters = []
+    if among is not None:
+        wanted += " AND id IN (SELECT value FROM json_each(?))"
+        parameters = [as_json(among)]
+    sql = f"""SELECT path, line, id, data FROM entries CROSS JOIN files ON files.n = file
+              WHERE {wanted} ORDER BY +id, path, line"""
+    lines = map(Line._make, index.db.execute(sql, parameters))
     for _, lines_of_id in groupby(lines, key=attrgetter("id")):
         yield list(lines_of_id)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from akinator.checks.builtin.unresolved_link import DANGLING_ID
 from akinator.checks.definition import Check
@@ -15,35 +16,43 @@ from akinator.store.areas import is_note
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS, LOG
 
+if TYPE_CHECKING:
+    from akinator.checks.changes import Changes
+
 _RULE_FILE_SUFFIXES = (".md", *(folder.suffix for source in SOURCES for folder in source.folders))
 
 
 def find(inspection: Inspection) -> Iterator[Finding]:
     """Yield one finding for each missing id, however many records cite it."""
     ctx = inspection.ctx
-    by_missing_id = ctx.index.cached(
-        "check-citations", (*DOCUMENTS, *LOG), dict[str, Finding], lambda: _by_missing_id(ctx)
-    )
-    missing = set(by_missing_id)
-    if changes := inspection.changes:
-        # This loads the code that writes, which a plain `check` has no other use for.
-        from akinator.store.outbox import cited_by
-
-        # It is new if the change cites the id, or took its record away.
-        touched = set(changes.former_ids)
-        for added in changes.added:
-            touched.update(cited_by(added.entry), [added.entry.approved_by])
-        missing &= touched
-    for record_id in missing:
+    if inspection.changes:
+        by_missing_id = _by_missing_id(ctx, among=_touched_ids(inspection.changes))
+    else:
+        by_missing_id = ctx.index.cached(
+            "check-citations", (*DOCUMENTS, *LOG), dict[str, Finding], lambda: _by_missing_id(ctx)
+        )
+    for record_id in by_missing_id:
         # Notes are moved, merged and pruned by the people who keep them.
         if not is_note(ctx.config, record_id) and not inspection.may_be_left_out(record_id):
             yield by_missing_id[record_id]
 
 
-def _by_missing_id(ctx: Context) -> dict[str, Finding]:
+def _touched_ids(changes: "Changes") -> set[str]:
+    """Return the ids that a change cites, and those whose record it may have taken away."""
+    # This loads the code that writes, which a plain `check` has no other use for.
+    from akinator.store.outbox import cited_by
+
+    touched = set(changes.former_ids)
+    for added in changes.added:
+        touched.update(cited_by(added.entry), [added.entry.approved_by])
+    return touched
+
+
+def _by_missing_id(ctx: Context, among: set[str] | None = None) -> dict[str, Finding]:
     withdrawn = ctx.log.withdrawn()
     findings = {}
-    for target, citations in groupby(audit.unanswered_citations(ctx.index), attrgetter("target")):
+    unanswered = audit.unanswered_citations(ctx.index, among)
+    for target, citations in groupby(unanswered, attrgetter("target")):
         standing = [citation for citation in citations if citation.id not in withdrawn]
         if standing and target not in withdrawn:
             findings[target] = _finding(target, standing)

@@ -31,14 +31,19 @@ def find(inspection: Inspection) -> Iterator[Finding]:
     if inspection.changes and not inspection.changes.added_lines:
         return
     ctx = inspection.ctx
-    findings = ctx.index.cached("check-folding", LOG, list[Finding], lambda: list(_findings(ctx)))
+    if inspection.changes:
+        findings = list(_findings(ctx, {added.entry.id for added in inspection.changes.added}))
+    else:
+        findings = ctx.index.cached(
+            "check-folding", LOG, list[Finding], lambda: list(_findings(ctx))
+        )
     for finding in inspection.on_new_log_lines(findings):
         if finding.code != ORPHAN_CHANGE.name or not inspection.is_partial("log"):
             yield finding
 
 
-def _findings(ctx: Context) -> Iterator[Finding]:
-    for lines in audit.folded_lines(ctx.index):
+def _findings(ctx: Context, among: set[str] | None = None) -> Iterator[Finding]:
+    for lines in audit.folded_lines(ctx.index, among):
         record_id = lines[0].id
         creating = [line for line in lines if _content(line)["op"] == "new"]
         if creating:

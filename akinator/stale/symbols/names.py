@@ -37,10 +37,13 @@ class Named(NamedTuple):
 
 def named_in(statement: StatementLine) -> Iterator[Named]:
     """Yield the identifiers in a line's code spans, outermost first, and then the bare ones."""
+    bare_names = _bare_names(statement)
+    if not bare_names and "`" not in statement.text:
+        return
     referred = [named for span in statement.spans for named in _referred_to(statement, span.text)]
     yield from referred
     known = {named.identifier for named in referred}
-    for word in dict.fromkeys(_bare_names(statement)):
+    for word in dict.fromkeys(bare_names):
         if word not in known and not _NO_IDENTIFIER.fullmatch(word):
             yield Named(statement, word, word)
 
