@@ -37,6 +37,7 @@ MAIN_COMMANDS = (
     "hook, a prompt",
     "hook, rules to give",
     "hook, nothing new",
+    "hook, an edit to deny",
 )
 RECENT_COMMITS = 300
 REVIEWED_COMMITS = 10
@@ -68,7 +69,7 @@ def set_up(ledger: Ledger) -> Subject:
     base = git(ledger.root, "rev-list", "--first-parent", f"-{REVIEWED_COMMITS}", "HEAD").split()
     ledger.init(agents="claude")
     ledger.import_git()
-    rule = ledger.add_rule("Never sleep to wait", scope=f"{folder}/**", forbid="sleep(").id
+    rule = ledger.add_rule("Never sleep to wait", scope=f"{folder}/**").id
     failure = ledger.add_failure("A poll ran hot", symptom="It never paused.", caused_by=rule).id
     lesson = ledger.add_knowledge("Clear the build cache before a release.", accept=True).id
     commit_all(ledger.root, "Add the ledger")

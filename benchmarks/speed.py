@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator import Ledger
-from benchmarks import calls, ledgers, monorepo, peers, pull_request, workloads
+from benchmarks import calls, ledgers, monorepo, peers, pull_request, special_workloads, workloads
 from benchmarks.timing import (
     AKINATOR,
     BARE,
@@ -39,8 +39,8 @@ SLOW_MS = 5000  # what takes longer is counted once
 PEER_SIZE = "medium"
 # Repositories that are large in one way only, each with its builder and its work.
 SPECIAL = {
-    "orders": (ledgers.build_orders, workloads.planning),
-    "monorepo": (monorepo.build, workloads.on_a_monorepo),
+    "orders": (ledgers.build_orders, special_workloads.planning),
+    "monorepo": (monorepo.build, special_workloads.on_a_monorepo),
 }
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akinator import Ledger, StandaloneRouter
-from benchmarks.ledgers import ORDERED_ITEMS, commit_all, git, write
+from benchmarks.ledgers import commit_all, git, write
 
 Prepare = Callable[[], tuple[list[str], str]]
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
@@ -45,6 +45,12 @@ def made(line: Callable[[], str]) -> Prepare:
 
 def unique() -> str:
     return "".join(secrets.choice("ghijklmnopqrstuvwxyz") for _ in range(10))
+
+
+def hook_event(ledger: Ledger, session: str, name: str, **fields: object) -> tuple[list[str], str]:
+    """Return the command and the standard input of one event of Claude Code."""
+    common = {"session_id": session, "cwd": str(ledger.root), "hook_event_name": name}
+    return ["hook"], json.dumps(common | fields)
 
 
 def reading(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
@@ -87,17 +93,14 @@ def reading(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
 
 def logging(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Commands that append to the log. Each follows another's write."""
+    target = {"file_path": str(ledger.root / subject.file)}
 
-    def event(session: str, name: str) -> tuple[list[str], str]:
-        tool = {"tool_name": "Edit", "tool_input": {"file_path": str(ledger.root / subject.file)}}
-        return ["hook"], json.dumps(
-            {"session_id": session, "cwd": str(ledger.root), "hook_event_name": name, **tool}
-        )
+    def edit(session: str) -> tuple[list[str], str]:
+        return hook_event(ledger, session, "PreToolUse", tool_name="Edit", tool_input=target)
 
     def prompt() -> tuple[list[str], str]:
         text = f"Could you look into this for me? {ledger.knowledge()[0].statement}"
-        fields = {"session_id": opened(), "cwd": str(ledger.root), "prompt": text}
-        return ["hook"], json.dumps({"hook_event_name": "UserPromptSubmit", **fields})
+        return hook_event(ledger, opened(), "UserPromptSubmit", prompt=text)
 
     def opened() -> str:
         ledger.open_conversation(session := unique(), source="startup")
@@ -105,10 +108,10 @@ def logging(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
 
     ledger.touch_file(told := opened(), str(ledger.root / subject.file))
     return {
-        "hook, session start": lambda: event(unique(), "SessionStart"),
-        "hook, rules to give": lambda: event(opened(), "PreToolUse"),
+        "hook, session start": lambda: hook_event(ledger, unique(), "SessionStart"),
+        "hook, rules to give": lambda: edit(opened()),
         "hook, a prompt": prompt,
-        "hook, nothing new": lambda: event(told, "PreToolUse"),
+        "hook, nothing new": lambda: edit(told),
         "decide --on": fixed(f"decide Go --on {subject.rule} {subject.lesson}"),
         "start": fixed(f"start fix-quota --path {subject.file} --category quota --about lock"),
         "outcome": fixed("outcome fix-quota --result confirmed"),
@@ -175,6 +178,13 @@ def editing(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
         write(ledger.root / f"{subject.folder}/{text}.py", f"{text}()\n")
         return f"{subject.folder}/{text}.py:1"
 
+    def forbidden_edit() -> tuple[list[str], str]:
+        forbidding(text := unique())
+        # Reading the new rule into the index is not part of a denial.
+        ledger.rules()
+        target = {"file_path": str(ledger.root / subject.folder / "new.py"), "content": text}
+        return hook_event(ledger, unique(), "PreToolUse", tool_name="Write", tool_input=target)
+
     def guide_line() -> str:
         guide = f"{subject.folder}/{unique()}/AGENTS.md"
         write(ledger.root / guide, f"- Never share the {unique()}.\n")
@@ -204,6 +214,7 @@ def editing(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
         "rule adopt": made(lambda: f"rule adopt {guide_line()}"),
         "rule test": made(lambda: f"rule test {forbidding(unique())}"),
         "waive": made(lambda: f"waive {violation()} --why Fine"),
+        "hook, an edit to deny": forbidden_edit,
         "import junit": lambda: (["import", "junit", str(report())], ""),
         "caused": made(lambda: f"caused {rule()} {subject.failure}"),
         "supersede": made(lambda: f"supersede {rule()} --by {rule()}"),
@@ -237,6 +248,10 @@ def playbooks(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     def afresh(line: str) -> Prepare:
         return made(lambda: proposal.write_bytes(proposed) and line)
 
+    def resuming() -> str:
+        ledger.playbook_suspend("misalignment", "Checking")
+        return "playbook resume misalignment --why Checked"
+
     def journal_of_new_fires() -> str:
         # What was collected before is skipped, so each run's situations are of new entities.
         export = ledger.root.parent / "fleet.playbook.yaml"
@@ -256,7 +271,7 @@ def playbooks(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
         "playbook approve": afresh("playbook approve sensor-drift"),
         "playbook reject": afresh("playbook reject sensor-drift --why Early"),
         "playbook suspend": fixed("playbook suspend misalignment --why Checking"),
-        "playbook resume": fixed("playbook resume misalignment --why Checked"),
+        "playbook resume": made(resuming),
         "playbook run": fixed("playbook run", situations.read_text("utf-8")),
         "playbook audits": fixed("playbook audits"),
         "playbook collect": made(journal_of_new_fires),
@@ -280,37 +295,6 @@ def evaluating(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
 def exporting(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Last, because the exported files would weigh on every other command."""
     return {line: fixed(line) for line in ("export", "export --check")}
-
-
-def planning(ledger: Ledger) -> dict[str, Prepare]:
-    """All the items that the rules of `build_orders` speak of, in the worst order."""
-    return {"plan -": fixed("plan -", "\n".join(reversed(ORDERED_ITEMS)))}
-
-
-def on_a_monorepo(ledger: Ledger) -> dict[str, Prepare]:
-    """The commands whose work grows with the repository's files and history."""
-    # It is a file with a fixed name, so that a kept repository has it only once.
-    fields = "scope: teams/t1/**\nforbid:\n  - text: tuneStep49999"
-    write(ledger.root / "rules/01-tuning.md", f"---\n{fields}\n---\n# Never tune in place\n")
-    lines = {
-        "check": "check",
-        "first look": "",
-        "orient": "orient",
-        "check --since": "check --since HEAD~10",
-        "review": "review HEAD~10",
-        "import git": "import git --dry-run",
-        "rule test": "rule test 01",
-    }
-    source = min(ledger.root.glob("teams/t1/*/src/*/*.ts"))
-
-    def after_an_edit() -> str:
-        # Each run replaces the last one's comment, so that a kept repository does not grow.
-        text = source.read_text().partition("// Edited")[0]
-        write(source, f"{text}// Edited {unique()}\n")
-        return "check"
-
-    workloads = {name: fixed(line) for name, line in lines.items()}
-    return workloads | {"check, after an edit": made(after_an_edit)}
 
 
 EVERYDAY_GROUPS = (reading, logging, editing)
