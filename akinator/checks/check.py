@@ -4,6 +4,7 @@ from akinator.checks.catalog import CHECKS
 from akinator.checks.inspection import Inspection
 from akinator.checks.waivers import unwaived
 from akinator.model.findings import Finding
+from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.store.gaps import Gap, gaps_behind_answer
 
@@ -17,6 +18,7 @@ def check(ctx: Context, *, since: str | None = None, possible: bool = False) -> 
     :param since: A git ref. Only what is new since the merge base with it is returned.
     :param possible: Whether to return the findings that are only possible too.
     """
+    worktree.look_ahead(ctx)
     ctx.index.need_everything()
     if since is None:
         inspection = Inspection(ctx)

@@ -11,13 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from threading import Thread
 
 import msgspec
 
 from akinator.model.errors import Fault
 from akinator.stale.position import Position, answer_of
 from akinator.store.context import Context
+from akinator.store.git import as_lines
 
 _NAME = "stale-changes"
 # The walk ends with the round that finds this many commits which remove a file. That bounds the
@@ -33,6 +33,7 @@ _ROOM_FOR_TREES = ("-c", "core.deltaBaseCacheLimit=256m")
 # Comparing trees reads no file's content, so this works in a clone that lacks old blobs.
 _COMPARE = ("diff-tree", "--stdin", "-r", "--raw", "-z", "--no-abbrev", "--relative")
 _BUFFERED = {"GIT_FLUSH": "0"}
+_REMOVED = b" D"
 # A subject or a path may hold a separator too.
 _RECORD_START = re.compile(rb"\x1e(?=[0-9a-f]{40,}\t)")
 
@@ -49,16 +50,19 @@ class _Changes(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 class _Walk(msgspec.Struct, frozen=True):
-    """The commits from `head` back, latest first, and those of them that were merged in."""
+    """The commits from `head` back, latest first.
+
+    `merges` has, for each commit off the line of first parents, the merge on it that brought it in.
+    """
 
     head: str
     commits: dict[str, _Changes]
-    merged_in: list[str]
+    merges: dict[str, str]
     is_whole: bool
 
 
 _NOTHING = _Changes()
-_NO_WALK = _Walk("", {}, [], is_whole=False)
+_NO_WALK = _Walk("", {}, {}, is_whole=False)
 
 
 class ChangeLog:
@@ -74,15 +78,14 @@ class ChangeLog:
         self._index = ctx.index
         self._position = position
         self._stored = ctx.index.recall(_NAME, _Walk, position.grafts) or _NO_WALK
-        self._result = _NO_WALK
-        self._reader = Thread(target=self._read)
-        self._reader.start()
+        reader = ThreadPoolExecutor(max_workers=1)
+        self._reading = reader.submit(self._read)
+        reader.shutdown(wait=False)
 
     @property
     def _walk(self) -> _Walk:
         """The walk, once git has finished it. It is empty if git failed."""
-        self._reader.join()
-        return self._result
+        return self._reading.result()
 
     def removals(self) -> list[str]:
         """Return the record of each commit that removed a file, latest first."""
@@ -98,15 +101,14 @@ class ChangeLog:
             return None
         checksums = [zlib.crc32(os.fsencode(file)) for file in files]
         places = {place for checksum in checksums for place in self._places.get(checksum, ())}
+        # The oldest commit was compared with nothing, so it may have added any file.
+        places.add(len(self._ids) - 1)
         return [self._ids[place] for place in sorted(places)]
 
-    def oldest_commit(self) -> str:
-        """Return the last commit that was read, or "" if there is none."""
-        return next(reversed(self._walk.commits), "")
-
-    def was_merged_in(self, short_id: str) -> bool:
-        """Return whether a commit lies off the line of first parents."""
-        return any(commit.startswith(short_id) for commit in self._walk.merged_in)
+    def merge_of(self, short_id: str) -> str | None:
+        """Return the merge that brought a commit in, or None if it is among the first parents."""
+        merges = self._walk.merges
+        return next((merges[commit] for commit in merges if commit.startswith(short_id)), None)
 
     def save(self) -> None:
         """Wait for git, and keep what it has read."""
@@ -126,23 +128,24 @@ class ChangeLog:
                 places[checksum].append(place)
         return places
 
-    def _read(self) -> None:
-        """Bring the stored walk to `HEAD`."""
+    def _read(self) -> _Walk:
+        """Return the stored walk, brought to `HEAD`."""
         head = self._position.head
         if head == self._stored.head:
-            self._result = self._stored
-            return
+            return self._stored
         # A merge puts new commits among the old ones, so git is asked for the order each time.
         listed = answer_of(self._git, "rev-list", "--parents", head, "--")
         if listed is None:
-            return
-        first_parents = _first_parents(listed.decode())
+            return _NO_WALK
+        parents = {commit: rest for commit, *rest in map(str.split, listed.decode().splitlines())}
         try:
-            commits = self._read_rounds(list(first_parents))
+            commits = self._read_rounds(list(parents))
         except Fault:
-            return
-        merged_in = list(commits.keys() - _line_from(head, first_parents))
-        self._result = _Walk(head, commits, merged_in, len(commits) == len(first_parents))
+            return _NO_WALK
+        is_whole = len(commits) == len(parents)
+        # Where some commits are unread, git follows each file itself, and passes discarded ones by.
+        merges = _merges(head, parents) if is_whole else {}
+        return _Walk(head, commits, merges, is_whole)
 
     def _read_rounds(self, commit_ids: list[str]) -> dict[str, _Changes]:
         """Return what each commit did, in their order, until enough removals are found."""
@@ -166,25 +169,26 @@ class ChangeLog:
 
     def _compare(self, commit_ids: list[str]) -> dict[str, _Changes]:
         """Return what those of these commits did that changed anything."""
-        asked = "".join(f"{commit}\n" for commit in commit_ids).encode()
         command = (*_ROOM_FOR_TREES, *_COMPARE, self._commit_format)
-        output = self._git.stream(*command, stdin=asked, variables=_BUFFERED)
+        output = self._git.stream(*command, stdin=as_lines(commit_ids), variables=_BUFFERED)
         return {_commit_id(record): _changes(record) for record in _records(output)}
 
 
-def _first_parents(listed: str) -> dict[str, str]:
-    """Return the first parent of each commit of `rev-list --parents`, or "" where it has none."""
-    parents = {}
-    for line in listed.splitlines():
-        commit, _, its_parents = line.partition(" ")
-        parents[commit] = its_parents.partition(" ")[0]
-    return parents
-
-
-def _line_from(commit: str, first_parents: dict[str, str]) -> Iterator[str]:
-    while commit:
-        yield commit
-        commit = first_parents[commit]
+def _merges(head: str, parents: dict[str, list[str]]) -> dict[str, str]:
+    """Return, for each commit off the line of first parents, the first merge on it to hold it."""
+    line = [head]
+    while parents[line[-1]]:
+        line.append(parents[line[-1]][0])
+    on_line = set(line)
+    merges: dict[str, str] = {}
+    for merge in reversed(line):
+        unvisited = parents[merge][1:]
+        while unvisited:
+            commit = unvisited.pop()
+            if commit not in on_line and commit not in merges:
+                merges[commit] = merge
+                unvisited += parents[commit]
+    return merges
 
 
 def _records(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -209,10 +213,12 @@ def _changes(record: bytes) -> _Changes:
     header, *fields = record.split(b"\0")
     paths = fields[1::2]
     checksums = tuple(map(zlib.crc32, paths))
+    if _REMOVED + b"\0" not in record:
+        return _Changes(checksums)
     removed = [
         b"%s\0%s" % (about, path)
         for about, path in zip(fields[::2], paths, strict=False)
-        if about.endswith(b"D")
+        if about.endswith(_REMOVED)
     ]
     if not removed:
         return _Changes(checksums)

@@ -3,6 +3,7 @@
 import posixpath
 
 from akinator.model.findings import Commit
+from akinator.stale.blame import blame
 from akinator.stale.history import UNCOMMITTED, GitHistory
 
 # Many a guide has changed its name from one of these to the other.
@@ -36,5 +37,6 @@ class EarlierPages:
     def _former_paths(self, file: str) -> set[str]:
         """Return where a page has been, from git's top."""
         if file not in self._paths:
-            self._paths[file] = {writing.path for writing in self._history.blame(file)}
+            paths = {writing.former_path for writing in blame(self._history, file)}
+            self._paths[file] = paths - {""}
         return self._paths[file]

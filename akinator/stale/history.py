@@ -1,11 +1,10 @@
 """What the repository once had, and which commit took it away."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import dropwhile
+from itertools import dropwhile, repeat
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from akinator.model import ids
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from akinator.stale.change_log import ChangeLog
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 # Stands for the work tree's own changes, where they are what broke a statement.
 UNCOMMITTED = Commit("", "", "")
@@ -28,8 +28,12 @@ UNCOMMITTED = Commit("", "", "")
 # A record separator opens each commit, and tabs part its fields.
 COMMIT_FORMAT = "--format=%x1e%H%x09%cs%x09%s"
 SHORT_ID_LENGTH = 10
-# Each entry of `blame --incremental` opens with its commit and ends with its file.
-_BLAMED = re.compile(r"(?ms)^(?!0+ )([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)")
+# These options set aside whatever the user's settings would do to a patch.
+PATCH_LOG = (
+    *("-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow", "--relative"),
+    *("--patch", "--root", "--unified=0", "--full-index", "--no-renames", "--no-prefix", "--text"),
+    *("--no-color", "--no-ext-diff", "--no-textconv"),
+)
 
 
 class Removal(NamedTuple):
@@ -37,13 +41,6 @@ class Removal(NamedTuple):
 
     commit: Commit
     blob: str
-
-
-class Writing(NamedTuple):
-    """A commit that wrote some lines, and the path that their file then had from git's top."""
-
-    commit_id: str
-    path: str
 
 
 class GitHistory:
@@ -155,47 +152,34 @@ class GitHistory:
 
         That happens when another repository is merged in, which has its own `package.json`.
         """
-        if not self._change_log.was_merged_in(commit.id):
+        merge = self._change_log.merge_of(commit.id)
+        if merge is None:
             return False
-        kept = self.ask_once("rev-list", "HEAD", "--", *map(_literal, files), files=files)
+        kept = self.ask_once("rev-list", f"{merge}^..{merge}", "--", *map(_literal, files))
         return not any(each.startswith(commit.id) for each in kept.split())
 
-    def _last_change(self, file: str) -> str:
-        """Return the commit that left a file as it is at `HEAD`, or "" if that is not known."""
-        commits = self._change_log.commits_of([file])
-        if commits is None:
-            return ""
-        latest = commits[0] if commits else self._change_log.oldest_commit()
-        # A merge may have changed the file since.
-        both = (f"{latest}:./{file}", f"HEAD:./{file}")
-        blobs = self.ask_once("rev-parse", *both, files=[file]).split()
-        if len(set(blobs)) != 1:
-            return ""
-        return latest
+    def is_there(self, path: str) -> bool:
+        """Return whether the work tree has a path."""
+        return worktree.exists(self._ctx, path)
 
-    def blame(self, file: str, lines: Iterable[int] = ()) -> list[Writing]:
-        """Return the commits that wrote a file's lines, or only these lines."""
-        command = ["-c", "core.quotePath=false", "blame", "--incremental", "--ignore-revs-file="]
-        command += [f"-L{line},{line}" for line in sorted(lines)]
-        if file in self.pending_paths:
-            blamed = self.ask(*command, "--", file)
-        else:
-            # From `HEAD`, git would first read every commit since the last change.
-            start = self._last_change(file) or "HEAD"
-            blamed = self.ask_once(*command, start, "--", file, files=[file])
-        return sorted({Writing(*found) for found in _BLAMED.findall(blamed)})
+    def text_now(self, file: str) -> str:
+        """Return a file of the work tree, decoded as git's answers are."""
+        return os.fsdecode(worktree.read(self._ctx, file))
 
     def contents(self, names: list[str]) -> list[str]:
         """Return the text of each blob or `COMMIT:./PATH`, which is empty where git lacks it."""
         return [content.decode(errors="replace") for content in self.blobs(names)]
 
-    def blobs(self, names: list[str]) -> list[bytes]:
-        """Return what `contents` does, as bytes."""
+    def blobs(self, names: list[str]) -> Iterator[bytes]:
+        """Yield what `contents` returns, as bytes. Git reads on while the caller looks at each."""
+        given = 0
         try:
-            return [content or b"" for content in self.git.contents(names)]
+            for content in self.git.each_content(names):
+                given += 1
+                yield content or b""
         except Fault:
             self._failures += 1
-            return [b""] * len(names)
+        yield from repeat(b"", len(names) - given)
 
 
 def read_commit(header: str) -> Commit:
@@ -204,6 +188,14 @@ def read_commit(header: str) -> Commit:
     date, _, subject = rest.partition("\t")
     subject = os.fsencode(subject).decode(errors="replace")
     return Commit(commit_id[:SHORT_ID_LENGTH], date, subject)
+
+
+def side_by_side(ask: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+    """Return the answer for each item. The time is git's, so its processes run at once."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(ask, items))
 
 
 def _literal(path: str) -> str:

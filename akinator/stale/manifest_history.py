@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from akinator.model.findings import Commit
-from akinator.stale.history import COMMIT_FORMAT, UNCOMMITTED, read_commit
+from akinator.stale.history import COMMIT_FORMAT, PATCH_LOG, UNCOMMITTED, read_commit
 from akinator.stale.manifests import Manifests
 from akinator.stale.repository import Repository
 
@@ -16,12 +16,6 @@ _MOST_COMMITS = 1000
 _MOST_TRIED = 200
 _TRIED_AT_ONCE = 10
 
-_LOG = ("-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow", "--relative")
-# These options set aside whatever the user's settings would do to a patch.
-_BARE_PATCH = (
-    *("--patch", "--unified=0", "--full-index", "--no-renames", "--no-prefix", "--text"),
-    *("--no-color", "--no-ext-diff", "--no-textconv"),
-)
 _FILE_HEADER = r'(?m)^index (\w+)\.\.(\w+).*\n--- "?(.*?)"?\t?$'
 
 
@@ -45,12 +39,13 @@ class Breakage(NamedTuple):
 
 
 class ManifestHistory:
-    """The changes to manifests, each list of which is fetched once."""
+    """The changes to manifests, of which each list and each version is fetched once."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._history = repository.history
         self._revisions: dict[frozenset[str], list[_Revision]] = {}
+        self._versions: dict[tuple[str, str], Manifests] = {}  # by path and blob
 
     def removed(self, names: Collection[str]) -> list[str]:
         """Return the files of these names that the repository once had."""
@@ -109,15 +104,21 @@ class ManifestHistory:
         ]
         remaining = iter(likely[:_MOST_TRIED])
         while batch := list(islice(remaining, _TRIED_AT_ONCE)):
-            blobs = [blob for revision in batch for blob in (revision.old_blob, revision.new_blob)]
-            texts = dict(zip(blobs, self._history.contents(blobs), strict=False))
+            self._fetch(batch)
             for commit, path, old_blob, new_blob, _ in batch:
-                before = Manifests(self._repository, {path: texts.get(old_blob, "")})
-                after = Manifests(self._repository, {path: texts.get(new_blob, "")})
-                yield Breakage(commit, path, before, after)
+                before = self._versions[path, old_blob]
+                yield Breakage(commit, path, before, self._versions[path, new_blob])
+
+    def _fetch(self, revisions: list[_Revision]) -> None:
+        """Read both sides of each revision, unless another statement has needed them already."""
+        sides = {(each.path, blob) for each in revisions for blob in (each.old_blob, each.new_blob)}
+        unread = [side for side in sides if side not in self._versions]
+        texts = self._history.contents([blob for _, blob in unread])
+        for (path, blob), text in zip(unread, texts, strict=True):
+            self._versions[path, blob] = Manifests(self._repository, {path: text})
 
     def _read_log(self, paths: Sequence[str]) -> Iterator[_Revision]:
-        log = self._history.log_of((*_LOG, *_BARE_PATCH, f"-{_MOST_COMMITS}", COMMIT_FORMAT), paths)
+        log = self._history.log_of((*PATCH_LOG, f"-{_MOST_COMMITS}", COMMIT_FORMAT), paths)
         for record in log.split("\x1e")[1:]:
             header, *patches = record.split("\ndiff --git ")
             for patch in patches:

@@ -4,12 +4,12 @@ import os
 import posixpath
 import re
 import stat
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from akinator.stale.history import GitHistory
+from akinator.stale.pathset import PathSet
 from akinator.store import worktree
 from akinator.store.context import Context
 from akinator.store.git import split_names
@@ -27,6 +27,7 @@ class Repository:
         self.index = ctx.index
         # The manifests that were needed and could not be parsed, each with the parser's error.
         self.unparsed: dict[str, Exception] = {}
+        self._named: dict[str, list[str]] = {}
         self._plain_folders: dict[str, bool] = {}
 
     @cached_property
@@ -40,19 +41,20 @@ class Repository:
         return folders_of(self.files)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for file in self.files:
-            by_name[file.rpartition("/")[2]].append(file)
-        return by_name
+    def paths(self) -> PathSet:
+        """The files, and after them the folders."""
+        return PathSet([*self.files, *sorted(self.folders)])
 
     def named(self, name: str) -> list[str]:
         """Return the files of this name, in whichever folder."""
-        return self._by_name.get(name, [])
+        if name not in self._named:
+            paths = [path for path in self.paths.namesakes(name) if path not in self.folders]
+            self._named[name] = [path for path in paths if posixpath.basename(path) == name]
+        return self._named[name]
 
     def has(self, path: str) -> bool:
         """Return whether git sees a file or folder, spelled just so."""
-        return path in self.folders or path in self.named(posixpath.basename(path))
+        return path in self.paths
 
     def read(self, path: str) -> str:
         """Return a file's text, which is empty if there is no such file."""
@@ -73,7 +75,10 @@ class Repository:
             self._plain_folders[folder] = is_listed and os.path.realpath(whole) == whole
         return self._plain_folders[folder]
 
-    def read_each(self, paths: Iterable[str]) -> Iterator[bytes]:
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(f"{self._ctx.root}/{path}")
+
+    def read_each(self, paths: Sequence[str]) -> Iterator[bytes]:
         """Yield the bytes of each of many files."""
         return worktree.read_each(self._ctx, paths)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from akinator.store.commits import OFFLINE, commit_named, is_shallow, log_output
 from akinator.store.context import Context
-from akinator.store.git import batch_contents, split_names
+from akinator.store.git import split_names
 
 _HEADING = "--format=%H%x09%P%x09%as%x09%s"
 _WITH_BLOBS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
@@ -73,8 +73,4 @@ def _changed_file(entry: str, path: str) -> ChangedFile:
 
 def read_blobs(ctx: Context, blob_ids: Sequence[str]) -> Iterator[bytes | None]:
     """Yield each blob's content, or None if the clone lacks it. One is in memory at a time."""
-    if not blob_ids:
-        return
-    asked = "".join(f"{blob}\n" for blob in blob_ids).encode()
-    command = ("cat-file", "--buffer", "--batch=%(objectsize)")
-    yield from batch_contents(ctx.git.stream(*command, stdin=asked, variables=OFFLINE))
+    return ctx.git.each_content(blob_ids, OFFLINE)

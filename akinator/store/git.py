@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from akinator.store.git_process import GitProcess
 from akinator.store.location import Location
 
 _TRACKED_OR_UNIGNORED = ("-z", "--cached", "--others", "--exclude-standard")
+
+_READ_OBJECTS = ("cat-file", "--buffer", "--batch=%(objectsize)")
 
 # `ls-files -t` puts one of these tags before each path.
 _DELETED = "R "
@@ -47,6 +49,11 @@ def batch_contents(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
             content = bytes(memoryview(pending)[start:end])
             del pending[: end + 1]
             yield content
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    """Return what git reads from its standard input: one name on each line."""
+    return os.fsencode("".join(f"{name}\n" for name in names))
 
 
 def split_names(listed: bytes) -> list[str]:
@@ -218,9 +225,19 @@ class Git(GitProcess):
         """
         if not names:
             return []
-        asked = os.fsencode("".join(f"{name}\n" for name in names))
-        answers = self._output("cat-file", "--batch=%(objectsize)", stdin=asked) or b""
-        return list(batch_contents([answers]))
+        return list(batch_contents([self._output(*_READ_OBJECTS, stdin=as_lines(names)) or b""]))
+
+    def each_content(
+        self, names: Sequence[str], variables: Mapping[str, str] | None = None
+    ) -> Iterator[bytes | None]:
+        """Yield what `contents` returns, with one object in memory at a time.
+
+        :param variables: Added to git's environment.
+        """
+        if not names:
+            return
+        output = self.stream(*_READ_OBJECTS, stdin=as_lines(names), variables=variables)
+        yield from batch_contents(output)
 
     def lines_at(self, ref: str, paths: Sequence[str]) -> set[bytes]:
         """Return every line that these files have at a ref."""

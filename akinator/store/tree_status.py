@@ -5,6 +5,7 @@ removed ones would each take as long again, so they come from the same answer.
 """
 
 from functools import cached_property
+from threading import Thread
 from typing import NamedTuple
 
 from akinator.model.errors import Fault
@@ -30,24 +31,35 @@ class PendingFile(NamedTuple):
 
 
 class TreeStatus:
-    """The work tree, as it was when it was first asked about."""
+    """Starts to ask git in a thread, so that git works while the caller does."""
 
     def __init__(self, location: Location, git: Git) -> None:
         self._location = location
         self._git = git
+        self._printed: bytes | None = None
+        self._trouble: OSError | None = None
+        self._asker = Thread(target=self._ask)
+        self._asker.start()
+
+    def _ask(self) -> None:
+        try:
+            self._printed = self._git.run(*_STATUS)
+        except Fault:
+            return
+        except OSError as error:
+            self._trouble = error
 
     @cached_property
     def pending(self) -> list[PendingFile] | None:
         """The files that differ from `HEAD`, or None if git cannot tell."""
-        try:
-            printed = self._git.run(*_STATUS)
-        except Fault:
-            return None
-        if printed is None or self._location.top is None:
+        self._asker.join()
+        if self._trouble:
+            raise self._trouble
+        if self._printed is None or self._location.top is None:
             return None
         prefix = f"{self._location.root.relative_to(self._location.top).as_posix()}/"
         # A setting can make git add a heading about the stash.
-        entries = [entry for entry in split_names(printed) if not entry.startswith("#")]
+        entries = [entry for entry in split_names(self._printed) if not entry.startswith("#")]
         files = map(_read_entry, entries)
         return [file._replace(path=file.path.removeprefix(prefix)) for file in files]
 

@@ -6,7 +6,9 @@ A file that a sparse checkout leaves out still exists, so it is read from git.
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from akinator.model import limits
 from akinator.model.errors import Refusal
@@ -23,6 +25,13 @@ _MOST_SEARCHED = limits.SEARCHED_FILE_BYTES + 1
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
+class _PlainEntries(NamedTuple):
+    """The names of the files and folders in a folder, without its links."""
+
+    files: set[str]
+    folders: set[str]
+
+
 def files(ctx: Context) -> list[str]:
     """Return the repository's files, sorted."""
     return _status(ctx).files or ctx.index.lister.repo_files()
@@ -31,6 +40,11 @@ def files(ctx: Context) -> list[str]:
 def pending(ctx: Context) -> list[PendingFile]:
     """Return the files that the work tree has added, edited or removed, as far as git can tell."""
     return _status(ctx).pending or []
+
+
+def look_ahead(ctx: Context) -> None:
+    """Let git start on what `files` and `pending` need, while the caller does other work."""
+    _status(ctx)
 
 
 def _status(ctx: Context) -> TreeStatus:
@@ -81,26 +95,48 @@ def read_each(ctx: Context, paths: Iterable[str]) -> Iterator[bytes]:
     Resolving a path costs several times as much as reading a source file, and asking for its type
     as much again, so both are done once for each folder.
     """
-    plain_files_in = cache(_plain_files_in)
     root = str(ctx.root)
+
+    @cache
+    def entries_of(folder: str) -> _PlainEntries:
+        parent, _, name = folder.rpartition("/")
+        if folder and name not in entries_of(parent).folders:
+            return _PlainEntries(set(), set())
+        return _plain_entries(f"{root}/{folder}")
+
+    paths = list(paths)
+    left_out = _left_out_among(ctx, paths)
+    from_git = ctx.git.each_content([f":./{path}" for path in paths if path in left_out])
     for path in paths:
-        whole = f"{root}/{path}"
-        folder, _, name = whole.rpartition("/")
-        if name in plain_files_in(folder):
-            yield _searched_part(whole)
+        folder, _, name = path.rpartition("/")
+        if path in left_out:
+            yield (next(from_git) or b"")[:_MOST_SEARCHED]
+        elif name in entries_of(folder).files:
+            yield _searched_part(f"{root}/{path}")
         else:
             yield read(ctx, path, _MOST_SEARCHED)
 
 
-def _plain_files_in(folder: str) -> set[str]:
-    """Return the names of those files in a folder that have no link on the way to them."""
-    if os.path.realpath(folder) != os.path.normpath(folder):
+def _left_out_among(ctx: Context, paths: list[str]) -> set[str]:
+    """Return the files that a sparse checkout leaves out, and that one git process can read."""
+    outside = ctx.git.outside_checkout()
+    if not outside:
         return set()
-    try:
-        with os.scandir(folder) as entries:
-            return {entry.name for entry in entries if entry.is_file(follow_symlinks=False)}
-    except OSError:
-        return set()
+    # Git reads one path from each line.
+    left_out = filter(str.isprintable, set(paths).intersection(outside))
+    return {path for path in left_out if not os.path.lexists(f"{ctx.root}/{path}")}
+
+
+def _plain_entries(folder: str) -> _PlainEntries:
+    """Return what a folder holds, as far as it can be listed."""
+    plain = _PlainEntries(set(), set())
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                plain.files.add(entry.name)
+            elif entry.is_dir(follow_symlinks=False):
+                plain.folders.add(entry.name)
+    return plain
 
 
 def _searched_part(file: str) -> bytes:

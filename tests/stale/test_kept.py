@@ -141,7 +141,8 @@ def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypat
         return run(self, *args, stdin=stdin)
 
     def noting_comparisons(self, *args, stdin, variables):
-        walks.append(stdin.decode().strip())
+        if "diff-tree" in args:
+            walks.append(stdin.decode().strip())
         return stream(self, *args, stdin=stdin, variables=variables)
 
     monkeypatch.setattr(Git, "stream", noting_comparisons)

@@ -9,7 +9,7 @@ from akinator.formats.scope import globs
 from akinator.model.errors import Refusal
 from akinator.stale.history import Removal
 from akinator.stale.paths.mentions import PathMention, has_extension, is_pointed_to, leaves_the_root
-from akinator.stale.paths.pathset import PathSet
+from akinator.stale.pathset import PathSet
 from akinator.stale.presence import is_placeholder
 from akinator.stale.repository import Repository, is_borrowed
 
@@ -45,7 +45,7 @@ class PathLookup:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self.present = PathSet([*repository.files, *sorted(repository.folders)])
+        self.present = repository.paths
 
     @cached_property
     def removals(self) -> dict[str, Removal]:

@@ -2,8 +2,9 @@
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
+from itertools import filterfalse
 
 from akinator.stale.repository import is_borrowed
 
@@ -11,7 +12,7 @@ SUFFIXES = """
     astro bash c cc cjs clj cljs cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs java jl js jsx
     kt kts lua m mjs ml mm mts php pl pm py pyi rake rb rs scala sh svelte swift ts tsx vue zig
 """.split()
-_ENDINGS = tuple(f".{suffix}" for suffix in SUFFIXES)
+_ENDINGS = frozenset(f".{suffix}" for suffix in SUFFIXES)
 
 _IN_A_WORD = (string.ascii_letters + string.digits + "_").encode()
 _WORDS_ONLY = bytes(byte if byte in _IN_A_WORD else ord(" ") for byte in range(256))
@@ -51,7 +52,7 @@ _DEFINITIONS = (
 
 def is_code(path: str) -> bool:
     """Return whether a file is source code that the repository's own people wrote."""
-    return path.endswith(_ENDINGS) and not is_borrowed(path)
+    return path[path.rfind(".") :] in _ENDINGS and not is_borrowed(path)
 
 
 def stem(name: str) -> str:
@@ -66,8 +67,8 @@ def names_in(content: bytes, names: set[bytes]) -> set[bytes]:
     return names.intersection(content.translate(_WORDS_ONLY).split())
 
 
-def lines_with(content: bytes, name: bytes) -> Iterable[bytes]:
-    """Yield the lines that have a name as a whole word, except comments."""
+def _lines_with_word(content: bytes, name: bytes) -> Iterator[bytes]:
+    """Yield the lines that have a name as a whole word."""
     position = content.find(name)
     while position >= 0:
         end = position + len(name)
@@ -77,9 +78,18 @@ def lines_with(content: bytes, name: bytes) -> Iterable[bytes]:
             end = content.find(b"\n", end)
             if end < 0:
                 end = len(content)
-            if not _COMMENT.match(content, start, end):
-                yield content[start:end]
+            yield content[start:end]
         position = content.find(name, end)
+
+
+def lines_with(content: bytes, name: bytes) -> Iterator[bytes]:
+    """Yield the lines that have a name as a whole word, except comments."""
+    return filterfalse(_COMMENT.match, _lines_with_word(content, name))
+
+
+def has_word(content: bytes, name: bytes) -> bool:
+    """Return whether a text has a name as a whole word, if only in a comment."""
+    return any(_lines_with_word(content, name))
 
 
 def uses(content: bytes, name: bytes) -> bool:

@@ -6,24 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from akinator.model.findings import Commit, Finding
 from akinator.stale.earlier_pages import EarlierPages
+from akinator.stale.history import side_by_side
 from akinator.stale.language import is_other_language
 from akinator.stale.presence import Presence, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
 from akinator.stale.statements import StatementLine
-from akinator.stale.symbols import code
 from akinator.stale.symbols.names import Named, named_in
-from akinator.stale.symbols.usage import Usage
-
-# Prose and recorded output go on naming what the code has lost.
-_NO_EVIDENCE = ("md", "mdc", "mdx", "rst", "txt", "adoc", "jsonl", "snap", "log")
+from akinator.stale.symbols.usage import IN_CODE, OUTSIDE_CODE, Usage
 
 
 def find_symbols(statements: Sequence[StatementLine], repository: Repository) -> Iterator[Finding]:
     """Yield a finding for each mention of something which the code has lost."""
     named = [each for statement in statements for each in named_in(statement)]
     homes = {each.statement.page.home for each in named}
-    usage = Usage(repository)
+    usage = Usage(repository, IN_CODE)
     unused = usage.unused({each.identifier for each in named}, homes)
     missing = [each for each in named if each.identifier in unused]
     # History is dear, so it is not searched for a name that is only ever an example.
@@ -52,9 +49,9 @@ def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) ->
     # A file that is generated now, or kept in a submodule, may define the name still.
     unseen = repository.ignored(homes.values())
     unseen.update(filter(repository.is_elsewhere, homes.values()))
-    departures = {
-        name: departure(history, name, path) for name, path in homes.items() if path not in unseen
-    }
+    lost = [name for name, path in homes.items() if path not in unseen]
+    traced = side_by_side(lambda name: departure(history, name, homes[name]), lost)
+    departures = dict(zip(lost, traced, strict=True))
     # What took a name's place may have gone since.
     successors = {gone.successor for gone in departures.values() if gone.successor}
     near = [posixpath.dirname(posixpath.dirname(gone.path)) for gone in departures.values()]
@@ -103,9 +100,7 @@ def _may_be_told_as_history(
 
 def _outside_code(repository: Repository, identifiers: set[str]) -> set[str]:
     """Return the identifiers that a setting, a schema or a template still has."""
-    if not identifiers:
-        return set()
-    patterns = "".join(f"{identifier}\n" for identifier in identifiers)
-    skipped = [f":!*.{suffix}" for suffix in (*_NO_EVIDENCE, *code.SUFFIXES)]
-    options = ("-IFwoh", "--untracked", "--no-color", "--no-line-number", "--no-column", "-f-")
-    return set(repository.history.ask("grep", *options, "--", *skipped, stdin=patterns).split())
+    usage = Usage(repository, OUTSIDE_CODE)
+    unused = usage.unused(identifiers, near=())
+    usage.save()
+    return identifiers - unused

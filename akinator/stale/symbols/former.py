@@ -9,18 +9,17 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from akinator.stale.history import GitHistory
+from akinator.stale.blame import blame
+from akinator.stale.history import GitHistory, side_by_side
 from akinator.stale.statements import InstructionPage
 from akinator.stale.symbols import code
 from akinator.stale.symbols.names import Named
 from akinator.stale.symbols.search import NameSearch
 
 _LATEST_COMMITS = 30
-_BLOBS_AT_ONCE = 2000
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--diff-filter=DMT")
 _CHANGED_FILE = re.compile(r":\d+ \d+ (?P<blob>\w+) \w+ \w\0(?P<path>[^\0]*)\0")
 
@@ -34,24 +33,27 @@ class _Search:
     """Reads old versions of files, each once, for the definitions that are still wanted."""
 
     def __init__(self, history: GitHistory, missing: Sequence[Named]) -> None:
-        self.homes: dict[str, str] = {}
         self._history = history
         self._search = NameSearch({named.identifier.encode() for named in missing}, code.defines)
         self._seen: set[_Version] = set()
 
+    @property
+    def homes(self) -> dict[str, str]:
+        """The file that defined each name which has been found."""
+        return {name.decode(): path for name, path in self._search.found_in.items()}
+
     def unfound(self, missing: Sequence[Named]) -> list[Named]:
         """Return the mentions of the names that have no home yet."""
-        return [named for named in missing if named.identifier not in self.homes]
+        return [named for named in missing if named.identifier.encode() in self._search.wanted]
 
     def read(self, versions: Iterable[_Version]) -> None:
         """Read versions until every name has a home."""
-        unseen = (version for version in versions if version not in self._seen)
-        while self._search.wanted and (batch := list(islice(unseen, _BLOBS_AT_ONCE))):
-            self._seen.update(batch)
-            contents = self._history.blobs([version.blob for version in batch])
-            for version, content in zip(batch, contents, strict=True):
-                for name in self._search.take(content):
-                    self.homes[name.decode()] = version.path
+        if not self._search.wanted:
+            return
+        unseen = [version for version in dict.fromkeys(versions) if version not in self._seen]
+        self._seen.update(unseen)
+        contents = self._history.blobs([version.blob for version in unseen])
+        self._search.read([version.path for version in unseen], contents)
 
 
 def former_homes(history: GitHistory, missing: Sequence[Named]) -> dict[str, str]:
@@ -70,8 +72,8 @@ def former_homes(history: GitHistory, missing: Sequence[Named]) -> dict[str, str
 
     def read_code_as_it_was() -> dict[str, bytes]:
         _read_code_at(history, search, unfound, commits_by_page)
-        names = {named.identifier for named in unfound}.intersection(search.homes)
-        return {name: os.fsencode(search.homes[name]) for name in names}
+        names = {named.identifier for named in unfound}
+        return {name: os.fsencode(path) for name, path in search.homes.items() if name in names}
 
     # Old code stays as it was, so this holds until a page has other lines or other missing names.
     places = [(named.statement.page.file, named.identifier) for named in unfound]
@@ -87,9 +89,12 @@ def _read_code_at(
     commits_by_page: dict[InstructionPage, list[str]],
 ) -> None:
     """Read the code as it was at each page's commits: its own folder first, and then the rest."""
-    for page, commits in commits_by_page.items():
-        if page.home:
-            search.read(_versions_at(history, commits, page.home))
+
+    def versions_in_home(page: InstructionPage) -> list[_Version]:
+        return list(_versions_at(history, commits_by_page[page], page.home))
+
+    in_folders = [page for page in commits_by_page if page.home]
+    search.read(chain.from_iterable(side_by_side(versions_in_home, in_folders)))
     pages = dict.fromkeys(named.statement.page for named in search.unfound(missing))
     commits = [commit for page in pages for commit in commits_by_page[page]]
     search.read(_versions_at(history, commits, "."))
@@ -112,13 +117,11 @@ def _commits_that_wrote(
     for named in missing:
         lines_by_page[named.statement.page].add(named.statement.line)
 
-    def blame(page: InstructionPage) -> list[str]:
-        writings = history.blame(page.file, lines_by_page[page])
-        return [writing.commit_id for writing in writings]
+    def commits_of(page: InstructionPage) -> list[str]:
+        writings = blame(history, page.file, lines_by_page[page])
+        return sorted({writing.commit_id for writing in writings})
 
-    # The time is git's, so its processes run side by side.
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(lines_by_page, pool.map(blame, lines_by_page), strict=True))
+    return dict(zip(lines_by_page, side_by_side(commits_of, lines_by_page), strict=True))
 
 
 def _versions_at(history: GitHistory, commits: list[str], folder: str) -> Iterator[_Version]:

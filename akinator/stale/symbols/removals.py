@@ -85,7 +85,7 @@ def _final_removal(history: GitHistory, path: str) -> str:
     removal = history.removed.get(path)
     if removal is None or removal.commit == UNCOMMITTED:
         return ""
-    if history.ask_once("ls-tree", "HEAD", "--", path, files=[path]):
+    if history.is_there(path):
         return ""
     return removal.commit.id
 
