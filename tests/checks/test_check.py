@@ -279,7 +279,7 @@ def test_the_manual_runs_as_written(repo):
 
 
 def test_every_module_of_checks_is_in_the_list():
-    modules = (PROJECT / "akinator/checks/builtin").glob("[!_]*.py")
+    modules = (PROJECT / "akinator/checks/builtin").glob("[!_]*")
     listed = {check.find.__module__.rpartition(".")[2] for check in CHECKS}
     assert listed == {module.stem for module in modules}
 
