@@ -1,7 +1,7 @@
 """Which rules an export already gives a tool on this machine, in their present words.
 
-The hook asks this. Importing what renders a rule takes 3 ms, so that waits until there is a file
-to compare with.
+The hook asks this. Importing what renders a rule takes 5 ms, so that waits until there is an
+export to compare with.
 """
 
 from functools import cached_property
@@ -10,6 +10,8 @@ from akinator.export.checkout import AGENTS_MD, LocalFiles
 from akinator.model.documents import Rule
 from akinator.sources.protocol import ExportFormat
 from akinator.store.context import Context
+
+_IN_EVERY_MARK = "<!-- akinator:"
 
 
 class CurrentExport:
@@ -44,7 +46,7 @@ class CurrentExport:
     def _block(self) -> str:
         """The block without its layout, or "" if the tool loads none."""
         text = self._files.text(AGENTS_MD)
-        if not text:
+        if _IN_EVERY_MARK not in text:
             return ""
         from akinator.export import agents_block, loading
 

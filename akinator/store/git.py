@@ -14,6 +14,10 @@ _TRACKED_OR_UNIGNORED = ("-z", "--cached", "--others", "--exclude-standard")
 
 _READ_OBJECTS = ("cat-file", "--buffer", "--batch=%(objectsize)")
 
+_ON_A_BRANCH = b"ref: refs/heads/"
+# A repository that keeps its refs in a table has only this stand-in in the file `HEAD`.
+_HEAD_IN_REFTABLE = b"ref: refs/heads/.invalid"
+
 # `ls-files -t` puts one of these tags before each path.
 _DELETED = "R "
 _LEFT_OUT = "S "
@@ -91,6 +95,12 @@ class Git(GitProcess):
 
     def branch(self) -> str:
         """Return the current branch, or "" on a detached `HEAD`."""
+        if self._location.top is None:
+            return ""
+        # Each conversation of an agent asks this, and reading the file spares it 4 ms.
+        head = Path(git_dir_of(str(self._location.top)), "HEAD").read_bytes().strip()
+        if head.startswith(_ON_A_BRANCH) and head != _HEAD_IN_REFTABLE:
+            return head.removeprefix(_ON_A_BRANCH).decode(errors="replace")
         return self._text("branch", "--show-current")
 
     def user(self) -> str:

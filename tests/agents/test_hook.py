@@ -323,6 +323,8 @@ def test_enters_without_the_heavy_libraries(repo, has_begun):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "rule/07" in done.stdout and "msgspec" in imported
     assert not imported & {"typer", "rich", "networkx", "git", "ruamel", "frontmatter", "pydantic"}
+    # These come with `typing_extensions` and `hashlib`.
+    assert not imported & {"inspect", "_hashlib"}
 
 
 def test_an_event_with_nothing_to_do_never_imports_the_ledger(repo):

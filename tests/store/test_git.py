@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from akinator.store.git import Git
+from akinator.store.location import locate
 from tests.repo import Repo
 from tests.review.ledgers import codes, line, rule
 
@@ -104,3 +106,12 @@ def test_records_may_be_written_into_a_submodule(repo):
     repo.ok("decide", "Use one queue")
     inner.write(".gitignore", "*.jsonl\n")
     assert "makes git ignore" in repo.refused("decide", "Use two")
+
+
+def test_the_branch_is_that_of_the_work_tree_and_none_when_detached(repo, tmp_path):
+    repo.write("a.txt", "a")
+    repo.commit()
+    repo.git("worktree", "add", "-qb", "fix/größe", str(tmp_path / "other"))
+    repo.git("switch", "-q", "--detach")
+    assert Git(locate(tmp_path / "other")).branch() == "fix/größe"
+    assert Git(locate(repo.path)).branch() == ""
