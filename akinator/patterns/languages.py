@@ -17,6 +17,7 @@ class Grammar(NamedTuple):
     :param settings: Code around a hole. A fragment is often no program, or another one than its
         author meant: alone, `atoi($A)` is a type in C. So it is also read in each of these.
     :param has_two_quotes: A string means the same in either kind of quotes.
+    :param has_bare_calls: A call may leave out the parentheses around its arguments.
     :param reads_anything: Any text is valid in it, so that says nothing for a pattern.
     """
 
@@ -24,6 +25,7 @@ class Grammar(NamedTuple):
     suffixes: tuple[str, ...]
     settings: tuple[str, ...] = ()
     has_two_quotes: bool = False
+    has_bare_calls: bool = False
     reads_anything: bool = False
 
 
@@ -53,6 +55,11 @@ _RUST = (
     "type T = <>;",
     "const C: T = T { <> };",
 )
+_RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".erb")
+# The script in one of these may be in JavaScript or in TypeScript.
+_COMPONENT_FILES = (".vue", ".svelte")
+_JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *_COMPONENT_FILES)
+_TYPESCRIPT_FILES = (".ts", ".mts", ".cts", *_COMPONENT_FILES)
 
 GRAMMARS = {
     grammar.name: grammar
@@ -63,25 +70,25 @@ GRAMMARS = {
         Grammar("csharp", (".cs",), _JAVA),
         Grammar("css", (".css", ".scss"), ("a { <> }", "a { <>; }", "a { b: <>; }")),
         Grammar("dart", (".dart",), _C, has_two_quotes=True),
-        Grammar("elixir", (".ex", ".exs")),
+        Grammar("elixir", (".ex", ".exs"), has_bare_calls=True),
         Grammar("go", (".go",), _GO),
         Grammar("haskell", (".hs",), ("v = <>",)),
         Grammar("hcl", (".hcl", ".tf", ".tfvars"), ("v = <>", "v = { <> }")),
         Grammar("html", (".html", ".htm"), ("<a <>></a>",), reads_anything=True),
         Grammar("java", (".java",), _JAVA),
-        Grammar("javascript", (".js", ".jsx", ".mjs", ".cjs"), _SCRIPT, has_two_quotes=True),
+        Grammar("javascript", _JAVASCRIPT_FILES, _SCRIPT, has_two_quotes=True),
         Grammar("json", (".json", ".jsonc"), ("{ <> }",)),
         Grammar("kotlin", (".kt", ".kts"), ("fun f() { <> }", "<> fun f() {}")),
         Grammar("lua", (".lua",), ("return <>",), has_two_quotes=True),
         Grammar("nix", (".nix",), ("{ <> }",)),
         Grammar("php", (".php",), ("<>;", "class C { <> }", "try {} <>"), has_two_quotes=True),
         Grammar("python", (".py", ".pyi", ".pyw"), _PYTHON, has_two_quotes=True),
-        Grammar("ruby", (".rb", ".rake", ".gemspec"), ("f(<>)",), has_two_quotes=True),
+        Grammar("ruby", _RUBY_FILES, ("f(<>)",), has_two_quotes=True, has_bare_calls=True),
         Grammar("rust", (".rs",), _RUST),
         Grammar("scala", (".scala", ".sc", ".sbt"), ("def f = { <> }",)),
         Grammar("solidity", (".sol",), ("contract C { function f() { <>; } }",)),
         Grammar("swift", (".swift",), ("func f() { <> }",)),
-        Grammar("typescript", (".ts", ".mts", ".cts"), _SCRIPT, has_two_quotes=True),
+        Grammar("typescript", _TYPESCRIPT_FILES, _SCRIPT, has_two_quotes=True),
         Grammar("tsx", (".tsx",), _SCRIPT, has_two_quotes=True),
         Grammar("yaml", (".yaml", ".yml"), reads_anything=True),
     )
@@ -139,5 +146,5 @@ def _by_name(name: str) -> Grammar | None:
 
 
 def _by_suffix(suffix: str, among: list[Grammar]) -> Grammar | None:
-    # C and C++ share `.h`. The later grammar, that of C++, reads both.
+    # Of two grammars that share a suffix, as C and C++ do `.h`, the later one reads both.
     return next((grammar for grammar in reversed(among) if suffix in grammar.suffixes), None)

@@ -9,7 +9,7 @@ from ast_grep_py import SgNode, SgRoot
 
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
-from akinator.patterns import languages
+from akinator.patterns import languages, templates
 from akinator.patterns.brackets import BRACKETS, is_balanced
 from akinator.patterns.languages import HOLE, Grammar
 from akinator.patterns.protocol import LineSpan, PatternMatcher
@@ -18,6 +18,7 @@ from akinator.patterns.protocol import LineSpan, PatternMatcher
 _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
 _LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
 _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
+_ANY_ARGUMENTS = "($$$)"
 _DOTTED_NAME = r"\w+(?:\.\w+)*"
 _COMMENT = r"#|//|/\*|--|\\"
 _NAME_FOR_WILDCARD = "WILDCARD_"
@@ -80,7 +81,7 @@ class CodeMatcher(PatternMatcher):
         query = _query(self._code, grammar)
         if query is None:
             return
-        for node in _tree(text, grammar.name).find_all(**query):
+        for node in _tree(templates.code_in(path, text), grammar.name).find_all(**query):
             place = node.range()
             yield LineSpan(place.start.line + 1, place.end.line + 1)
 
@@ -121,6 +122,9 @@ def _spellings(code: str, grammar: Grammar) -> set[str]:
     # `except:` is meant to match whatever its body is.
     if code.endswith(":"):
         spellings.add(f"{code} $$$")
+    # Ruby's `sleep($$$)` is meant to match `sleep 3`.
+    if grammar.has_bare_calls and code.endswith(_ANY_ARGUMENTS):
+        spellings.add(code.removesuffix(_ANY_ARGUMENTS) + " $$$")
     if grammar.has_two_quotes:
         spellings |= {spelling.translate(_OTHER_QUOTES) for spelling in spellings}
     return spellings
