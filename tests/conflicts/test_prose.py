@@ -160,6 +160,11 @@ def test_the_ledgers_own_rules_are_taken_at_their_word():
         ("We will use Redis.", "We will not use Redis.", "conflict"),
         ("We will use Jest for tests.", "We will use Vitest for tests.", "conflict"),
         ("We will take the row lock.", NEVER, "conflict"),
+        ("We use `Deferred`.", "We use a plain field rather than `Deferred`.", "possible"),
+        ("We use `Deferred`.", "We must use a plain field, never `Deferred`.", "conflict"),
+        ("We will use Jest.", "We will use Vitest rather than Jest.", "conflict"),
+        ("We will create a new queue.", "No new queues", "possible"),
+        ("We will use Lombok.", "No Lombok.", "conflict"),
     ],
 )
 def test_decision_records_meet_only_over_a_name_or_a_whole_subject(one, other, expected):

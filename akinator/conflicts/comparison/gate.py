@@ -61,6 +61,8 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
         # Each record has a subject of its own, in which an everyday word means something else.
         if in_decision and not shared <= demand.names & ban.names:
             return _ONE_WORD
+    if ban.genre == "decision" and _holds_only_for_its_record(ban):
+        return _OTHER_DECISION
     if clash.score >= FIRM or named_terms(demand) == named_terms(ban):
         return ""
     if in_decision:
@@ -73,6 +75,16 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
     if demand.action in words.producing and demand.thing <= ban.terms:
         return ""
     return _OTHER_ACTION
+
+
+def _holds_only_for_its_record(ban: Stance) -> bool:
+    """Return whether a ban only says what one design does without, and leaves other designs free.
+
+    It is the option that lost, as in "a field rather than a cache", or a note like "No new spans".
+    """
+    if ban.force == Force.ABSOLUTE:
+        return False
+    return bool(ban.rival) or (ban.terse and not ban.names)
 
 
 def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
