@@ -29,6 +29,8 @@ _NOT_THE_PROJECTS = (
     r"_*(?:tests?|testdata|fixtures?|snapshots|examples?|samples?|templates?|skeleton|skills"
     r"|archived?|vendor|third[-_]party|node_modules)_*|.*\{\{.*"
 )
+# What a coding agent is told about writing records, as in `.claude/commands/adr`.
+_AGENTS_PROMPTS = r"(?:^|/)\.[^/]+/(?:commands|prompts|agents|workflows)/"
 # `0009-queue.md`, `20240131-queue.md`, `ADR-9.md` or `ui-adr-9-css.md`.
 _NUMBERED = r"(?:[a-z-]*dr[-_ ]?)?\d+[-_. a-z]"
 _OTHER_FORMATS = (".adoc", ".asciidoc", ".rst", ".org", ".mdx", ".markdown")
@@ -102,6 +104,8 @@ def _package(folder: str) -> str | None:
     names = lowered.split("/")
     records_at = _first(_ADR_FOLDER, names)
     if records_at is None or _first(_NOT_THE_PROJECTS, names) is not None:
+        return None
+    if re.search(_AGENTS_PROMPTS, lowered):
         return None
     end = _first(_DOCUMENTATION, names[:records_at])
     if end is None:

@@ -47,6 +47,7 @@ def test_a_record_in_a_usual_place_speaks_for_its_package(file, package):
         "docs/adr/images/notes.md",
         "tests/fixtures/docs/adr/0001-a.md",
         "examples/shop/docs/adr/0001-a.md",
+        ".claude/commands/adr/write.md",
         "{{cookiecutter.name}}/docs/adr/0001-a.md",
     ],
 )
