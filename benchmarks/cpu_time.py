@@ -2,21 +2,27 @@
 
 import resource
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 
 class Timed(NamedTuple):
-    """What a command and its children took, and what it wrote to stderr."""
+    """What a command and its children took, and what it wrote to stderr.
+
+    `seconds` is CPU time. `waited` is the time on the clock, which only a quiet machine can tell.
+    """
 
     seconds: float
     stderr: str
+    waited: float
 
 
 def timed_run(command: Sequence[str], folder: Path, stdin: str = "") -> Timed:
     """Run a command and discard its output. End the benchmark if it fails."""
     before = _seconds_of_children()
+    began = time.perf_counter()
     done = subprocess.run(
         command,
         cwd=folder,
@@ -27,7 +33,7 @@ def timed_run(command: Sequence[str], folder: Path, stdin: str = "") -> Timed:
     )
     if done.returncode:
         raise SystemExit(f"{command} failed: {done.stderr}")
-    return Timed(_seconds_of_children() - before, done.stderr)
+    return Timed(_seconds_of_children() - before, done.stderr, time.perf_counter() - began)
 
 
 def _seconds_of_children() -> float:

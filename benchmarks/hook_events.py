@@ -58,10 +58,10 @@ CONVERSATION = {
 
 def cpu_ms(command: list[str], folder: Path, stdin: str = "") -> float:
     """Return the CPU time of a process and its children. It must report no trouble."""
-    seconds, stderr = timed_run(command, folder, stdin)
-    if "akinator hook" in stderr:
-        raise SystemExit(f"{command} failed: {stderr}")
-    return seconds * 1000
+    timed = timed_run(command, folder, stdin)
+    if "akinator hook" in timed.stderr:
+        raise SystemExit(f"{command} failed: {timed.stderr}")
+    return timed.seconds * 1000
 
 
 def build(home: Path, has_mulch: bool) -> None:

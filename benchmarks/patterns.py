@@ -2,8 +2,8 @@
 
     python -m benchmarks.patterns CLONE...
 
-Each clone is copied first, and is left as it is. Times are CPU seconds of the whole command and
-its children, the best of three. The rules have no scope, so every file is in it.
+Each clone is copied first, and is left as it is. Times are seconds on the clock for the whole
+command, and then its CPU seconds with git's, the best of three. The rules have no scope.
 """
 
 import subprocess
@@ -30,10 +30,11 @@ COMMON_CALLS = {
 }
 
 
-def cpu_seconds(root: Path, rule: str) -> float:
-    """Return the CPU time of one `rule test`."""
+def best_times(root: Path, rule: str) -> str:
+    """Return the least time of a few runs of `rule test`, on the clock and of the CPU."""
     command = [sys.executable, "-P", "-m", "akinator", "rule", "test", rule, "--json"]
-    return timed_run(command, root).seconds
+    runs = [timed_run(command, root) for _ in range(RUNS)]
+    return f"{min(run.waited for run in runs):.2f} s ({min(run.seconds for run in runs):.2f})"
 
 
 def common_call(root: Path) -> str:
@@ -49,13 +50,9 @@ def print_times(ledger: Ledger, root: Path) -> None:
         "regex": ledger.add_rule("Regex", forbid_regex=r"(?i)insecure\w*\s*[:=]\s*true").id,
         "code": ledger.add_rule("Code", forbid_code=common_call(root)).id,
     }
-    times = {
-        kind: min(cpu_seconds(root, rule) for _ in range(RUNS)) for kind, rule in rules.items()
-    }
+    times = [f"{kind} {best_times(root, rule)}" for kind, rule in rules.items()]
     commits = ledger.test_rule(rules["text"]).commits
-    print(
-        f"  {commits} commits:", ", ".join(f"{kind} {took:.2f} s" for kind, took in times.items())
-    )
+    print(f"  {commits} commits:", ", ".join(times))
 
 
 def print_offers(ledger: Ledger) -> None:

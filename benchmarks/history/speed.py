@@ -1,4 +1,4 @@
-"""Time `import git` against a bare `git log`, by CPU time, with git's own included.
+"""Time `import git` against a bare `git log`, on the clock and by CPU time with git's own.
 
     python -m benchmarks.history.speed CLONE... [--commits 10000]
 
@@ -11,9 +11,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from operator import attrgetter
 from pathlib import Path
 
-from benchmarks.cpu_time import timed_run
+from benchmarks.cpu_time import Timed, timed_run
 
 IMPORT = [sys.executable, "-P", "-m", "akinator", "import", "git"]
 RUNS = 3
@@ -39,31 +40,29 @@ def cut_copy(clone: Path, copy: Path, commits: int) -> None:
     git(copy, "config", "advice.graftFileDeprecated", "false")
 
 
-def seconds(command: list[str], folder: Path) -> float:
-    return timed_run(command, folder).seconds
-
-
 def measure(copy: Path) -> str:
-    """Return one line of figures, each the least of a few runs."""
+    """Return the figures, each the least of a few runs."""
     log, start_up, first, again = [], [], [], []
     for _ in range(RUNS):
         shutil.rmtree(copy / "failures", ignore_errors=True)
-        seconds([*IMPORT, "--since", "HEAD"], copy)
-        log.append(seconds(["git", "log"], copy))
-        start_up.append(seconds([*IMPORT, "--since", "HEAD"], copy))
-        first.append(seconds(IMPORT, copy))
+        timed_run([*IMPORT, "--since", "HEAD"], copy)
+        log.append(timed_run(["git", "log"], copy))
+        start_up.append(timed_run([*IMPORT, "--since", "HEAD"], copy))
+        first.append(timed_run(IMPORT, copy))
         # This run indexes the new files, as any next command would.
-        seconds(IMPORT, copy)
-        again.append(seconds(IMPORT, copy))
+        timed_run(IMPORT, copy)
+        again.append(timed_run(IMPORT, copy))
 
-    def as_multiple(runs: list[float]) -> str:
-        return f"{min(runs):.2f} s ({(min(runs) - min(start_up)) / min(log):.1f} times)"
+    def as_multiple(runs: list[Timed], kind: str) -> str:
+        ours, idle, gits = (min(map(attrgetter(kind), each)) for each in (runs, start_up, log))
+        return f"({ours:.2f} - {idle:.2f}) / {gits:.2f} s = {(ours - idle) / gits:.1f}"
 
     commits = int(git(copy, "rev-list", "--count", "HEAD"))
     failures = len(list(copy.glob("failures/*.md")))
     return (
-        f"{commits:,} commits, {failures} failures; git log {min(log):.2f} s, "
-        f"start-up {min(start_up):.2f} s, import {as_multiple(first)}, again {as_multiple(again)}"
+        f"{commits:,} commits, {failures} failures; (import - start-up) / git log\n"
+        f"  clock: first {as_multiple(first, 'waited')}, again {as_multiple(again, 'waited')}\n"
+        f"  CPU:   first {as_multiple(first, 'seconds')}, again {as_multiple(again, 'seconds')}"
     )
 
 
@@ -75,7 +74,7 @@ def main() -> None:
     for clone in arguments.clones:
         with tempfile.TemporaryDirectory() as folder:
             cut_copy(clone, Path(folder), arguments.commits)
-            print(f"{clone.name}: {measure(Path(folder))}")
+            print(f"{clone}: {measure(Path(folder))}")
 
 
 if __name__ == "__main__":
