@@ -8,9 +8,9 @@ from akinator.model.documents import Rule
 from akinator.model.paths import self_and_folders
 from akinator.store.context import Context
 
-# Leaving out fewer mandates than this saves under half a second. The search of all the rules is
-# then the better buy, since the index keeps it.
-_WORTH_LEAVING_OUT = 3000
+# Leaving out fewer mandates than this saves under two seconds. The search of all the rules is then
+# the better buy: the index keeps it, and it agrees with `conflicts` even where words are crowded.
+_WORTH_LEAVING_OUT = 10_000
 
 
 def changed_rules(ctx: Context, past: Context) -> list[Rule]:
@@ -25,7 +25,10 @@ def changed_rules(ctx: Context, past: Context) -> list[Rule]:
 
 
 def matches_around(ctx: Context, changed: list[Rule]) -> Matches:
-    """Return the matches of some rules, and the dismissed ones. Others may be among them."""
+    """Return the matches of some rules, and the dismissed ones. Others may be among them.
+
+    Fewer words are crowded among fewer rules, so there may be matches that the whole search skips.
+    """
     rules = _in_force(ctx)
     files = _files_near(changed, rules)
     # A report counts the dismissed matches, wherever they are.
