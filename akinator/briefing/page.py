@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from akinator.briefing.openings import opening
-from akinator.model.documents import Knowledge, Rule
+from akinator.formats.markdown.lead_ins import lead_in
+from akinator.model.documents import Knowledge, Mandate, Rule
 from akinator.model.errors import Refusal
 from akinator.model.results import clipped, command
 from akinator.rules import listing
@@ -19,6 +22,8 @@ UNREADABLE = "unreadable (see `akinator check`)"
 
 LEAST_BUDGET = 100
 _LONGEST_TITLE = 120
+# A short heading, such as "Do NOT", is safest beside each of its mandates.
+_LONGEST_REPEATED_HEADING = 40
 _LONGEST_WHOLE_NOTE = 1200
 _NOTE_OPENING = 900
 
@@ -60,10 +65,8 @@ def head(title: str, start_id: str, warnings: Sequence[str], budget: int) -> str
 def rule_item(rule: Rule) -> Item:
     """Return a rule's item: its title, its scope and its mandates."""
     mandates = []
-    for mandate in rule.mandates:
-        first, *steps = listing.whole(rule, mandate).split("\n")
-        steps += listing.example_lines(rule, mandate, with_line=True)
-        mandates += [f"- {first}", *(f"  {step}".rstrip() for step in steps)]
+    for heading, siblings in groupby(rule.mandates, key=attrgetter("heading")):
+        mandates += _list_under(heading, rule, list(siblings))
     if rule.origin and len(mandates) == 1 and rule.title.rstrip("…") in mandates[0]:
         # An adopted line is its own title, which an agent need not read twice.
         rule = structs.replace(rule, title=mandates.pop().removeprefix("- "))
@@ -71,6 +74,26 @@ def rule_item(rule: Rule) -> Item:
         # A rule that was added without a mandate has its title for one.
         mandates = []
     return _item(rule, RULES, _scope_label(rule), "Mandates", mandates)
+
+
+def _list_under(heading: str, rule: Rule, siblings: Sequence[Mandate]) -> list[str]:
+    """Return the lines of the mandates under one heading, which is said once if it is long."""
+    lines = []
+    opening_words = lead_in(rule.title, heading)
+    if len(siblings) == 1 or len(opening_words) <= _LONGEST_REPEATED_HEADING:
+        for mandate in siblings:
+            lines += _list_item(listing.whole(rule, mandate), rule, mandate)
+        return lines
+    for mandate in siblings:
+        lines += _list_item(mandate.as_typed, rule, mandate)
+    return [f"- {opening_words}:", *(f"  {line}".rstrip() for line in lines)]
+
+
+def _list_item(text: str, rule: Rule, mandate: Mandate) -> list[str]:
+    """Return the lines of one mandate, with the code that it leads in to."""
+    first, *steps = text.split("\n")
+    steps += listing.example_lines(rule, mandate, with_line=True)
+    return [f"- {first}", *(f"  {step}".rstrip() for step in steps)]
 
 
 def knowledge_item(knowledge: Knowledge, doubts: Sequence[str]) -> Item:

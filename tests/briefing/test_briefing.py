@@ -27,6 +27,18 @@ def printed(briefing):
     return set(re.findall(r"(?m)^- \[(\S+)\]", briefing["text"]))
 
 
+def test_a_long_lead_in_is_said_once_and_a_short_one_each_time():
+    long = "Before you change anything in billing, read these"
+    headings = (long, long, "Do NOT", "Do NOT")
+    mandates = tuple(
+        Mandate(text, 1, heading) for text, heading in zip("ABCD", headings, strict=True)
+    )
+    item = page.rule_item(Rule(id="rule/01", file="rules/01.md", title="T", mandates=mandates))
+    assert item.whole == (
+        f"- [rule/01] T\n  - {long}:\n    - A\n    - B\n  - Do NOT: C\n  - Do NOT: D\n"
+    )
+
+
 def test_a_briefing_as_it_is_read(repo, snapshot):
     rule(repo, "07", "src/quota/**")
     add(repo, "Batch the writes", "--how", "# from the root\nmake backfill BATCH=500")
