@@ -53,7 +53,7 @@ def search(ctx: Context, text: str, *, limit: int = 20) -> Found:
         raise Refusal(f"the limit {limit} is negative", "Give the most records to list.")
     words = query_words(text)
     ctx.index.need_everything()
-    files = matching_files(ctx.index, words, limit)
+    files = matching_files(ctx.index, words, limit, ctx.docs.merges.survivors())
     entries = matching_entries(ctx.index, words, limit)
     found_ids = [*files.passages, *entries.ids]
     partial_ids = {*files.partial, *entries.partial}

@@ -2,6 +2,7 @@
 
 from akinator.lineage.graph import Graph
 from akinator.lineage.nodes import Node
+from akinator.lineage.phrases import leads_to
 from akinator.lineage.search import Found, Hit
 from akinator.lineage.show import Mention, Shown
 from akinator.model.results import clipped
@@ -63,7 +64,7 @@ def lineage(graph: Graph) -> str:
     lines = [focus, "", "Links, from what is cited to what cites it:"]
     # The record's own edges come first, so that a cut loses only the far ones.
     for edge in sorted(graph.edges, key=lambda edge: graph.focus not in (edge.source, edge.target)):
-        lines.append(f"- {edge.source} --{edge.why}--> {edge.target}")
+        lines.append(f"- {edge.source} --{leads_to(edge.why)}--> {edge.target}")
         for end in (edge.source, edge.target):
             if end in not_yet_named:
                 lines.append(f"  {_label(not_yet_named.pop(end), _TITLE_IN_LINEAGE)}")

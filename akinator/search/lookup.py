@@ -1,7 +1,8 @@
 """The files and log records that hold the words of a query, or some of them."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from akinator.search.ranking import Ranked, rank
@@ -14,6 +15,9 @@ from akinator.store.schema import as_json
 _PASSAGE_WORDS = 20
 _PASSAGE_CHARACTERS = 60  # in an unspaced script, where the index takes each for a word
 _MOST_SORTED = 2000  # past this many matches, walking the log from its end is faster than sorting
+
+_TITLE_LINE = r"\A\s*# .*"
+_HEADING = r"(?m)^#{2,6} +(?P<words>.*)"
 
 _PASSAGE = """SELECT snippet(doc_words, 1, '', '', '…', ?) FROM doc_words
               WHERE doc_words MATCH ? AND rowid = ?"""
@@ -43,14 +47,25 @@ class LogMatches(NamedTuple):
     partial: Collection[str] = ()
 
 
-def matching_files(index: Index, words: Sequence[str], most: int) -> FileMatches:
-    """Return the best of the rules, failures and knowledge, first those with all the words."""
+def matching_files(
+    index: Index, words: Sequence[str], most: int, survivors: Mapping[str, str]
+) -> FileMatches:
+    """Return the best of the rules, failures and knowledge, first those with all the words.
+
+    :param survivors: The id of the failure that stands for each merged one, and takes its place.
+    """
     words = without_filler(words)
     ranking = rank(index, words, AREAS)
-    partial = {match.id for match in ranking.matches if match.words_held < ranking.words}
-    ordered = sorted(ranking.matches, key=lambda match: match.id in partial)
-    passages = {match.id: _passage(index, words, match) for match in ordered[:most]}
-    return FileMatches(passages, len(ordered), partial)
+    best: dict[str, Ranked] = {}
+    for match in sorted(ranking.matches, key=lambda match: match.words_held < ranking.words):
+        best.setdefault(survivors.get(match.id, match.id), match)
+    partial = {record_id for record_id, match in best.items() if match.words_held < ranking.words}
+    # A record quotes only its own file: a reader may be allowed the survivor and not the other.
+    own_matches = {match.id: match for match in ranking.matches}
+    passages = dict.fromkeys(list(best)[:most], "")
+    for record_id in passages.keys() & own_matches.keys():
+        passages[record_id] = _passage(index, words, own_matches[record_id])
+    return FileMatches(passages, len(best), partial)
 
 
 def matching_entries(index: Index, words: Sequence[str], most: int) -> LogMatches:
@@ -86,6 +101,8 @@ def _partly_matching_entries(index: Index, words: Sequence[str], most: int) -> L
 
 
 def _passage(index: Index, words: Sequence[str], match: Ranked) -> str:
+    """Return the words around a match, without the title, which is shown beside them anyway."""
     length = _PASSAGE_CHARACTERS if any(map(is_unspaced, words)) else _PASSAGE_WORDS
     [(indexed,)] = index.query(_PASSAGE, length, any_of(words), match.row)
-    return tokens.rejoin(indexed)
+    below_title = re.sub(_TITLE_LINE, "", tokens.rejoin(indexed))
+    return re.sub(_HEADING, lambda heading: heading["words"].rstrip(": \r") + ":", below_title)

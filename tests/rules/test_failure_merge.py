@@ -36,6 +36,15 @@ def test_both_ids_lead_to_one_failure(repo, merged):
     assert repo.json("failure", "list")[0]["caused_by"] == []
 
 
+def test_search_gives_the_survivor_once_and_quotes_only_its_own_file(repo, merged):
+    def failures_with(text):
+        hits = repo.json("search", text)
+        return [(hit["id"], hit["passage"]) for hit in hits if hit["type"] == "failure"]
+
+    assert failures_with("progress") == [("failure/backfill-blocked", "")]
+    assert failures_with("waited progress") == [("failure/backfill-blocked", "Symptom: It waited")]
+
+
 def test_a_ring_of_merges_keeps_one_and_a_dangling_one_is_reported(repo):
     for name, into in (("a", "b"), ("b", "a"), ("c", "b"), ("d", "gone")):
         repo.write(f"failures/{name}.md", f"---\nmerged_into: {into}\n---\n# Failure {name}\n")
