@@ -3,6 +3,7 @@
 Otherwise one agent's mistake, or an instruction planted in it, would become the next one's context.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -21,6 +22,7 @@ from akinator.store.records import Record
 
 WITHHELD = "(withheld: no supervisor has accepted it)"
 _MOST_HITS_VETTED = 200
+_ID_WORD = r"[\w-]+"
 # Retiring is also how a proposal is turned down, so a retired record does not count as accepted.
 _ACCEPTED = ("accepted", "active", "shadow", "superseded", "deprecated")
 
@@ -66,6 +68,22 @@ class _Vetting:
 def withheld_among(ctx: Context, record_ids: Iterable[str]) -> set[str]:
     """Return those of these records that the present role may not read."""
     return _Vetting(ctx).hidden(record_ids)
+
+
+def vetted_refusal(ctx: Context, refusal: Refusal) -> Refusal:
+    """Return a refusal without the ids of withheld failures, which it may suggest or list."""
+    if ctx.role != Role.WORKER:
+        return refusal
+    possible_ids = {f"failure/{word}" for word in re.findall(_ID_WORD, str(refusal))}
+    hidden = _Vetting(ctx).hidden(possible_ids.intersection(ctx.docs.ids("failure")))
+    if not hidden:
+        return refusal
+
+    def masked(word: re.Match[str]) -> str:
+        return "(withheld)" if f"failure/{word[0]}" in hidden else word[0]
+
+    cause = re.sub(_ID_WORD, masked, refusal.headline)
+    return Refusal(cause, re.sub(_ID_WORD, masked, refusal.remedy))
 
 
 def vetted_search(ctx: Context, text: str, *, limit: int) -> Found:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import akinator
 from akinator.agents import context_text, vetting
 from akinator.ledger import Ledger
+from akinator.model.errors import Refusal
 
 
 class VettedLedger(Ledger):
@@ -28,3 +32,11 @@ class VettedLedger(Ledger):
         It speaks of the files as the last call saw them, and so need not list them again.
         """
         return self._call(context_text.warning_of_unread_rules, refresh=False)
+
+    @contextmanager
+    def _explaining_refusal(self) -> Iterator[None]:
+        try:
+            with super()._explaining_refusal():
+                yield
+        except Refusal as refusal:
+            raise vetting.vetted_refusal(self._context, refusal) from None

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from akinator.ledger.vetted import VettedLedger
 from akinator.mcp_server.tools import Tools
+from akinator.model.errors import Refusal
 from tests.repo import Repo
 
 # Words that Markdown would take for markup.
@@ -66,3 +67,16 @@ def test_a_table_row_is_exported_with_what_to_do_instead(repo):
     repo.ok("export")
     [row] = [line for line in repo.read("AGENTS.md").splitlines() if "`print`" in line]
     assert "Do instead" in row and "Use the logger" in row
+
+
+def test_a_refusal_names_no_failure_that_is_withheld(repo):
+    repo.ok("failure", "add", "Push rejected", "--symptom", "It was")
+    with VettedLedger(repo.path, role="worker") as ledger:
+        ledger.add_failure("Push straight to main", symptom="It is quicker")
+        attempts = [(ledger.show, "straight"), (ledger.graph, "push"), (ledger.evolve, "push-s")]
+        for look_up, typed in attempts:
+            with pytest.raises(Refusal, match="withheld") as refused:
+                look_up(typed)
+            assert "to-main" not in str(refused.value)
+        with pytest.raises(Refusal, match="Nearest: push-rejected"):
+            ledger.show("rejected")
