@@ -12,6 +12,7 @@ from akinator.store.git_process import git_fault, said_no
 _SHORT_ID_LENGTH = 12
 # A batch of files is in memory at once, and a log file may hold half a megabyte.
 _FILES_PER_BATCH = 200
+_USUAL_BASES = ("main", "master", "trunk", "develop")
 _DEEPEN = (
     "Run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`."
 )
@@ -132,6 +133,8 @@ class MergeBase:
         known = listed.decode(errors="replace").split()
         on_a_remote = [name for name in known if name.endswith(f"/{self.ref}")]
         nearest = on_a_remote or get_close_matches(self.ref, known)
+        if not nearest and self.ref.rpartition("/")[2] in _USUAL_BASES:
+            nearest = [name for name in known if name.rpartition("/")[2] in _USUAL_BASES]
         cause = f"git knows no ref {self.ref!r}"
         if nearest:
             return Refusal(cause, f"Nearest: {', '.join(nearest)}.")

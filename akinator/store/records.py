@@ -24,6 +24,7 @@ _FILE_AND_LINE = r"(?P<file>[^\0]+):(?P<line>[0-9]{1,9})"
 _RECENT_ENTRIES = 200
 _COMPARED_LENGTH = 80
 _ALIKE = 0.6
+_MOST_SUGGESTED = 3
 
 _FIRST_UNREAD_FILE = """
     SELECT path FROM files WHERE area IN ('rules', 'failures', 'knowledge')
@@ -157,9 +158,14 @@ class Records:
                 names += map(ids.short, self._docs.ids(record_type))
             else:
                 names += [entry.id for entry in self._log.select(record_type, last=_RECENT_ENTRIES)]
+        short = ids.short(typed)[:_COMPARED_LENGTH]
+        # A part of a long id, such as an ADR's number, is too little of it to count as alike.
+        as_part = re.compile(rf"(?i)(?<![a-z0-9])0*{re.escape(short)}(?![a-z0-9])")
+        if short and (holding := [name for name in names if as_part.search(name)]):
+            return holding[:_MOST_SUGGESTED]
         # Within one type, even a distant name shows what its ids look like.
         cutoff = _ALIKE if len(types) > 1 else 0.0
-        return get_close_matches(ids.short(typed)[:_COMPARED_LENGTH], names, cutoff=cutoff)
+        return get_close_matches(short, names, _MOST_SUGGESTED, cutoff)
 
 
 def _places_to_look(typed: str, types: Sequence[str]) -> list[str]:

@@ -147,6 +147,7 @@ def test_a_missing_base_gets_a_clear_answer(repo, tmp_path, command):
     repo.git("branch", "old")
     repo.commit("Two")
     assert "Nearest: main" in repo.refused(*command, "mian")
+    assert "Nearest: main." in repo.refused(*command, "origin/master")
     assert "knows no ref" in repo.refused(*command, "")
     (tmp_path / "plain").mkdir()
     assert "not in a git repository" in repo.refused("--root", tmp_path / "plain", *command, "main")

@@ -60,6 +60,15 @@ def test_unknown_names_are_refused_with_the_nearest(repo):
     assert "is a failure" in repo.refused("caused", "such-failure", "07")
 
 
+@pytest.mark.parametrize("typed", ["4", "0004", "0004-long", "Primary"])
+def test_a_part_of_a_long_id_suggests_that_id_alone(repo, typed):
+    rule(repo, "07-lock")
+    repo.write("docs/adr/0004-long-primary-keys.md", "# Long keys\n")
+    repo.write("docs/adr/0014-queues.md", "# Queues\n")
+    repo.git("add", "-A")
+    assert "Nearest: docs/adr/0004-long-primary-keys.md. " in repo.refused("show", typed)
+
+
 def test_broken_frontmatter_is_refused_with_its_line(repo):
     rule(repo, "07-lock", "id: 07\ncaused: [a")
     assert "rules/07-lock.md:3" in repo.refused("caused", "07", failure(repo, "b"))
