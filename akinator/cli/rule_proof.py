@@ -86,6 +86,8 @@ def _failure_line(proof: FailureProof) -> Styled:
     fix = f"{proof.fix[:SHORT_COMMIT]}, the fix of {proof.failure}"
     if proof.proven:
         return _labelled("proven", f"It fires before {fix}, and not after.", "green")
+    if not proof.in_scope:
+        return _labelled("not proven", f"Its scope has no file that {fix}, changed.", "yellow")
     if not proof.before:
         return _labelled("not proven", f"It fires in no file that {fix}, changed.", "yellow")
     text = f"It fires on {counted(proof.before, 'line')} before {fix}, and on {proof.after} after."

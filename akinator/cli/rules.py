@@ -89,20 +89,23 @@ def add(
         exceptions=exceptions or (),
     )
     echo_recorded(added)
-    if from_failure:
-        _offer_patterns(ctx, added.id)
+    if from_failure and not (forbid or forbid_regex or forbid_code):
+        offered = _offer_patterns(ctx, added.id)
+        if not offered:
+            adding = command("rule", "set", ids.short(added.id), "--forbid", "<text>")
+            note(f"It has no pattern, so no check enforces it. To give it one: {adding}")
 
 
-def _offer_patterns(ctx: typer.Context, rule_id: str) -> None:
-    """Print a command for each pattern that the fix of a rule's failure suggests."""
+def _offer_patterns(ctx: typer.Context, rule_id: str) -> bool:
+    """Print a command for each pattern that a rule's failure suggests, and say if there was one."""
     try:
         offers = ledger(ctx).pattern_offers(rule_id)
     except Fault as fault:
         # The rule is written by now, so the command has not failed.
         warn(f"No pattern can be offered: {fault.cause}.")
-        return
+        return False
     if not offers:
-        return
+        return False
     note(f"Each of these patterns fires before the fix of {offers[0].failure}, and not after:")
     for offer in offers:
         adding = command("rule", "set", ids.short(rule_id), *_as_options(offer.pattern))
@@ -111,6 +114,7 @@ def _offer_patterns(ctx: typer.Context, rule_id: str) -> None:
     if not all(offer.blocked for offer in offers):
         # A proven pattern that blocks nothing would read as a contradiction.
         note(f"Blocked commits are counted among the last {limits.TESTED_COMMITS:,} only.")
+    return True
 
 
 def _as_options(pattern: Forbidden) -> list[str]:

@@ -61,7 +61,7 @@ def add(
     wrote = f"Wrote {new.file}."
     if is_draft:
         wrote = f"Wrote {new.file} as a draft, which binds no one yet."
-    slips = scope_slips.notes(ctx, new.id, scope)
+    slips = scope_slips.notes(ctx, new.id, scope) or scope_slips.notes_on_origin(scope, origin)
     return Recorded(new.id, [*notes, wrote, *slips, *forbidding.advice(new.id, patterns)])
 
 
@@ -119,6 +119,7 @@ def change(
             f"Agents still load {line} with its file's scope." for line in lines_of(ctx, found)
         ]
     notes += scope_slips.notes(ctx, found.id, new_scope)
+    notes += forbidding.notes_on_earlier(found, patterns)
     return Recorded(found.id, [*notes, *forbidding.advice(found.id, patterns)])
 
 

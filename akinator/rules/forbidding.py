@@ -11,7 +11,7 @@ from akinator.model import ids
 from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
-from akinator.model.results import command
+from akinator.model.results import command, counted, option
 from akinator.patterns.matchers import matcher_for
 from akinator.store.context import Context
 
@@ -93,6 +93,17 @@ def apply(ctx: Context, rule: Rule, edit: PatternEdit) -> list[str]:
         *(f"forbade {pattern.value}" for pattern in new_patterns),
         *(f"excepted {glob}" for glob in new_exceptions),
     ]
+
+
+def notes_on_earlier(rule: Rule, edit: PatternEdit) -> list[str]:
+    """Return a note if new patterns join others, which their author may have meant to replace."""
+    if not edit.patterns or edit.remove:
+        return []
+    earlier = [pattern for pattern in rule.forbid if pattern not in edit.patterns]
+    if not earlier:
+        return []
+    removing = command("rule", "set", ids.short(rule.id), *option("--remove", earlier[-1].value))
+    return [f"It keeps {counted(len(earlier), 'earlier pattern')}. To take one out: {removing}"]
 
 
 def advice(rule_id: str, edit: PatternEdit) -> list[str]:

@@ -31,6 +31,7 @@ class FailureProof(Struct, frozen=True, kw_only=True):
     """How a rule does on the files that the fix of one failure changed.
 
     `before` and `after` count the violations there. If it could not be tried, `untested` says why.
+    `in_scope` is false if the rule's scope or exceptions leave out all of those files.
     """
 
     failure: str
@@ -39,6 +40,7 @@ class FailureProof(Struct, frozen=True, kw_only=True):
     before: int = 0
     after: int = 0
     untested: str = ""
+    in_scope: bool = True
 
 
 class BlockedCommit(Struct, frozen=True):
@@ -87,7 +89,7 @@ def prove(ctx: Context, rule: str, *, last: int) -> RuleProof:
     history = HistorySearch(ctx, rules, commits, whole=list(fixes.values()))
     tree = search_tree(ctx, rules, worktree.files(ctx))
 
-    proofs = [_proof(history, failure, fixes.get(failure.id)) for failure in failures]
+    proofs = [_proof(history, rules, failure, fixes.get(failure.id)) for failure in failures]
     matched = history.matched | {violation.pattern for violation in tree.violations}
     earlier = predecessors(ctx, found.id)
     notes = [f"{path} was not searched, since {why}." for path, why in tree.unsearched.items()]
@@ -135,7 +137,9 @@ def _require_patterns(ctx: Context, rule: Rule) -> None:
         )
 
 
-def _proof(history: HistorySearch, failure: Failure, fix: CommitFiles | None) -> FailureProof:
+def _proof(
+    history: HistorySearch, rules: PatternRules, failure: Failure, fix: CommitFiles | None
+) -> FailureProof:
     named = failure.commits.fix
     if not named:
         return FailureProof(failure=failure.id, fix="", untested="it names no commit as its fix")
@@ -143,6 +147,9 @@ def _proof(history: HistorySearch, failure: Failure, fix: CommitFiles | None) ->
         why = f"this clone does not hold the whole of its fix, {named[:SHORT_COMMIT]}"
         return FailureProof(failure=failure.id, fix=named, untested=why)
     before = len(history.before(fix))
+    # A file that the fix moved out of the scope has its violations under its old name.
+    if not before and not any(rules.over(file.path) for file in fix.files):
+        return FailureProof(failure=failure.id, fix=fix.id, in_scope=False)
     after = len(history.after(fix))
     proven = before > 0 and after == 0
     return FailureProof(failure=failure.id, fix=fix.id, proven=proven, before=before, after=after)

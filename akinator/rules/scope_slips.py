@@ -1,7 +1,7 @@
-"""Noticing a scope that was typed as a shell would read it.
+"""Noticing a scope that is probably not what its author meant.
 
 A scope starts at the ledger's root. One that was typed from the current folder governs nothing,
-and nobody would notice.
+and nobody would notice. Nor would they notice one that misses the place of its own failure.
 """
 
 import posixpath
@@ -11,6 +11,7 @@ from contextlib import suppress
 from akinator.formats import new_text
 from akinator.formats.scope import globs
 from akinator.model import ids
+from akinator.model.documents import Failure
 from akinator.model.errors import Refusal
 from akinator.model.results import command
 from akinator.store import worktree
@@ -34,6 +35,15 @@ def notes(ctx: Context, record_id: str, scope: Sequence[str]) -> list[str]:
         f"No file matches {', '.join(meant)}: a scope starts at the ledger's root. "
         f"You may have meant: {remedy}"
     ]
+
+
+def notes_on_origin(scope: Sequence[str], origin: Failure | None) -> list[str]:
+    """Return a note if a rule's scope has none of the files of the failure that it answers."""
+    if origin is None or not origin.paths:
+        return []
+    if any(globs.matches(scope, path) for path in origin.paths):
+        return []
+    return [f"Its scope has none of the files of {origin.id}, such as {origin.paths[0]}."]
 
 
 def _corrections(ctx: Context, scope: Sequence[str]) -> dict[str, str]:

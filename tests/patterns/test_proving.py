@@ -78,6 +78,31 @@ def test_patterns_from_the_fix_are_offered_and_not_written(history):
     assert history.json("rule", "test", "01")["proven"]
 
 
+def test_a_scope_that_misses_the_fix_is_named_as_the_cause(history):
+    history.write("lib/a.py", "")
+    fix = history.git("rev-parse", "HEAD")
+    history.git("clean", "-qf", "failures")
+    notes = history.run("rule", "add", "No sleep", "--from", fix, "--scope", "lib/**").err
+    assert "none of the files of failure/stop-sleeping" in notes
+    assert "To give it one: akinator rule set 01 --forbid" in notes
+    history.ok("rule", "set", "01", "--forbid", "sleep")
+    assert "Its scope has no file that" in history.ok("rule", "test", "01")
+    notes = history.run("rule", "add", "No naps", "--from", fix, "--scope", "src/**").err
+    assert "none of the files" not in notes
+    assert "no pattern" not in notes
+
+
+def test_a_pull_requests_number_is_told_from_a_failures_name(repo):
+    assert "id of the commit" in repo.refused("rule", "add", "No sleep", "--from", "#12")
+
+
+def test_a_second_pattern_says_that_the_first_one_stays(history):
+    add(history)
+    assert "earlier" not in history.run("rule", "set", "01", "--forbid", "nap").err
+    notes = history.run("rule", "set", "01", "--forbid", "doze").err
+    assert "It keeps 1 earlier pattern. To take one out: akinator rule set 01 --remove nap" in notes
+
+
 def test_a_call_that_the_code_makes_all_over_is_not_offered(history):
     history.write("src/waits.py", "time.sleep(1)\n" * 4)
     notes = add(history).err

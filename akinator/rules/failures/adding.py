@@ -22,6 +22,7 @@ from akinator.store.queries.keys import failures_with
 from akinator.store.schema import KeyName
 
 _FINGERPRINT_DIGITS_IN_NAME = 8
+_PULL_REQUEST = r"#[0-9]+"
 _COMMIT_ID = r"[0-9a-f]{7,64}"
 
 
@@ -69,6 +70,11 @@ def named_or_recorded(ctx: Context, name: str) -> Recorded:
 
     Most fixes state no cause, so no import finds them, and a rule may still come from one.
     """
+    if re.fullmatch(_PULL_REQUEST, name):
+        raise Refusal(
+            f"{name} is the number of an issue or a pull request",
+            "Give the id of the commit that fixed it.",
+        )
     if _is_unrecorded_commit(ctx, name):
         account = _from_git(ctx, name)
         return _record(ctx, account, (), has_own_title=False)
