@@ -37,7 +37,11 @@ _BY_FILE = (
     {"mvnw": "./mvnw test", "pom.xml": "mvn test"},
     {"gradlew": "./gradlew test", "build.gradle": "gradle test", "build.gradle.kts": "gradle test"},
     {"mix.exs": "mix test"},
-    {".rspec": "bundle exec rspec"},
+    {
+        ".rspec": "bundle exec rspec",
+        "spec/spec_helper.rb": "bundle exec rspec",
+        "bin/rails": "bin/rails test",
+    },
     {"Package.swift": "swift test"},
 )
 

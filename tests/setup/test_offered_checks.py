@@ -10,6 +10,8 @@ import pytest
     [
         ({"Makefile": "test:\n\ttrue\n", "go.mod": ""}, '["make test", "go test ./..."]'),
         ({"package.json": '{"scripts": {"test": "jest"}}', "yarn.lock": ""}, '["yarn test"]'),
+        ({"bin/rails": "", "spec/spec_helper.rb": ""}, '["bundle exec rspec"]'),
+        ({"bin/rails": ""}, '["bin/rails test"]'),
         ({"App.sln": ""}, '["dotnet test"]'),
         ({"pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": ""}, '["uv run pytest -q"]'),
     ],
