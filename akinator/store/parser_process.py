@@ -4,14 +4,16 @@ It reads one pickled `Assignment` from stdin. For each file it writes a pickled 
 key, and its rows, which are pickled once more so that they take little memory while they wait.
 """
 
+import gc
 import os
 import pickle
 import sys
 from typing import NamedTuple
 
-from akinator.model import limits
 from akinator.model.hashing import blake2b
 from akinator.store import schema
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Assignment(NamedTuple):
@@ -29,6 +31,8 @@ def key_of(path: str, kind: str, content: bytes) -> bytes:
 
 def main() -> None:
     """Parse the assigned files, unless another installation of akinator has assigned them."""
+    # Imports and records make many objects and few cycles.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     from akinator.store.document_rows import rows_of
 
     assignment: Assignment = pickle.load(sys.stdin.buffer)
@@ -36,8 +40,8 @@ def main() -> None:
         return
     for path, kind in assignment.kinds.items():
         try:
-            with open(os.path.join(assignment.root, path), "rb") as stream:
-                content = stream.read(limits.MARKDOWN_BYTES + 1)
+            with open(os.path.join(assignment.root, path), "rb", buffering=0) as stream:
+                content = stream.readall()
         except OSError:
             # The process that asked will meet this too, and report it.
             continue

@@ -17,9 +17,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from akinator.model import limits
 from akinator.store import schema
 from akinator.store.parser_process import Assignment, key_of
-from akinator.store.scanning import ESCAPES, Listing
+from akinator.store.scanning import ESCAPES, Listing, Stamp
 
 if TYPE_CHECKING:
     from akinator.store.document_rows import DocumentRows
@@ -53,7 +54,7 @@ class ParsedAhead(ExitStack):
         work = sum(stamp.size + _BYTES_FOR_A_FILE for stamp in files.values())
         spare_cores = (os.cpu_count() or 1) - 1
         processes = min(work // _BYTES_FOR_A_PROCESS, spare_cores, _MOST_PROCESSES)
-        last_first = [path for path in reversed(files) if files[path].kind != ESCAPES]
+        last_first = [path for path in reversed(files) if _is_read_whole(files[path])]
         for first in range(processes):
             kinds = {path: files[path].kind for path in last_first[first::processes]}
             # The system may have no process or no thread to spare.
@@ -89,3 +90,7 @@ class ParsedAhead(ExitStack):
             while True:
                 key, rows = pickle.load(process.stdout)
                 self._pickled_rows[key] = rows
+
+
+def _is_read_whole(stamp: Stamp) -> bool:
+    return stamp.kind != ESCAPES and stamp.size <= limits.MARKDOWN_BYTES

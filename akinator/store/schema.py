@@ -64,18 +64,16 @@ CREATE TABLE docs(
 CREATE INDEX docs_with_order ON docs(type, id) WHERE has_order;
 CREATE INDEX docs_by_id ON docs(id, type, status);
 CREATE INDEX docs_by_type ON docs(type, sort);
-CREATE TABLE aliases(file INT, name TEXT);
+CREATE TABLE aliases(file INT, name TEXT, PRIMARY KEY(file, name)) WITHOUT ROWID;
 CREATE INDEX aliases_by_name ON aliases(name);
-CREATE INDEX aliases_by_file ON aliases(file);
 CREATE TABLE doc_keys(file INT, name TEXT, value TEXT);
 CREATE INDEX doc_keys_by_value ON doc_keys(name, value);
 CREATE INDEX doc_keys_by_file ON doc_keys(file);
 CREATE TABLE links(file INT, source TEXT, type TEXT, field TEXT, ref TEXT, line INT);
 CREATE INDEX links_by_field ON links(field, type);
 CREATE INDEX links_by_file ON links(file);
-CREATE TABLE scopes(file INT, type TEXT, prefix TEXT);
-CREATE INDEX scopes_by_prefix ON scopes(type, prefix, file);
-CREATE INDEX scopes_by_file ON scopes(file);
+CREATE TABLE scopes(file INT, type TEXT, prefix TEXT, PRIMARY KEY(file, prefix)) WITHOUT ROWID;
+CREATE INDEX scopes_by_prefix ON scopes(type, prefix);
 CREATE VIRTUAL TABLE doc_words USING fts5(
     title, prose, fields, whole UNINDEXED, tokenize="{TOKENIZER}");
 
