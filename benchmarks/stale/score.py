@@ -23,12 +23,12 @@ import argparse
 import json
 import os
 import random
+import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -70,6 +70,12 @@ class Linter(NamedTuple):
     sample: int = 0
 
 
+class Finished(NamedTuple):
+    stdout: bytes
+    stderr: bytes
+    seconds: float
+
+
 class Measured(NamedTuple):
     """One repository's findings, and its times as multiples of an empty Typer app's."""
 
@@ -109,18 +115,20 @@ def read_labels(files: list[Path]) -> dict[Place, str]:
     return {Place(row["repo"], row["file"], row["line"]): row["label"] for row in rows}
 
 
-def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run(command, cwd=folder, capture_output=True)
+def cpu_seconds() -> float:
+    """Return the CPU time of all finished child processes, which a busy machine hardly changes."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def seconds(command: list[str], folder: Path) -> float:
-    began = time.perf_counter()
-    run(command, folder)
-    return time.perf_counter() - began
+def run(command: list[str], folder: Path) -> Finished:
+    began = cpu_seconds()
+    done = subprocess.run(command, cwd=folder, capture_output=True)
+    return Finished(done.stdout, done.stderr, cpu_seconds() - began)
 
 
 def median_seconds(command: list[str], folder: Path) -> float:
-    return statistics.median(seconds(command, folder) for _ in range(RUNS))
+    return statistics.median(run(command, folder).seconds for _ in range(RUNS))
 
 
 def git(folder: Path, *args: str) -> str:
@@ -147,9 +155,7 @@ def copy_of(clone: Path, commit: str, copies: Path) -> Path:
 
 
 def measure(linter: Linter, repo: str, folder: Path, options: argparse.Namespace) -> Measured:
-    began = time.perf_counter()
     done = run(linter.command, folder)
-    cold = time.perf_counter() - began
     if not done.stdout:
         raise SystemExit(f"{linter.name} failed in {repo}: {done.stderr.decode()}")
     messages: dict[Place, str] = {}
@@ -162,7 +168,8 @@ def measure(linter: Linter, repo: str, folder: Path, options: argparse.Namespace
     if options.untimed:
         return Measured(messages, 0, 0)
     typer = median_seconds(EMPTY_TYPER, folder)
-    return Measured(messages, cold / typer, median_seconds(linter.command, folder) / typer)
+    warm = median_seconds(linter.command, folder)
+    return Measured(messages, done.seconds / typer, warm / typer)
 
 
 def share(part: int, whole: int) -> str:
@@ -197,7 +204,7 @@ def report(linter: Linter, messages: dict[Place, str], labels: dict[Place, str])
 def report_times(measured: list[Measured]) -> None:
     warm = statistics.median(each.warm for each in measured)
     cold = statistics.median(each.cold for each in measured)
-    print(f"Median time, in empty Typer apps: {warm:.2f} warm, {cold:.2f} cold")
+    print(f"Median CPU time, in empty Typer apps: {warm:.2f} warm, {cold:.2f} cold")
 
 
 def parse_options() -> argparse.Namespace:
