@@ -15,14 +15,14 @@ measure precision, and say nothing of what it misses. The check was tuned on `ju
 those are counted.
 
 `--ctxlint` scores that linter on the same copies and labels, and times it in the same run. Install
-it with `npm install --prefix FOLDER @yawlabs/ctxlint@0.14.1`. It reports too many lines to judge
-them all, so `--sample` takes its precision from some that are drawn at random, with a fixed seed.
+it with `npm install --prefix FOLDER @yawlabs/ctxlint@0.14.1`. The `held-out` labels were made
+without seeing any finding. `held-out-reported-labels.jsonl` judges every other line that either
+linter reports there, so give both files to `--labels`.
 """
 
 import argparse
 import json
 import os
-import random
 import resource
 import shutil
 import statistics
@@ -43,7 +43,6 @@ EMPTY_TYPER = [
 # A line with several labels takes the last of these.
 LABELS = ("false", "arguable", "true")
 RUNS = 3
-SEED = 17
 
 
 class Place(NamedTuple):
@@ -62,12 +61,11 @@ class Reported(NamedTuple):
 
 
 class Linter(NamedTuple):
-    """A command that prints JSON, and how to read it. A `sample` of 0 means every line."""
+    """A command that prints JSON, and how to read it."""
 
     name: str
     command: list[str]
     read: Callable[[Any], Iterator[Reported]]
-    sample: int = 0
 
 
 class Finished(NamedTuple):
@@ -94,7 +92,9 @@ def read_ctxlint(output: Any) -> Iterator[Reported]:
     codes = {"paths": "stale-path", "commands": "stale-command"}
     for file in output["files"]:
         for issue in file["issues"]:
-            if code := codes.get(issue["check"]):
+            code = codes.get(issue["check"])
+            # An `info` only says that a check was skipped.
+            if code and issue["severity"] != "info":
                 yield Reported(file["path"], issue["line"], code, issue["message"])
 
 
@@ -103,7 +103,7 @@ def linters(options: argparse.Namespace) -> Iterator[Linter]:
     yield Linter("akinator", check, read_akinator)
     if options.ctxlint:
         command = [str(options.ctxlint.absolute()), "--format", "json"]
-        yield Linter("ctxlint", command, read_ctxlint, options.sample)
+        yield Linter("ctxlint", command, read_ctxlint)
 
 
 def read_lines(files: list[Path]) -> list[dict[str, Any]]:
@@ -176,27 +176,19 @@ def share(part: int, whole: int) -> str:
     return f"{part / max(whole, 1):.2f} ({part} of {whole})"
 
 
-def drawn(places: list[Place], count: int) -> list[Place]:
-    """Return a random sample that is the same on every run, or all if the count is 0."""
-    if not 0 < count < len(places):
-        return places
-    return sorted(random.Random(SEED).sample(sorted(places), count))
-
-
 def report(linter: Linter, messages: dict[Place, str], labels: dict[Place, str]) -> None:
     print(f"\n{linter.name} reports {len(messages)} lines")
-    judged = drawn(list(messages), linter.sample)
-    for place in judged:
+    for place, message in messages.items():
         label = labels.get(place, "unlabelled")
         if label in ("unlabelled", "false"):
-            print(f"{label}: {place.repo} {place.file}:{place.line}: {messages[place]}")
+            print(f"{label}: {place.repo} {place.file}:{place.line}: {message}")
     true = {place for place, label in labels.items() if label == "true"}
-    right = [place for place in judged if labels.get(place) in ("true", "arguable")]
+    right = [place for place in messages if labels.get(place) in ("true", "arguable")]
     found = true & messages.keys()
     helped = {place.repo for place in found}
     affected = {place.repo for place in true}
-    print(f"Precision: {share(len(right), len(judged))}")
-    print(f"Unlabelled, and counted as wrong: {len(judged - labels.keys())}")
+    print(f"Precision: {share(len(right), len(messages))}")
+    print(f"Unlabelled, and counted as wrong: {len(messages.keys() - labels.keys())}")
     print(f"Recall: {share(len(found), len(true))}")
     print(f"Affected repositories with a true finding: {share(len(helped), len(affected))}")
 
@@ -218,7 +210,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--copies", type=Path, help="keep the copies here, for the next run")
     parser.add_argument("--untimed", action="store_true", help="run each check once only")
     parser.add_argument("--ctxlint", type=Path, help="the ctxlint program, to score it too")
-    parser.add_argument("--sample", type=int, default=0, help="how many of its lines are judged")
     return parser.parse_args()
 
 
