@@ -59,7 +59,8 @@ _DOUBTFUL_SECTION = (
     r"(?i)❌|🚫|\b(?:examples?|e\.g|templates?|naming|don['\u2019]ts?|never|avoid|bad|wrong|incorrect"
     r"|anti-?patterns?|mistakes|removed|deleted|deprecated|no longer|legacy|history|changelog"
     r"|planned|future|roadmap|proposed|todo|target (?:structure|layout|architecture)"
-    r"|files? to (?:create|add)|new files?)\b"
+    r"|files? to (?:create|add)|new files?|if (?:configured|available|present)"
+    r"|auto(?:-?|matically )(?:detect|discover)\w*|search (?:order|paths?))\b"
     rf"|\bdo not\W*$|{_EXAMPLE_ABROAD}"
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s"

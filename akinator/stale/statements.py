@@ -31,8 +31,8 @@ class Span(NamedTuple):
 class InstructionPage(NamedTuple):
     """A file of instructions. `home` is the folder that it speaks for, and empty for the root.
 
-    One that `is_for_others` is published, copied in or archived, so it may describe another
-    repository, or this one as it once was.
+    One that `is_for_others` is published, copied in, archived, or a changelog or a plan. So it may
+    describe another repository, or this one at another time.
     """
 
     file: str

@@ -52,3 +52,19 @@ def test_a_glob_of_notes_may_match_nothing_but_not_a_glob_of_code(repo):
     repo.write("AGENTS.md", "Commit a `.changeset/*.md`.\n\nReview `src/*.js` with care.\n")
     move_away(repo, [".changeset/config.json", "src/a.ts"], [".changeset/a.md", "src/b.js"])
     assert names(repo) == ["src/*.js"]
+
+
+def test_an_imported_changelog_or_plan_is_a_record_and_a_guide_is_not(repo):
+    imported = ["web/CHANGELOG.md", "MIGRATION.md", "docs/plans/queue.md", "docs/style.md"]
+    repo.write("CLAUDE.md", "".join(f"@{file}\n" for file in imported))
+    for file in [*imported, ".claude/rules/migration.md"]:
+        repo.write(file, "Route requests through `src/proxy.py`.\n")
+    move_away(repo, [], ["src/proxy.py"])
+    files = [finding["file"] for finding in repo.json("check")]
+    assert files == [".claude/rules/migration.md", "docs/style.md"]
+
+
+def test_the_header_of_a_library_that_was_copied_in_is_not_missed(repo):
+    repo.write("AGENTS.md", "Include `yaml/yaml.h` and `shop/cart.h`.\n")
+    move_away(repo, [], ["deps/yaml/yaml.h", "include/shop/cart.h"])
+    assert names(repo) == ["shop/cart.h"]

@@ -81,9 +81,16 @@ def test_a_class_that_went_with_its_file_before_the_line_was_written(repo, monke
     assert finding.commit.subject == "Drop it"
 
 
-def test_in_another_language_only_a_line_from_before_the_removal_is_certain(repo):
-    assert after_change(repo, "写入必须通过 `SyncJob`。")
-    repo.write("CLAUDE.md", "`SyncJob` 已被 `Mailer` 替代。\n")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("写入必须通过 `SyncJob`。", "`SyncJob` 已被 `Mailer` 替代。"),
+        ("Rows flow: `SyncJob` → disk", "## What changed\n\n| `SyncJob` | `Mailer` |"),
+    ],
+)
+def test_a_line_that_may_tell_of_the_removal_is_certain_only_if_it_is_older(repo, before, after):
+    assert after_change(repo, before)
+    repo.write("CLAUDE.md", f"{after}\n")
     possible = {finding.file: finding.possible for finding in found(repo)}
     assert possible == {"AGENTS.md": False, "CLAUDE.md": True}
 

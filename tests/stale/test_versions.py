@@ -190,6 +190,7 @@ def test_a_dropped_dependency(repo):
 
 def test_a_tool_that_the_project_has_a_rival_of(repo):
     guide = stack("Query with Prisma.", "Drizzle is our Prisma.", "Validate with Zod.")
+    guide += "\n#### Decorators (for TypeORM)\n"
     files = {"package.json": package(**{"drizzle-orm": "1"}), "AGENTS.md": guide}
     assert [(item.line, item.possible) for item in findings(repo, files)] == [(3, False)]
 

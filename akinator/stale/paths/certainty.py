@@ -22,6 +22,7 @@ _OF_A_REMOVED_NAME: list[Doubt] = [
     *_OF_ANY_NAME,
     removed.is_a_tray,
     removed.is_a_glob_of_notes,
+    removed.lay_in_a_library,
     removed.is_in_an_imagined_tree,
     removed.may_be_made_by_a_skill,
     removed.may_be_told_as_history,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from akinator.stale.language import is_other_language
+from akinator.stale.hindsight import is_other_language
 from akinator.stale.paths.lookup import Trace
 from akinator.stale.paths.mentions import PathMention
 from akinator.stale.presence import is_history

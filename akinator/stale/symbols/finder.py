@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from akinator.model.findings import Commit, Finding
 from akinator.stale.earlier_pages import EarlierPages
+from akinator.stale.hindsight import is_other_language, speaks_of_change
 from akinator.stale.history import side_by_side
-from akinator.stale.language import is_other_language
 from akinator.stale.presence import Presence, presence
 from akinator.stale.report import stale_finding
 from akinator.stale.repository import Repository
@@ -90,8 +90,8 @@ def _once_defined(repository: Repository, usage: Usage, missing: list[Named]) ->
 def _may_be_told_as_history(
     statement: StatementLine, removal: Commit | None, earlier_pages: EarlierPages
 ) -> bool:
-    """Return whether a line may speak of the removal, in a language that cannot be read."""
-    if not is_other_language([statement]):
+    """Return whether a line was written after the removal, and may be speaking of it."""
+    if not is_other_language([statement]) and not speaks_of_change(statement):
         return False
     if removal is None:
         return True

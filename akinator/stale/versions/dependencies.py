@@ -43,6 +43,7 @@ _OTHERS = """Enzyme Rollup esbuild tsup Lerna SWR Axios Lodash Formik styled-com
     jQuery Celery Sidekiq Webpacker Sprockets RuboCop logrus AutoMapper MediatR Riverpod""".split()
 _KNOWN = {name.lower() for names in [*_RIVALS, _OTHERS] for name in names}
 _NAME = re.compile(rf"(?<![\w./@-])(?:{'|'.join(sorted(_KNOWN))})(?![\w/-]|\.\w)")
+_FOR_THOSE_WHO_USE = r"\(for \w+\)|\b(?:if|when) (?:you use|using)\b"
 # Each manifest's history has to be read, and the outer ones hold the project's tools.
 _MOST_MANIFESTS = 6
 _NOT_CODE = ("*.md", "*.mdc", "*.mdx", "*.txt", "*lock*", ".*rules", ".*ignore", "docs", "specs")
@@ -102,7 +103,9 @@ def _judge(
 def _weighs_tools(statement: StatementLine, rivals: Sequence[str]) -> bool:
     """Return whether a line is general advice, or names the tool that is in use as well."""
     text = " ".join(statement.block.lines).lower()
-    return statement.page.kind == "skill" or any(rival.lower() in text for rival in rivals)
+    if statement.page.kind == "skill" or re.search(_FOR_THOSE_WHO_USE, text):
+        return True
+    return any(rival.lower() in text for rival in rivals)
 
 
 def _absence(name: str, declared: DeclaredVersions, history: ManifestHistory) -> _Absence | None:

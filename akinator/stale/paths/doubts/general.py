@@ -14,7 +14,7 @@ _REPORT_LINE = r"\s*(?:[^\w\s$>#./]|\d+[.)] |[\w ]+[:\uff1a] )"
 
 
 def is_for_others(path: MissingPath) -> bool:
-    """The page is published, copied in or archived."""
+    """The page is published, copied in or archived, or tells of the past or the future."""
     return path.mention.statement.page.is_for_others
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 
+from akinator.stale.hindsight import speaks_of_change
 from akinator.stale.manifests import speaks_of
 from akinator.stale.paths.mentions import has_extension
 from akinator.stale.paths.missing import MissingPath
@@ -12,6 +13,7 @@ from akinator.stale.symbols.code import is_code
 _TWO_WORDS = r"(?!src/|lib/)[a-z]+/[a-z]+"
 _IMPORTABLE = r"[\w-]+/[\w-]+"
 _SAMPLE_FOLDER = r"(?:^|/)(?:examples?|samples?|demos?|fixtures?|templates?|testdata|vendor)/"
+_LIBRARY_FOLDER = r"(?i)(?:^|/)(?:dependenc(?:y|ies)|deps|extern(?:als?)?|3rdparty)/"
 # A folder is a tray if this many commits took files from it, and the last took only a small share.
 _TRAY_COMMITS = 5
 _TRAY_LAST_SHARE = 0.25
@@ -40,6 +42,12 @@ def is_a_glob_of_notes(path: MissingPath) -> bool:
     return path.repository.has(posixpath.dirname(last_match))
 
 
+def lay_in_a_library(path: MissingPath) -> bool:
+    """It ends a path in a copy of a library, which may come from a package manager now."""
+    above = path.trace.path.removesuffix(path.trace.tail)
+    return not path.is_bare and bool(re.search(_LIBRARY_FOLDER, above))
+
+
 def is_in_an_imagined_tree(path: MissingPath) -> bool:
     """So much of its tree never existed that this entry did only by chance."""
     return path.page.has_in_imagined_tree(path.mention)
@@ -49,7 +57,8 @@ def may_be_told_as_history(path: MissingPath) -> bool:
     """The line was written after the removal, and may speak of it in words that were not read."""
     inside = f"{path.trace.path}/"
     is_known = any(inside.startswith(f"{gone}/") for gone in path.page.known_to_be_gone)
-    return (is_known or path.page.is_in_other_language) and not path.was_once_true
+    is_hinted = path.page.is_in_other_language or speaks_of_change(path.mention.statement)
+    return (is_known or is_hinted) and not path.was_once_true
 
 
 def may_mean_its_double(path: MissingPath) -> bool:
