@@ -15,6 +15,7 @@ from akinator.formats.secrets.values import (
     Look,
     Secret,
     is_hash,
+    is_numbered_word,
     is_scrambled,
     is_uuid,
     look_of,
@@ -163,10 +164,9 @@ def _is_code_in_prose(name: Name, value: str, is_in_backticks: bool) -> bool:
     if is_in_backticks and re.search(_COMMAND_WITH_OPTION, value):
         return True
     # Code numbers its variables, but no machine makes a token of one word and one digit.
-    if not name.text.lower().endswith("token") or look_of(value) is Look.RANDOM:
+    if not name.text.lower().endswith("token") or not is_numbered_word(value):
         return False
-    is_numbered_word = re.fullmatch(r"[a-z][A-Za-z_]+\d", value) is not None
-    return is_numbered_word and (is_in_backticks or value.endswith("0"))
+    return is_in_backticks or value.endswith("0")
 
 
 def _extent(match: re.Match[str]) -> Secret:

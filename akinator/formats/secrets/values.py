@@ -5,6 +5,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from akinator.formats.secrets.algorithms import names_algorithms
+
 REDACTED = "[REDACTED]"
 
 # The start of a value tells enough, and judging no more than that keeps the time linear.
@@ -46,10 +48,11 @@ _CODE = r"""(?x)
   | (?:self|this|os|process|env|config|settings|secrets|args|var|vars|local|data|module)\.[\w.-]+!?
   | \$?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d?)*(?:\??\.|::|->)[A-Za-z_]+!?
   | (?:[A-Za-z_]\w+\.)+[A-Za-z_]\w+\(\w* | [A-Za-z_]+\([a-z]\w*_\w+(?:=\d{1,5})?
-  | [A-Z]+(?:_[A-Z]+){2,}_\d+
-  | [12&]>>?(?:/dev/null|&[12]) | (?:[A-Z][a-z]{2,}\d{0,4})+Token
+  | [12&]>>?(?:/dev/null|&[12])
   | [&*][a-z_]+ | --?[a-z][a-z-]* | [A-Z]+\d?(?:_[A-Z]+\d?)+ | [a-z_-]+=[a-z_./,=-]*
 """
+# A numbered constant, or a type such as `Erc20Token`.
+_NUMBERED_NAME = r"[A-Z]+(?:_[A-Z]+){2,}_\d+|(?:[A-Z][a-z]{2,}\d{0,3})+Token"
 _LOCATION = r"""(?x)
     [a-z][a-z0-9+]*://.* | arn:.* | (?:file|env|vault|op|ssm):.* | [\w.+-]+@[a-z0-9.-]+\.[a-z]{2,3}
   | (?:~|\.\.?)?(?:/[a-z0-9_.{}:-]+)+/? | (?:~|\.\.?|/(?:home|Users|tmp|etc|var|run))/\S*
@@ -70,14 +73,6 @@ _TECHNICAL_TERM = r"""(?xi)
   | \d{1,4}\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day)s?)
   | \d{1,5}(?:[:/-]\d{1,5})+
 """
-_ALGORITHM = r"""(?xi)
-    (?:ed|x|curve)(?:25519|448) | (?:secp|nistp|prime)\d{3}(?:[krv]1)? | p(?:256|384|521)
-  | x?(?:chacha|salsa)20(?:poly1305)? | poly1305 | blake[23][bs]? | (?:keccak|ripemd|shake)\d{0,3}
-  | (?:aes|sha|rsa|[hrep]s(?=\d))\d{0,4}(?:gcm|cbc|ctr)? | md5 | argon2i?d? | pbkdf2 | [bs]crypt
-  | hkdf | hmac | ecdhe? | e[cd]dsa | (?:ml)?(?:kem|dsa)\d{0,4} | (?:kyber|bls|bip|slip)\d{0,4}
-"""
-# What stands beside an algorithm in the name of a suite: a size, a mode, or a word for its use.
-_BESIDE_AN_ALGORITHM = r"\d{1,4}|[A-Z]{1,5}|(?i:gcm|cbc|ctr|siv|ietf|with|based|derived|signed)"
 # Providers give these prefixes to the keys that are meant for browsers, or that only verify.
 _PUBLISHABLE = r"""(?x)
     (?:sb_publishable_|pk_live_|pk_test_|pk-lf-|phc_|pk\.eyJ)[\w.=-]* | age1[a-z0-9]{58}
@@ -142,6 +137,13 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)
 
 
+def is_numbered_word(value: str) -> bool:
+    """Tell whether a value reads like a variable of a pair, such as `amount0` or `tokenIn1`."""
+    if not re.fullmatch(r"[a-z][A-Za-z_]+[01]", value):
+        return False
+    return all(map(_is_readable, words_of(value[:-1])))
+
+
 def is_uuid(value: str) -> bool:
     """Tell whether the value is a UUID."""
     return re.fullmatch(_UUID, value) is not None
@@ -163,8 +165,13 @@ def look_of(value: str) -> Look:
 def _look_of_start(value: str) -> Look:
     if _is_harmless(value):
         return Look.HARMLESS
+    # These name things in code and prose, but after `password=` they are somebody's choice.
+    if names_algorithms(value):
+        return Look.WORD
     if _is_random(value):
         return Look.RANDOM
+    if re.fullmatch(_NUMBERED_NAME, value):
+        return Look.WORD
     if re.fullmatch(r"[\d.,_]+", value):
         return _look_of_number(value)
     if re.fullmatch(r"[^\W\d]+(?:[ '\u2019/.+-]+[^\W\d]+)*[.!?:]?", value):
@@ -216,19 +223,10 @@ def _is_harmless(value: str) -> bool:
     if REDACTED[:-1] in value or value.lower() in _COMMON_WORDS:
         return True
     patterns = (_PLACEHOLDER, _TECHNICAL_TERM, _LOCATION, _PUBLISHABLE)
-    if any(re.fullmatch(pattern, value) for pattern in patterns) or _names_algorithms(value):
+    if any(re.fullmatch(pattern, value) for pattern in patterns):
         return True
     # A generated password can have a dot or a bracket in it by chance.
     return re.fullmatch(_CODE, value) is not None and not _is_random(value)
-
-
-def _names_algorithms(value: str) -> bool:
-    """Tell whether a value only names ciphers, curves and hashes, as `Ed25519/HKDF` does."""
-    parts = re.split(r"[/+_,-]", value)
-    others = [part for part in parts if not re.fullmatch(_ALGORITHM, part)]
-    if len(others) == len(parts):
-        return False
-    return all(re.fullmatch(_BESIDE_AN_ALGORITHM, part) for part in others)
 
 
 def _look_of_number(value: str) -> Look:
