@@ -64,28 +64,22 @@ class Workspace:
             disk.replace(path, content)
 
     def store_each(self, files: dict[Path, bytes | None]) -> None:
-        """Do what `store` does for each file, except that they may reach the disk in any order.
+        """Store files in their order. Only a power cut may keep a later one and lose an earlier.
 
         Writing all before flushing any, and each folder once, takes a third of the time.
         """
         drafts = {}
         waiting: Counter[Path] = Counter()
         for path, content in files.items():
-            if content is not None and path.parent.is_dir():
+            if content is not None:
                 drafts[path] = self.draft_for(path.parent, waiting[path.parent])
                 waiting[path.parent] += 1
                 disk.create(drafts[path], content, durable=False)
-            else:
-                self.store(path, content)
         for draft in drafts.values():
             disk.flush_file(draft)
-        for path, draft in drafts.items():
-            try:
-                disk.put_in_place(draft, path)
-            except OSError as error:
-                if error.errno != errno.EXDEV:
-                    raise
-                self.store(path, files[path])
+        for path, content in files.items():
+            if content is None or not _was_renamed(drafts[path], path):
+                self.store(path, content)
         for folder in waiting:
             disk.flush_folder(folder)
 
@@ -105,3 +99,14 @@ class Workspace:
                     (folder / _IGNORE).unlink(missing_ok=True)
                     folder.rmdir()
         self._folder = None
+
+
+def _was_renamed(draft: Path, path: Path) -> bool:
+    """Put a draft in its place, unless the folder has yet to be made or is a mount of its own."""
+    try:
+        disk.put_in_place(draft, path)
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.EXDEV):
+            raise
+        return False
+    return True
