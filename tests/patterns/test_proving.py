@@ -204,8 +204,10 @@ def test_three_waivers_lead_to_a_draft_that_can_be_tested(history):
     assert verdict() == (True, [False] * 3)
     history.ok("rule", "set", "02", "--except", "src/jobs/**")
     assert verdict() == (True, [True] * 3)
+    assert "It does not stop" not in history.run("rule", "test", "02").out
     history.ok("rule", "set", "02", "--remove", "time.sleep($$$)", "--forbid", "nap")
     assert verdict() == (False, [True] * 3)
+    assert "It does not stop failure/slow." in history.run("rule", "test", "02").out
 
 
 def test_keeping_a_rule_or_withdrawing_a_waiver_settles_the_debt(history):
