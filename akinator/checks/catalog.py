@@ -23,6 +23,7 @@ from akinator.checks.builtin import (
     retired_mandate,
     returned_change,
     stale,
+    stray_log,
     unknown_setting,
     unresolved_link,
     violation,
@@ -35,6 +36,7 @@ CHECKS = [
     bad_pattern.CHECK,
     unknown_setting.CHECK,
     missing_folder.CHECK,
+    stray_log.CHECK,
     other_format.CHECK,
     outside_checkout.CHECK,
     # Ids and links

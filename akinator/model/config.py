@@ -5,6 +5,8 @@ from typing import Any
 from msgspec import Struct
 
 CONFIG_FILE = "akinator.toml"
+# Where the log goes by itself if git ignores its usual folder.
+SPARE_LOG_FOLDER = "akinator-log"
 # The endings of the files that stand beside an imported failure, or in its place.
 CAME_BACK_SUFFIX = ".came-back"
 DISMISSED_SUFFIX = ".dismissed"

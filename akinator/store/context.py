@@ -98,6 +98,11 @@ class Context:
             yield
             # Landing reads the index, and the block cannot be run again if that fails.
             self.retrying(self.write.check)
+        # A batch has no result to carry these.
+        for note in self.write.notes:
+            import logging
+
+            logging.getLogger("akinator").warning(note)
 
     @property
     def write(self) -> "Writer":

@@ -10,12 +10,13 @@ from typing import Literal
 
 import msgspec
 
-from akinator.model.config import CONFIG_FILE, Config, Folders
+from akinator.model.config import CONFIG_FILE, SPARE_LOG_FOLDER, Config, Folders
 from akinator.model.results import counted
 from akinator.sources.registry import SOURCES
 from akinator.store import worktree
 from akinator.store.areas import Area, area_of, guide_home, guide_kind
 from akinator.store.context import Context
+from akinator.store.listing import OWN_LOG_FILE
 from akinator.store.schema import as_json
 from akinator.store.settings import describe_stray
 
@@ -35,6 +36,8 @@ _IN_OTHER_FORMAT = (
     r"(?!\.|readme\.|index\.|.*template).*\.(?:adoc|asciidoc|rst|org|textile|mdx|markdown)"
     r"|(?:adr\W?)?\d.*\.txt"
 )
+
+_OTHER_LOG_FOLDER = {Folders().log: SPARE_LOG_FOLDER, SPARE_LOG_FOLDER: Folders().log}
 
 # The areas whose files a setting chooses.
 _AREAS_BY_SETTING: dict[str, tuple[Area, ...]] = {
@@ -111,6 +114,7 @@ def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) ->
         *outside_checkout(ctx, areas),
         *missing_folders(ctx, areas),
         *_stray_settings(ctx.config, areas),
+        *stray_log_files(ctx, areas),
     ]
     if ctx.git.was_not_found:
         gaps.append(Gap("no-git", ".git", _NO_GIT))
@@ -192,6 +196,28 @@ def _stray_settings(config: Config, areas: Sequence[Area]) -> Iterator[Gap]:
     for stray in config.strays:
         if any(area in areas for area in _AREAS_BY_SETTING.get(stray.meant, ())):
             yield Gap("setting", CONFIG_FILE, describe_stray(stray))
+
+
+def stray_log_files(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
+    """Yield the records in whichever of the log's two default folders the settings do not name.
+
+    A clone of an older version writes to the one, and losing the setting hides the other.
+    """
+    named = ctx.config.folders.log
+    if "log" not in areas or named not in _OTHER_LOG_FOLDER:
+        return
+    other = _OTHER_LOG_FOLDER[named]
+    message = f"The log is read from {named}/ alone. Move the file there, or set `folders.log`."
+    for name in _names_in(ctx.root / other):
+        if OWN_LOG_FILE.search(f"/{name}") and not os.path.exists(ctx.root / named / name):
+            yield Gap("setting", f"{other}/{name}", message)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
 
 
 def _overlaps_area(config: Config, path: str, areas: Sequence[Area]) -> bool:

@@ -30,7 +30,7 @@ from akinator.store.git import Git
 from akinator.store.location import LAST_LOG, Location
 from akinator.store.scanning import Listing, Scan, Stamp
 
-_OWN_LOG_FILE = re.compile(r"/\d{8}-[0-9a-f]{12}\.jsonl$")
+OWN_LOG_FILE = re.compile(r"/\d{8}-[0-9a-f]{12}\.jsonl$")
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "venv", ".venv", ".git")
 
 
@@ -192,7 +192,7 @@ class Lister:
         """Return the log's files, less an application's own, which git ignores."""
         listing = self._folder(self._config.folders.log, ".jsonl", "log")
         # Git is asked only about names that akinator did not make, so usually not at all.
-        others = [path for path in listing if not _OWN_LOG_FILE.search(path)]
+        others = [path for path in listing if not OWN_LOG_FILE.search(path)]
         for path in self._git.ignored(others):
             del listing[path]
         return listing

@@ -9,39 +9,39 @@ import re
 import tomllib
 
 from akinator.formats.markdown.frontmatter import BYTE_ORDER_MARK, line_end_of
-from akinator.model.config import CONFIG_FILE, Folders
+from akinator.model.config import CONFIG_FILE, SPARE_LOG_FOLDER, Folders
 from akinator.store.git import Git
 from akinator.store.index import Index
 
-FOLDER = "akinator-log"
 SAMPLE_FILE = "20000101-record.jsonl"
 FILES = "[0-9]" * 8 + "-*.jsonl"
 
 _USUAL_FOLDER = Folders().log
-_SETTING = f'log = "{FOLDER}"  # git ignores {_USUAL_FOLDER}/'
+_SETTING = f'log = "{SPARE_LOG_FOLDER}"  # git ignores {_USUAL_FOLDER}/'
 _FOLDERS_HEADER = re.compile(r"(?im)^\ufeff?[ \t]*\[ *folders *\].*\n")
 
 NOTE = (
-    f"Git ignores {_USUAL_FOLDER}/, so the ledger's log is in {FOLDER}/. "
+    f"Git ignores {_USUAL_FOLDER}/, so the ledger's log is in {SPARE_LOG_FOLDER}/. "
     f"Commit that folder together with {CONFIG_FILE}, which names it."
 )
 
 
 def should_move(folders: Folders, git: Git, index: Index) -> bool:
-    """Tell whether git ignores the usual folder alone, and no record is in it yet."""
+    """Tell whether git ignores the usual folder alone, and no branch has had a record in it."""
     if folders.log != _USUAL_FOLDER or not git.ignore_line(f"{_USUAL_FOLDER}/{SAMPLE_FILE}"):
         return False
-    if git.ignore_line(f"{FOLDER}/{SAMPLE_FILE}") or git.ignore_line(CONFIG_FILE):
+    if git.ignore_line(f"{SPARE_LOG_FOLDER}/{SAMPLE_FILE}") or git.ignore_line(CONFIG_FILE):
         return False
-    # A sparse checkout may leave out the records, or the settings, that the repository has.
-    if git.read_outside_checkout(CONFIG_FILE) or git.find([f"{_USUAL_FOLDER}/{FILES}"], skip=()):
+    # A sparse checkout may leave out the settings that the repository has.
+    if git.read_outside_checkout(CONFIG_FILE) or index.log_files():
         return False
-    return not index.log_files()
+    # The records of another branch would lie unread once it is merged.
+    return not git.run("rev-list", "-1", "--all", "--", f"{_USUAL_FOLDER}/{FILES}")
 
 
 def named_in(settings: str) -> str | None:
-    """Return the settings with the folder named, or None if they have made a choice already."""
-    if _SETTING in settings:
+    """Return the settings with the folder named, or None if they have chosen another."""
+    if _folder_named_in(settings) == SPARE_LOG_FOLDER:
         return settings
     if header := _FOLDERS_HEADER.search(settings):
         line = _SETTING + line_end_of(settings)
@@ -49,11 +49,19 @@ def named_in(settings: str) -> str | None:
     else:
         # A table at the end would swallow the next line that someone appends.
         changed = with_lines_on_top(settings, [f"folders.{_SETTING}"])
-    try:
-        tomllib.loads(changed.removeprefix(BYTE_ORDER_MARK))
-    except tomllib.TOMLDecodeError:
+    # A folder that is named twice makes the settings invalid.
+    if _folder_named_in(changed) != SPARE_LOG_FOLDER:
         return None
     return changed
+
+
+def _folder_named_in(settings: str) -> object:
+    """Return the value of `folders.log`, or None if it has none or the settings are invalid."""
+    try:
+        parsed = tomllib.loads(settings.removeprefix(BYTE_ORDER_MARK))
+    except tomllib.TOMLDecodeError:
+        return None
+    return parsed.get("folders", {}).get("log")
 
 
 def with_lines_on_top(settings: str, lines: list[str]) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from akinator.formats import loglines
 from akinator.model import limits
-from akinator.model.config import CONFIG_FILE, Config
+from akinator.model.config import CONFIG_FILE, SPARE_LOG_FOLDER, Config
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
@@ -278,7 +278,7 @@ class Writer:
             self.put(CONFIG_FILE, after)
             self.after_landing(lambda _: self._reload_config())
             self.after_landing(lambda _: self.notes.append(log_home.NOTE))
-        return log_home.FOLDER
+        return SPARE_LOG_FOLDER
 
     def _plan(self) -> AppendPlan:
         """Return the appends of what is staged, in a folder where git will see them."""

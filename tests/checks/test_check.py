@@ -29,6 +29,7 @@ MISTAKES = [
     ("unknown-setting", "warning", {"akinator.toml": '[playbook]\nsepc = "a.yaml"\n'}),
     ("missing-folder", "warning", {"akinator.toml": 'adrs = ["docs/adr"]\n'}),
     ("missing-folder", "warning", {"akinator.toml": '[folders]\nlog = "docs/log"\n'}),
+    ("stray-log", "warning", {"akinator-log/20260101-0123456789ab.jsonl": line("o-a")}),
     ("bad-claim", "error", {"rules/01-a.md": rule("claims:\n  - colour: red\n")}),
     ("bad-vocabulary", "error", {"akinator.toml": "[vocabulary]\nnonsense = 1\n"}),
     ("unclosed-block", "warning", {"AGENTS.md": f"Use tabs.\n\n{BLOCK_BEGIN}\n"}),

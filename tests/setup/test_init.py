@@ -1,6 +1,7 @@
 import pytest
 
-from tests.ledgers import log_files
+from akinator import Ledger
+from tests.ledgers import line, log_files
 
 
 def test_init_can_be_repeated_and_keeps_what_is_there(repo):
@@ -28,6 +29,7 @@ def test_init_leaves_existing_settings_alone(repo):
         (".gitignore", "/log/*", None),
         (".gitignore", "log", '\ufeffguarded = []\r\n[agents]\r\nchecks = ["rake"]'),
         ("log/.gitignore", "*", '[folders]\nrules = "policy"\n'),
+        (".gitignore", "/log", '# folders.log = "akinator-log"  # git ignores log/\n'),
     ],
 )
 def test_the_log_keeps_out_of_an_applications_ignored_folder(repo, file, pattern, settings):
@@ -53,6 +55,39 @@ def test_moving_the_log_widens_trust_only_once_it_holds_records(repo):
     repo.commit()
     repo.write("akinator.toml", "")
     assert "`folders` decides" in repo.ok("review", "HEAD")
+
+
+def test_the_log_stays_where_another_branch_has_records(repo):
+    repo.commit()
+    repo.git("checkout", "-b", "side")
+    repo.ok("decide", "Start")
+    repo.commit()
+    repo.git("checkout", "-")
+    repo.write(".gitignore", "/log\n")
+    assert "akinator init" in repo.refused("decide", "Ship it")
+
+
+@pytest.mark.parametrize(("read", "other"), [("log", "akinator-log"), ("akinator-log", "log")])
+def test_records_in_the_other_folder_of_the_log_are_named_until_they_are_moved(repo, read, other):
+    name = "20260101-0123456789ab.jsonl"
+    repo.write("akinator.toml", f'folders.log = "{read}"\n')
+    repo.write(f"{read}/.gitkeep", "")
+    repo.write(f"{other}/{name}", line("o-1"))
+    repo.write(f"{other}/requests.jsonl", "{}")
+    assert f"Could not read {other}/{name}. The log is read" in repo.run("log").err
+    assert [finding["file"] for finding in repo.json("check")] == [f"{other}/{name}"]
+    (repo.path / other / name).rename(repo.path / read / name)
+    assert repo.run("log").err == ""
+    assert repo.json("check") == []
+
+
+def test_a_batch_says_so_when_it_moves_the_log(repo, caplog):
+    repo.write(".gitignore", "/log\n")
+    with Ledger(repo.path) as ledger:
+        for _ in range(2):
+            with ledger.batch():
+                ledger.decide("Ship it")
+    assert caplog.text.count("is in akinator-log/") == 1
 
 
 def test_sync_says_so_when_it_moves_the_log(repo):
