@@ -11,7 +11,7 @@ from akinator.knowledge.origins import holding
 from akinator.knowledge.validity import Validity
 from akinator.model.documents import Document, Knowledge, Rule
 from akinator.store.context import Context
-from akinator.store.documents import AREAS
+from akinator.store.links import AREAS
 
 # People write "after all other `audit_*`".
 _LEADING_WORDS = r"(?i)^(?:(?:all|any|every|the|other) )+"

@@ -15,8 +15,8 @@ from akinator.sources.registry import source_of
 from akinator.store import gaps, worktree
 from akinator.store.areas import Area
 from akinator.store.context import Context
-from akinator.store.documents import AREAS, ResolvedLink
 from akinator.store.index import DOCUMENTS
+from akinator.store.links import AREAS, ResolvedLink
 
 if TYPE_CHECKING:
     from akinator.checks.changes import Changes

@@ -12,7 +12,7 @@ from akinator.model.results import clipped
 from akinator.search.lookup import matching_entries, matching_files
 from akinator.search.words import query_words
 from akinator.store.context import Context
-from akinator.store.documents import AREAS
+from akinator.store.links import AREAS
 
 _PASSAGE_LENGTH = 160
 _COMPLETION_TITLE_LENGTH = 60

@@ -33,8 +33,8 @@ from akinator.playbook.rulings import Rulings
 from akinator.playbook.situations import Line, arriving_lines
 from akinator.playbook.spec import Spec
 from akinator.playbook.suspension import suspend_automatically
+from akinator.store.connection import FAILURES
 from akinator.store.context import Context
-from akinator.store.index import FAILURES
 from akinator.store.location import Location
 
 # None of these may end a stream: the model can always answer instead.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from akinator.search.ranking import Ranked, rank
 from akinator.search.words import all_of, any_of, is_unspaced, phrase, without_filler
 from akinator.store import tokens
-from akinator.store.documents import AREAS
 from akinator.store.index import LOG, Index
+from akinator.store.links import AREAS
 from akinator.store.schema import as_json
 
 _PASSAGE_WORDS = 20

@@ -11,8 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from akinator.search.words import phrase
-from akinator.store.documents import AREAS
 from akinator.store.index import Index
+from akinator.store.links import AREAS
 
 _RUN = 3  # words in a row that count as quoted
 _SHARE_QUOTED = 0.8

@@ -17,8 +17,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from akinator.search.postings import Posting, postings, rows_with_pair
-from akinator.store.documents import AREAS
 from akinator.store.index import Index
+from akinator.store.links import AREAS
 
 # In mentions in the prose.
 _TITLE_WORTH = 8

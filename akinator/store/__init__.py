@@ -1,10 +1,12 @@
 """The only code that touches disk, SQLite or git.
 
 - One open ledger: `context`, `location`, `finding`, `settings` and `roles`.
-- Keeping the index in line with the files: `areas`, `listing`, `scanning`, `imports`, `refresh`,
-  `updating`, `load_documents`, `load_log`, `schema`, `tokens`, `index`, `cache` and `places`.
-- Reading records, and saying what could not be read: `documents`, `log`, `records`, `merges`,
-  `streaming`, `backlog`, `audit`, `queries`, `gaps` and `inventory`.
+- The index: `index`, `connection`, `schema`, `tokens`, `cache` and `places`.
+- Listing the files: `areas`, `listing`, `scanning`, `imports` and `log_glance`.
+- Loading those that changed: `refresh`, `updating`, `load_documents`, `document_rows`, `load_log`
+  and `citations`. For a first index, `parsing_ahead` has `parser_process` run on other cores.
+- Reading records, and saying what could not be read: `documents`, `links`, `log`, `records`,
+  `merges`, `streaming`, `backlog`, `audit`, `queries`, `gaps` and `inventory`.
 - Treating one line of a guide as a rule: `rule_lines` and `adoptions`.
 - Staging a change, and landing it whole: `writer`, `staging`, `planning`, `landing`, `appender`,
   `log_home`, `workspace`, `lock` and `disk`.

@@ -12,9 +12,10 @@ from akinator.model import ids
 from akinator.model.entries import FORMAT_VERSION, Entry, Role
 from akinator.model.errors import Fault, Refusal
 from akinator.model.times import parse_time, stamp
+from akinator.store.connection import ATTEMPTS, FAILURES, index_fault
 from akinator.store.documents import Documents
 from akinator.store.git import Git
-from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
+from akinator.store.index import Index
 from akinator.store.listing import Lister
 from akinator.store.location import Location, locate
 from akinator.store.log import Log

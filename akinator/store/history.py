@@ -17,8 +17,8 @@ from akinator.model.config import CONFIG_FILE
 from akinator.model.errors import Fault, Refusal
 from akinator.store import disk, reuse
 from akinator.store.areas import TOOL_FOLDERS, ListedArea, guide_kind
+from akinator.store.connection import FAILURES
 from akinator.store.context import Context
-from akinator.store.index import FAILURES
 from akinator.store.listing import Lister, RealFile
 from akinator.store.location import Location
 from akinator.store.merge_base import MergeBase, TreeEntry

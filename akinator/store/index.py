@@ -1,23 +1,21 @@
 """The disposable SQLite index that serves every read."""
 
-import posixpath
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from akinator.model.errors import Fault
 from akinator.sources.imported import HOPS
-from akinator.store import schema
 from akinator.store.areas import Area, ListedArea
 from akinator.store.cache import CachedValues
+from akinator.store.connection import Connection
 from akinator.store.listing import Lister
 from akinator.store.location import INDEX_FILE, Location
+from akinator.store.log_glance import LogGlance
 from akinator.store.refresh import Progress, new_version, refresh, store_state, was_never_read
 from akinator.store.scanning import Listing
 
@@ -35,36 +33,9 @@ _ANY_IMPORT = "SELECT 1 FROM doc_keys WHERE name IN ('import', 'doubtful-import'
 DOCUMENTS: tuple[Area, ...] = (*RULES, "failures", "knowledge")
 LOG: tuple[Area, ...] = ("log", "outbox")
 _PARSED_AHEAD: tuple[ListedArea, ...] = ("rules", "guides", "failures", "knowledge")
-
-# The errors by which damage to the index shows.
-FAILURES = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
-ATTEMPTS = 3  # as it is, then rebuilt, then in memory
-
-_UNWRITABLE = (
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_READONLY,
-)
-_PRIMARY_CODE = 0xFF  # the part of an extended error code that names its family
-
-_PATIENT_WAIT_SECONDS = 300
-_IMPATIENT_WAIT_SECONDS = 0.3
 _IMPATIENT_LOG_BYTES = 2 * 1024 * 1024
-_MANY_LOG_FILES = 1000
 # No feature derives this value, so the hook need not read their code for its cache key.
 _GLANCE = "log-glance"
-# A folder that changed more recently than this could change again and keep its time.
-_SETTLED_NS = 100_000_000
-
-
-class _LogGlance(msgspec.Struct, frozen=True):
-    """The log's folders, and their times when its files were last listed."""
-
-    folders: list[str]
-    marks: list[int]
 
 
 class _Checked(msgspec.Struct):
@@ -98,26 +69,16 @@ class Index(CachedValues):
         self.imports: Imports | None = None  # as of the last check, if any file has one
         self.tree_status: TreeStatus | None = None  # once this operation has asked for it
         self._location = location
-        self._path = location.state / INDEX_FILE
+        self._connection = Connection(location.state / INDEX_FILE, patient=patient)
         self._progress = progress
-        self._in_memory = False
-        self._db: sqlite3.Connection | None = None
         self._checked: dict[Area, _Checked] = {}
         self._guides_near_only = False
         self._staged: Sequence[StagedWrite] = ()
-        self._stages_privately = False
 
     @property
     def db(self) -> sqlite3.Connection:
         """The connection, which is opened on first use."""
-        if self._db is None:
-            path = None if self._in_memory else self._path
-            timeout = _PATIENT_WAIT_SECONDS if self.patient else _IMPATIENT_WAIT_SECONDS
-            try:
-                self._db = schema.connect(path, timeout)
-            except OSError as error:
-                raise sqlite3.OperationalError(error) from error
-        return self._db
+        return self._connection.db
 
     @property
     def areas_read(self) -> tuple[Area, ...]:
@@ -266,22 +227,17 @@ class Index(CachedValues):
 
     def _glance_at_log(self) -> None:
         """List a log of many files again only once git or akinator has touched its folders."""
-        glance = self._read_cache(_GLANCE, _LogGlance)
+        glance = self._read_cache(_GLANCE, LogGlance)
         # A glance would not take out staged lines that have been dropped.
         may_glance = not self.db.in_transaction
-        if glance and may_glance and glance.marks == self.lister.log_marks(glance.folders):
+        if glance and may_glance and glance.still_holds(self.lister):
             [(version,)] = self.query("SELECT version FROM areas WHERE name = 'log'")
             self._checked["log"] = _Checked(version, {})
             return
-        settled_before = time.time_ns() - _SETTLED_NS
+        listed_at = time.time_ns()
         self._refresh("log", partial(self.lister.area, "log"))
-        paths = self._paths("log")
-        if len(paths) < _MANY_LOG_FILES:
-            return
-        folders = list(set(map(posixpath.dirname, paths)))
-        marks = self.lister.log_marks(folders)
-        if max(marks) < settled_before:
-            self._write_cache(_GLANCE, _LogGlance(folders, marks))
+        if glance := LogGlance.take(self.lister, self._paths("log"), listed_at):
+            self._write_cache(_GLANCE, glance)
 
     def show_staged(self, writes: "Sequence[StagedWrite]") -> None:
         """Begin a change. Reads now see these writes, and any that are added to the list."""
@@ -294,7 +250,7 @@ class Index(CachedValues):
         Loading them into the index itself costs less, but holds up other processes' reads for as
         long as the change lasts.
         """
-        self._stages_privately = True
+        self._connection.stages_privately = True
 
     def hide_staged_after(self, count: int) -> None:
         """Stop showing the staged writes that were dropped from the end of the list."""
@@ -304,13 +260,8 @@ class Index(CachedValues):
 
     def hide_staged(self) -> None:
         """End a change, and go back to what is on disk."""
-        if self._db and self._db.in_transaction:
-            if self._stages_privately:
-                self.close()
-            else:
-                self._db.rollback()
+        self._connection.end_staging()
         self._staged = ()
-        self._stages_privately = False
         self.expire()
 
     def _load_staged(self, area: Area) -> None:
@@ -320,7 +271,7 @@ class Index(CachedValues):
         unseen = self._staged[checked.staged_shown :]
         writes = [write for write in unseen if write.belongs_to(area, checked.listing)]
         if writes:
-            self._begin_staging()
+            self._connection.begin_staging()
             update = AreaUpdate(self.db, area)
             update.show(writes, checked.listing)
             for step in update.last_steps():
@@ -329,15 +280,6 @@ class Index(CachedValues):
             store_state(self.db, area, checked.version, None)
         checked.staged_shown = len(self._staged)
 
-    def _begin_staging(self) -> None:
-        if self.db.in_transaction:
-            return
-        if self._stages_privately:
-            shared = self.db
-            self._db = schema.private_copy(shared)
-            shared.close()
-        self.db.execute("BEGIN IMMEDIATE")
-
     def holds_removed_text(self) -> bool:
         """Return whether a log file was edited, or a secret left a file, since it was built."""
         self.need("rules", "failures", "knowledge", *LOG)
@@ -345,26 +287,10 @@ class Index(CachedValues):
 
     def recover(self, error: Exception) -> bool:
         """Start a new index after a failure, or go on in memory. Return False if it was there."""
-        if self._in_memory:
-            return False
-        self.close()
-        code = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
-        if isinstance(error.__cause__, OSError) or code in _UNWRITABLE:
-            self._in_memory = True
-            return True
-        with suppress(OSError):
-            schema.delete(self._path)
-        self._in_memory = self._path.exists()
-        return True
+        self.expire()
+        return self._connection.recover(error)
 
     def close(self) -> None:
         """Close the connection. The next read opens it again."""
-        if self._db is not None:
-            self._db.close()
-        self._db = None
+        self._connection.close()
         self.expire()
-
-
-def index_fault(error: Exception) -> Fault:
-    """Return the error to raise when `recover` has not helped."""
-    return Fault(f"the index failed: {error}", "Run the command again.")

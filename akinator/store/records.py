@@ -8,7 +8,8 @@ from akinator.model import ids, limits
 from akinator.model.documents import Document, Failure, Knowledge, Rule
 from akinator.model.entries import ENTRY_TYPES, Entry
 from akinator.model.errors import Refusal
-from akinator.store.documents import AREAS, Documents
+from akinator.store.documents import Documents
+from akinator.store.links import AREAS
 from akinator.store.location import Location
 from akinator.store.log import Log
 

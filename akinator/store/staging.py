@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from akinator.model import limits
+from akinator.model.config import Config
 from akinator.model.errors import Refusal
+from akinator.sources.own_rules import OwnRules
 from akinator.store import disk
-from akinator.store.areas import Area
+from akinator.store.areas import Area, is_note
+from akinator.store.location import Location
 from akinator.store.scanning import Listing
 
 
@@ -111,3 +115,30 @@ class Staging:
         """Return the files that a worker created, as they now stand."""
         files = [write for write in self.writes if isinstance(write, StagedFile)]
         return [self.files[staged.path] for staged in files if staged.is_proposal]
+
+
+def staged_file(location: Location, config: Config, file: str, text: str | None) -> StagedFile:
+    """Return the write that replaces a file inside the root, or with None removes it."""
+    path = location.inside(file)
+    content = None if text is None else text.encode()
+    folders = config.folders
+    homes: tuple[tuple[str, Area, str], ...] = (
+        (folders.rules, "rules", OwnRules.name),
+        (folders.failures, "failures", "failure"),
+        (folders.knowledge, "knowledge", "knowledge"),
+    )
+    for folder, area, kind in homes:
+        if file.startswith(f"{folder}/") and file.endswith(".md"):
+            return StagedFile(file, path, content, area, kind)
+    if is_note(config, file):
+        return StagedFile(file, path, content, "knowledge", "note")
+    return StagedFile(file, path, content)
+
+
+def within_limit(file: str, text: str) -> str:
+    """Return the text of a record, or raise Refusal if it is too long to be read back."""
+    if len(text.encode()) > limits.MARKDOWN_BYTES:
+        limit = limits.in_words(limits.MARKDOWN_BYTES)
+        cause = f"it would be over the limit of {limit} for a Markdown file"
+        raise Refusal(cause, "Shorten the text.", file=file)
+    return text

@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from akinator.store.index import ATTEMPTS, FAILURES, Index, index_fault
+from akinator.store.connection import ATTEMPTS, FAILURES, index_fault
+from akinator.store.index import Index
 from akinator.store.log import Log
 
 

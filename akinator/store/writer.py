@@ -9,16 +9,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from akinator.formats import loglines
-from akinator.model import limits
 from akinator.model.config import CONFIG_FILE, SPARE_LOG_FOLDER, Config
 from akinator.model.documents import Document, Rule
 from akinator.model.entries import Entry, Role
 from akinator.model.errors import Refusal
-from akinator.sources.own_rules import OwnRules
 from akinator.sources.registry import source_of
 from akinator.store import copies, disk, landing, outbox, proposals
 from akinator.store.appender import IgnoredRecord, refuse_ignored
-from akinator.store.areas import Area, is_note
 from akinator.store.git import Git
 from akinator.store.index import Index
 from akinator.store.location import Location
@@ -26,7 +23,7 @@ from akinator.store.lock import clone_lock
 from akinator.store.log import Log
 from akinator.store.moves import Moves
 from akinator.store.planning import AppendPlan, AppendPlanner
-from akinator.store.staging import StagedCitation, StagedFile, StagedLine, Staging
+from akinator.store.staging import StagedCitation, StagedLine, Staging, staged_file, within_limit
 from akinator.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -170,7 +167,7 @@ class Writer:
                 remedy = "Choose another name, or edit it."
                 raise Refusal("this file already exists", remedy, file=file)
             refuse_ignored(self._location, self._git, file)
-            staged = self._as_staged(file, _within_limit(file, text))
+            staged = staged_file(self._location, self._config(), file, within_limit(file, text))
             is_proposal = self._role == Role.WORKER and staged.area is not None
             self._staging.add(staged._replace(is_proposal=is_proposal))
 
@@ -189,29 +186,13 @@ class Writer:
                 raise
             if after != before:
                 refuse_ignored(self._location, self._git, file)
-                self.put(file, _within_limit(file, after))
+                self.put(file, within_limit(file, after))
         return after != before
 
     def put(self, file: str, text: str | None) -> None:
         """Replace, or with None remove, any file inside the root."""
         with self.change():
-            self._staging.add(self._as_staged(file, text))
-
-    def _as_staged(self, file: str, text: str | None) -> StagedFile:
-        path = self._location.inside(file)
-        content = None if text is None else text.encode()
-        folders = self._config().folders
-        homes: tuple[tuple[str, Area, str], ...] = (
-            (folders.rules, "rules", OwnRules.name),
-            (folders.failures, "failures", "failure"),
-            (folders.knowledge, "knowledge", "knowledge"),
-        )
-        for folder, area, kind in homes:
-            if file.startswith(f"{folder}/") and file.endswith(".md"):
-                return StagedFile(file, path, content, area, kind)
-        if is_note(self._config(), file):
-            return StagedFile(file, path, content, "knowledge", "note")
-        return StagedFile(file, path, content)
+            self._staging.add(staged_file(self._location, self._config(), file, text))
 
     def read(self, file: str) -> str | None:
         """Return a file as this change leaves it, with its byte order mark and line ends."""
@@ -318,11 +299,3 @@ class Writer:
         self._staging = Staging()
         self._after_landing = []
         self.memo.clear()
-
-
-def _within_limit(file: str, text: str) -> str:
-    if len(text.encode()) > limits.MARKDOWN_BYTES:
-        limit = limits.in_words(limits.MARKDOWN_BYTES)
-        cause = f"it would be over the limit of {limit} for a Markdown file"
-        raise Refusal(cause, "Shorten the text.", file=file)
-    return text

@@ -7,7 +7,7 @@ from akinator.checks.definition import Check, Code
 from akinator.checks.inspection import Inspection
 from akinator.model import ids
 from akinator.model.findings import Finding
-from akinator.store.documents import Supersession
+from akinator.store.links import Supersession
 
 CYCLE = Code(
     name="cycle",

@@ -6,7 +6,7 @@ from akinator.checks.definition import Check, Code
 from akinator.checks.inspection import Inspection
 from akinator.model import ids
 from akinator.model.findings import Finding, Severity
-from akinator.store.documents import ResolvedLink
+from akinator.store.links import ResolvedLink
 
 DANGLING_ID = Code(
     name="dangling-id",
