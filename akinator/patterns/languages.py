@@ -55,7 +55,8 @@ _RUST = (
     "type T = <>;",
     "const C: T = T { <> };",
 )
-_RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".erb")
+_RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".rabl", ".arb", ".erb")
+_CPP_FILES = (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
 # The script in one of these may be in JavaScript or in TypeScript.
 _COMPONENT_FILES = (".vue", ".svelte")
 _JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *_COMPONENT_FILES)
@@ -66,7 +67,7 @@ GRAMMARS = {
     for grammar in (
         Grammar("bash", (".sh", ".bash", ".bats", ".ksh", ".zsh")),
         Grammar("c", (".c", ".h"), _C),
-        Grammar("cpp", (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx"), _C),
+        Grammar("cpp", _CPP_FILES, _C),
         Grammar("csharp", (".cs",), _JAVA),
         Grammar("css", (".css", ".scss"), ("a { <> }", "a { <>; }", "a { b: <>; }")),
         Grammar("dart", (".dart",), _C, has_two_quotes=True),
@@ -79,7 +80,7 @@ GRAMMARS = {
         Grammar("javascript", _JAVASCRIPT_FILES, _SCRIPT, has_two_quotes=True),
         Grammar("json", (".json", ".jsonc"), ("{ <> }",)),
         Grammar("kotlin", (".kt", ".kts"), ("fun f() { <> }", "<> fun f() {}")),
-        Grammar("lua", (".lua",), ("return <>",), has_two_quotes=True),
+        Grammar("lua", (".lua",), ("return <>",), has_two_quotes=True, has_bare_calls=True),
         Grammar("nix", (".nix",), ("{ <> }",)),
         Grammar("php", (".php",), ("<>;", "class C { <> }", "try {} <>"), has_two_quotes=True),
         Grammar("python", (".py", ".pyi", ".pyw"), _PYTHON, has_two_quotes=True),
@@ -103,6 +104,7 @@ _OTHER_NAMES = {
     "shell": "bash",
     "terraform": "hcl",
 }
+_RUBY_NAMES = ("Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile")
 _INTERPRETER = r"#!\S*/(?:env +(?:-\S+ +)*)?([a-z]+)"
 
 
@@ -125,10 +127,12 @@ def named(language: str) -> list[Grammar]:
 
 
 def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
-    """Return the grammar that reads a file, by its suffix or else by its `#!` line."""
+    """Return the grammar that reads a file, by its name or else by its `#!` line."""
     suffix = posixpath.splitext(path)[1].lower()
     if suffix:
         return _by_suffix(suffix, among)
+    if posixpath.basename(path) in _RUBY_NAMES:
+        return _by_suffix(".rb", among)
     interpreter = re.match(_INTERPRETER, text)
     grammar = _by_name(interpreter[1]) if interpreter else None
     return grammar if grammar in among else None

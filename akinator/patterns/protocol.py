@@ -27,3 +27,7 @@ class PatternMatcher(Protocol):
 
     def find(self, path: str, text: str) -> Iterator[LineSpan]:
         """Yield the matches in a file, from its top."""
+
+    def unparsed_lines(self, path: str, text: str) -> list[int]:
+        """Return the lines that may hold a match, in a part of a file that `find` cannot read."""
+        return []

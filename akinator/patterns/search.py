@@ -8,7 +8,7 @@ from akinator.formats.markdown import frontmatter, marks
 from akinator.model import limits
 from akinator.model.documents import Rule
 from akinator.model.patterns import Forbidden, Violation
-from akinator.patterns import languages
+from akinator.patterns import languages, templates
 from akinator.patterns.matchers import flaw_of, matcher_for
 
 # Git takes a file for binary if this much of its start holds a NUL.
@@ -54,6 +54,23 @@ def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[Pattern
             quoted = _shortened(matched[0].strip())
             code = "".join("".join(matched).split())
             found.append(PatternHit(Violation(rule.id, pattern, path, first, quoted), code))
+    return found
+
+
+def unparsed(rules: Iterable[Rule], path: str, content: bytes) -> list[Violation]:
+    """Return the lines that hold a `code` pattern's names where its language is not parsed."""
+    if not templates.unparsed_languages(path):
+        return []
+    text = _authored(path, _plain_utf8(path, content).decode(errors="replace"))
+    lines = text.split("\n")
+    found = []
+    for rule in rules:
+        for pattern in rule.forbid:
+            if flaw_of(pattern):
+                continue
+            for line in matcher_for(pattern).unparsed_lines(path, text):
+                quoted = _shortened(lines[line - 1].strip())
+                found.append(Violation(rule.id, pattern, path, line, quoted))
     return found
 
 

@@ -3,32 +3,37 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
 
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Forbidden
-from akinator.patterns import languages, templates
+from akinator.patterns import languages, plain_code, templates
 from akinator.patterns.brackets import BRACKETS, is_balanced
 from akinator.patterns.languages import HOLE, Grammar
 from akinator.patterns.protocol import LineSpan, PatternMatcher
+from akinator.patterns.spellings import spellings
 
 # `$A` stands for one node, and `$$$` or `$$$ARGS` for any number of them.
 _WILDCARD = re.compile(r"\$\$\$[A-Z0-9_]*|\$\$?[A-Z_][A-Z0-9_]*")
-_LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
-_TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
-_ANY_ARGUMENTS = "($$$)"
 _DOTTED_NAME = r"\w+(?:\.\w+)*"
+_DOT = rf"[{plain_code.MARK_CHARACTERS}]*\."
 _COMMENT = r"#|//|/\*|--|\\"
 _NAME_FOR_WILDCARD = "WILDCARD_"
 # In bytes, on either side of a name.
 _REACH = 300
 _GO_IMPORT = "import_spec"
-_OTHER_QUOTES = str.maketrans("'\"", "\"'")
 
 # One of ast-grep's rules, which is a mapping as in its YAML.
 Query = dict[str, Any]
+# Ruby's `user.name = 1` is no call of `name`.
+_ASSIGNED_TO: Query = {"precedes": {"regex": "^=$"}}
+
+
+class _Reading(NamedTuple):
+    query: Query
+    shape: str
 
 
 class CodeMatcher(PatternMatcher):
@@ -53,6 +58,8 @@ class CodeMatcher(PatternMatcher):
             )
 
     def takes(self, path: str) -> bool:
+        if self._held_in(path):
+            return True
         grammar = languages.of_file(path, "", self._grammars)
         if grammar is None:
             return languages.may_be_in(path, self._grammars)
@@ -81,9 +88,47 @@ class CodeMatcher(PatternMatcher):
         query = _query(self._code, grammar)
         if query is None:
             return
-        for node in _tree(templates.code_in(path, text), grammar.name).find_all(**query):
-            place = node.range()
-            yield LineSpan(place.start.line + 1, place.end.line + 1)
+        versions = plain_code.versions(templates.code_in(path, text), grammar.name, self._code)
+        nodes = (node for code in versions for node in _tree(code, grammar.name).find_all(**query))
+        yield from sorted(map(_span, nodes))
+
+    def unparsed_lines(self, path: str, text: str) -> list[int]:
+        held = [each for each in self._held_in(path) if _query(self._code, each)]
+        if not held:
+            return []
+        signs = _signs(self._code, held[0])
+        unparsed = templates.unparsed_in(path, text)
+        if not all(sign.search(unparsed) for sign in signs):
+            return []
+        lines = enumerate(unparsed.split("\n"), start=1)
+        return [number for number, line in lines if signs[0].search(line)]
+
+    def _held_in(self, path: str) -> list[Grammar]:
+        """Return those of the pattern's languages that a file may hold where no parser looks."""
+        names = templates.unparsed_languages(path)
+        return [grammar for grammar in self._grammars if grammar.name in names]
+
+
+def _span(node: SgNode) -> LineSpan:
+    place = node.range()
+    return LineSpan(place.start.line + 1, place.end.line + 1)
+
+
+@cache
+def _signs(code: str, grammar: Grammar) -> list[re.Pattern[str]]:
+    """Return a regex for each name in a pattern, longest first, or else for its operators."""
+    fixed_part = _WILDCARD.sub(" ", code)
+    # The parenthesis tells the call `print(` from the word in a sentence.
+    call = "" if grammar.has_bare_calls else r"\(?"
+    names = sorted(re.findall(_DOTTED_NAME + call, fixed_part), key=len, reverse=True)
+    if not names:
+        return [re.compile(re.escape(part)) for part in fixed_part.split()]
+    signs = []
+    for name in names:
+        words = _DOT.join(name.rstrip("(").split("."))
+        ending = r" ?[(<]" if name.endswith("(") else r"\b"
+        signs.append(re.compile(rf"\b{words}{ending}"))
+    return signs
 
 
 def _regex_for(name: str) -> re.Pattern[bytes]:
@@ -92,7 +137,7 @@ def _regex_for(name: str) -> re.Pattern[bytes]:
     regex = rf"{last}(?!\w)"
     if owners:
         # Only the parser can tell what follows a comment, so one counts as a match.
-        regex = rf"{owners[-1]}\s*(?:{_COMMENT}|\.\s*(?:{_COMMENT}|{regex}))"
+        regex = rf"{owners[-1]}\s*(?:{_COMMENT}|{_DOT}\s*(?:{_COMMENT}|{regex}))"
     return re.compile(regex.encode())
 
 
@@ -105,32 +150,29 @@ def _tree(text: str, language: str) -> SgNode:
 @cache
 def _query(code: str, grammar: Grammar) -> Query | None:
     """Return the query for every way in which a grammar reads a pattern, if it reads it at all."""
-    readings = []
-    for spelling in sorted(_spellings(code, grammar)):
-        for setting in (HOLE, *grammar.settings):
-            if reading := _reading(spelling, setting, grammar):
-                readings.append(reading)
-    return {"any": readings} if readings else None
+    queries = []
+    for spelling in spellings(code, grammar):
+        readings = _readings(spelling.code, grammar)
+        if not readings:
+            continue
+        if others := [query for each in spelling.unless for query in _readings(each, grammar)]:
+            queries.append({"any": readings, "not": {"any": [*others, _ASSIGNED_TO]}})
+        else:
+            queries += readings
+    return {"any": queries} if queries else None
 
 
-def _spellings(code: str, grammar: Grammar) -> set[str]:
-    """Return a pattern, and the other ways to write what its author meant by it."""
-    spellings = {code}
-    # `f($$$, x, $$$)` is meant to match `f(x)`, which lacks the commas.
-    for part in (_LEADING_PARTS, _TRAILING_PARTS):
-        spellings |= {part.sub("", spelling) for spelling in spellings}
-    # `except:` is meant to match whatever its body is.
-    if code.endswith(":"):
-        spellings.add(f"{code} $$$")
-    # Ruby's `sleep($$$)` is meant to match `sleep 3`.
-    if grammar.has_bare_calls and code.endswith(_ANY_ARGUMENTS):
-        spellings.add(code.removesuffix(_ANY_ARGUMENTS) + " $$$")
-    if grammar.has_two_quotes:
-        spellings |= {spelling.translate(_OTHER_QUOTES) for spelling in spellings}
-    return spellings
+def _readings(code: str, grammar: Grammar) -> list[Query]:
+    """Return a query for each kind of node that one spelling can be."""
+    # Most settings give the same node, and ast-grep compiles each query anew for every file.
+    by_shape: dict[str, Query] = {}
+    for setting in (HOLE, *grammar.settings):
+        if reading := _reading(code, setting, grammar):
+            by_shape.setdefault(reading.shape, reading.query)
+    return list(by_shape.values())
 
 
-def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
+def _reading(code: str, setting: str, grammar: Grammar) -> _Reading | None:
     """Return the query for a pattern in one setting, if it is one node there."""
     # ast-grep does not say how it parsed a pattern, so the same is parsed with plain names.
     sample = _WILDCARD.sub(_NAME_FOR_WILDCARD, code)
@@ -150,8 +192,13 @@ def _reading(code: str, setting: str, grammar: Grammar) -> Query | None:
     else:
         return None
     if _is_first_of_kind(root, node) and _finds_anything(root, query):
-        return query
+        return _Reading(query, _shape(node))
     return None
+
+
+def _shape(node: SgNode) -> str:
+    """Return the kinds of a node and of all below it."""
+    return f"{node.kind()}({' '.join(map(_shape, node.children()))})"
 
 
 def _selector(node: SgNode) -> str:

@@ -7,16 +7,27 @@ from typing import NamedTuple
 from akinator.model import limits
 from akinator.model.patterns import Violation
 from akinator.patterns.coverage import PatternRules
-from akinator.patterns.search import PatternHit, could_match_in, hits, is_binary, is_too_large
+from akinator.patterns.search import (
+    PatternHit,
+    could_match_in,
+    hits,
+    is_binary,
+    is_too_large,
+    unparsed,
+)
 from akinator.store import worktree
 from akinator.store.context import Context
 
 
 class TreeSearch(NamedTuple):
-    """The hits in each file that has any, and why each file that was not searched was not."""
+    """The hits in each file that has any, and why each file that was not searched was not.
+
+    :param unparsed: Lines that may be violations, in templates whose code cannot be parsed.
+    """
 
     hits: dict[str, list[PatternHit]]
     unsearched: dict[str, str]
+    unparsed: list[Violation]
 
     @property
     def violations(self) -> list[Violation]:
@@ -27,7 +38,7 @@ class TreeSearch(NamedTuple):
 
 def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> TreeSearch:
     """Search those of these files to which a rule applies."""
-    found = TreeSearch({}, {})
+    found = TreeSearch({}, {}, [])
     if not rules.rules:
         return found
     applying = {}
@@ -47,7 +58,13 @@ def search_tree(ctx: Context, rules: PatternRules, paths: Iterable[str]) -> Tree
             limit = limits.in_words(limits.PARSED_FILE_BYTES)
             found.unsearched[path] = f"it is over the limit of {limit} for `code` patterns"
         in_file = hits(applying[path], path, content)
+        doubtful = unparsed(applying[path], path, content)
         # What a link points to is judged under its own name.
-        if in_file and not os.path.islink(ctx.root / path):
+        if not (in_file or doubtful) or os.path.islink(ctx.root / path):
+            continue
+        if in_file:
             found.hits[path] = in_file
+        # Another of the rule's patterns may have settled the line.
+        settled = {(hit.violation.rule, hit.violation.line) for hit in in_file}
+        found.unparsed.extend(each for each in doubtful if (each.rule, each.line) not in settled)
     return found

@@ -93,6 +93,12 @@ def prove(ctx: Context, rule: str, *, last: int) -> RuleProof:
     matched = history.matched | {violation.pattern for violation in tree.violations}
     earlier = predecessors(ctx, found.id)
     notes = [f"{path} was not searched, since {why}." for path, why in tree.unsearched.items()]
+    if tree.unparsed:
+        first = tree.unparsed[0]
+        notes.append(
+            f"{counted(len(tree.unparsed), 'line')} may match in code that cannot be parsed, "
+            f"such as {first.file}:{first.line}."
+        )
     if partial := sum(map(history.is_partial, commits)):
         notes.append(
             f"In {counted(partial, 'commit')}, a file is missing or too large to parse, "

@@ -47,6 +47,7 @@ CODE = [
     ("$A.unwrap()", "a.rs", "// a.unwrap()\nfn f() { a.b().unwrap(); }"),
     ("dbg!($$$)", "a.rs", "// dbg!(a)\nfn f() { let b = dbg!(a); }"),
     ("var_dump($$$)", "a.php", "<?php // var_dump($a)\nvar_dump($a);"),
+    ("sleep($$$)", "lib/Rakefile", "# sleep 3\nsleep 3"),
     ("binding.pry", "a.rb", "# binding.pry\nbinding.pry"),
     ("sleep($$$)", "a.rb", "sleep = 1\nsleep 3\nsleeps 3"),
     ("$A.update_all($$$)", "a.rb", "update_all a: 1\nUser.update_all a: 1"),
@@ -69,6 +70,35 @@ CODE = [
 @pytest.mark.parametrize(("code", "path", "text"), CODE)
 def test_code_is_found_by_its_syntax(code, path, text):
     assert added_lines(Forbidden(code=code), path, text) == [2]
+
+
+# A pattern, the other ways to write its call, and near misses.
+CALLS = [
+    ("f($A)", "rb", ["f x", "f x do y end"], ["f x, y", "f(x, y)", "f()", "f"]),
+    ("A.f($$$)", "rb", ["A.f", "A&.f 1", "::A.f(1)"], ["A.f = 1", "B.f"]),
+    ("Time.now()", "rb", ["Time.now.utc"], ["Time.now(1)", "Time.now 1"]),
+    ("IO.inspect($$$)", "ex", ["x |> IO.inspect"], ["IO.puts x"]),
+    ("a.f($$$)", "ts", ["await a?.f(1)", "a!.f<T>(1)", "a.f?.()"], ["a.f", "b?.f(1)"]),
+    ("$A!", "ts", ["a!.b"], ["a?.b"]),
+    ("new Date()", "ts", ["new Date"], ["new Date(0)", "new Date<T>(0)"]),
+    ("f($$$)", "py", ["f(x for x in y if x)"], ["g(f for f in y)"]),
+    ("from a import b", "py", ["from a import (c, b)", "from a import b as c"], ["import b"]),
+    ("T.Sleep($$$)", "cs", ["System.T.Sleep(1);", "T?.Sleep<U>(1);"], ["Sleep(1);"]),
+    ("new H($$$)", "java", ["H h = new H<>(1);", "H h = new a.H();"], ["H h = new G();"]),
+    ("a.f($$$)", "kt", ["a!!.f { x }", "a?.f<T>(1)"], ["a.f"]),
+    ("a.f($$$)", "swift", ["a?.f { x }"], ["a.f"]),
+    ("$A.unwrap()", "rs", ["assert!(a.unwrap());", "vec![a.unwrap()];"], ['p!("a.unwrap()");']),
+    ("mem::f($A)", "rs", ["std::mem::f::<T>(a);"], ["mem::f[a];", "mem::f!(a);"]),
+    ("$A->f($$$)", "php", ["<?php $a?->f(1); ?>"], ["<?php $a?->f; ?>"]),
+    ("require('a')", "lua", ['require "a"'], ['require "b"']),
+]
+
+
+@pytest.mark.parametrize(("code", "suffix", "matches", "misses"), CALLS)
+def test_a_call_is_found_however_it_is_written(code, suffix, matches, misses):
+    pattern = Forbidden(code=code, language=suffix)
+    found = [each for each in matches + misses if added_lines(pattern, f"a.{suffix}", each)]
+    assert found == matches
 
 
 def test_a_language_limits_a_pattern_to_its_files():

@@ -153,6 +153,23 @@ def test_a_file_too_large_to_parse_is_named(project, monkeypatch):
     assert places(project) == ["src/big.py:2"]
 
 
+def test_code_that_cannot_be_parsed_is_named_only_where_it_may_match(repo):
+    patterns = "forbid:\n  - code: raw($$$)\n  - text: raw(sure)\n"
+    repo.write("rules/01-a.md", rule(patterns, "Never skip escaping."))
+    repo.write("old.haml", "= raw a\n")
+    repo.commit()
+    repo.write("old.haml", "%p drawn\n  = raw a\n= raw b\n= raw(sure)\n")
+    repo.write("a.vue", '<script>\nraw(a)</script>\n<p>raw data</p>\n<p :b="raw(b)" />\n')
+    repo.write("a.ipynb", '{"source": [\n"raw(a)"]}\n')
+    repo.write("a.html", "<p>raw(a)</p>\n<script>raw(a)</script>\n")
+    repo.write("a.txt", "raw(a)\n")
+    assert places(repo, "unsearched-file") == ["a.html:2", "a.ipynb:2", "a.vue:4", "old.haml:3"]
+    assert places(repo) == ["a.vue:2", "old.haml:4"]
+    [count] = [each for each in repo.json("check") if each["code"] == "unsearched-file"]
+    assert "and 4 more may hold" in count["message"]
+    assert "5 lines may match" in repo.json("rule", "test", "01")["notes"][0]
+
+
 def test_a_waiver_covers_one_line_until_it_changes(project):
     project.write("src/new.py", "time.sleep(2)\ntime.sleep(3)\n")
     project.ok("waive", "src/new.py:1", "--why", "The device needs it")

@@ -43,8 +43,9 @@ UNSEARCHED_FILE = Code(
     name="unsearched-file",
     severity="warning",
     summary="A file was not searched for what a rule forbids",
-    help="A file in the scope of a rule with patterns cannot be opened, or is too large to parse. "
-    "Mend it, or list it under the rule's `except`.",
+    help="A file in the scope of a rule with patterns cannot be opened, is too large to parse, or "
+    "has a `code` pattern's names in a template that cannot be parsed. Mend it, or list it under "
+    "the rule's `except`.",
 )
 
 
@@ -59,6 +60,7 @@ def find(inspection: Inspection) -> Iterator[Finding]:
         search = search_tree(ctx, rules, inspection.files)
         yield from _counts(ctx, rules, search)
         yield from _unsearched(search)
+        yield from _unparsed_counts(search)
 
 
 def added_by(changes: "Changes") -> list[Finding]:
@@ -68,7 +70,8 @@ def added_by(changes: "Changes") -> list[Finding]:
     search = search_tree(ctx, rules, changes.files)
     violations = _added(changes, rules, search)
     findings = as_findings(ctx, rules.rules, violations)
-    return [*findings, *_escapes(changes, rules, violations), *_unsearched(search)]
+    doubts = [*_unsearched(search), *_unparsed_added(changes, search)]
+    return [*findings, *_escapes(changes, rules, violations), *doubts]
 
 
 def on_line(ctx: Context, file: str, line: int) -> list[Violation]:
@@ -172,6 +175,35 @@ def _unsearched(search: TreeSearch) -> Iterator[Finding]:
             "Mend that, or list it under `except`."
         )
         yield UNSEARCHED_FILE.finding(path, 1, message)
+
+
+def _unparsed_added(changes: "Changes", search: TreeSearch) -> Iterator[Finding]:
+    """Yield a warning for each line that a change adds to a template, and that may break a rule."""
+    if not search.unparsed:
+        return
+    written = {(diff.path, line.number) for diff in changes.diffs for line in diff.added}
+    removed = {line.text.strip() for diff in changes.diffs for line in diff.removed}
+    for each in search.unparsed:
+        if (each.file, each.line) in written and each.text not in removed:
+            yield _unparsed(each, "This line")
+
+
+def _unparsed_counts(search: TreeSearch) -> Iterator[Finding]:
+    """Yield one warning for each pattern, at the first line of a template that may match it."""
+    by_pattern = defaultdict(list)
+    for each in search.unparsed:
+        by_pattern[each.rule, each.pattern].append(each)
+    for first, *others in by_pattern.values():
+        more = f" and {len(others)} more" if others else ""
+        yield _unparsed(first, f"This line{more}")
+
+
+def _unparsed(doubt: Violation, lines: str) -> Finding:
+    message = (
+        f"{lines} may hold {quoted(doubt.pattern)}, which {doubt.rule} forbids, but the code here "
+        "cannot be parsed. Read it, or give the rule a `text` or `regex` pattern too."
+    )
+    return replace(UNSEARCHED_FILE.finding(doubt.file, doubt.line, message), rule=doubt.rule)
 
 
 CHECK = Check(find, [VIOLATION, ESCAPED_RULE, UNSEARCHED_FILE], knows_what_is_new=True)
