@@ -7,9 +7,12 @@ import msgspec
 
 from akinator.model.entries import Entry
 
-_INSERT = """INSERT OR IGNORE INTO cites SELECT target.key, ?, entry.value
-             FROM json_each(?) AS target CROSS JOIN json_each(target.value) AS entry"""
-_DELETE = "DELETE FROM cites WHERE target = ? AND field = ? AND entry = ?"
+
+# Both statements read the targets from JSON, and so agree on one that SQLite cuts short at a NUL.
+_ROWS = """SELECT target.key, ?, entry.value
+           FROM json_each(?) AS target CROSS JOIN json_each(target.value) AS entry"""
+_INSERT = f"INSERT OR IGNORE INTO cites {_ROWS}"
+_DELETE = f"DELETE FROM cites WHERE (target, field, entry) IN ({_ROWS})"
 
 
 class Citations:
@@ -44,13 +47,14 @@ class Citations:
 
     def insert(self, db: sqlite3.Connection) -> None:
         """Move them into the index."""
-        for field, rows_by_target in self._by_field.items():
-            in_order = msgspec.json.encode(rows_by_target, order="sorted")
-            rows_by_target.clear()
-            db.execute(_INSERT, (field, in_order.decode()))
+        self._hand_over(db, _INSERT)
 
     def delete(self, db: sqlite3.Connection) -> None:
         """Take them out of the index."""
+        self._hand_over(db, _DELETE)
+
+    def _hand_over(self, db: sqlite3.Connection, statement: str) -> None:
         for field, rows_by_target in self._by_field.items():
-            for target, rows in rows_by_target.items():
-                db.executemany(_DELETE, [(target, field, row) for row in rows])
+            in_order = msgspec.json.encode(rows_by_target, order="sorted")
+            rows_by_target.clear()
+            db.execute(statement, (field, in_order.decode()))

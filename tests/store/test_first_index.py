@@ -112,6 +112,7 @@ def test_a_bulk_load_folds_cites_and_keeps_its_indexes(repo, monkeypatch, bulk_f
     monkeypatch.setattr(load_log, "_BULK_FROM_LINES", bulk_from)
     monkeypatch.setattr(load_log, "_ROWS_BETWEEN_CITATIONS", 50)
     lines = [line(f"p-{number}", refs=["rule/01"]) for number in range(30)]
+    lines[1] = line("p-1", refs=["cut\0short"])
     lines += [line(f"p-{number}", "set", seq=1, refs=["rule/02"]) for number in range(1, 30)]
     repo.write("log/a.jsonl", "".join(lines))
 
