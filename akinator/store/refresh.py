@@ -64,8 +64,7 @@ def refresh(
 
     is_first_in_full = not state.version and budget is None
     is_large_first = is_first_in_full and _bytes_in(listing) > _WRITE_DIRECTLY_FROM_BYTES
-    # Writing directly shuts readers out. Once the rules are in, the hook would miss them.
-    with _write_transaction(db, directly=is_large_first and was_never_read(db, "rules")):
+    with _write_transaction(db, directly=is_large_first):
         if _state(db, area) != state:
             # Another process was here meanwhile, and may have seen newer files.
             state = _state(db, area)

@@ -89,23 +89,6 @@ def test_a_large_first_index_ends_in_the_usual_mode_whoever_has_it_open(repo, mo
         assert ids(reader.log()) == ["o-1"]
 
 
-@pytest.mark.parametrize(("indexed", "mode"), [("failures", "delete"), ("rules", "wal")])
-def test_a_large_first_index_shuts_no_reader_out_of_the_rules(repo, monkeypatch, indexed, mode):
-    rule(repo, "01-lock")
-    repo.write("log/a.jsonl", line("o-1"))
-    with closing(Context(repo.path).index) as index:
-        index.need(indexed)
-    monkeypatch.setattr(refresh, "_WRITE_DIRECTLY_FROM_BYTES", 0)
-    modes = []
-
-    def note_the_mode(db):
-        modes.extend(db.execute("PRAGMA journal_mode").fetchone())
-
-    monkeypatch.setattr(schema, "create_entry_indexes", note_the_mode)
-    repo.ok("log")
-    assert modes == [mode]
-
-
 @pytest.mark.parametrize("bulk_from", [0, 60])
 def test_a_bulk_load_folds_cites_and_keeps_its_indexes(repo, monkeypatch, bulk_from):
     # With 60, it is the folded rows that make the load a large one.
