@@ -12,6 +12,8 @@ _LABEL = re.compile(r" *\S.*?  +")
 _WIDEST_LABEL = 20
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 # A line break would end a command that is pasted. The terminal's own wrapping adds none.
+# So a command or a setting that opens a line, or follows a label, is one word to the line's end.
+# Sentences such as "git ignores log/" only look like commands.
 _WORD = re.compile(
     r"""(?x)
       (?:(?<=:\ )|(?<=\ \ )|(?<=^\ )|^)
