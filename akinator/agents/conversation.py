@@ -57,7 +57,7 @@ def opened(ctx: Context, speaker: Speaker, *, source: OpeningReason = "startup")
 
 def _briefing_for_subagent(turn: Turn) -> str:
     """Return the briefing, with the rules for all files that only the main agent loads itself."""
-    rules = [rule for rule in turn.ctx.docs.rules_without_scope() if rule.binds_people]
+    rules = [rule for rule in turn.ctx.docs.rules_without_scope() if rule.binds_agents]
     unheard = [rule for rule in rules if not turn.has_heard(rule) and not rule.is_background]
     due = [rule for rule in unheard if not turn.loads_itself(rule, "opening")]
     return _with_added(turn, f"{turn.state.briefing}\n\n", turn.read_start(), [], due)
@@ -128,7 +128,7 @@ def _unheard(turn: Turn, paths: Sequence[str]) -> list[Rule | Knowledge]:
     `ScopeTable.has_news` must be true whenever this finds anything.
     """
     docs = turn.ctx.docs
-    rules = worth_giving([rule for rule in docs.rules_for(paths) if rule.binds_people])
+    rules = worth_giving([rule for rule in docs.rules_for(paths) if rule.binds_agents])
     # Of the lessons without a scope, the briefing has chosen those that bear on the work.
     chosen = turn.state.given if turn.state.start else None
     lessons = docs.knowledge_for(paths, unscoped_among=chosen)

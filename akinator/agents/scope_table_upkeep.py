@@ -74,7 +74,7 @@ def _new_table(ctx: Context) -> ScopeTable | None:
         return None
 
     rules = [rule for rule in ctx.docs.rules() if not rule.on_request]
-    binding = [rule for rule in rules if rule.binds_people]
+    binding = [rule for rule in rules if rule.binds_agents]
     lessons = [lesson for lesson in ctx.docs.knowledge() if lesson.in_force]
     return ScopeTable(
         code=scope_table.code_stamp(),

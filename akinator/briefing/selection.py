@@ -107,7 +107,7 @@ def without_scope(ctx: Context) -> InScope:
 
 def _possibly_in_force(rules: list[Rule], knowledge: list[Knowledge]) -> InScope:
     return InScope(
-        [rule for rule in rules if rule.binds_people or rule.status == "invalid"],
+        [rule for rule in rules if rule.binds_agents or rule.status == "invalid"],
         [record for record in knowledge if record.status in ("accepted", "invalid")],
     )
 

@@ -14,10 +14,6 @@ from akinator.model.results import counted
 from akinator.sources.registry import source_of, tools_that_load
 from akinator.store.context import Context
 
-# Every exported file is for agents that write code. So only a rule that is kept from none but
-# these may go out.
-_REVIEWERS = {"code-review"}
-
 
 class Publishable(NamedTuple):
     """The rules to write, and a note on each thing that was held back."""
@@ -48,7 +44,7 @@ def publishable(ctx: Context, files: SharedFiles) -> Publishable:
         if rule.file in personal_files:
             notes.append(f"Held back {rule.file}: git ignores it, so it is taken to be personal.")
             continue
-        if set(rule.excluded_agents) - _REVIEWERS:
+        if rule.is_kept_from_agents:
             excluded = ", ".join(rule.excluded_agents)
             notes.append(f"Held back {rule.file}: it is kept from {excluded}.")
             continue

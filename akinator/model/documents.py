@@ -184,8 +184,18 @@ class Rule(_Document, frozen=True, kw_only=True, tag="rule"):
 
     @property
     def binds_people(self) -> bool:
-        """Whether it belongs in briefings, exports and prose conflicts."""
+        """Whether it belongs in reviews, listings and prose conflicts."""
         return self.in_force and self.playbook is None
+
+    @property
+    def is_kept_from_agents(self) -> bool:
+        """Whether its file keeps it from agents that write code, as a reviewer's orders are."""
+        return any(agent != "code-review" for agent in self.excluded_agents)
+
+    @property
+    def binds_agents(self) -> bool:
+        """Whether a coding agent is to be given it."""
+        return self.binds_people and not self.is_kept_from_agents
 
 
 class Commits(Struct, frozen=True, gc=False):

@@ -52,9 +52,6 @@ class Copilot(ToolSource):
         # root. Taken as the scope, that would make `web/**` overlap `api/**` in `web/api/`.
         return tuple(f"**/{glob}" for glob in portable(scope) if not glob.startswith("**"))
 
-    def excluded_agents(self, reading: "Reading") -> tuple[str, ...]:
-        return tuple(agent.lower() for agent in reading.words("excludeAgent"))
-
     def fields_for(self, globs: tuple[str, ...]) -> ScopeFields:
         from akinator.sources.dialects import as_field
 

@@ -45,7 +45,8 @@ def parse(source: ToolTraits, reading: Reading) -> Rule | None:
         wider_scope=source.wider_scope(scope),
         scope_line=reading.line(source.scope_field),
         on_request=attachment == "on-request",
-        excluded_agents=source.excluded_agents(reading),
+        # GitHub documents it for `*.instructions.md`. People mean the same by it in a guide.
+        excluded_agents=tuple(agent.lower() for agent in reading.words("excludeAgent")),
         # Documentation sites use `order` for a page's place in the menu.
         order=() if reading.text("order").isdigit() else reading.order(),
     )

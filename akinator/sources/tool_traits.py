@@ -36,10 +36,6 @@ class ToolTraits(Source):
         """Return globs for what only some of the tool's programs match besides a scope."""
         return ()
 
-    def excluded_agents(self, reading: "Reading") -> tuple[str, ...]:
-        """Return the agents from which a file is kept."""
-        return ()
-
     def fields_for(self, globs: tuple[str, ...]) -> ScopeFields:
         """Return the fields that make the tool attach a rule to these globs."""
         return {self.scope_field: globs}

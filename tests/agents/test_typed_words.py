@@ -26,6 +26,25 @@ def hook_context(repo, event, **fields):
     return answer["hookSpecificOutput"]["additionalContext"]
 
 
+@pytest.mark.parametrize(
+    ("file", "excluded", "is_given"),
+    [
+        (".github/copilot-instructions.md", '["coding-agent"]', False),
+        (".github/instructions/a.instructions.md", "cloud-agent", False),
+        (".github/instructions/a.instructions.md", "code-review", True),
+    ],
+)
+def test_a_reviewers_orders_reach_no_coding_agent(repo, file, excluded, is_given):
+    repo.write(file, f'---\napplyTo: "**"\nexcludeAgent: {excluded}\n---\nNever praise.\n')
+    repo.write("rules/01-a.md", "---\nscope: a.py\n---\n# A\n\nNever sleep.\n")
+    heard = [
+        hook_context(repo, "PreToolUse", tool_input={"file_path": "a.py"}),
+        repo.ok("start", "work", "--path", "a.py"),
+    ]
+    assert ["Never praise" in text for text in heard] == [is_given, is_given]
+    assert file in repo.ok("rule", "list", "--for", "a.py")
+
+
 @settings(max_examples=15)
 @given(sentences)
 def test_a_mandate_arrives_as_it_was_typed(tmp_path_factory, words):
