@@ -75,6 +75,10 @@ _ONLY_DESCRIBES = re.compile(
 )
 # "#12 fixes a regression from #10" tells of another change's work.
 _FIXED_BY_REQUEST = re.compile(r"(?P<request>#\d+),? (?:which |already )?fixe[sd] ")
+# In "Fixes #12, which was introduced by #10", the number of its report stands for the fault.
+_FIXES_REPORT = re.compile(
+    r"\bfix(?:e[sd])?:? \S*(?:#|/issues/)\d+[, (]+(?:(?:that|which) )?(?:was )?$", re.IGNORECASE
+)
 _ONLY_A_PRONOUN = re.compile(r"\W*(?:(?:this|it) (?:was|got) (?:\w+ly )?)?", re.IGNORECASE)
 _DOUBT = re.compile(
     r"\b(?:may(?:be)?|might|possibl\w|perhaps|probably|likely|suspect\w*|whether|if|potential\w*"
@@ -186,7 +190,7 @@ def _is_blame(said: re.Match[str], subject: str) -> bool:
     fixer = _FIXED_BY_REQUEST.search(before)
     if fixer and f"({fixer['request']})" not in subject:
         return False
-    if said["plainly"] or _FAULT.search(before):
+    if said["plainly"] or _FAULT.search(before) or _FIXES_REPORT.search(before):
         return True
     return bool(_MENDS.search(subject) and _ONLY_A_PRONOUN.fullmatch(before))
 
