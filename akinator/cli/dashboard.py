@@ -33,9 +33,8 @@ def dashboard(
     session_of(ctx).gaps.clear()
     for warning in shown.warnings:
         warn(warning)
-    cuts = [f"{cut.total - cut.shown:,} of {cut.total:,} {cut.what}" for cut in shown.left_out]
-    if cuts:
-        note(f"Left out: {', '.join(cuts)}.")
+    for cut in shown.left_out:
+        note(f"The page has {cut.shown:,} of {cut.total:,} {cut.what}. For the rest: {cut.command}")
 
 
 def data(

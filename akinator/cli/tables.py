@@ -15,7 +15,7 @@ _GAP = "  "
 # A longer cell pushes the rest of its own line along, and does not widen its column.
 _WIDEST_PLAIN_COLUMN = 48
 # The last column holds prose, which is hard to read in less.
-_NARROWEST_LAST_COLUMN = 20
+_NARROWEST_LAST_COLUMN = 30
 # Rich takes about 0.4 ms a row, and a plain line 0.01 ms.
 _MOST_ROWS_DRAWN = 1000
 

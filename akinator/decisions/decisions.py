@@ -80,7 +80,8 @@ def cannot_rest_on(record: Record) -> Refusal | None:
         return None
     if record.successors:
         return Refusal(
-            f"{record.id} is superseded by {', '.join(record.successors)}", "Cite its successor."
+            f"{record.id} is superseded by {', '.join(record.successors)}",
+            f"Cite its successor. To read it: {command('show', record.successors[0])}",
         )
     if record.status == "candidate":
         accept = command("knowledge", "accept", record.id)

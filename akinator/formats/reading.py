@@ -51,6 +51,9 @@ class Reading:
 
     def title(self, heading: str) -> str:
         """Return the title field, else the heading, else the description, else the file's name."""
+        # `# ---` is a divider, and names nothing.
+        if not heading.strip("-=_*#~ "):
+            heading = ""
         return self.text("title") or heading or self.text("description") or self.stem
 
     def report(self, code: str, severity: Severity, line: int, message: str) -> None:

@@ -21,7 +21,7 @@ _FILES_NAMED = 5
 _FILE_AND_LINE = r"(?P<file>[^\0]+):(?P<line>[0-9]{1,9})"
 
 # Suggestions for an unknown name: how many log records and typed characters are compared, and how
-# alike, from 0 to 1, a name must be when it could be of any type.
+# alike, from 0 to 1, a name must be.
 _RECENT_ENTRIES = 200
 _COMPARED_LENGTH = 80
 _ALIKE = 0.6
@@ -164,9 +164,7 @@ class Records:
         as_part = re.compile(rf"(?i)(?<![a-z0-9])0*{re.escape(short)}(?![a-z0-9])")
         if short and (holding := [name for name in names if as_part.search(name)]):
             return holding[:_MOST_SUGGESTED]
-        # Within one type, even a distant name shows what its ids look like.
-        cutoff = _ALIKE if len(types) > 1 else 0.0
-        return get_close_matches(short, names, _MOST_SUGGESTED, cutoff)
+        return get_close_matches(short, names, _MOST_SUGGESTED, _ALIKE)
 
 
 def _places_to_look(typed: str, types: Sequence[str]) -> list[str]:

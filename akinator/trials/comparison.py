@@ -14,6 +14,8 @@ from akinator.trials.tasks import Task, lapse, task_result, tasks
 _RATE_DIGITS = 4
 _COST_DIGITS = 2
 
+_RUNS_NAMED = 5
+
 
 class ResultGroup(Struct, frozen=True):
     """The tasks with one result, and the mean of each cost over those that report it."""
@@ -88,8 +90,11 @@ def _tasks_by_work(ctx: Context, run: str) -> dict[str, Task]:
     if by_work:
         return by_work
     cause = f"no start belongs to the run {run!r}"
-    if nearest := get_close_matches(run, starts.runs(), cutoff=0):
+    runs = starts.runs()
+    if nearest := get_close_matches(run, runs):
         raise Refusal(cause, f"Nearest: {', '.join(nearest)}.")
+    if runs:
+        raise Refusal(cause, f"The runs include {', '.join(runs[:_RUNS_NAMED])}.")
     raise Refusal(
         cause,
         "Name a run when you start its work.",

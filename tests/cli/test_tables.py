@@ -42,8 +42,9 @@ def test_a_title_wraps_within_its_column(repo):
     assert len(continued) - len(continued.lstrip()) == header.index("TITLE")
 
 
-def test_a_terminal_too_narrow_for_the_columns_gets_a_block_a_row(repo):
-    lines = [line.split() for line in repo.screen("rule", "list", columns=40).splitlines()]
+@pytest.mark.parametrize("columns", [40, 64])
+def test_a_terminal_too_narrow_for_the_columns_gets_a_block_a_row(repo, columns):
+    lines = [line.split() for line in repo.screen("rule", "list", columns=columns).splitlines()]
     assert lines[:3] == [["RULE", "rule/01"], ["STATUS", "active"], ["SCOPE", SCOPE]]
 
 

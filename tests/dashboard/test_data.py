@@ -75,7 +75,7 @@ def test_a_long_log_is_cut_and_the_cut_is_counted(repo, monkeypatch):
     assert ("rule/02", "d-0", "rests on") in edges(data)
     drawn = sum(source == "rule/01" for source, _, _ in edges(data))
     assert drawn + data["records"]["rule/01"]["more_dependants"] == 99
-    assert "95 of 100 decisions" in repo.run("dashboard").err
+    assert "has 5 of 100 decisions" in repo.run("dashboard").err
 
 
 def test_a_long_text_is_cut_at_a_line(repo):
@@ -83,7 +83,9 @@ def test_a_long_text_is_cut_at_a_line(repo):
     data = repo.json("dashboard-data")
     card = data["records"]["rule/01"]
     assert card["is_cut"] and card["text"].endswith("A line.") and len(card["text"]) <= 40_000
-    assert [cut["what"] for cut in data["left_out"]] == ["whole texts"]
+    assert [cut["what"] for cut in data["left_out"]] == ["texts in full"]
+    told = repo.run("dashboard").err
+    assert "The page has 0 of 1 texts in full. For the rest: akinator show ID" in told
 
 
 def test_a_text_of_one_long_line_keeps_its_start(repo):

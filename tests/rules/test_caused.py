@@ -56,7 +56,8 @@ def test_unknown_names_are_refused_with_the_nearest(repo):
     rule(repo, "07-lock")
     failure(repo, "such-failure")
     assert "Nearest: such-failure" in repo.refused("caused", "07", "no-such-failure")
-    assert "Nearest: 07" in repo.refused("caused", "99", "such")
+    assert "Nearest" not in repo.refused("caused", "99", "such")
+    assert "Nearest" not in repo.refused("caused", "07", "per-work")
     assert "is a failure" in repo.refused("caused", "such-failure", "07")
 
 

@@ -111,7 +111,7 @@ def test_two_rules_get_one_successor_that_keeps_each_prohibition(repo):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["99"], "Nearest: "),
+        (["99"], "no rule"),
         (["--draft"], "name one rule"),
         (["04", "07", "09"], "name one rule"),
         (["04", "--draft"], "rule/07"),

@@ -159,3 +159,8 @@ def test_list(repo, snapshot):
     repo.ok("failure", "seen", "backfill")
     assert repo.ok("failure", "list") == snapshot
     assert repo.json("failure", "list") == snapshot
+
+
+def test_a_failure_without_a_symptom_is_told_both_ways_to_give_one(repo):
+    error = repo.refused("failure", "add", "It broke")
+    assert "needs a symptom" in error and "--symptom" in error and "--commit" in error

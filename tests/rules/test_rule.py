@@ -99,7 +99,7 @@ def test_a_mandate_cannot_open_a_section(repo):
         (["set", "07", "--scope", "a", "--adr", "none.md"], "no file"),
         (["retire", "07"], "--why"),
         (["retire", "07", "--why", ""], "empty"),
-        (["retire", "99", "--why", "Gone"], "Nearest: 07"),
+        (["retire", "99", "--why", "Gone"], "Look with `akinator rule list --all`"),
         (["list", "--for", "../x"], "outside"),
     ],
 )

@@ -256,3 +256,7 @@ def test_any_statement_reads_back(statement):
 def test_faulty_knowledge(field, body, status, code):
     lesson, [(found, _)] = read(f"status: Accepted\n{field}", body, "knowledge")
     assert (lesson.status, found) == (status, code)
+
+
+def test_a_divider_is_no_title():
+    assert clean("description: Locks", "# ---\n\nNever wait.\n").title == "Locks"

@@ -38,3 +38,4 @@ def test_compare_pairs_work_and_counts_a_retry_once(repo, snapshot):
     }
     assert repo.ok("compare", "one", "two", *now) == snapshot
     assert "Nearest: two" in repo.refused("compare", "one", "twoo")
+    assert "The runs include one, two." in repo.refused("compare", "one", "last")

@@ -41,14 +41,18 @@ def add(
 ) -> Recorded:
     """Record a failure, or a further occurrence if its title is that of a known one."""
     from_git = _from_git(ctx, commit)
+    if not symptom.strip() and not from_git.symptom:
+        raise Refusal(
+            "a failure needs a symptom",
+            "Say what was seen, such as the error's own words, or name the commit that fixed it.",
+            parameters=("symptom", "commit"),
+        )
     typed_paths = [ctx.location.relative(path) for path in paths]
     all_paths = list(dict.fromkeys([*typed_paths, *from_git.paths]))
     account = replace(
         from_git,
         title=new_text.one_line(title or from_git.title, "the title"),
-        symptom=new_text.free_text(
-            symptom or from_git.symptom, "the symptom", parameters=("symptom",)
-        ),
+        symptom=new_text.free_text(symptom.strip() or from_git.symptom),
         trigger=new_text.free_text(trigger or from_git.trigger),
         cause=new_text.free_text(cause),
         fix=new_text.free_text(fix or from_git.fix),
