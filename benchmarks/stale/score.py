@@ -17,7 +17,7 @@ those are counted.
 `--ctxlint` scores that linter on the same copies and labels, and times it in the same run. Install
 it with `npm install --prefix FOLDER @yawlabs/ctxlint@0.14.1`. The `held-out` labels were made
 without seeing any finding. `held-out-reported-labels.jsonl` judges every other line that either
-linter reports there, so give both files to `--labels`.
+linter reports there. Give both files to `--labels` for precision, and the first alone for recall.
 """
 
 import argparse
