@@ -21,8 +21,10 @@ def span(text: str) -> str:
 
 def single_spaced(text: str) -> str:
     """Return text on one line, with one space for each run of white space outside code spans."""
-    if "`" not in text:
-        return " ".join(text.split())
+    collapsed = " ".join(text.split())
+    # Nearly every line is single-spaced already, and telling spans apart took 8% of a first look.
+    if "`" not in text or collapsed == text.strip():
+        return collapsed
     line = " ".join(filter(None, map(str.strip, text.splitlines())))
     return replace_outside_spans(r"\s+", " ", line)
 

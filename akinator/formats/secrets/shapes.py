@@ -17,6 +17,8 @@ class _Shape(NamedTuple):
     pattern: str
     # What the secret must look like at the least.
     least: Look = Look.WORD
+    # Every match starts with a cue, so it is tried only there. That halves the time for a page.
+    opens_with_cue: bool = False
 
 
 def _token(kind: str, prefixes: str, rest: str) -> _Shape:
@@ -25,7 +27,8 @@ def _token(kind: str, prefixes: str, rest: str) -> _Shape:
     prefix = "|".join(map(re.escape, prefixes.split()))
     # `npm_config_registry` begins as a token does, and has neither a digit nor a capital.
     is_generated = r"(?=[\w.=-]{0,40}[A-Z0-9])"
-    return _Shape(kind, prefixes.lower(), f"{start}(?:{prefix}){is_generated}{rest}")
+    pattern = f"{start}(?:{prefix}){is_generated}{rest}"
+    return _Shape(kind, prefixes.lower(), pattern, opens_with_cue=True)
 
 
 _ARGUMENT = r"""(?:\\?"([^"\\\n]{1,200})\\?"|'([^'\n]{1,200})'|([^\s"'`-][^\s"'`]*+))"""
@@ -37,7 +40,7 @@ def _option(programs: str, option: str, least: Look = Look.WORD) -> _Shape:
     """Describe a password that follows a short option, which other programs use otherwise."""
     program = "|".join(programs.split())
     pattern = rf"\b(?:{program})[\w.-]{{0,12}}{_OTHER_ARGUMENTS}(?:{option}){_ARGUMENT}"
-    return _Shape("password in a command", programs.lower(), pattern, least)
+    return _Shape("password in a command", programs.lower(), pattern, least, opens_with_cue=True)
 
 
 _TOKENS = (
@@ -146,6 +149,7 @@ _COMMANDS = (
         "curl http",
         rf"\b(?:curl|https?){_OTHER_ARGUMENTS}(?:-[a-zA-Z]{{0,4}}[uUa]|--user|--proxy-user|--auth)"
         r"""[ =]?["']?[^\s:]{0,80}:(?!//)([^\s"'`]+)""",
+        opens_with_cue=True,
     ),
     _option("mysql mariadb 7z unrar", "-p"),
     _option("sshpass mongo", "-p ?"),
@@ -185,6 +189,7 @@ _COMMANDS = (
         "auth",
         rf"\bAUTH (?:[a-z]{{1,32}} )?(?=\S{{0,64}}[a-z]){_ARGUMENT}",
         Look.MIXED,
+        opens_with_cue=True,
     ),
     _Shape(
         "password in a statement",
@@ -198,6 +203,7 @@ _COMMANDS = (
         r"(?i)(?:auth|authenticat(?:e|ion)|login|credentials?|connect(?:ion)?) ?[=:]? ?[(\[]"
         r"""(?:[^()\n]{0,200}?, ?)?["'][^"'\n]{1,64}["'], ?["']([^"'\n]{1,200})["']""",
         Look.MIXED,
+        opens_with_cue=True,
     ),
     # Each character outside ASCII is a question mark among the cues.
     _Shape(
@@ -213,6 +219,7 @@ _COMMANDS = (
         r"""(?i)\b(?:log(?:ged)? ?in|credentials|creds|auth)(?: with | as | are |["']?[:=] ?)"""
         r"""["']?\b[\w.@-]{1,64}(?::| / |/)([^\s"'`/]*[^\s"'`/.,)])(?![\w/])""",
         Look.MIXED,
+        opens_with_cue=True,
     ),
 )
 
@@ -223,7 +230,28 @@ _CUED = [(cue, shape) for shape in _SHAPES for cue in shape.cues.split()]
 def search(text: str, lowered: str) -> Iterator[Secret]:
     """Yield each secret that has one of the known shapes."""
     for shape in dict.fromkeys(shape for cue, shape in _CUED if cue in lowered):
-        for match in re.finditer(shape.pattern, text):
+        for match in _matches(shape, text, lowered):
             group = match.lastindex or 0
             if look_of(match[group]) >= shape.least:
                 yield Secret(*match.span(group), shape.kind)
+
+
+def _matches(shape: _Shape, text: str, lowered: str) -> Iterator[re.Match[str]]:
+    """Yield the matches of a shape's pattern in order, none of which overlap."""
+    pattern = re.compile(shape.pattern)
+    if not shape.opens_with_cue:
+        yield from pattern.finditer(text)
+        return
+    end = 0
+    for start in sorted({place for cue in shape.cues.split() for place in _places(cue, lowered)}):
+        if start >= end and (match := pattern.match(text, start)):
+            end = match.end()
+            yield match
+
+
+def _places(cue: str, lowered: str) -> Iterator[int]:
+    """Yield each position at which a cue starts."""
+    place = lowered.find(cue)
+    while place >= 0:
+        yield place
+        place = lowered.find(cue, place + 1)
