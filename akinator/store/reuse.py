@@ -26,7 +26,8 @@ DOCUMENT_TABLES = {
     "links": "file",
     "scopes": "file",
 }
-_DOCUMENT_FILES = "SELECT n FROM present.files WHERE area IN ('rules', 'failures', 'knowledge')"
+_DOCUMENT_FILES = """
+    SELECT n FROM present.files WHERE area IN ('rules', 'guides', 'failures', 'knowledge')"""
 # As bytes, since a path need not be UTF-8.
 _OWN_FILE = "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
 _FILES_WITH_DECISIONS = """
