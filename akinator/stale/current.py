@@ -1,12 +1,9 @@
 """Keep the stale statements in the index until a page, a file or `HEAD` changes."""
 
-import os
-
-from akinator.model import ids
 from akinator.model.findings import Finding
 from akinator.stale.history import GitHistory
+from akinator.stale.position import work_tree_key
 from akinator.store.context import Context
-from akinator.store.disk import stamp
 from akinator.store.index import DOCUMENTS
 
 
@@ -23,13 +20,5 @@ def stale_statements(ctx: Context) -> list[Finding]:
     if not history.position.head:
         return find()
     ctx.index.need_all_guides()
-    depends_on = ids.digest(*history.position, *_pending_stamps(ctx, history))
+    depends_on = work_tree_key(ctx, history.position, history.pending)
     return ctx.index.cached("stale", DOCUMENTS, list[Finding], find, depends_on)
-
-
-def _pending_stamps(ctx: Context, history: GitHistory) -> list[str]:
-    """Return a mark for each file that differs from `HEAD`, which changes when the file does."""
-    log = os.path.join(ctx.root, ctx.config.folders.log, "")
-    paths = [os.path.join(ctx.root, file.path) for file in history.pending]
-    # Nearly every command appends to the log, of which no statement speaks.
-    return [ascii((path, stamp(path))) for path in paths if not path.startswith(log)]

@@ -1,8 +1,9 @@
-"""The one list of finders, each of which compares one kind of name with the repository."""
+"""The finders, each of which compares one kind of name with the repository."""
 
 from collections.abc import Callable, Iterable, Sequence
 
 from akinator.model.findings import Finding
+from akinator.stale.code_edits import across_code_edits
 from akinator.stale.commands.finder import find_commands
 from akinator.stale.history import GitHistory
 from akinator.stale.pages import all_statements
@@ -16,8 +17,9 @@ from akinator.store.context import Context
 
 Finder = Callable[[Sequence[StatementLine], Repository], Iterable[Finding]]
 
-FINDERS: list[Finder] = [
-    find_symbols,
+# These read the code, and so run again after every edit.
+CODE_FINDERS: list[Finder] = [find_symbols]
+OTHER_FINDERS: list[Finder] = [
     find_commands,
     find_versions,
     # It follows the finders that read manifests.
@@ -36,5 +38,9 @@ def find_stale(ctx: Context, history: GitHistory) -> list[Finding]:
     attributes = [
         f"{file!a} {repository.read(file)}" for file in repository.named(".gitattributes")
     ]
+
+    def run(finders: list[Finder]) -> list[Finding]:
+        return [finding for find in finders for finding in find(statements, repository)]
+
     with history.remembering(attributes):
-        return [finding for find in FINDERS for finding in find(statements, repository)]
+        return run(CODE_FINDERS) + across_code_edits(ctx, repository, lambda: run(OTHER_FINDERS))

@@ -66,6 +66,10 @@ class GitHistory:
         """
         return self._answers.ask(args, stdin, files)
 
+    def keep_unasked(self) -> None:
+        """Keep the answers that this run does not ask for, since it skips some of the work."""
+        self._answers.use_all()
+
     def derive_once(self, name: str, key: str, shape: type[T], derive: Callable[[], T]) -> T:
         """Return `derive()`, which the index keeps while the key is the same, unless git failed."""
         key = ids.digest(self.position.grafts, key)

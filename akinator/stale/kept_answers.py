@@ -56,6 +56,10 @@ class KeptAnswers:
         if kept != self._stored:
             self._ctx.index.remember(_NAME, kept, key)
 
+    def use_all(self) -> None:
+        """Count every answer that still holds as used."""
+        self._used |= self._known
+
     def ask(self, args: Sequence[str], stdin: str, files: Sequence[str]) -> str:
         """Return git's output, which is empty if it failed.
 

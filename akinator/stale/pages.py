@@ -1,6 +1,5 @@
 """Which files make statements about the repository: rules and lessons in force, and skills."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -40,10 +39,9 @@ def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
         *_lessons(ctx),
         *_skills(repository),
     ]:
-        if os.path.islink(f"{ctx.root}/{page.file}"):
+        if repository.is_link(page.file):
             # A finding names the file that has to be edited.
-            target = os.path.relpath(os.path.realpath(ctx.root / page.file), ctx.root)
-            target = target.replace(os.sep, "/")
+            target = repository.target_of(page.file)
             pages.setdefault(target, page._replace(file=target))
         else:
             pages[page.file] = page

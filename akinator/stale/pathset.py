@@ -1,6 +1,7 @@
 """Paths that can be looked up by how they end, as people shorten them."""
 
 import fnmatch
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -11,6 +12,7 @@ class PathSet:
     def __init__(self, paths: Iterable[str]) -> None:
         self._paths = dict.fromkeys(paths)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_glob: dict[str, list[str]] = {}
         for path in self._paths:
             self._by_stem[_stem(path)].append(path)
 
@@ -20,11 +22,19 @@ class PathSet:
     def ending_in(self, tail: str) -> list[str]:
         """Return the paths that end in these whole names, of which the last may be a glob."""
         if "*" in tail:
-            start = tail.partition("*")[0]
-            candidates = [f"/{path}" for path in self._paths if start in path]
-            pattern = "*/" + tail.replace("[", "[[]").replace("**/", "*")
-            return [path[1:] for path in fnmatch.filter(candidates, pattern)]
+            if tail not in self._by_glob:
+                self._by_glob[tail] = self._matching(tail)
+            return self._by_glob[tail]
         return [path for path in self.namesakes(tail) if f"/{path}".endswith(f"/{tail}")]
+
+    def _matching(self, glob: str) -> list[str]:
+        """Return the paths that end as a glob does. Its longest plain part rules most out."""
+        glob = glob.replace("**/", "*")
+        plain = max(re.split(r"[*?]", glob), key=len)
+        candidates = [f"/{path}" for path in self._paths if plain in path]
+        if not candidates:
+            return []
+        return [path[1:] for path in fnmatch.filter(candidates, "*/" + glob.replace("[", "[[]"))]
 
     def modules(self, tail: str) -> list[str]:
         """Return the files that an import of this path could mean, whatever their extension."""

@@ -8,6 +8,7 @@ from akinator.model.errors import Fault
 from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.git import Git
+from akinator.store.tree_status import PendingFile
 
 
 class Position(NamedTuple):
@@ -39,3 +40,12 @@ def answer_of(git: Git, *args: str, stdin: str = "") -> bytes | None:
         return git.run(*args, stdin=os.fsencode(stdin)) or b""
     except Fault:
         return None
+
+
+def work_tree_key(ctx: Context, position: Position, pending: list[PendingFile]) -> str:
+    """Return a text that changes when `HEAD` does, or one of these files that differ from it."""
+    log = os.path.join(ctx.root, ctx.config.folders.log, "")
+    paths = [os.path.join(ctx.root, file.path) for file in pending]
+    # Nearly every command appends to the log, of which no statement speaks.
+    stamps = [ascii((path, disk.stamp(path))) for path in paths if not path.startswith(log)]
+    return ids.digest(*position, *stamps)

@@ -16,6 +16,7 @@ from akinator.store.git import split_names
 
 _BORROWED_FOLDER = re.compile(r"/(?:node_modules|vendor|vendored|third[_-]?party|dist|\.yarn)/")
 _BUILT_ENDINGS = (".min.js", "-min.js", ".bundle.js", "-bundle.js")
+_NOT_CODE = ("*.md", "*.mdc", "*.mdx", "*.txt", "*lock*", ".*rules", ".*ignore", "docs", "specs")
 
 
 class Repository:
@@ -27,6 +28,9 @@ class Repository:
         self.index = ctx.index
         # The manifests that were needed and could not be parsed, each with the parser's error.
         self.unparsed: dict[str, Exception] = {}
+        # What was consulted of the files' content, which tells whether an edit matters.
+        self.files_read: set[str] = set()
+        self.words_sought: dict[str, bool] = {}
         self._named: dict[str, list[str]] = {}
         self._plain_folders: dict[str, bool] = {}
 
@@ -58,6 +62,7 @@ class Repository:
 
     def read(self, path: str) -> str:
         """Return a file's text, which is empty if there is no such file."""
+        self.files_read.add(path)
         # Resolving every path took 40% of the time to read 1,000 rules, and few files need it.
         if self._is_plain_folder(posixpath.dirname(path)):
             whole = f"{self._ctx.root}/{path}"
@@ -65,6 +70,8 @@ class Repository:
                 if stat.S_ISREG(os.lstat(whole).st_mode):
                     with open(whole, "rb", buffering=0) as file:
                         return file.read().decode(errors="replace")
+        if self.is_link(path):
+            self.files_read.add(self.target_of(path))
         return worktree.read(self._ctx, path).decode(errors="replace")
 
     def _is_plain_folder(self, folder: str) -> bool:
@@ -77,6 +84,18 @@ class Repository:
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(f"{self._ctx.root}/{path}")
+
+    def target_of(self, link: str) -> str:
+        """Return the path that a link leads to."""
+        target = os.path.relpath(os.path.realpath(self._ctx.root / link), self._ctx.root)
+        return target.replace(os.sep, "/")
+
+    def has_word(self, word: str) -> bool:
+        """Return whether a script, a hook or the code has a word, in any letter case."""
+        if word not in self.words_sought:
+            excluded = [f":(exclude){glob}" for glob in _NOT_CODE]
+            self.words_sought[word] = bool(self.history.ask("grep", "-Iilw", word, "--", *excluded))
+        return self.words_sought[word]
 
     def read_each(self, paths: Sequence[str]) -> Iterator[bytes]:
         """Yield the bytes of each of many files."""

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from akinator.stale import change_log
+from akinator.stale import change_log, finders
 from akinator.stale.current import stale_statements
 from akinator.stale.repository import Repository
 from akinator.store.context import Context
@@ -151,3 +151,32 @@ def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypat
     assert len(stale_statements(Context(stale.path))) == len(ALL)
     # The other file is where the class that took the old one's place was last seen.
     assert (read, walks) == (["src/new.py", "src/jobs.py"], [head])
+
+
+def test_an_edit_of_code_reruns_only_the_search_for_names(stale, monkeypatch):
+    before = stale_statements(Context(stale.path))
+    monkeypatch.setattr(finders, "OTHER_FINDERS", [])
+    stale.write("src/jobs.py", "class SyncJob:\n    pass\n")
+    after = stale_statements(Context(stale.path))
+    assert after == [finding for finding in before if finding.name != "SyncJob"]
+
+
+def test_an_edit_of_a_manifest_that_is_code(repo):
+    repo.write("AGENTS.md", "# Guide\n\n- This project uses Elixir 1.15.\n")
+    repo.write("mix.exs", 'def project do\n  [\n    elixir: "~> 1.15"\n  ]\nend\n')
+    repo.commit("Start")
+    assert blamed(repo.path) == {}
+    repo.write("mix.exs", 'def project do\n  [\n    elixir: "~> 1.18"\n  ]\nend\n')
+    assert blamed(repo.path) == {"Elixir 1.15": ""}
+    repo.git("checkout", "mix.exs")
+    assert blamed(repo.path) == {}
+
+
+def test_an_edit_that_takes_a_dropped_tool_out_of_the_code(repo):
+    repo.write("AGENTS.md", "# Guide\n\n- Tests run with Jest.\n")
+    repo.write("package.json", '{"devDependencies": {"vitest": "^1"}}')
+    repo.write("test.sh", "jest\n")
+    repo.commit("Start")
+    assert [finding.possible for finding in stale_statements(Context(repo.path))] == [True]
+    repo.write("test.sh", "vitest\n")
+    assert [finding.possible for finding in stale_statements(Context(repo.path))] == [False]

@@ -24,13 +24,25 @@ def find_symbols(statements: Sequence[StatementLine], repository: Repository) ->
     unused = usage.unused({each.identifier for each in named}, homes)
     missing = [each for each in named if each.identifier in unused]
     # History is dear, so it is not searched for a name that is only ever an example.
-    claimed = {each.identifier for each in missing if _presence(each) == "present"}
+    claimed = _claimed(missing)
     wanted = [
         each for each in missing if each.identifier in claimed and _presence(each) != "unclaimed"
     ]
     if wanted:
         yield from _once_defined(repository, usage, wanted)
     usage.save()
+
+
+def _claimed(missing: list[Named]) -> set[str]:
+    """Return the identifiers that some line gives as there today."""
+    claimed: set[str] = set()
+    for named in missing:
+        # No line of a page for others does, and such pages can be nearly all.
+        if named.identifier in claimed or named.statement.page.is_for_others:
+            continue
+        if _presence(named) == "present":
+            claimed.add(named.identifier)
+    return claimed
 
 
 def _presence(named: Named) -> Presence:

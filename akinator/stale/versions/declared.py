@@ -60,6 +60,8 @@ class DeclaredVersions:
 
     def __init__(self, repository: Repository) -> None:
         self.manifests = Manifests(repository)
+        # Many statements ask about the same old versions.
+        self._versions: dict[tuple[Manifests, str], list[Requirement]] = {}
 
     @cached_property
     def readers(self) -> dict[str, ManifestReader]:
@@ -91,7 +93,9 @@ class DeclaredVersions:
 
     def in_version(self, manifests: Manifests, path: str, key: str) -> list[Requirement]:
         """Return what some version of a manifest asks of one thing."""
-        requirements = self.readers[path].read(manifests, path)
+        if (manifests, path) not in self._versions:
+            self._versions[manifests, path] = list(self.readers[path].read(manifests, path))
+        requirements = self._versions[manifests, path]
         return [requirement for requirement in requirements if key in keys_of(requirement.name)]
 
 

@@ -46,7 +46,6 @@ _NAME = re.compile(rf"(?<![\w./@-])(?:{'|'.join(sorted(_KNOWN))})(?![\w/-]|\.\w)
 _FOR_THOSE_WHO_USE = r"\(for \w+\)|\b(?:if|when) (?:you use|using)\b"
 # Each manifest's history has to be read, and the outer ones hold the project's tools.
 _MOST_MANIFESTS = 6
-_NOT_CODE = ("*.md", "*.mdc", "*.mdx", "*.txt", "*lock*", ".*rules", ".*ignore", "docs", "specs")
 
 
 class _Absence(NamedTuple):
@@ -122,14 +121,9 @@ def _absence(name: str, declared: DeclaredVersions, history: ManifestHistory) ->
     rivals = [rival for rival in _rivals_of(name) if declared.governing(key_of(rival), "")]
     if not dropping and not rivals:
         return None
-    return _Absence(dropping, rivals, _is_in_code(name, declared.manifests))
+    # A tool that scripts still name may come from elsewhere.
+    return _Absence(dropping, rivals, declared.manifests.repository.has_word(name))
 
 
 def _rivals_of(name: str) -> list[str]:
     return [rival for names in _RIVALS if name in map(str.lower, names) for rival in names]
-
-
-def _is_in_code(name: str, manifests: Manifests) -> bool:
-    """Return whether scripts, hooks or code still name a tool, which may come from elsewhere."""
-    excluded = [f":(exclude){glob}" for glob in _NOT_CODE]
-    return bool(manifests.repository.history.ask("grep", "-Iilw", name, "--", *excluded))

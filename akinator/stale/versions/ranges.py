@@ -1,11 +1,13 @@
 """Version ranges, in the notations of all ecosystems."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 Version = tuple[int, ...]
 
 _CLAUSE = re.compile(r"(\^|~>|~=|~|[<>=!]=?=?)?\s*v?(\d{1,9}(?:\.\d{1,9})*)([\w.*+-]*)")
+_RANGES_KEPT = 4096
 
 
 class VersionRange(NamedTuple):
@@ -36,6 +38,8 @@ def compare(first: Version, second: Version) -> int:
     return 0
 
 
+# Each old version of a manifest repeats nearly all the requirements of the next.
+@lru_cache(maxsize=_RANGES_KEPT)
 def parse_ranges(text: str, *, short_tilde: bool = False) -> list[VersionRange]:
     """Return the alternatives of a requirement, or none if it is a tag, a path or a variable.
 
