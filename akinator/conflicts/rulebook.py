@@ -20,7 +20,9 @@ from akinator.formats.scope import globs, overlap
 from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
 from akinator.model.findings import Finding
+from akinator.model.paths import is_past_or_future
 from akinator.sources.adr import DecisionRecords
+from akinator.sources.imported import ImportedFiles
 from akinator.sources.registry import source_of
 from akinator.store.context import Context
 
@@ -241,8 +243,15 @@ def _genre(rule: Rule) -> Genre:
     return "guide" if has_sections else "rule"
 
 
+def _tells_of_other_times(rule: Rule) -> bool:
+    """Return whether a file is a changelog or the like, which a guide imports as background."""
+    return rule.source == ImportedFiles.name and is_past_or_future(rule.file)
+
+
 def _why_set_aside(one: Rule, other: Rule) -> str:
     """Return why two files never bind the same work at once, or the empty text."""
+    if _tells_of_other_times(one) or _tells_of_other_times(other):
+        return "a changelog or a plan tells of other times"
     if one is other:
         return ""
     if one.on_request or other.on_request:

@@ -103,6 +103,8 @@ def test_an_item_that_may_be_the_mistake_or_its_remedy_makes_no_conflict(item):
         ("Use Apollo for data fetching.", "Use useResource for data fetching."),
         ("Only tickets go in the queue - never drafts.", "Label every draft."),
         ("A plugin must be bundled, and is then not a dependency.", "Declare every dependency."),
+        ("Never rely on fixtures; create and delete rows in tests.", "Never rely on fixtures."),
+        ("We added jobs that are quick and do not take the row lock.", ALWAYS),
         ("Tags are pushed by the release managers only.", "Push tags with `--follow-tags`."),
     ],
 )
@@ -208,3 +210,10 @@ def test_a_guide_in_the_rules_folder_is_prose_unless_it_is_a_numbered_record(rep
     assert repo.json("conflicts") == []
     repo.write("rules/02-images.md", text)
     assert len(repo.json("conflicts")) == 1
+
+
+@pytest.mark.parametrize(("page", "conflicts"), [("CHANGELOG.md", 0), ("docs/locks.md", 1)])
+def test_an_imported_changelog_tells_of_other_times(repo, page, conflicts):
+    repo.write("CLAUDE.md", f"- {ALWAYS}\n\nSee @{page}\n")
+    repo.write(page, f"# Locks\n\n- {NEVER}\n")
+    assert len(repo.json("conflicts")) == conflicts

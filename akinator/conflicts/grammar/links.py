@@ -74,6 +74,10 @@ def _borrow_label(frame: Frame, label: list[Token]) -> None:
 
 def _borrow_from_previous(clause: Clause, frame: Frame, previous: Frame) -> None:
     """Give a frame the thing, the verb or the actor that only the clause before it names."""
+    # In "never use fixtures; create and delete rows", nobody is told to create fixtures.
+    is_remedy = frame.wanted and frame.has_verb and not previous.wanted
+    if is_remedy and not frame.refers_back and not frame.nouns("thing"):
+        return
     needs_thing = frame.refers_back or not frame.verbs or not frame.wanted
     if needs_thing and not frame.nouns("thing"):
         if things := previous.nouns("thing"):

@@ -5,6 +5,7 @@ The ledger's own rules list their mandates, so they are taken at their word and 
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -60,6 +61,8 @@ def doubt_descriptions(
         if at > 0 and _leans_on_previous(clause, frame):
             # "Use a queue, no polling" bans polling. "The lightest chart, no proxy" bans nothing.
             is_order = is_order and not frames[at - 1].describes
+        elif at > 0 and _continues_description(clauses[at - 1], clause):
+            is_order = False
         elif clause.link != "instead":
             is_order = _gives_order(clause.tokens, frame)
         claims = by_clause[at]
@@ -87,6 +90,14 @@ def _leans_on_previous(clause: Clause, frame: Frame) -> bool:
     if clause.tokens[0].lower == "never":
         return not frame.has_verb
     return _is_bare_denial(clause.tokens)
+
+
+def _continues_description(previous: Clause, clause: Clause) -> bool:
+    """Return whether a clause is the end of "jobs that are read-only and do not lock rows"."""
+    if clause.link != "and" or clause.tokens[0].lower not in ("do not", "don't"):
+        return False
+    words = pairwise(previous.tokens)
+    return any(one.lower in ("that", "which") and other.part == "be" for one, other in words)
 
 
 def _is_bare_denial(tokens: list[Token]) -> bool:
