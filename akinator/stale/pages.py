@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from akinator.model.documents import Rule
+from akinator.model.paths import is_past_or_future
 from akinator.sources.registry import source_of
 from akinator.stale.repository import Repository
 from akinator.stale.statements import InstructionPage, StatementLine, read_statements
@@ -19,12 +20,6 @@ _SAMPLE_FOLDER = re.compile(
 _ARCHIVE_FOLDER = re.compile(
     r"(?i)(?:^|/)[._]*(?:archive[sd]?|attic|deprecated|graveyard|obsolete|old|retired)_*/"
     r"|(?:^|/)[._][\w-]*backups?/"
-)
-# A rule may import these. In a tool's hidden folder, `migration.md` is a rule about migrations.
-_PAST_OR_FUTURE = re.compile(
-    r"(?i)(?:[^./][^/]*/)*(?:(?:plans?|proposals|rfcs|changelogs?|release[-_]notes)/.*"
-    r"|(?:change(?:log|s)|history|news|release(?:s|[-_]?notes)|migrati(?:on|ng)(?:[-_]guide)?"
-    r"|upgrad(?:e|ing)(?:[-_]guide)?|roadmap|plan|todo)\.\w+)"
 )
 
 
@@ -78,7 +73,7 @@ def _copilot_guides_in_packages(repository: Repository) -> Iterator[InstructionP
 
 def _is_aside(file: str, home: str) -> bool:
     """Return whether a rule file is a sample, is put away, came with a skill, or is a record."""
-    if _PAST_OR_FUTURE.fullmatch(file):
+    if is_past_or_future(file):
         return True
     return _is_sample(home) or _is_archived(file) or bool(_INSTALLED_SKILL.match(f"{home}/"))
 
