@@ -37,11 +37,12 @@ def vet(ctx: Context, file: str, before: str, after: str) -> Told:
 def review(ctx: Context, session: str, files: Sequence[str]) -> Told:
     """Return the matches that edited files have gained since the last commit, each only once.
 
-    A file that is too large to be checked is named too, for the agent and for its user.
+    What cannot be checked is named too, for the agent and for its user.
     """
     paths = [_real_path(ctx, file) for file in files]
     violations = [each for path in paths for each in _uncommitted(ctx, path)]
     unchecked = [warning for path in paths if (warning := _warning_of_size(ctx, path))]
+    unchecked += [warning for path in paths for warning in _warnings_of_unparsed(ctx, path)]
     if not violations and not unchecked:
         return Told()
     with memory.remembered(ctx.location, session) as state:
@@ -77,6 +78,30 @@ def _warning_of_size(ctx: Context, path: str) -> str:
     if path not in search.unsearched:
         return ""
     return f"{path} was not checked for all that its rules forbid: {search.unsearched[path]}."
+
+
+def _warnings_of_unparsed(ctx: Context, path: str) -> list[str]:
+    """Return words on the uncommitted lines of a template that may match a `code` pattern."""
+    rules = [rule for rule in _forbidding(ctx, path) if rule.in_force]
+    if not rules or ctx.location.top is None:
+        return []
+    from akinator.patterns.templates import unparsed_languages
+
+    if not unparsed_languages(path):
+        return []
+    from akinator.patterns.coverage import PatternRules
+    from akinator.patterns.search import unparsed
+    from akinator.patterns.tree import search_tree
+
+    doubts = search_tree(ctx, PatternRules(ctx.config, rules), [path]).unparsed
+    if not doubts:
+        return []
+    from akinator.rules.violations import doubt_on
+
+    [committed] = ctx.git.contents([f"HEAD:./{path}"])
+    old = {each.text for each in unparsed(rules, path, committed or b"")}
+    new = [each for each in doubts if each.text not in old]
+    return [f"{path}:{each.line} {doubt_on(each)}" for each in new[:_MOST_NAMED]]
 
 
 def _real_path(ctx: Context, file: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from akinator.formats.markdown.code import span
 from akinator.formats.secrets import redact
 from akinator.model.documents import Failure, Rule
-from akinator.model.patterns import Forbidden
+from akinator.model.patterns import Forbidden, Violation
 from akinator.model.results import clipped
 from akinator.rules import links
 from akinator.rules.chains import predecessors, rules_with_ids
@@ -36,6 +36,14 @@ def explain(ctx: Context, rule: Rule, pattern: Forbidden) -> Explanation:
     first = failures[0]
     text += f" It comes from {first.id}: {_sentence(redact(first.title))}"
     return Explanation(mandate, first.id, text)
+
+
+def doubt_on(line: Violation) -> str:
+    """Return what to say of a line that may match, in code that cannot be parsed."""
+    return (
+        f"may hold {quoted(line.pattern)}, which {line.rule} forbids, "
+        "but the code there cannot be parsed."
+    )
 
 
 def quoted(pattern: Forbidden) -> str:

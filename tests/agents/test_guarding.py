@@ -88,6 +88,18 @@ def test_a_large_file_is_checked_as_far_as_it_can_be_and_the_rest_is_said(repo, 
     assert "it is over the limit" in told()
 
 
+def test_a_new_line_that_may_match_in_unparsed_code_is_named(repo):
+    def told():
+        return answer(repo, "PostToolUse", "Edit", file_path="a.haml").get("additionalContext", "")
+
+    repo.write("rules/08.md", '---\nforbid: [{code: "raw($A)"}]\n---\nAlways escape.\n')
+    repo.write("a.haml", "= raw old\n")
+    repo.commit()
+    assert "may hold" not in told()
+    repo.write("a.haml", "= raw old\n= raw new\n")
+    assert "a.haml:2 may hold `raw($A)`" in told()
+
+
 def test_what_a_renamed_file_held_before_is_not_reported(repo):
     def told(file):
         return answer(repo, "PostToolUse", "Edit", file_path=file).get("additionalContext", "")

@@ -19,7 +19,7 @@ from akinator.patterns.coverage import PatternRules
 from akinator.patterns.search import hits
 from akinator.patterns.tree import TreeSearch, search_tree
 from akinator.rules import waivers
-from akinator.rules.violations import Explanation, explain, quoted
+from akinator.rules.violations import Explanation, doubt_on, explain, quoted
 from akinator.store.context import Context
 
 if TYPE_CHECKING:
@@ -199,10 +199,8 @@ def _unparsed_counts(search: TreeSearch) -> Iterator[Finding]:
 
 
 def _unparsed(doubt: Violation, lines: str) -> Finding:
-    message = (
-        f"{lines} may hold {quoted(doubt.pattern)}, which {doubt.rule} forbids, but the code here "
-        "cannot be parsed. Read it, or give the rule a `text` or `regex` pattern too."
-    )
+    remedy = "Read it, or give the rule a `text` or `regex` pattern too."
+    message = f"{lines} {doubt_on(doubt)} {remedy}"
     return replace(UNSEARCHED_FILE.finding(doubt.file, doubt.line, message), rule=doubt.rule)
 
 
