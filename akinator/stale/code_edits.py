@@ -10,12 +10,14 @@ from collections.abc import Callable
 
 import msgspec
 
+from akinator.model import ids
 from akinator.model.findings import Finding
 from akinator.stale.position import work_tree_key
 from akinator.stale.repository import Repository
 from akinator.stale.symbols.code import is_code
 from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
+from akinator.store.tree_status import PendingFile
 
 _NAME = "stale-beside-code"
 
@@ -35,14 +37,15 @@ def across_code_edits(
     history = repository.history
     if not history.position.head:
         return find()
-    edits = {
-        file
-        for file in history.pending
-        if file.old_blob and not file.is_removed and is_code(file.path)
-    }
+    edits = _code_edits(history.pending)
     edited = {os.fsencode(file.path) for file in edits}
     other_changes = [file for file in history.pending if file not in edits]
-    key = f"{ctx.index.need(*DOCUMENTS)} {work_tree_key(ctx, history.position, other_changes)}"
+    new_files = sorted(file.path for file in edits if not file.old_blob)
+    key = ids.digest(
+        ctx.index.need(*DOCUMENTS),
+        work_tree_key(ctx, history.position, other_changes),
+        ascii(new_files),
+    )
 
     kept = ctx.index.recall(_NAME, _KeptFindings, key)
     if kept is not None and _still_holds(kept, edited, repository):
@@ -55,6 +58,15 @@ def across_code_edits(
     if edited.isdisjoint(code_read):
         ctx.index.remember(_NAME, _KeptFindings(findings, code_read, repository.words_sought), key)
     return findings
+
+
+def _code_edits(pending: list[PendingFile]) -> set[PendingFile]:
+    """Return the changed code files whose content matters only to a finder that reads them."""
+    edits = {file for file in pending if is_code(file.path) and not file.is_removed}
+    if any(file.is_removed for file in pending):
+        # A new file's content decides whether it is a removed one under another name.
+        return {file for file in edits if file.old_blob}
+    return edits
 
 
 def _still_holds(kept: _KeptFindings, edited: set[bytes], repository: Repository) -> bool:

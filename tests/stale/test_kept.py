@@ -180,3 +180,15 @@ def test_an_edit_that_takes_a_dropped_tool_out_of_the_code(repo):
     assert [finding.possible for finding in stale_statements(Context(repo.path))] == [True]
     repo.write("test.sh", "vitest\n")
     assert [finding.possible for finding in stale_statements(Context(repo.path))] == [False]
+
+
+def test_a_new_file_that_is_edited_into_a_moved_one(stale):
+    stale.write("AGENTS.md", "# Guide\n\n- Read `src/jobs.py`.\n")
+    stale.commit("Point to the jobs")
+    moved = (stale.path / "src/jobs.py").read_text()
+    (stale.path / "src/jobs.py").unlink()
+    stale.write("lib/jobs.py", "")
+    assert [finding.replacement for finding in stale_statements(Context(stale.path))] == [""]
+    stale.write("lib/jobs.py", moved)
+    [finding] = stale_statements(Context(stale.path))
+    assert finding.replacement == "lib/jobs.py"
