@@ -27,13 +27,11 @@ def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
     """Return the statements of every page. A file with several names is read once."""
     rules = ctx.docs.rules()
     enforcement = {rule.file: _enforcement_lines(rule) for rule in rules}
+    records = [*_rules(rules), *_lessons(ctx)]
+    # Opening 20,000 files takes several times as long as this.
+    indexed = ctx.docs.texts(page.file for page in records)
     pages: dict[str, InstructionPage] = {}
-    for page in [
-        *_copilot_guides_in_packages(repository),
-        *_rules(rules),
-        *_lessons(ctx),
-        *_skills(repository),
-    ]:
+    for page in [*_copilot_guides_in_packages(repository), *records, *_skills(repository)]:
         if repository.is_link(page.file):
             # A finding names the file that has to be edited.
             target = repository.target_of(page.file)
@@ -42,7 +40,8 @@ def all_statements(ctx: Context, repository: Repository) -> list[StatementLine]:
             pages[page.file] = page
     statements = []
     for file, page in pages.items():
-        statements += read_statements(page, repository.read(file), enforcement.get(file, ()))
+        text = indexed.get(file) or repository.read(file)
+        statements += read_statements(page, text, enforcement.get(file, ()))
     return statements
 
 
@@ -110,7 +109,7 @@ def _is_archived(path: str) -> bool:
 
 def _is_copied_in(repository: Repository, skill: str, home: str) -> bool:
     """Return whether a skill has a licence of its own, or an installer has pinned it."""
-    if re.search(r"(?m)^license:", repository.read(skill)):
+    if "\nlicense:" in f"\n{repository.read(skill)}":
         return True
     name = posixpath.basename(posixpath.dirname(skill))
     return f'"{name}"' in repository.read(posixpath.join(home, "skills-lock.json"))

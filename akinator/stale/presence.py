@@ -83,19 +83,22 @@ def presence(statement: StatementLine, name: str, *, is_file: bool = True) -> Pr
     :param is_file: Whether "write" or "create" may mean that it is yet to be made. Before the name
         of a class, they say what it is for.
     """
-    if is_placeholder(name) or is_history(statement, name):
+    if is_placeholder(name):
         return "unclaimed"
-    before, after = _sentence(statement, name)
+    sentence = _sentence(statement, name)
+    if _tells_history(sentence):
+        return "unclaimed"
+    before, after = sentence
     clause = re.split(_NEW_ORDER, before)[-1]
     if re.search(_BAN, clause):
         return "unclaimed"
-    if is_example(statement, name):
+    if statement.page.is_for_others or _gives_example(sentence):
         return "doubtful"
     if is_file and re.search(_TO_CREATE, clause) and not re.search(_AS_MEANS, clause):
         return "doubtful"
     if re.search(_UNSURE, f"{before} {after}") or re.search(_UNSURE, statement.text):
         return "doubtful"
-    if statement.page.is_for_others or re.search(_DOUBTFUL_SECTION, _above(statement)):
+    if re.search(_DOUBTFUL_SECTION, _above(statement)):
         return "doubtful"
     return "present"
 
@@ -107,7 +110,11 @@ def is_placeholder(name: str) -> bool:
 
 def is_history(statement: StatementLine, name: str) -> bool:
     """Return whether the sentence itself says that something is gone."""
-    before, after = _sentence(statement, name)
+    return _tells_history(_sentence(statement, name))
+
+
+def _tells_history(sentence: _Sentence) -> bool:
+    before, after = sentence
     if re.search(_HISTORY_BEFORE, before) or re.match(_HISTORY_AFTER, after):
         return True
     return bool(re.search(_HISTORY, f"{before} {after}"))
@@ -115,8 +122,12 @@ def is_history(statement: StatementLine, name: str) -> bool:
 
 def is_example(statement: StatementLine, name: str) -> bool:
     """Return whether the sentence gives the name as one of a kind."""
+    return _gives_example(_sentence(statement, name))
+
+
+def _gives_example(sentence: _Sentence) -> bool:
     # Examples in brackets end with them.
-    before = re.sub(r"\([^()]*\)", "", _sentence(statement, name).before)
+    before = re.sub(r"\([^()]*\)", "", sentence.before)
     return bool(re.search(_EXAMPLE, before))
 
 

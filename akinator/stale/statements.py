@@ -114,7 +114,9 @@ def _visible(text: str) -> str:
     text = frontmatter.unix(text)
     body = frontmatter.body(text)
     blanked = "\n" * (text.count("\n") - body.count("\n"))
-    return blanked + _COMMENT.sub(_without_comment, body)
+    if "<!--" in body:
+        body = _COMMENT.sub(_without_comment, body)
+    return blanked + body
 
 
 def _without_comment(comment: re.Match[str]) -> str:
@@ -140,6 +142,7 @@ class _BlockReader:
     def __init__(self) -> None:
         self.blocks: list[StatementPassage] = []
         self._headings: list[_Opener] = []
+        self._titles: tuple[str, ...] = ()  # of those headings
         self._items: list[_Opener] = []
         self._paragraph: list[str] = []
         self._open: list[str] | None = None
@@ -162,9 +165,9 @@ class _BlockReader:
             self._open_paragraph(number, line)
 
     def _add(self, number: int, lines: list[str], lead_in: str, language: str = "") -> None:
-        headings = tuple(heading.text for heading in self._headings)
         is_fence = bool(self._fence_mark)
-        self.blocks.append(StatementPassage(lines, number, headings, lead_in, is_fence, language))
+        block = StatementPassage(lines, number, self._titles, lead_in, is_fence, language)
+        self.blocks.append(block)
         self._open = lines
 
     def _read_in_fence(self, line: str) -> None:
@@ -186,8 +189,10 @@ class _BlockReader:
     def _read_heading(self, number: int, heading: re.Match[str]) -> None:
         level = len(heading["level"])
         self._headings = [above for above in self._headings if above.depth < level]
+        self._titles = tuple(above.text for above in self._headings)
         self._add(number, [heading.string], "")
         self._headings.append(_Opener(level, heading["title"]))
+        self._titles += (heading["title"],)
         self._items = []
         self._paragraph = []
         self._open = None

@@ -119,6 +119,13 @@ class Documents(Links):
                  JOIN doc_words ON doc_words.rowid = n WHERE id = ? AND path = ?"""
         return self._column(sql, document.id, document.file)[0]
 
+    def texts(self, files: Iterable[str]) -> dict[str, str]:
+        """Return the whole of each of these files that holds a record, by its path."""
+        self._index.need(*DOCUMENTS)
+        sql = """SELECT path, whole FROM files CROSS JOIN doc_words ON doc_words.rowid = n
+                 WHERE path IN (SELECT value FROM json_each(?))"""
+        return dict(self._index.query(sql, as_json(files)))
+
     def _governing(
         self, record_type: str, paths: Sequence[str], *, with_unscoped: bool = True
     ) -> list[Rule | Knowledge]:
