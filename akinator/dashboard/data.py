@@ -212,7 +212,7 @@ def _note_what_cards_lack(
     in_log = sum(kinds.total() for kinds in logged.values())
     cuts.note("log records", shown=held, total=in_log, rest="log")
     whole = sum(not card.is_cut for card in records.values())
-    cuts.note("texts in full", shown=whole, total=len(records), rest="show ID")
+    cuts.note("whole texts", shown=whole, total=len(records), rest="show ID")
 
 
 def _chains(ctx: Context, records: dict[str, Card]) -> list[list[str]]:

@@ -83,9 +83,9 @@ def test_a_long_text_is_cut_at_a_line(repo):
     data = repo.json("dashboard-data")
     card = data["records"]["rule/01"]
     assert card["is_cut"] and card["text"].endswith("A line.") and len(card["text"]) <= 40_000
-    assert [cut["what"] for cut in data["left_out"]] == ["texts in full"]
+    assert [cut["what"] for cut in data["left_out"]] == ["whole texts"]
     told = repo.run("dashboard").err
-    assert "The page has 0 of 1 texts in full. For the rest: akinator show ID" in told
+    assert "The page has 0 of 1 whole texts. For the rest: akinator show ID" in told
 
 
 def test_a_text_of_one_long_line_keeps_its_start(repo):
