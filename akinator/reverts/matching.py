@@ -105,14 +105,22 @@ class Matcher:
                 yield found
 
     @cached_property
+    def _added_by_file(self) -> list[_Addition]:
+        return [_Addition(diff, lines.fingerprints(diff.path, diff.added)) for diff in self._diffs]
+
+    @cached_property
+    def _added(self) -> frozenset[int]:
+        """The fingerprints of the added lines, those that only move among them."""
+        return frozenset(mark for addition in self._added_by_file for mark in addition.numbers)
+
+    @cached_property
     def _additions(self) -> dict[int, list[_Addition]]:
         """The files that gain a line, by its fingerprint. A line that only moves is no gain."""
         moved = {
             mark for diff in self._diffs for mark in lines.fingerprints(diff.path, diff.removed)
         }
         additions = defaultdict(list)
-        for diff in self._diffs:
-            addition = _Addition(diff, lines.fingerprints(diff.path, diff.added))
+        for addition in self._added_by_file:
             for mark in addition.numbers.keys() - moved:
                 additions[mark].append(addition)
         return dict(additions)
@@ -126,9 +134,8 @@ class Matcher:
         return {diff.path for diff in self._diffs if diff.is_deleted}
 
     def _is_worth_a_look(self, revert: PastRevert) -> bool:
-        files = revert.files or []
-        shared = sum(len(file.lines & self._gained) for file in files)
-        return shared > 0 and shared >= _WORTH_A_LOOK * sum(len(file.lines) for file in files)
+        # The first test nearly always fails, which spares reading the lines that were removed.
+        return _has_enough_of(self._added, revert) and _has_enough_of(self._gained, revert)
 
     def _judge(self, revert: PastRevert) -> Return | None:
         """Return what the change restores of a revert, or None if that is too little."""
@@ -218,6 +225,13 @@ class Matcher:
         for path, blob in zip(unread, blobs, strict=True):
             known[path] = _Content(commit, path, blob)
         return [known[path] for path in paths]
+
+
+def _has_enough_of(marks: frozenset[int], revert: PastRevert) -> bool:
+    """Return whether some fingerprints hold enough of a revert's lines to ask git about it."""
+    files = revert.files or []
+    shared = sum(len(file.lines & marks) for file in files)
+    return shared > 0 and shared >= _WORTH_A_LOOK * sum(len(file.lines) for file in files)
 
 
 def _are_alike(then: _Content, now: _Content) -> bool:
