@@ -83,6 +83,7 @@ class Collection(NamedTuple):
 OWN = Layout("own rules", "rules/{}-rule.md", "scope", "Mandatory rules")
 OTHER = Layout("other tools' files", ".cursor/rules/{}.mdc", "globs", "Rules")
 
+PAIR_FILES = ("held-out.jsonl", "tuning.jsonl")
 # Each floor is the measured figure, rounded down. The result does not vary from run to run.
 FLOORS = {
     ("held-out.jsonl", OWN): Floors(precision=0.97, recall=0.75, recall_with_weaker=0.90),
@@ -205,7 +206,7 @@ def main() -> int:
     parser.add_argument("--misses", action="store_true", help="list the pairs judged wrongly")
     arguments = parser.parse_args()
 
-    files = arguments.files or sorted(Path(__file__).parent.glob("*.jsonl"))
+    files = arguments.files or [Path(__file__).with_name(name) for name in PAIR_FILES]
     needed = []
     if arguments.samples:
         files.append(arguments.samples / "conflict-pairs.jsonl")
