@@ -20,7 +20,7 @@ from akinator.formats.scope import globs, overlap
 from akinator.model import ids
 from akinator.model.documents import Mandate, Rule
 from akinator.model.findings import Finding
-from akinator.model.paths import is_past_or_future
+from akinator.model.paths import is_past_or_future, is_vendored
 from akinator.sources.adr import DecisionRecords
 from akinator.sources.imported import ImportedFiles
 from akinator.sources.registry import source_of
@@ -252,6 +252,8 @@ def _why_set_aside(one: Rule, other: Rule) -> str:
     """Return why two files never bind the same work at once, or the empty text."""
     if _tells_of_other_times(one) or _tells_of_other_times(other):
         return "a changelog or a plan tells of other times"
+    if is_vendored(one.file) or is_vendored(other.file):
+        return "a vendored file speaks for another project"
     if one is other:
         return ""
     if one.on_request or other.on_request:

@@ -217,3 +217,36 @@ def test_an_imported_changelog_tells_of_other_times(repo, page, conflicts):
     repo.write("CLAUDE.md", f"- {ALWAYS}\n\nSee @{page}\n")
     repo.write(page, f"# Locks\n\n- {NEVER}\n")
     assert len(repo.json("conflicts")) == conflicts
+
+
+@pytest.mark.parametrize(
+    ("one", "doubtful", "firm"),
+    [
+        ("Never use `@Input()`.", "Use `input()`.", "Use `@Input`."),
+        ("Never use `Object`.", "Use `object`.", "Use `Object`."),
+        ("Use inline CSS sparingly.", "Use inline CSS for demos.", "Always use inline CSS."),
+        ("Log errors early.", "Log expected errors as warnings, not errors.", "Never log errors."),
+        ("Add `noqa` only when lint fails.", "Add `noqa`.", "Always add `noqa`."),
+        (ALWAYS, "It has readers, but they never take the row lock.", NEVER),
+        ("Run `yarn release`.", "Publish the release on npm.", "Install dependencies with npm."),
+        ("Run `yarn release`.", "Once the job is done, check NPM to see that it ran.", "Use npm."),
+        (
+            "Store the audit checklist in `~/.claude/audit.md`.",
+            "Store the audit checklist in `~/.codex/audit.md`.",
+            "Store the audit checklist in `docs/audit.md`.",
+        ),
+        (
+            ("Take the row lock.", "Billing"),
+            ("Do not take the row lock.", "Reports"),
+            ("Do not take the row lock.", "Billing jobs"),
+        ),
+    ],
+)
+def test_a_doubtful_match_is_weaker_and_its_firm_twin_is_a_conflict(one, doubtful, firm):
+    assert (tier(one, doubtful), tier(one, firm)) == ("possible", "conflict")
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("vendor/lib", "possible"), ("lib", "conflict")])
+def test_a_vendored_guide_speaks_for_another_project(repo, folder, expected):
+    repo.write(f"{folder}/AGENTS.md", f"- {ALWAYS}\n- {NEVER}\n")
+    assert [match["tier"] for match in repo.json("conflicts", "--possible")] == [expected]

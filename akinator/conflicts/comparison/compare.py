@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from akinator.conflicts.comparison import alternatives, bounds, exact, gate, polarity, scores
 from akinator.conflicts.comparison.clash import FIRM, POSSIBLE, Clash
-from akinator.conflicts.grammar.claims import Choice, Claim, Limit, Stance, Stated
+from akinator.conflicts.grammar.claims import Choice, Claim, Force, Limit, Stance, Stated
 from akinator.conflicts.grammar.vocabulary import Vocabulary
 
 
@@ -26,11 +26,8 @@ def compare(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
     clash = _compare_alike(one, other, words)
     if clash is None:
         return None
-    leans_on_heading = clash.score < FIRM or _is_terse(one) or _is_terse(other)
-    if leans_on_heading and _sections_are_unrelated(one, other, words):
-        clash = clash.doubted(
-            scores.UNDER_UNRELATED_HEADINGS, "they stand under different headings"
-        )
+    if _sections_are_unrelated(one, other, words):
+        clash = _across_sections(clash, one, other)
     if clash.certain and (one.shaky or other.shaky):
         clash = clash.doubted(scores.MAY_NOT_BE_A_DEMAND, "one of them may not be a demand")
     if clash.certain:
@@ -57,6 +54,17 @@ def _compare_alike(one: Claim, other: Claim, words: Vocabulary) -> Clash | None:
     if isinstance(one, Stated) and isinstance(other, Stated):
         return exact.compare(one, other)
     return None
+
+
+def _across_sections(clash: Clash, one: Claim, other: Claim) -> Clash:
+    """Return a clash between two sections of a guide, each of which may speak only of its topic."""
+    # A tool or a number is the same under any heading. An order leaves its section only if it says
+    # "always" or "never".
+    insists = Force.ABSOLUTE in (one.force, other.force)
+    is_local_order = clash.kind == "polarity" and not insists
+    if clash.score < FIRM or is_local_order or _is_terse(one) or _is_terse(other):
+        return clash.doubted(scores.UNDER_UNRELATED_HEADINGS, "they stand under different headings")
+    return clash
 
 
 def _is_terse(claim: Claim) -> bool:

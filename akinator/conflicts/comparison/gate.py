@@ -26,6 +26,8 @@ _NO_QUANTITY = "a number may only name something"
 _OTHER_SENSE = "a word may have another sense"
 _NO_SUBJECT = "they may measure different things"
 _NOT_KNOWN_RIVALS = "the two may work together"
+_ROOM_IN_BAN = "the ban leaves room for it"
+_OUTSIDE_PROJECT = "both places are outside the project"
 _OTHER_DECISION = "a decision record may speak only of its own subject"
 
 # These have the term of a rival, but "CamelCase" is said of either casing, and "spacing" of layout.
@@ -63,6 +65,8 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
             return _ONE_WORD
     if ban.genre == "decision" and _holds_only_for_its_record(ban):
         return _OTHER_DECISION
+    if _fits_room_in_ban(demand, ban):
+        return _ROOM_IN_BAN
     if clash.score >= FIRM or named_terms(demand) == named_terms(ban):
         return ""
     if in_decision:
@@ -77,6 +81,19 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
     return _OTHER_ACTION
 
 
+def _fits_room_in_ban(demand: Stance, ban: Stance) -> bool:
+    """Return whether the demand may be the case for which the ban leaves room.
+
+    "Sparingly" and "only when" both expect that some other line asks for the thing.
+    """
+    if demand.force == Force.ABSOLUTE:
+        return False
+    if ban.rival:
+        # "Prefer A to B" is against any B. "Log these as warnings, not errors" is about a few.
+        return bool(ban.unless)
+    return ban.force <= Force.SOFT
+
+
 def _holds_only_for_its_record(ban: Stance) -> bool:
     """Return whether a ban only says what one design does without, and leaves other designs free.
 
@@ -89,10 +106,14 @@ def _holds_only_for_its_record(ban: Stance) -> bool:
 
 def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
     if one.among in UNLISTED:
+        if _is_in_home_folder(one) and _is_in_home_folder(other):
+            return _OUTSIDE_PROJECT
         if _describes_only_way(one) or _describes_only_way(other):
             return _NOT_KNOWN_RIVALS
         return _NOT_KNOWN_RIVALS if _are_only_names(one, other) else ""
     if one.says.strip("`") in _UNCLEAR_PICKS or other.says.strip("`") in _UNCLEAR_PICKS:
+        return _OTHER_SENSE
+    if _is_named_in_passing(one, words) or _is_named_in_passing(other, words):
         return _OTHER_SENSE
     # Opposites such as "keep" and "delete" have no job that would say what they are about.
     are_plain_opposites = one.among in words.qualities and not words.jobs[one.among]
@@ -140,6 +161,18 @@ def _is_subject_of_both(word: Terms, demand: Stance, ban: Stance) -> bool:
     if (ban.case or ban.unless) and demand.force < Force.ABSOLUTE:
         return False
     return len(named_terms(demand)) == 1
+
+
+def _is_in_home_folder(choice: Choice) -> bool:
+    """Return whether the pick is a path such as `~/.claude/rules`, of which each tool has one."""
+    return choice.says.startswith("`~/")
+
+
+def _is_named_in_passing(choice: Choice, words: Vocabulary) -> bool:
+    """Return whether a product is not named for its job: "publish it on npm", "then check npm"."""
+    if choice.among not in words.products or choice.subject & words.jobs[choice.among]:
+        return False
+    return choice.role == "place" or (choice.terse and bool(choice.when))
 
 
 def _describes_only_way(choice: Choice) -> bool:

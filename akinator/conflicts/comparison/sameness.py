@@ -128,6 +128,9 @@ class _FullOverlap:
         # `scan` is not the last word of "security scans", even where the vocabulary equates them.
         if self._ban.code and self._is_part_of_plain_phrase():
             return StanceFit(scores.BANNED_CODE_AS_PLAIN_WORD, _OTHER_THING)
+        # `input()` is not `@Input()`, though the two have one term.
+        if anchor == demand.head and self._are_spelled_apart():
+            return StanceFit(scores.BANNED_CODE_SPELLED_OTHERWISE, _OTHER_THING)
         if len(self._banned) != 1 or anchor not in self._words.common:
             return None
         # One common word is often short for something that the page said earlier.
@@ -139,6 +142,12 @@ class _FullOverlap:
         if anchor in demand.heads:
             return StanceFit(scores.COMMON_WORD_IN_OTHER_USE, _OTHER_THING)
         return _NO_FIT
+
+    def _are_spelled_apart(self) -> bool:
+        """Return whether both heads are code, and differ in letter case or in a sigil."""
+        wanted = self._demand.code
+        banned = self._ban.code
+        return wanted != banned and wanted.lstrip("@").lower() == banned.lstrip("@").lower()
 
     def _is_part_of_plain_phrase(self) -> bool:
         """Return whether a ban's only word is, in the demand, one of several that are no names."""

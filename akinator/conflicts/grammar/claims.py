@@ -106,8 +106,8 @@ class Stance(_Claim, frozen=True, kw_only=True):
     listed: bool = False
     # The terms that are written as names.
     names: Terms = NO_TERMS
-    # The head is in backticks.
-    code: bool = False
+    # The head as it is spelled, if it is in backticks.
+    code: str = ""
 
 
 class Choice(_Claim, frozen=True, kw_only=True):

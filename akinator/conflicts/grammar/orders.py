@@ -26,6 +26,8 @@ _EXAMPLES_HEADING = re.compile(r"\W*(?:\w+ )?examples?\b", re.IGNORECASE)
 # These open a description whose subject is left out: "does not follow renames".
 _WITHOUT_SUBJECT = ("uses", "provides", "includes", "contains", "does not", "doesn't")
 _SHORTEST_SCALE = 3
+# A subject is among so many first words of its clause, as in "but they do not".
+_SUBJECT_WITHIN = 2
 
 
 def is_aside(text: str, heading: str, label: list[Token], tokens: list[Token]) -> bool:
@@ -114,6 +116,9 @@ def _has_own_verb(clause: Clause, frame: Frame) -> bool:
 def _gives_order(tokens: list[Token], frame: Frame) -> bool:
     """Return whether a clause, by itself, says what to do."""
     if tokens[0].lower in _WITHOUT_SUBJECT:
+        return False
+    # "They do not retry" tells of something that was named earlier, and binds nothing else.
+    if has_spelling(tokens[:_SUBJECT_WITHIN], ("they",)):
         return False
     if not frame.wanted:
         return _is_whole_ban(tokens, frame)

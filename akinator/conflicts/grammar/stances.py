@@ -120,7 +120,7 @@ def _stance(frame: Frame, nouns: Nouns, unless: Terms, words: Vocabulary) -> Sta
         sweeping=frame.sweeping,
         listed=len(frame.nouns("thing")) > 1,
         names=_names(nouns),
-        code=head is not None and head.code,
+        code=_code_spelling(head),
     )
 
 
@@ -192,6 +192,13 @@ def _conditions(frame: Frame, by_role: _TermsByRole) -> Terms:
 
 def _gist(nouns: Nouns) -> str:
     return text_of(nouns.get("verb", []) + nouns.get("thing", [])) or text_of(nouns["means"])
+
+
+def _code_spelling(head: Token | None) -> str:
+    """Return the name in a code span with its letter case and sigil: "@Input" for `@Input()`."""
+    if head is None or not head.code:
+        return ""
+    return head.text.strip("`<>/ ").removesuffix("()")
 
 
 def _force(frame: Frame) -> Force:
