@@ -5,7 +5,7 @@ python benchmarks/conflicts/score.py [FILE...] [--samples FOLDER] [--misses]
 Each pair is read twice: as two of the ledger's own rules that govern the same files, and as two
 rule files of another tool. A line of a file is {"a", "b", "conflict"}, and may add "heading_a" and
 "heading_b". The two files here are model-written and model-labelled. The scores were tuned on
-tuning.jsonl, and never on held-out.jsonl.
+tuning.jsonl. held-out.jsonl is only a floor: a change that falls below it is narrowed.
 
 The folder of samples holds other people's text, which is not in this repository:
 
