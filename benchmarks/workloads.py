@@ -129,7 +129,6 @@ def logging(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
         ),
         "trial": made(lambda: ledger.trial([subject.lesson]) and f"trial {subject.lesson} --stop"),
         "sync": fixed("sync"),
-        "scrub": made(lambda: f"scrub {unique()}"),
         "orient, after a write": fixed("orient"),
     }
 
@@ -292,10 +291,15 @@ def evaluating(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     }
 
 
+def scrubbing(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
+    """A scrub deletes the index, so other work would be cold if it took turns with one."""
+    return {"scrub": made(lambda: f"scrub {unique()}")}
+
+
 def exporting(ledger: Ledger, subject: Subject) -> dict[str, Prepare]:
     """Last, because the exported files would weigh on every other command."""
     return {line: fixed(line) for line in ("export", "export --check")}
 
 
 EVERYDAY_GROUPS = (reading, logging, editing)
-GROUPS = (*EVERYDAY_GROUPS, playbooks, evaluating, exporting)
+GROUPS = (*EVERYDAY_GROUPS, playbooks, evaluating, scrubbing, exporting)
