@@ -7,7 +7,6 @@ import msgspec
 
 from akinator.model.entries import Entry
 
-
 # Both statements read the targets from JSON, and so agree on one that SQLite cuts short at a NUL.
 _ROWS = """SELECT target.key, ?, entry.value
            FROM json_each(?) AS target CROSS JOIN json_each(target.value) AS entry"""
