@@ -327,7 +327,9 @@ def test_enters_without_the_heavy_libraries(repo, has_begun):
     assert not imported & {"inspect", "_hashlib"}
 
 
-def test_an_event_with_nothing_to_do_never_imports_the_ledger(repo):
+def test_an_event_with_nothing_to_do_never_imports_the_ledger(repo, monkeypatch):
+    # The hook keeps no table of files as new as these, unless their stamps can be trusted.
+    monkeypatch.setattr("akinator.store.updating.is_racy", lambda stamp, listed_at: False)
     begin(repo)
     touch(repo)
     idle = [
