@@ -4,14 +4,14 @@ import gc
 import os
 import sys
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+from akinator.model import garbage
+
 _INTERRUPTED = 130
 
 
 def main() -> None:
     """Run the command line, and exit with its code."""
-    # Imports and records make many objects and few cycles.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    garbage.collect_seldom()
     _replace_closed_streams()
     try:
         code = _run(sys.argv[1:])

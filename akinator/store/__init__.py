@@ -3,8 +3,9 @@
 - One open ledger: `context`, `location`, `finding`, `settings` and `roles`.
 - The index: `index`, `connection`, `schema`, `tokens`, `cache` and `places`.
 - Listing the files: `areas`, `listing`, `scanning`, `imports` and `log_glance`.
-- Loading those that changed: `refresh`, `updating`, `load_documents`, `document_rows`, `load_log`
-  and `citations`. For a first index, `parsing_ahead` has `parser_process` run on other cores.
+- Loading those that changed: `refresh`, `updating`, `file_bytes`, `load_documents`,
+  `document_rows`, `load_log` and `citations`. For a first index, `parsing_ahead` has
+  `parser_process` run on other cores.
 - Reading records, and saying what could not be read: `documents`, `links`, `log`, `records`,
   `merges`, `streaming`, `backlog`, `audit`, `queries`, `gaps` and `inventory`.
 - Treating one line of a guide as a rule: `rule_lines` and `adoptions`.

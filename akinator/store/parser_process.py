@@ -1,49 +1,46 @@
 """The program that parses Markdown files on another core, for `parsing_ahead`.
 
-It reads one pickled `Assignment` from stdin. For each file it writes a pickled pair: the file's
-key, and its rows, which are pickled once more so that they take little memory while they wait.
+It reads one pickled `Assignment` from stdin, and writes a pickled `ParsedFile` for each file.
 """
 
-import gc
-import os
 import pickle
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
-from akinator.model.hashing import blake2b
-from akinator.store import schema
-
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+from akinator.model import garbage
+from akinator.store import file_bytes, schema
 
 
 class Assignment(NamedTuple):
     """The files to parse, by path from the root and with the kind of each."""
 
     signature: int  # of the code that asks
-    root: str
+    root: Path
     kinds: dict[str, str]
 
 
-def key_of(path: str, kind: str, content: bytes) -> bytes:
-    """Return a hash of all that a file's rows depend on."""
-    return blake2b(repr((path, kind)).encode() + content, digest_size=16).digest()
+class ParsedFile(NamedTuple):
+    """A file's rows, which stay pickled so that they take little memory while they wait."""
+
+    path: str
+    digest: bytes
+    pickled_rows: bytes
 
 
 def main() -> None:
     """Parse the assigned files, unless another installation of akinator has assigned them."""
-    # Imports and records make many objects and few cycles.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    garbage.collect_seldom()
     from akinator.store.document_rows import rows_of
 
     assignment: Assignment = pickle.load(sys.stdin.buffer)
     if assignment.signature != schema.index_signature():
         return
     for path, kind in assignment.kinds.items():
-        try:
-            with open(os.path.join(assignment.root, path), "rb", buffering=0) as stream:
-                content = stream.readall()
-        except OSError:
-            # The process that asked will meet this too, and report it.
+        content = file_bytes.read(assignment.root, path, kind)
+        # The process that asked will meet the trouble too, and report it.
+        if content.trouble:
             continue
-        rows = pickle.dumps(rows_of(path, kind, content))
-        pickle.dump((key_of(path, kind, content), rows), sys.stdout.buffer)
+        rows = rows_of(path, kind, content.raw)
+        digest = file_bytes.digest_of(content.raw, kind)
+        pickle.dump(ParsedFile(path, digest, pickle.dumps(rows)), sys.stdout.buffer)

@@ -17,10 +17,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from akinator.model import limits
 from akinator.store import schema
-from akinator.store.parser_process import Assignment, key_of
-from akinator.store.scanning import ESCAPES, Listing, Stamp
+from akinator.store.file_bytes import digest_of
+from akinator.store.parser_process import Assignment, ParsedFile
+from akinator.store.scanning import Listing
 
 if TYPE_CHECKING:
     from akinator.store.document_rows import DocumentRows
@@ -33,6 +33,8 @@ _BYTES_FOR_A_FILE = 2000
 _BYTES_FOR_A_PROCESS = 1_000_000
 # Parsing a file takes four times as long as inserting it, so more could not be kept up with.
 _MOST_PROCESSES = 4
+# The thread that reads a process's output seldom has the interpreter, so it reads much at a time.
+_PIPE_BYTES = 1024 * 1024
 
 
 class ParsedAhead(ExitStack):
@@ -44,17 +46,17 @@ class ParsedAhead(ExitStack):
 
     def __init__(self, root: Path, listings: Iterable[Listing]) -> None:
         super().__init__()
-        self._root = str(root)
+        self._root = root
         # This is the order in which the index reads them.
         self._files = {path: listing[path] for listing in listings for path in sorted(listing)}
-        self._pickled_rows: dict[bytes, bytes] = {}
+        self._parsed: dict[str, ParsedFile] = {}
 
     def __enter__(self) -> Self:
         files = self._files
         work = sum(stamp.size + _BYTES_FOR_A_FILE for stamp in files.values())
         spare_cores = (os.cpu_count() or 1) - 1
         processes = min(work // _BYTES_FOR_A_PROCESS, spare_cores, _MOST_PROCESSES)
-        last_first = [path for path in reversed(files) if _is_read_whole(files[path])]
+        last_first = list(reversed(files))
         for first in range(processes):
             kinds = {path: files[path].kind for path in last_first[first::processes]}
             # The system may have no process or no thread to spare.
@@ -64,10 +66,11 @@ class ParsedAhead(ExitStack):
 
     def take(self, path: str, kind: str, content: bytes) -> "DocumentRows | None":
         """Return a file's rows, if they are ready and were made from these very bytes."""
-        pickled = self._pickled_rows.pop(key_of(path, kind, content), None)
-        if pickled is None:
+        parsed = self._parsed.get(path)
+        if parsed is None or parsed.digest != digest_of(content, kind):
             return None
-        rows: DocumentRows = pickle.loads(pickled)
+        del self._parsed[path]
+        rows: DocumentRows = pickle.loads(parsed.pickled_rows)
         return rows
 
     def _start(self, assignment: Assignment) -> None:
@@ -76,6 +79,7 @@ class ParsedAhead(ExitStack):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            bufsize=_PIPE_BYTES,
         )
         self.callback(process.wait)
         self.callback(process.kill)
@@ -88,9 +92,5 @@ class ParsedAhead(ExitStack):
             with process.stdin:
                 pickle.dump(assignment, process.stdin)
             while True:
-                key, rows = pickle.load(process.stdout)
-                self._pickled_rows[key] = rows
-
-
-def _is_read_whole(stamp: Stamp) -> bool:
-    return stamp.kind != ESCAPES and stamp.size <= limits.MARKDOWN_BYTES
+                parsed: ParsedFile = pickle.load(process.stdout)
+                self._parsed[parsed.path] = parsed

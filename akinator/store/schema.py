@@ -18,13 +18,12 @@ _PACKAGES_THAT_FILL_IT = ("model", "formats", "sources", "store")
 # These derive nothing that the index keeps.
 _FRONT_ENDS = ("cli", "dashboard", "evaluation", "ledger", "mcp_server", "__pycache__")
 
-# The index can be rebuilt, so it need not outlive a power cut. A negative cache size is in KiB.
-# Large pages take a tenth off the first index of a large log, and threads a quarter off its sorts.
+# The index can be rebuilt, so its last changes need not outlive a power cut.
 _USUAL_SYNC = "PRAGMA synchronous=NORMAL"
+# A negative cache size is in KiB.
 _USUAL_CACHE = "PRAGMA cache_size=-65536"
-_PRAGMAS = f"""
-    {_USUAL_SYNC}; {_USUAL_CACHE}; PRAGMA secure_delete=OFF; PRAGMA page_size=16384;
-    PRAGMA threads=2"""
+# Large pages take a tenth off the first index of a large log, and threads a quarter off its sorts.
+_PRAGMAS = f"{_USUAL_CACHE}; PRAGMA secure_delete=OFF; PRAGMA page_size=16384; PRAGMA threads=2"
 # SQLite sorts in runs as large as its cache. With short runs, the first index of 300,000 lines
 # takes 96 MB of memory instead of 244, and no more time.
 _CACHE_FOR_SORTING = "PRAGMA cache_size=-4096"

@@ -1,20 +1,19 @@
 """Putting single files into the index's tables, from the disk or from a change's staged writes."""
 
-import io
 import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec.msgpack import encode
 
-from akinator.model import limits
 from akinator.model.findings import Finding
-from akinator.model.hashing import blake2b
+from akinator.store import file_bytes
 from akinator.store.areas import Area
+from akinator.store.file_bytes import FileBytes, digest_of
 from akinator.store.scanning import ESCAPES, Listing, Stamp
 from akinator.store.staging import StagedFile, StagedLine, StagedWrite
 
@@ -52,13 +51,6 @@ class _Indexed(NamedTuple):
     size: int
     digest: bytes
     lines: int
-
-
-class _FileBytes(NamedTuple):
-    """A file's bytes, or why it has none."""
-
-    raw: bytes
-    trouble: Finding | None = None
 
 
 class AreaUpdate:
@@ -109,7 +101,7 @@ class AreaUpdate:
             self.is_settled = False
         else:
             trusted_stamp = encode(stamp)
-        content = _read(root, path, stamp.kind, self._is_log)
+        content = file_bytes.read(root, path, stamp.kind)
         self._load(path, stamp.kind, content, self._indexed.get(path), trusted_stamp)
 
     def show(self, writes: Sequence[StagedWrite], listing: Listing) -> None:
@@ -123,7 +115,7 @@ class AreaUpdate:
         if lines:
             # No file has been chosen for them yet.
             path = f"(staged {os.urandom(4).hex()})"
-            self._load(path, "log", _FileBytes(b"".join(lines)), None, None)
+            self._load(path, "log", FileBytes(b"".join(lines)), None, None)
 
     def last_steps(self) -> list[Callable[[], object]]:
         """Return the work that is left once every file is loaded."""
@@ -134,15 +126,15 @@ class AreaUpdate:
         row = self._db.execute(f"{_FILE_ROWS} AND path = ?", (self._area, staged.file)).fetchone()
         indexed = _Indexed(*row[1:]) if row else None
         if staged.content is not None:
-            self._load(staged.file, kind, _FileBytes(staged.content), indexed, None)
+            self._load(staged.file, kind, FileBytes(staged.content), indexed, None)
         elif indexed:
             self._remove(staged.file, indexed)
 
     def _load(
-        self, path: str, kind: str, content: _FileBytes, old: _Indexed | None, stamp: bytes | None
+        self, path: str, kind: str, content: FileBytes, old: _Indexed | None, stamp: bytes | None
     ) -> None:
         raw = content.raw
-        digest = _digest(raw, ESCAPES if content.trouble else kind)
+        digest = digest_of(raw, ESCAPES if content.trouble else kind)
         lines = 0
         if self._is_log and raw.endswith(b"\n"):
             lines = raw.count(b"\n")
@@ -192,13 +184,8 @@ class AreaUpdate:
         self._db.execute("DELETE FROM findings WHERE file = ?", (old.number,))
 
 
-def _digest(content: bytes | memoryview, kind: str) -> bytes:
-    """Hash a file with its kind, since the same bytes read in another way are another record."""
-    return blake2b(content, digest_size=16, person=kind.encode()).digest()
-
-
 def _has_only_grown(old: _Indexed, raw: bytes, kind: str) -> bool:
-    return old.lines > 0 and _digest(memoryview(raw)[: old.size], kind) == old.digest
+    return old.lines > 0 and digest_of(memoryview(raw)[: old.size], kind) == old.digest
 
 
 def is_racy(stamp: Stamp, listed_at: int) -> bool:
@@ -207,40 +194,3 @@ def is_racy(stamp: Stamp, listed_at: int) -> bool:
     earliest = listed_at - tick
     latest = time.time_ns() + tick
     return earliest < stamp.modified < latest or earliest < stamp.changed < latest
-
-
-def _read(root: Path, path: str, kind: str, is_log: bool) -> _FileBytes:
-    """Read a file, with no more of an oversized one than shows that it is."""
-    if kind == ESCAPES:
-        message = (
-            "This link is broken or leads outside the root, so it was not read. "
-            "Put the file itself here."
-        )
-        return _FileBytes(b"", Finding("outside-root", "warning", path, 1, message))
-    try:
-        with open(os.path.join(root, path), "rb") as stream:
-            if os.fstat(stream.fileno()).st_size <= limits.MARKDOWN_BYTES:
-                return _FileBytes(stream.read())
-            if is_log:
-                return _FileBytes(_with_long_lines_cut(stream))
-            return _FileBytes(stream.read(limits.MARKDOWN_BYTES + 1))
-    except OSError as error:
-        message = f"The file cannot be read: {error.strerror}. Mend its permissions or its name."
-        return _FileBytes(b"", Finding("unreadable", "error", path, 1, message))
-
-
-def _with_long_lines_cut(stream: BinaryIO) -> bytes:
-    longest = 2 * limits.LOG_LINE_BYTES
-    kept = io.BytesIO()
-    while line := stream.readline(longest):
-        kept.write(line)
-        if len(line) == longest and not line.endswith(b"\n"):
-            _skip_rest_of_line(stream, longest)
-            kept.write(b"\n")
-    return kept.getvalue()
-
-
-def _skip_rest_of_line(stream: BinaryIO, step: int) -> None:
-    while part := stream.readline(step):
-        if part.endswith(b"\n"):
-            return
