@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir
+from contextlib import ExitStack, chdir, contextmanager
 
 from akinator.agents.hooks.protocol import CodingAgent, HookAnswer, HookEvent
 from akinator.agents.turn import Told
@@ -47,15 +47,18 @@ def _ask_all(
         for root, handler, step in calls:
             try:
                 if root not in ledgers:
-                    ledgers[root] = stack.enter_context(_open(root, now))
+                    ledgers[root] = stack.enter_context(_opened(root, now))
                 yield handler.ask(ledgers[root], step, caller) or Told()
             except Exception as error:
                 yield _trouble(event, error)
 
 
-def _open(root: str, now: str | None) -> Ledger:
+@contextmanager
+def _opened(root: str, now: str | None) -> Iterator[Ledger]:
     # What the agent is told already names the files that could not be read.
-    return Ledger(root, role="worker", now=now, patient=False, on_gaps=None)
+    ledger = Ledger(root, role="worker", now=now, patient=False, on_gaps=None)
+    with ledger, ledger.one_event():
+        yield ledger
 
 
 def _trouble(event: HookEvent, error: Exception) -> Told:

@@ -27,15 +27,17 @@ def has_subject(step: UserPrompt, glance: Glance) -> bool:
 
 def may_have_news(step: FileAccess, glance: Glance) -> bool:
     """Return whether something that the agent has not heard may govern the files."""
+    # The second test stamps every record, so it is asked last.
+    return _has_news_by_table(step, glance) or not glance.is_table_current
+
+
+def _has_news_by_table(step: FileAccess, glance: Glance) -> bool:
     if not glance.state.get("start"):
         return True
     paths = glance.paths_in_table(step)
     if paths is None or glance.table is None:
         return True
-    if any(glance.table.has_news(path, glance.state, glance.event.subagent) for path in paths):
-        return True
-    # This stamps every record, so it is asked last.
-    return not glance.is_table_current
+    return any(glance.table.has_news(path, glance.state, glance.event.subagent) for path in paths)
 
 
 def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
@@ -43,7 +45,13 @@ def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
     paths = glance.paths_in_table(step)
     if paths is None or glance.table is None:
         return True
-    return any(map(glance.table.is_guarded, paths)) or not glance.is_table_current
+    if any(map(glance.table.is_guarded, paths)):
+        return True
+    # A ledger that is asked for news stamps the rules anyway, and then this costs it nothing.
+    accesses = (each for each in glance.event.steps if isinstance(each, FileAccess))
+    if any(_has_news_by_table(access, glance) for access in accesses):
+        return True
+    return not glance.is_table_current
 
 
 def may_check_or_publish(step: PlannedCommand, glance: Glance) -> bool:

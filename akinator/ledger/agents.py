@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import akinator
 from akinator.ledger.base import LedgerBase, as_list
@@ -72,6 +73,21 @@ class AgentMethods(LedgerBase):
 
         speaker = Speaker(session, agent, adopt, tool)
         return self._read(prompts.prompted, speaker, text)
+
+    @contextmanager
+    def one_event(self) -> Iterator[None]:
+        """Let the calls in a `with` block share one look at the rule folders.
+
+        One event of an agent may take a call for each file, and each would stamp every rule.
+        """
+        with self._thread_lock:
+            self._context.reload()
+            # Not the guides, which a call looks for only above its own files.
+            self._checked_once = ("rules",)
+            try:
+                yield
+            finally:
+                self._checked_once = ()
 
     def touch_file(
         self,

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from akinator.formats import new_text
 from akinator.model.errors import Refusal
+from akinator.store.areas import Area
 from akinator.store.context import Context
 from akinator.store.gaps import Gap, describe_gaps, gaps_behind_answer
 
@@ -27,6 +28,8 @@ class LedgerBase:
     _context: Context
     _thread_lock: RLock
     _on_gaps: Callable[[list[Gap]], object] | None
+    # The areas that a call need not check against their files, if an earlier one has.
+    _checked_once: tuple[Area, ...] = ()
 
     def _read(
         self,
@@ -77,7 +80,7 @@ class LedgerBase:
         ctx = self._context
         with self._thread_lock:
             if refresh:
-                ctx.reload()
+                ctx.reload(keep=self._checked_once)
             return ctx.retrying(lambda: function(ctx))
 
     @contextmanager

@@ -1,7 +1,7 @@
 """One open ledger, with who is using it and when. Every operation takes it as first argument."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +12,7 @@ from akinator.model import ids
 from akinator.model.entries import FORMAT_VERSION, Entry, Role
 from akinator.model.errors import Fault, Refusal
 from akinator.model.times import parse_time, stamp
+from akinator.store.areas import Area
 from akinator.store.connection import ATTEMPTS, FAILURES, index_fault
 from akinator.store.documents import Documents
 from akinator.store.git import Git
@@ -57,14 +58,17 @@ class Context:
         self._writer: Writer | None = None
         self._by = ""
 
-    def reload(self) -> None:
-        """Forget what was known of the files and the user, as each operation does first."""
+    def reload(self, *, keep: Collection[Area] = ()) -> None:
+        """Forget what was known of the files and the user, as each operation does first.
+
+        :param keep: Areas whose last check is to stand, unless the settings have changed.
+        """
         self._reload_config()
         # No other writer can run during a batch. Listing the files again for each of its calls
         # would make a large one quadratic.
         if self._writer and self._writer.is_batch:
             return
-        self.index.expire()
+        self.index.expire(keep=keep)
         self._by = ""
         if self.location.has_unfinished_batch():
             # Taking the lock waits for that batch, or takes back one that was killed. A reader

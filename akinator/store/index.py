@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,9 +97,12 @@ class Index(CachedValues):
         """Return all rows of a statement. The caller has asked for the areas that it reads."""
         return self.db.execute(sql, parameters).fetchall()
 
-    def expire(self) -> None:
-        """Check each area again before its next use, since files may have changed."""
-        self._checked.clear()
+    def expire(self, *, keep: Collection[Area] = ()) -> None:
+        """Check each area again before its next use, since files may have changed.
+
+        :param keep: Areas whose last check is to stand.
+        """
+        self._checked = {area: check for area, check in self._checked.items() if area in keep}
         self.tree_status = None
         self.paths_asked = []
         self._guides_near_only = False

@@ -5,7 +5,10 @@ from unittest import mock
 
 import pytest
 
+from akinator import Ledger
+from akinator.agents.scope_table import ScopeTable
 from akinator.hook import answering
+from akinator.store.listing import Lister
 from tests.agents.watched import Agent
 
 FILE = "src/quota/job.py"
@@ -89,3 +92,26 @@ def test_a_file_that_could_change_unseen_leaves_no_table(agent, monkeypatch):
     assert "trust the cache" in reads(agent)
     assert not reads(agent)
     assert not table.exists()
+
+
+def test_an_edit_with_news_stamps_the_rules_once(agent):
+    write = {"tool_name": "Write", "tool_input": {"file_path": "db/new.sql", "content": "x"}}
+    with (
+        mock.patch.object(Lister, "area", autospec=True, side_effect=Lister.area) as listing,
+        mock.patch.object(ScopeTable, "is_current") as is_current,
+    ):
+        assert "quote names" in agent.send("PreToolUse", **write)
+    assert [call.args[1] for call in listing.call_args_list].count("rules") == 1
+    is_current.assert_not_called()
+
+
+def test_an_event_sees_the_rules_as_they_were_when_it_began(repo):
+    repo.write("rules/01-src.md", f"{SCOPED}Always log.\n")
+    with Ledger(repo.path) as ledger:
+        assert len(ledger.rules()) == 1
+        repo.write("rules/02-src.md", f"{SCOPED}Always test.\n")
+        with ledger.one_event():
+            assert len(ledger.rules()) == 2
+            repo.write("rules/03-src.md", SCOPED + NEWS)
+            assert len(ledger.rules()) == 2
+        assert len(ledger.rules()) == 3
