@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from akinator.model.errors import Refusal
+from akinator.patterns.templates import COMPONENT_FILES, has_jsx
 
 # Where a pattern goes in a setting.
 HOLE = "<>"
@@ -57,10 +58,8 @@ _RUST = (
 )
 _RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".rabl", ".arb", ".erb")
 _CPP_FILES = (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
-# The script in one of these may be in JavaScript or in TypeScript.
-_COMPONENT_FILES = (".vue", ".svelte")
-_JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *_COMPONENT_FILES)
-_TYPESCRIPT_FILES = (".ts", ".mts", ".cts", *_COMPONENT_FILES)
+_JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *COMPONENT_FILES)
+_TYPESCRIPT_FILES = (".ts", ".mts", ".cts", *COMPONENT_FILES)
 
 GRAMMARS = {
     grammar.name: grammar
@@ -128,7 +127,9 @@ def named(language: str) -> list[Grammar]:
 
 def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
     """Return the grammar that reads a file, by its name or else by its `#!` line."""
-    suffix = posixpath.splitext(path)[1].lower()
+    suffix = _suffix(path)
+    if suffix in COMPONENT_FILES and GRAMMARS["tsx"] in among and has_jsx(text):
+        return GRAMMARS["tsx"]
     if suffix:
         return _by_suffix(suffix, among)
     if posixpath.basename(path) in _RUBY_NAMES:
@@ -140,8 +141,12 @@ def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
 
 def may_be_in(path: str, among: list[Grammar]) -> bool:
     """Return whether a file's name leaves it possible that one of these grammars reads it."""
-    suffix = posixpath.splitext(path)[1].lower()
+    suffix = _suffix(path)
     return not suffix or _by_suffix(suffix, among) is not None
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
 
 
 def _by_name(name: str) -> Grammar | None:

@@ -111,7 +111,9 @@ def _shortened(line: str) -> str:
 def is_binary(path: str, content: bytes) -> bool:
     """Return whether a file holds no text to search."""
     # A NUL in a comment or a string would otherwise hide all of a source file.
-    if path.endswith(languages.SUFFIXES) or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+    if path.lower().endswith(languages.SUFFIXES):
+        return False
+    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return False
     return content.find(b"\0", 0, _SNIFFED_BYTES) >= 0
 

@@ -1,7 +1,7 @@
 """Matching a `code` pattern against a file's syntax tree, with ast-grep."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -88,9 +88,12 @@ class CodeMatcher(PatternMatcher):
         query = _query(self._code, grammar)
         if query is None:
             return
-        versions = plain_code.versions(templates.code_in(path, text), grammar.name, self._code)
-        nodes = (node for code in versions for node in _tree(code, grammar.name).find_all(**query))
-        yield from sorted(map(_span, nodes))
+        code = templates.code_in(path, text)
+        spans = []
+        for version in plain_code.versions(code.text, grammar.name, self._code):
+            nodes = _tree(version, grammar.name).find_all(**query)
+            spans += [_span(node, code.file_lines) for node in nodes]
+        yield from sorted(spans)
 
     def unparsed_lines(self, path: str, text: str) -> list[int]:
         held = [each for each in self._held_in(path) if _query(self._code, each)]
@@ -98,10 +101,10 @@ class CodeMatcher(PatternMatcher):
             return []
         signs = _signs(self._code, held[0])
         unparsed = templates.unparsed_in(path, text)
-        if not all(sign.search(unparsed) for sign in signs):
+        if not all(sign.search(unparsed.text) for sign in signs):
             return []
-        lines = enumerate(unparsed.split("\n"), start=1)
-        return [number for number, line in lines if signs[0].search(line)]
+        lines = zip(unparsed.file_lines, unparsed.text.split("\n"), strict=False)
+        return sorted({number for number, line in lines if signs[0].search(line)})
 
     def _held_in(self, path: str) -> list[Grammar]:
         """Return those of the pattern's languages that a file may hold where no parser looks."""
@@ -109,9 +112,9 @@ class CodeMatcher(PatternMatcher):
         return [grammar for grammar in self._grammars if grammar.name in names]
 
 
-def _span(node: SgNode) -> LineSpan:
+def _span(node: SgNode, file_lines: Sequence[int]) -> LineSpan:
     place = node.range()
-    return LineSpan(place.start.line + 1, place.end.line + 1)
+    return LineSpan(file_lines[place.start.line], file_lines[place.end.line])
 
 
 @cache

@@ -1,35 +1,69 @@
 """The code inside templates, such as the Ruby in a Rails view."""
 
-import posixpath
 import re
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
 
 # Each alternative also ends with the file, so that unclosed tags cannot take quadratic time.
 _ERB_TAG = re.compile(
-    r"""<%%                          # stands for itself
+    r"""<%%                          # stands for itself, as `%%>` does inside a tag
       | <%\#.*?(?:%>|\Z)             # a comment
-      | <%[=-]*(?P<code>.*?)(?:-?%>|\Z)""",
+      | <%[=-]*(?P<code>.*?)(?:-?(?<!%)%>|\Z)""",
     re.DOTALL | re.VERBOSE,
 )
-_SCRIPT_ELEMENT = re.compile(
-    r"""<!--.*?(?:-->|\Z)
-      | <script\b(?:"[^"]*"?|[^>"])*>?(?P<code>.*?)(?:</script|\Z)""",
-    re.DOTALL | re.VERBOSE,
-)
-_HOLDERS_OF_CODE = {".erb": _ERB_TAG, ".vue": _SCRIPT_ELEMENT, ".svelte": _SCRIPT_ELEMENT}
+_SCRIPT_ELEMENT = r"""
+    <(?<!["'`]<)                     # after a quote it is only text, as in `title="<script>"`
+    (?: !--.*?(?:-->|\Z)
+      | script(?=[\s>]) (?P<attributes>(?:"[^"]*"?|'[^']*'?|[^>"'])*+)
+        (?: (?<=/)>                  # it closes itself, and so holds nothing
+          | >?(?P<code>.*?)(?:</script|\Z)))"""
+_PAGE_SCRIPT = re.compile(_SCRIPT_ELEMENT, re.DOTALL | re.VERBOSE | re.IGNORECASE)
+# In Vue and Svelte, `<Script>` is a component like any other.
+_COMPONENT_SCRIPT = re.compile(_SCRIPT_ELEMENT, re.DOTALL | re.VERBOSE)
+_JSX_ATTRIBUTE = re.compile(r"""\blang\s*=\s*["']?[jt]sx""")
 
+# The script in one of these may be in JavaScript or in TypeScript.
+COMPONENT_FILES = (".vue", ".svelte")
+_PAGE_FILES = (".html", ".htm", ".html.erb")
 _SCRIPTS = ("javascript", "typescript")
-_PAGES = (".html", ".htm")
 # The ends of the names of files that hold a language in a form that no parser here reads.
 _UNPARSED = {
     (".haml", ".slim"): ("ruby",),
     (".cshtml", ".razor", ".aspx", ".ascx"): ("csharp",),
     (".jsp", ".jspf", ".jspx"): ("java",),
-    (".vue", ".svelte", ".astro", ".ejs", ".pug", *_PAGES): _SCRIPTS,
+    (".astro", ".ejs", ".pug", ".js.erb", *COMPONENT_FILES, *_PAGE_FILES): _SCRIPTS,
     (".ipynb", ".pyx"): ("python",),
     (".eex", ".heex", ".leex"): ("elixir",),
     (".blade.php",): ("php",),
     (".m", ".mm"): ("c", "cpp"),
 }
+
+# The numbers of the lines of a text that is a whole file.
+UNMOVED_LINES = range(1, sys.maxsize)
+
+
+class Excerpt(NamedTuple):
+    """Code from a file, and for each of its lines the number of the line that holds it there."""
+
+    text: str
+    file_lines: Sequence[int]
+
+
+def code_in(path: str, text: str) -> Excerpt:
+    """Return a template's code without its markup, or all of another file."""
+    name = path.lower()
+    if name.endswith(".erb"):
+        return _code_in_tags(_ERB_TAG, text)
+    if name.endswith(COMPONENT_FILES):
+        return _code_in_tags(_COMPONENT_SCRIPT, text)
+    return Excerpt(text, UNMOVED_LINES)
+
+
+def has_jsx(component: str) -> bool:
+    """Return whether a component declares that a script of its own holds JSX."""
+    scripts = _COMPONENT_SCRIPT.finditer(component)
+    return any(_JSX_ATTRIBUTE.search(script["attributes"] or "") for script in scripts)
 
 
 def unparsed_languages(path: str) -> tuple[str, ...]:
@@ -38,36 +72,36 @@ def unparsed_languages(path: str) -> tuple[str, ...]:
     return next((held for endings, held in _UNPARSED.items() if name.endswith(endings)), ())
 
 
-def unparsed_in(path: str, text: str) -> str:
-    """Return the part of such a file that may hold unparsed code. No line moves."""
-    if path.lower().endswith(_PAGES):
-        return _held_by(_SCRIPT_ELEMENT, text)
-    if _suffix(path) in _HOLDERS_OF_CODE:
-        return _SCRIPT_ELEMENT.sub(lambda script: "\n" * script[0].count("\n"), text)
-    return text
+def unparsed_in(path: str, text: str) -> Excerpt:
+    """Return the part of such a file that may hold unparsed code."""
+    name = path.lower()
+    if name.endswith(".erb"):
+        text = _without_tags(_ERB_TAG, text)
+    elif name.endswith(COMPONENT_FILES):
+        text = _without_tags(_COMPONENT_SCRIPT, text)
+    if name.endswith(_PAGE_FILES):
+        return _code_in_tags(_PAGE_SCRIPT, text)
+    return Excerpt(text, UNMOVED_LINES)
 
 
-def code_in(path: str, text: str) -> str:
-    """Return a template's code without its markup, or all of another file. No line moves."""
-    holder = _HOLDERS_OF_CODE.get(_suffix(path))
-    if holder is None:
-        return text
-    return _held_by(holder, text)
-
-
-def _suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
-
-
-def _held_by(holder: re.Pattern[str], text: str) -> str:
-    """Return the code inside each match of a regex, on the lines where it stands."""
+def _code_in_tags(tag: re.Pattern[str], text: str) -> Excerpt:
+    """Return the code inside each match of a regex."""
     pieces = []
-    read_to = 0
-    for match in holder.finditer(text):
-        if match["code"] is None:
+    file_lines: list[int] = []
+    line = 1
+    counted_to = 0
+    for match in tag.finditer(text):
+        code = match["code"]
+        if code is None:
             continue
-        line_ends = "\n" * text.count("\n", read_to, match.start("code"))
-        # Two tags on one line are two statements.
-        pieces += [line_ends, match["code"], ";"]
-        read_to = match.end("code")
-    return "".join(pieces)
+        line += text.count("\n", counted_to, match.start("code"))
+        counted_to = match.start("code")
+        pieces.append(code)
+        file_lines += range(line, line + code.count("\n") + 1)
+    # Each starts a line, or a comment at the end of one tag would hide the next.
+    return Excerpt("\n".join(pieces), file_lines)
+
+
+def _without_tags(tag: re.Pattern[str], text: str) -> str:
+    """Return a text without the matches of a regex. No line moves."""
+    return tag.sub(lambda match: "\n" * match[0].count("\n"), text)

@@ -70,7 +70,8 @@ def test_scope_exceptions_links_and_binary_files_are_respected(project):
 
 def test_a_nul_does_not_hide_a_source_file(project):
     project.write("src/new.ts", b"// \0\nconst box = { Readonly: true }\n")
-    assert places(project) == ["src/new.ts:2"]
+    project.write("src/OLD.C", b"// \0\n// Readonly: true\n")
+    assert places(project) == ["src/OLD.C:2", "src/new.ts:2"]
 
 
 def test_a_list_of_rules_has_their_patterns(project):
