@@ -114,7 +114,7 @@ def named(language: str) -> list[Grammar]:
     """
     if not language:
         return list(GRAMMARS.values())
-    grammar = _by_name(language)
+    grammar = by_name(language)
     if grammar is None:
         raise Refusal(
             f"code in {language!r} cannot be parsed",
@@ -135,7 +135,7 @@ def of_file(path: str, text: str, among: list[Grammar]) -> Grammar | None:
     if posixpath.basename(path) in _RUBY_NAMES:
         return _by_suffix(".rb", among)
     interpreter = re.match(_INTERPRETER, text)
-    grammar = _by_name(interpreter[1]) if interpreter else None
+    grammar = by_name(interpreter[1]) if interpreter else None
     return grammar if grammar in among else None
 
 
@@ -145,13 +145,14 @@ def may_be_in(path: str, among: list[Grammar]) -> bool:
     return not suffix or _by_suffix(suffix, among) is not None
 
 
-def _suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
-
-
-def _by_name(name: str) -> Grammar | None:
+def by_name(name: str) -> Grammar | None:
+    """Return the grammar that a name or a suffix stands for, if there is one."""
     name = _OTHER_NAMES.get(name, name)
     return GRAMMARS.get(name) or _by_suffix(f".{name}", named(""))
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
 
 
 def _by_suffix(suffix: str, among: list[Grammar]) -> Grammar | None:

@@ -1,15 +1,16 @@
 """The violations in one file."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from akinator.formats.markdown import frontmatter, marks
 from akinator.model import limits
 from akinator.model.documents import Rule
 from akinator.model.patterns import Forbidden, Violation
-from akinator.patterns import languages, templates
+from akinator.patterns import languages, notebooks, templates
 from akinator.patterns.matchers import flaw_of, matcher_for
+from akinator.patterns.notebooks import FilePart
 
 # Git takes a file for binary if this much of its start holds a NUL.
 _SNIFFED_BYTES = 8000
@@ -32,73 +33,95 @@ class _RulePattern(NamedTuple):
     pattern: Forbidden
 
 
-def hits(rules: Iterable[Rule], path: str, content: str | bytes) -> list[PatternHit]:
+def hits(rules: Sequence[Rule], path: str, content: str | bytes) -> list[PatternHit]:
     """Return where a file matches the rules' patterns. A line counts once for each pattern.
 
     Scopes are not looked at. A pattern that cannot be read is left out, and so is a `code` pattern
     in a file that is too large to parse. `check` reports both.
     """
-    content = _plain_utf8(path, content)
-    candidates = list(_candidates(rules, path, content))
-    if len(content) > limits.PARSED_FILE_BYTES:
-        candidates = [each for each in candidates if not each.pattern.code]
-    if not candidates:
-        return []
-    text = _authored(path, content.decode(errors="replace"))
-    lines = text.split("\n")
-    found = []
-    for rule, pattern in candidates:
-        last_lines = dict(matcher_for(pattern).find(path, text))
-        for first, last in last_lines.items():
-            matched = lines[first - 1 : min(last, first + _COMPARED_LINES)]
-            quoted = _shortened(matched[0].strip())
-            code = "".join("".join(matched).split())
-            found.append(PatternHit(Violation(rule.id, pattern, path, first, quoted), code))
-    return found
+    return [hit for part in _parts(path, content) for hit in _hits_in_part(rules, path, part)]
 
 
-def unparsed(rules: Iterable[Rule], path: str, content: bytes) -> list[Violation]:
+def unparsed(rules: Sequence[Rule], path: str, content: bytes) -> list[Violation]:
     """Return the lines that hold a `code` pattern's names where its language is not parsed."""
     if not templates.unparsed_languages(path):
         return []
-    text = _authored(path, _plain_utf8(path, content).decode(errors="replace"))
-    lines = text.split("\n")
     found = []
-    for rule in rules:
-        for pattern in rule.forbid:
-            if flaw_of(pattern):
-                continue
-            for line in matcher_for(pattern).unparsed_lines(path, text):
+    for part in _parts(path, content):
+        text = _authored(part)
+        lines = text.split("\n")
+        for rule, pattern in _usable_patterns(rules):
+            for line in matcher_for(pattern).unparsed_lines(part.name, text):
                 quoted = _shortened(lines[line - 1].strip())
-                found.append(Violation(rule.id, pattern, path, line, quoted))
+                found.append(Violation(rule.id, pattern, path, part.file_lines[line - 1], quoted))
     return found
 
 
-def gist(rules: Iterable[Rule], path: str, content: bytes) -> int | None:
-    """Return a hash of the parts of a file that decide its hits, or None if it can have none."""
-    content = _plain_utf8(path, content)
-    candidates = _candidates(rules, path, content)
-    parts = tuple(matcher_for(each.pattern).deciding_part(content) for each in candidates)
-    return hash(parts) if parts else None
+def gist(rules: Sequence[Rule], path: str, content: bytes) -> int | None:
+    """Return a hash of what in a file decides its hits, or None if it can have none."""
+    deciding = tuple(
+        (part.name, matcher_for(pattern).deciding_part(part.content))
+        for part in _parts(path, content)
+        for _, pattern in _candidates(rules, part)
+    )
+    return hash(deciding) if deciding else None
 
 
 def could_match_in(rule: Rule, path: str) -> bool:
     """Return False if a file's name alone rules out all of a rule's patterns."""
+    # A notebook's cells may be in any language.
+    if notebooks.is_notebook(path):
+        return True
     return any(not flaw_of(each) and matcher_for(each).takes(path) for each in rule.forbid)
 
 
-def is_too_large(rules: Iterable[Rule], path: str, content: bytes) -> bool:
+def is_too_large(rules: Sequence[Rule], path: str, content: bytes) -> bool:
     """Return whether a file might match a `code` pattern, and is over the limit for parsing."""
     if len(content) <= limits.PARSED_FILE_BYTES:
         return False
-    return any(each.pattern.code for each in _candidates(rules, path, _plain_utf8(path, content)))
+    large = [part for part in _parts(path, content) if len(part.content) > limits.PARSED_FILE_BYTES]
+    return any(pattern.code for part in large for _, pattern in _candidates(rules, part))
 
 
-def _candidates(rules: Iterable[Rule], path: str, content: bytes) -> Iterator[_RulePattern]:
+def _parts(path: str, content: str | bytes) -> list[FilePart]:
+    """Return the pieces of a file that are each searched by themselves. Most files are one."""
+    content = _plain_utf8(path, content)
+    if notebooks.is_notebook(path):
+        return notebooks.parts(path, content)
+    return [FilePart(path, content)]
+
+
+def _hits_in_part(rules: Sequence[Rule], path: str, part: FilePart) -> Iterator[PatternHit]:
+    candidates = _candidates(rules, part)
+    if len(part.content) > limits.PARSED_FILE_BYTES:
+        candidates = [each for each in candidates if not each.pattern.code]
+    if not candidates:
+        return
+    text = _authored(part)
+    lines = text.split("\n")
+    for rule, pattern in candidates:
+        last_lines = dict(matcher_for(pattern).find(part.name, text))
+        for first, last in last_lines.items():
+            matched = lines[first - 1 : min(last, first + _COMPARED_LINES)]
+            quoted = _shortened(matched[0].strip())
+            violation = Violation(rule.id, pattern, path, part.file_lines[first - 1], quoted)
+            yield PatternHit(violation, code="".join("".join(matched).split()))
+
+
+def _usable_patterns(rules: Sequence[Rule]) -> Iterator[_RulePattern]:
     for rule in rules:
         for pattern in rule.forbid:
-            if not flaw_of(pattern) and matcher_for(pattern).may_match(path, content):
+            if not flaw_of(pattern):
                 yield _RulePattern(rule, pattern)
+
+
+def _candidates(rules: Sequence[Rule], part: FilePart) -> list[_RulePattern]:
+    """Return the patterns that a quick look at some content does not rule out."""
+    return [
+        each
+        for each in _usable_patterns(rules)
+        if matcher_for(each.pattern).may_match(part.name, part.content)
+    ]
 
 
 def _shortened(line: str) -> str:
@@ -131,11 +154,12 @@ def _plain_utf8(path: str, content: str | bytes) -> bytes:
     return content.removeprefix(BOM_UTF8)
 
 
-def _authored(path: str, text: str) -> str:
+def _authored(part: FilePart) -> str:
     """Return a file's text without what `export` or `dashboard` wrote. No line moves."""
-    if path.endswith(".html") and _DASHBOARD_MARK in text:
+    text = part.content.decode(errors="replace")
+    if part.name.endswith(".html") and _DASHBOARD_MARK in text:
         return ""
-    if not path.endswith((".md", ".mdc")):
+    if not part.name.endswith((".md", ".mdc")):
         return text
     if marks.is_generated(frontmatter.body(text)):
         return ""

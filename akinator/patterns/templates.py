@@ -79,6 +79,9 @@ def unparsed_in(path: str, text: str) -> Excerpt:
         text = _without_tags(_ERB_TAG, text)
     elif name.endswith(COMPONENT_FILES):
         text = _without_tags(_COMPONENT_SCRIPT, text)
+    elif name.endswith(".ipynb"):
+        # An escaped line end or tab would be read as the first letter of the name after it.
+        text = re.sub(r"\\[nt]", " ", text)
     if name.endswith(_PAGE_FILES):
         return _code_in_tags(_PAGE_SCRIPT, text)
     return Excerpt(text, UNMOVED_LINES)

@@ -1,0 +1,140 @@
+"""A notebook's cells are searched as they were typed, however the file stores them."""
+
+import json
+
+import pytest
+
+from akinator.model import limits
+from tests.review.ledgers import rule
+
+PATTERNS = """\
+forbid:
+  - code: raw($$$)
+  - text: mode="é"
+  - regex: ^import pickle
+"""
+CODE = ["import pickle\n", "# raw(no)\n", "if a:\n", "\traw(sure)\n", 'f(mode="é")']
+
+
+@pytest.fixture
+def repo(repo):
+    repo.write("rules/01-a.md", rule(PATTERNS, "Never skip escaping."))
+    repo.commit()
+    return repo
+
+
+def cell(source, cell_type="code", **fields):
+    return {"cell_type": cell_type, **fields, "source": source}
+
+
+def notebook(*cells, language="python", indent=1, **options):
+    metadata = {"kernelspec": {"language": language}}
+    return json.dumps({"cells": cells, "metadata": metadata}, indent=indent, **options)
+
+
+def lines(repo, code="violation"):
+    findings = repo.json("check", "--since", "main")
+    return [each["line"] for each in findings if each["code"] == code]
+
+
+def lines_with(text, *words):
+    numbered = list(enumerate(text.split("\n"), start=1))
+    return sorted(number for word in words for number, line in numbered if word in line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        notebook(cell(CODE)),
+        notebook(cell(CODE), ensure_ascii=False),
+        notebook(cell(CODE), indent=None),
+        notebook(cell("".join(CODE))),
+        notebook(cell([line.replace("\n", "\r\n") for line in CODE])),
+        notebook(cell([]), cell(["", "import pickle", "\n\n", *CODE[1:]]), cell("\n")),
+        notebook(cell(CODE, outputs=[{"source": "raw(no)", "mean": float("nan")}])),
+        notebook(cell("raw(no)", "markdown"), cell("'''"), cell(CODE)),
+        "\ufeff" + notebook(cell(CODE)).replace("\n", "\r\n"),
+        json.dumps({"cells": [cell(CODE)]}, indent=4),
+    ],
+)
+def test_each_kind_of_pattern_is_found_at_its_line_of_the_file(repo, text):
+    repo.write("a.IPYNB", text.encode())
+    assert lines(repo) == lines_with(text, "pickle", "sure", "mode=")
+    assert lines(repo, "unsearched-file") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("python", ["!echo 'raw(maybe)\n", "%time raw(maybe)\n", "a = !ls (\n", "raw(sure)"]),
+        ("python", ["(a\n", " % raw(sure)\n", " != raw(sure))"]),
+        ("python", ["%%time\n", "raw(sure)"]),
+        ("python", ["%%javascript\n", "// raw(no)\n", "raw(sure)"]),
+        ("python", ["%%sql\n", "select raw(no)"]),
+        ("python", ["%%writefile a.py\n", "raw(maybe)"]),
+        ("TypeScript", ["// raw(no)\n", "!raw(sure as T)"]),
+        ("C++17", ["int a = raw(sure);"]),
+        ("R", ["raw(no)"]),
+        ("sage", ["raw(maybe)"]),
+    ],
+)
+def test_the_kernel_and_the_magics_say_how_a_cell_is_read(repo, language, source):
+    text = notebook(cell(source), language=language)
+    repo.write("a.ipynb", text)
+    assert lines(repo) == lines_with(text, "sure")
+    assert lines(repo, "unsearched-file") == lines_with(text, "maybe")
+
+
+def test_text_is_also_found_in_prose_and_in_outputs(repo):
+    repo.ok("rule", "set", "01", "--forbid", "AKIA")
+    text = notebook(cell(["AKIA"], "markdown"), cell(CODE[1:2], outputs=["AKIA"]))
+    repo.write("a.ipynb", text)
+    assert lines(repo) == lines_with(text, "AKIA")
+
+
+def test_a_damaged_notebook_gets_a_warning(repo):
+    text = "<<<<<<< HEAD\n" + notebook(cell("a\nraw(maybe)"))
+    repo.write("a.ipynb", text)
+    assert (lines(repo), lines(repo, "unsearched-file")) == ([], lines_with(text, "maybe"))
+
+
+def test_outputs_do_not_count_towards_the_limit_for_parsing(repo, monkeypatch):
+    monkeypatch.setattr(limits, "PARSED_FILE_BYTES", 100)
+    repo.write("a.ipynb", notebook(cell("raw(a)", outputs=["raw(no)" * 100]), indent=None))
+    assert (lines(repo), lines(repo, "unsearched-file")) == ([1], [])
+
+
+def test_saving_a_notebook_in_another_form_adds_nothing(repo):
+    repo.write("a.ipynb", notebook(cell(CODE)))
+    repo.commit("Add")
+    repo.write("a.ipynb", notebook(cell("".join(CODE), outputs=["done"]), indent=None))
+    assert lines(repo) == []
+    repo.commit("Minify")
+    repo.write("a.ipynb", notebook(cell("".join(CODE) + "\nraw(new)"), indent=None))
+    assert lines(repo) == [1]
+    repo.commit("Add one more")
+    blocked = repo.json("rule", "test", "01")["blocked"]
+    assert [(each["subject"], each["violations"]) for each in blocked] == [
+        ("Add one more", 1),
+        ("Add", 3),
+    ]
+
+
+def test_a_line_of_a_cell_can_be_waived(repo):
+    text = notebook(cell(["raw(first)\n", "raw(second)"]))
+    repo.write("a.ipynb", text)
+    [line] = lines_with(text, "first")
+    repo.ok("waive", f"a.ipynb:{line}", "--why", "It is a constant")
+    assert lines(repo) == lines_with(text, "second")
+
+
+@pytest.mark.parametrize(("source", "is_denied"), [("a\nraw(b)", True), ("# raw(b)", False)])
+def test_the_hook_denies_a_notebook_that_breaks_a_rule(repo, monkeypatch, source, is_denied):
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+    event = {
+        "session_id": "s",
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Write",
+        "tool_input": {"file_path": "a.ipynb", "content": notebook(cell(source))},
+    }
+    assert ("a.ipynb:5: rule/01 forbids" in repo.ok("hook", stdin=json.dumps(event))) == is_denied
