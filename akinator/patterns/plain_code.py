@@ -7,16 +7,17 @@ import re
 
 _SAFE_OR_SURE = r"[?!]!?(?=\.[A-Za-z_$#])"
 _OPTIONAL_CALL = r"\?\.(?=[(\[])"
+_SCRIPT_MARKS = f"{_SAFE_OR_SURE}|{_OPTIONAL_CALL}"
 _MARKS = {
     "csharp": _SAFE_OR_SURE,
     "dart": _SAFE_OR_SURE,
-    "javascript": f"{_SAFE_OR_SURE}|{_OPTIONAL_CALL}",
+    "javascript": _SCRIPT_MARKS,
     "kotlin": _SAFE_OR_SURE,
     "php": r"\?(?=->)",
     "ruby": r"&(?=\.[A-Za-z_])",
     "swift": _SAFE_OR_SURE,
-    "tsx": f"{_SAFE_OR_SURE}|{_OPTIONAL_CALL}",
-    "typescript": f"{_SAFE_OR_SURE}|{_OPTIONAL_CALL}",
+    "tsx": _SCRIPT_MARKS,
+    "typescript": _SCRIPT_MARKS,
 }
 MARK_CHARACTERS = "?!&"
 # The parser leaves a macro's arguments as loose tokens. Without its name they are a tuple or list.

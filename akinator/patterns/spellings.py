@@ -10,8 +10,11 @@ _LEADING_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*\s*,\s*")
 _TRAILING_PARTS = re.compile(r",\s*\$\$\$[A-Z0-9_]*")
 _ANY_PARTS = re.compile(r"\$\$\$[A-Z0-9_]*")
 _ONE_PART = re.compile(r"(?<!\$)\$[A-Z_][A-Z0-9_]*")
+_CALLED_NAME = re.compile(r"[\w$.]+")
 _OTHER_QUOTES = str.maketrans("'\"", "\"'")
 _PYTHON_IMPORT = re.compile(r"(?P<opening>(?:from \S+ )?import) (?P<name>\w[\w.]*)")
+# Where one name may stand among those that are imported.
+_IMPORTED_NAMES = ("{}", "$$$, {}", "({})", "({}, $$$)", "($$$, {})", "($$$, {}, $$$)")
 
 
 class Spelling(NamedTuple):
@@ -31,11 +34,14 @@ class _CallForms(NamedTuple):
     :param generics: What may stand between the name and the parentheses.
     :param of_one_argument: What may follow the name in place of one argument in parentheses.
     :param bare: A regex for the names that are a call by themselves, and cannot be a variable.
+    :param misread: The forms in which the parser takes an operator for a part of the name. It reads
+        `await f<T>()` as `(await f)<T>()`, in which there is no call of `f` to find.
     """
 
     generics: tuple[str, ...] = ()
     of_one_argument: tuple[str, ...] = ()
     bare: str = ""
+    misread: tuple[str, ...] = ()
 
 
 _GENERIC = "<$$$>"
@@ -44,6 +50,8 @@ _CLOSURE = " { $$$ }"
 _GENERATORS = ("($_ for $_ in $_)", "($_ for $_ in $_ if $_)")
 _NEW = r"new\s"
 _METHOD = r".*\."
+_NEGATED_GENERIC = "!{name}<$$$>"
+_TYPESCRIPT = _CallForms((_GENERIC,), bare=_NEW, misread=("await {name}<$$$>", _NEGATED_GENERIC))
 
 _CALL_FORMS = {
     "cpp": _CallForms((_GENERIC,), bare=_NEW),
@@ -53,16 +61,16 @@ _CALL_FORMS = {
     "go": _CallForms((_SQUARE_GENERIC, "[$_]")),
     "java": _CallForms((_GENERIC, "<>")),
     "javascript": _CallForms(bare=_NEW),
-    "kotlin": _CallForms((_GENERIC,), (_CLOSURE, _GENERIC + _CLOSURE)),
+    "kotlin": _CallForms((_GENERIC,), (_CLOSURE, _GENERIC + _CLOSURE), misread=(_NEGATED_GENERIC,)),
     "lua": _CallForms(of_one_argument=(' "$_"', " '$_'", _CLOSURE)),
     "php": _CallForms(bare=_NEW),
     "python": _CallForms(of_one_argument=_GENERATORS),
     "ruby": _CallForms(bare=_METHOD),
     "rust": _CallForms(("::<$$$>",)),
     "scala": _CallForms((_SQUARE_GENERIC,), (_CLOSURE,), bare=f"{_NEW}|{_METHOD}"),
-    "swift": _CallForms((_GENERIC,), (_CLOSURE,)),
-    "tsx": _CallForms((_GENERIC,), bare=_NEW),
-    "typescript": _CallForms((_GENERIC,), bare=_NEW),
+    "swift": _CallForms((_GENERIC,), (_CLOSURE,), misread=("!{name}",)),
+    "tsx": _TYPESCRIPT,
+    "typescript": _TYPESCRIPT,
 }
 
 # For each language, a regex for the place in a pattern where a namespace may be written out, and
@@ -100,12 +108,9 @@ def _python_imports(code: str) -> list[str]:
     parts = _PYTHON_IMPORT.fullmatch(code)
     if parts is None:
         return []
-    found = []
-    for name in (parts["name"], f"{parts['name']} as $_"):
-        for names in (name, f"$$$, {name}", f"({name}, $$$)", f"($$$, {name}, $$$)"):
-            found.append(f"{parts['opening']} {names}")
-        found += [f"{parts['opening']} ({name})", f"{parts['opening']} ($$$, {name})"]
-    return found
+    opening = parts["opening"]
+    names = (parts["name"], f"{parts['name']} as $_")
+    return [f"{opening} {form.format(name)}" for name in names for form in _IMPORTED_NAMES]
 
 
 def _with_namespace(code: str, grammar: Grammar) -> list[str]:
@@ -128,6 +133,9 @@ def _other_calls(code: str, grammar: Grammar) -> list[Spelling]:
     name = code[:opening]
     arguments = code[opening + 1 : -1].strip()
     found = [Spelling(f"{name}{generic}({arguments})") for generic in forms.generics]
+    # Before a longer expression, such as `a == f()`, an operator would change the meaning.
+    if _CALLED_NAME.fullmatch(name):
+        found += [Spelling(f"{form.format(name=name)}({arguments})") for form in forms.misread]
     if _ANY_PARTS.fullmatch(arguments) or _ONE_PART.fullmatch(arguments):
         found += [Spelling(name + form) for form in forms.of_one_argument]
     if grammar.name == "rust" and name.endswith("!"):
@@ -136,12 +144,16 @@ def _other_calls(code: str, grammar: Grammar) -> list[Spelling]:
         found.append(_without_parentheses(name, arguments))
     may_lack_arguments = not arguments or _ANY_PARTS.fullmatch(arguments)
     if may_lack_arguments and forms.bare and re.match(forms.bare, name):
-        # The other spellings judge a call that has arguments.
-        judged = [f"{name}{generic}($$$)" for generic in ("", *forms.generics)]
-        if grammar.has_bare_calls:
-            judged.append(f"{name} $_")
-        found.append(Spelling(name, unless=tuple(judged)))
+        found.append(_name_alone(name, forms, grammar))
     return found
+
+
+def _name_alone(name: str, forms: _CallForms, grammar: Grammar) -> Spelling:
+    """Return `Time.now`, which leaves a call that has arguments to the other spellings."""
+    with_arguments = [f"{name}{generic}($$$)" for generic in ("", *forms.generics)]
+    if grammar.has_bare_calls:
+        with_arguments.append(f"{name} $_")
+    return Spelling(name, unless=tuple(with_arguments))
 
 
 def _without_parentheses(name: str, arguments: str) -> Spelling:

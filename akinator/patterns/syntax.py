@@ -49,7 +49,9 @@ class CodeMatcher(PatternMatcher):
         words = sorted(re.findall(r"\w+", fixed_part), key=len, reverse=True)
         self._words = [word.encode() for word in words]
         self._names = [_regex_for(name) for name in re.findall(_DOTTED_NAME, fixed_part)]
-        judges = [each for each in self._grammars if pattern.language or not each.reads_anything]
+        judges = self._grammars
+        if not pattern.language:
+            judges = [grammar for grammar in judges if not grammar.reads_anything]
         if not any(_query(self._code, grammar) for grammar in judges):
             raise Refusal(
                 f"the pattern is not one piece of {pattern.label}",
@@ -100,11 +102,12 @@ class CodeMatcher(PatternMatcher):
         if not held:
             return []
         signs = _signs(self._code, held[0])
+        longest = signs[0]
         unparsed = templates.unparsed_in(path, text)
         if not all(sign.search(unparsed.text) for sign in signs):
             return []
         lines = zip(unparsed.file_lines, unparsed.text.split("\n"), strict=False)
-        return sorted({number for number, line in lines if signs[0].search(line)})
+        return sorted({number for number, line in lines if longest.search(line)})
 
     def _held_in(self, path: str) -> list[Grammar]:
         """Return those of the pattern's languages that a file may hold where no parser looks."""
@@ -158,8 +161,9 @@ def _query(code: str, grammar: Grammar) -> Query | None:
         readings = _readings(spelling.code, grammar)
         if not readings:
             continue
-        if others := [query for each in spelling.unless for query in _readings(each, grammar)]:
-            queries.append({"any": readings, "not": {"any": [*others, _ASSIGNED_TO]}})
+        excluded = [query for each in spelling.unless for query in _readings(each, grammar)]
+        if excluded:
+            queries.append({"any": readings, "not": {"any": [*excluded, _ASSIGNED_TO]}})
         else:
             queries += readings
     return {"any": queries} if queries else None
