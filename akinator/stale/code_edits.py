@@ -12,6 +12,7 @@ import msgspec
 
 from akinator.model import ids
 from akinator.model.findings import Finding
+from akinator.stale.history import GitHistory
 from akinator.stale.position import work_tree_key
 from akinator.stale.repository import Repository
 from akinator.stale.symbols.code import is_code
@@ -19,13 +20,14 @@ from akinator.store.context import Context
 from akinator.store.index import DOCUMENTS
 from akinator.store.tree_status import PendingFile
 
-_NAME = "stale-beside-code"
+_INDEX_ENTRY = "stale-beside-code"
 
 
 class _KeptFindings(msgspec.Struct, frozen=True):
     """Findings, with the code files that were read for them and the words that were sought."""
 
     findings: list[Finding]
+    # As bytes, since the index cannot store a name that is not UTF-8 as text.
     code_read: set[bytes]
     words_sought: dict[str, bool]
 
@@ -38,25 +40,20 @@ def across_code_edits(
     if not history.position.head:
         return find()
     edits = _code_edits(history.pending)
-    edited = {os.fsencode(file.path) for file in edits}
-    other_changes = [file for file in history.pending if file not in edits]
-    new_files = sorted(file.path for file in edits if not file.old_blob)
-    key = ids.digest(
-        ctx.index.need(*DOCUMENTS),
-        work_tree_key(ctx, history.position, other_changes),
-        ascii(new_files),
-    )
+    edited_paths = {os.fsencode(file.path) for file in edits}
+    key = _key_without(edits, ctx, history)
 
-    kept = ctx.index.recall(_NAME, _KeptFindings, key)
-    if kept is not None and _still_holds(kept, edited, repository):
+    kept = ctx.index.recall(_INDEX_ENTRY, _KeptFindings, key)
+    if kept is not None and _still_holds(kept, edited_paths, repository):
         history.keep_unasked()
         return kept.findings
 
     findings = find()
     code_read = {os.fsencode(path) for path in repository.files_read if is_code(path)}
-    # The key would not show that such an edit was undone.
-    if edited.isdisjoint(code_read):
-        ctx.index.remember(_NAME, _KeptFindings(findings, code_read, repository.words_sought), key)
+    # Findings that rest on an edit are not kept, since the key would not show that it was undone.
+    if edited_paths.isdisjoint(code_read):
+        kept = _KeptFindings(findings, code_read, repository.words_sought)
+        ctx.index.remember(_INDEX_ENTRY, kept, key)
     return findings
 
 
@@ -69,8 +66,20 @@ def _code_edits(pending: list[PendingFile]) -> set[PendingFile]:
     return edits
 
 
-def _still_holds(kept: _KeptFindings, edited: set[bytes], repository: Repository) -> bool:
+def _key_without(edits: set[PendingFile], ctx: Context, history: GitHistory) -> str:
+    """Return a text that changes with the repository, but not with the content of these files."""
+    other_changes = [file for file in history.pending if file not in edits]
+    # A statement may name a new file, so that it exists still counts.
+    new_files = sorted(file.path for file in edits if not file.old_blob)
+    return ids.digest(
+        ctx.index.need(*DOCUMENTS),
+        work_tree_key(ctx, history.position, other_changes),
+        ascii(new_files),
+    )
+
+
+def _still_holds(kept: _KeptFindings, edited_paths: set[bytes], repository: Repository) -> bool:
     """Return whether all that the finders learned of the code is as it was."""
-    if not edited.isdisjoint(kept.code_read):
+    if not edited_paths.isdisjoint(kept.code_read):
         return False
     return all(repository.has_word(word) == found for word, found in kept.words_sought.items())
