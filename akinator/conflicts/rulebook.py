@@ -143,7 +143,9 @@ class Rulebook:
     def _weighed_by_files(self, clash: Clash, one: MandateRef, other: MandateRef) -> Clash | None:
         """Return a clash, lowered if its files set each other aside, or None if it falls away."""
         if not clash.certain:
-            return None if self._stated_in(one) == self._stated_in(other) else clash
+            if self._stated_in(one) == self._stated_in(other):
+                return None
+            return clash
         sentences = {self._sentence(one), self._sentence(other)}
         if len(sentences) == 1:
             # A sentence does not conflict with its own copy.
@@ -171,10 +173,10 @@ class Rulebook:
         written = rule.mandates[number]
         if number == 0 or not self.parser.forbids(written.heading):
             return False
-        last = rule.mandates[number - 1]
-        if last.heading != written.heading or not is_imperative(written.text):
+        previous = rule.mandates[number - 1]
+        if previous.heading != written.heading or not is_imperative(written.text):
             return False
-        return last.line == written.line or spells_out_ban(last.text)
+        return previous.line == written.line or spells_out_ban(previous.text)
 
     def _is_rule_and_exception(
         self, clash: Clash, sentences: set[_MandateSentence], ours: Rule, theirs: Rule
@@ -186,7 +188,8 @@ class Rulebook:
         if clash.kind == "limit" and _are_labelled_siblings(sentences):
             return True
         # A guide grows by many hands and can flatly contradict itself. A record is written whole.
-        return clash.score < FLAT or (ours is theirs and source_of(ours).is_record)
+        is_within_one_record = ours is theirs and source_of(ours).is_record
+        return clash.score < FLAT or is_within_one_record
 
     def _stated_in(self, mandate: MandateRef) -> str:
         """Return the file in which agents read a mandate, which may have been adopted from it."""

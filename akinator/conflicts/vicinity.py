@@ -15,7 +15,7 @@ _WORTH_LEAVING_OUT = 10_000
 
 def changed_rules(ctx: Context, past: Context) -> list[Rule]:
     """Return the rules in force that differ from the past's. Every new match has one of them."""
-    rules = _in_force(ctx)
+    rules = _compared_rules(ctx)
     # With another vocabulary, the same text may claim something else.
     if ctx.config.vocabulary != past.config.vocabulary:
         return rules
@@ -29,7 +29,7 @@ def matches_around(ctx: Context, changed: list[Rule]) -> Matches:
 
     Fewer words are crowded among fewer rules, so there may be matches that the whole search skips.
     """
-    rules = _in_force(ctx)
+    rules = _compared_rules(ctx)
     files = _files_near(changed, rules)
     # A report counts the dismissed matches, wherever they are.
     with_dismissals = Dismissed(ctx).by_rule
@@ -43,12 +43,13 @@ def matches_around(ctx: Context, changed: list[Rule]) -> Matches:
     return find_matches_among(ctx, files)
 
 
-def _in_force(ctx: Context) -> list[Rule]:
+def _compared_rules(ctx: Context) -> list[Rule]:
+    """Return the rules that a search for conflicts looks at, which are those that bind people."""
     return [rule for rule in ctx.docs.rules() if rule.binds_people]
 
 
 def _files_near(changed: list[Rule], rules: list[Rule]) -> set[str]:
-    """Return the rules whose scope starts where a changed rule's does, or above or below it."""
+    """Return the files of the rules whose scope starts at, above or below a changed rule's."""
     starts = {prefix for rule in changed for prefix in globs.prefixes(rule.scope)}
     above = {folder for start in starts for folder in self_and_folders(start)}
 

@@ -36,8 +36,7 @@ _UNCLEAR_PICKS = ("CamelCase", "spacing")
 
 def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
     """Return why a clash is held back, or the empty text if it passes."""
-    genres = {one.genre, other.genre}
-    if genres == {"rule"}:
+    if one.genre == other.genre == "rule":
         return ""
     if isinstance(one, Stance) and isinstance(other, Stance):
         if clash.kind == "preference":
@@ -45,7 +44,7 @@ def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
         if one.wanted:
             return _doubt_on_stances(clash, one, other, words)
         return _doubt_on_stances(clash, other, one, words)
-    if "decision" in genres and clash.score < FIRM:
+    if _is_either_in_decision(one, other) and clash.score < FIRM:
         return _OTHER_DECISION
     if isinstance(one, Choice) and isinstance(other, Choice):
         return _doubt_on_choices(one, other, words)
@@ -55,21 +54,15 @@ def doubt(clash: Clash, one: Claim, other: Claim, words: Vocabulary) -> str:
 
 
 def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabulary) -> str:
-    in_decision = "decision" in (demand.genre, ban.genre)
-    shared = demand.terms & (named_terms(ban) | ban.case)
-    if _is_one_word(shared) and not is_whole(ban):
-        if not _is_subject_of_both(shared, demand, ban):
-            return _ONE_WORD
-        # Each record has a subject of its own, in which an everyday word means something else.
-        if in_decision and not shared <= demand.names & ban.names:
-            return _ONE_WORD
+    if _rests_on_one_word(demand, ban):
+        return _ONE_WORD
     if ban.genre == "decision" and _holds_only_for_its_record(ban):
         return _OTHER_DECISION
     if _fits_room_in_ban(demand, ban):
         return _ROOM_IN_BAN
     if clash.score >= FIRM or named_terms(demand) == named_terms(ban):
         return ""
-    if in_decision:
+    if _is_either_in_decision(demand, ban):
         return _OTHER_DECISION
     if not ban.thing <= demand.terms:
         return NARROWER_BAN
@@ -79,6 +72,22 @@ def _doubt_on_stances(clash: Clash, demand: Stance, ban: Stance, words: Vocabula
     if demand.action in words.producing and demand.thing <= ban.terms:
         return ""
     return _OTHER_ACTION
+
+
+def _is_either_in_decision(one: Claim, other: Claim) -> bool:
+    return "decision" in (one.genre, other.genre)
+
+
+def _rests_on_one_word(demand: Stance, ban: Stance) -> bool:
+    """Return whether the two share a single word, which may well be by chance."""
+    shared = demand.terms & (named_terms(ban) | ban.case)
+    if not _is_one_word(shared) or is_whole(ban):
+        return False
+    if not _is_subject_of_both(shared, demand, ban):
+        return True
+    # Each record has a subject of its own, in which an everyday word means something else.
+    is_name_in_both = shared <= demand.names & ban.names
+    return _is_either_in_decision(demand, ban) and not is_name_in_both
 
 
 def _fits_room_in_ban(demand: Stance, ban: Stance) -> bool:
@@ -110,8 +119,10 @@ def _doubt_on_choices(one: Choice, other: Choice, words: Vocabulary) -> str:
             return _OUTSIDE_PROJECT
         if _describes_only_way(one) or _describes_only_way(other):
             return _NOT_KNOWN_RIVALS
-        return _NOT_KNOWN_RIVALS if _are_only_names(one, other) else ""
-    if one.says.strip("`") in _UNCLEAR_PICKS or other.says.strip("`") in _UNCLEAR_PICKS:
+        if _are_only_names(one, other):
+            return _NOT_KNOWN_RIVALS
+        return ""
+    if _is_unclear_pick(one) or _is_unclear_pick(other):
         return _OTHER_SENSE
     if _is_named_in_passing(one, words) or _is_named_in_passing(other, words):
         return _OTHER_SENSE
@@ -128,8 +139,10 @@ def _doubt_on_limits(one: Limit, other: Limit, words: Vocabulary) -> str:
     # "localhost:8000" and "localhost:5173" are the ports of two things.
     if _is_bare_value(one) and _is_bare_value(other) and _is_one_word(one.subject | other.subject):
         return _ONE_WORD
+    if one.subject & other.subject:
+        return ""
     # Only a number of spaces or of characters says by itself what it measures.
-    if one.subject & other.subject or one.unit in ("spaces", "characters"):
+    if one.unit in ("spaces", "characters"):
         return ""
     return _NO_SUBJECT
 
@@ -161,6 +174,10 @@ def _is_subject_of_both(word: Terms, demand: Stance, ban: Stance) -> bool:
     if (ban.case or ban.unless) and demand.force < Force.ABSOLUTE:
         return False
     return len(named_terms(demand)) == 1
+
+
+def _is_unclear_pick(choice: Choice) -> bool:
+    return choice.says.strip("`") in _UNCLEAR_PICKS
 
 
 def _is_in_home_folder(choice: Choice) -> bool:

@@ -131,7 +131,8 @@ def _gives_order(tokens: list[Token], frame: Frame) -> bool:
     if has_spelling(tokens, ("we", "you")):
         return True
     # "Adding a feature" and "Switch expressions" are topics or occasions.
-    if frame.is_bare_noun or (tokens[0].lower.endswith("ing") and not frame.modal):
+    opens_with_gerund = tokens[0].lower.endswith("ing") and not frame.modal
+    if frame.is_bare_noun or opens_with_gerund:
         return False
     # "Every write takes the lock" lays down a rule, though it has the form of a description.
     if frame.sweeping:
@@ -150,7 +151,9 @@ def _is_whole_ban(tokens: list[Token], frame: Frame) -> bool:
     if tokens[0].lower == "not" and not frame.has_verb:
         return False
     # "Do not log and return an error" bans neither by itself.
-    return len(frame.verbs) < 2 or has_part(tokens, "or") or not has_part(tokens, "and")
+    is_joined_by_and = has_part(tokens, "and") and not has_part(tokens, "or")
+    bans_only_both = len(frame.verbs) > 1 and is_joined_by_and
+    return not bans_only_both
 
 
 def _as_described(claim: Claim) -> Claim:
