@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from msgspec import msgpack
+
 from akinator.model.findings import Finding
 from akinator.store.document_rows import DocumentRows, rows_of
 
@@ -43,10 +45,9 @@ class DocumentLoader:
         self, file: int, path: str, kind: str, content: bytes, first_line: int
     ) -> list[Finding]:
         """Add the record in a file, and return what is wrong with the file."""
-        parsed = None
-        if self._ahead:
-            parsed = self._ahead.take(path, kind, content)
-        if parsed is None:
+        if self._ahead and (encoded := self._ahead.take(path, kind, content)):
+            parsed = msgpack.decode(encoded, type=DocumentRows)
+        else:
             parsed = rows_of(path, kind, content)
         self._waiting[file] = parsed
         self._waiting_bytes += len(content)

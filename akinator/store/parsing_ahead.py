@@ -8,22 +8,20 @@ dies or cannot start costs only time.
 """
 
 import os
-import pickle
 import subprocess
 import sys
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+from msgspec import msgpack
 
 from akinator.store import schema
 from akinator.store.file_bytes import digest_of
-from akinator.store.parser_process import Assignment, ParsedFile
+from akinator.store.parser_process import Assignment, ParsedFile, received
 from akinator.store.scanning import Listing
-
-if TYPE_CHECKING:
-    from akinator.store.document_rows import DocumentRows
 
 # `-P` keeps the current folder, which is the user's repository, from being imported.
 _ARGUMENTS = ("-P", "-c", "from akinator.store.parser_process import main; main()")
@@ -46,7 +44,7 @@ class ParsedAhead(ExitStack):
 
     def __init__(self, root: Path, listings: Iterable[Listing]) -> None:
         super().__init__()
-        self._root = root
+        self._root = os.fsencode(root)
         # This is the order in which the index reads them.
         self._files = {path: listing[path] for listing in listings for path in sorted(listing)}
         self._parsed: dict[str, ParsedFile] = {}
@@ -64,14 +62,13 @@ class ParsedAhead(ExitStack):
                 self._start(Assignment(schema.index_signature(), self._root, kinds))
         return self
 
-    def take(self, path: str, kind: str, content: bytes) -> "DocumentRows | None":
-        """Return a file's rows, if they are ready and were made from these very bytes."""
+    def take(self, path: str, kind: str, content: bytes) -> bytes | None:
+        """Return a file's encoded rows, if they are ready and were made from these very bytes."""
         parsed = self._parsed.get(path)
         if parsed is None or parsed.digest != digest_of(content, kind):
             return None
         del self._parsed[path]
-        rows: DocumentRows = pickle.loads(parsed.pickled_rows)
-        return rows
+        return parsed.encoded_rows
 
     def _start(self, assignment: Assignment) -> None:
         process = subprocess.Popen(
@@ -88,9 +85,8 @@ class ParsedAhead(ExitStack):
     def _collect(self, process: "subprocess.Popen[bytes]", assignment: Assignment) -> None:
         """Hand a process its files, and keep what it sends until it ends or is ended."""
         assert process.stdin and process.stdout
-        with suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout:
+        with suppress(OSError), process.stdout:
             with process.stdin:
-                pickle.dump(assignment, process.stdin)
-            while True:
-                parsed: ParsedFile = pickle.load(process.stdout)
+                process.stdin.write(msgpack.encode(assignment))
+            for parsed in received(process.stdout):
                 self._parsed[parsed.path] = parsed

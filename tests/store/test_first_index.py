@@ -1,3 +1,4 @@
+import io
 import os
 import sqlite3
 import sys
@@ -5,11 +6,13 @@ import time
 from contextlib import closing
 
 import pytest
+from msgspec import msgpack
 
 from akinator import Ledger
 from akinator.store import load_log, parsing_ahead, refresh, schema
 from akinator.store.context import Context
-from akinator.store.document_rows import rows_of
+from akinator.store.document_rows import DocumentRows, rows_of
+from akinator.store.parser_process import ParsedFile, received
 from akinator.store.parsing_ahead import ParsedAhead
 from tests.ledgers import ids, lesson, line, rule
 
@@ -42,15 +45,24 @@ def test_another_process_gives_the_same_rows_and_only_for_the_same_bytes(
 
     with ahead:
         # The first file is the last that the process comes to.
-        while not (rows := ahead.take(first, "knowledge", LESSON)):
+        while not (encoded := ahead.take(first, "knowledge", LESSON)):
             assert time.monotonic() < deadline
             time.sleep(0.01)
         assert ahead.take(edited, "knowledge", LESSON + b"More.") is None
         assert ahead.take(edited, "note", LESSON) is None
         assert ahead.take(edited, "knowledge", LESSON)
 
+    rows = msgpack.decode(encoded, type=DocumentRows)
     assert rows == rows_of(first, "knowledge", LESSON)
     assert {finding.code for finding in rows.findings} == {"unknown-kind", "secret"}
+
+
+def test_output_that_is_cut_off_anywhere_gives_the_whole_files_before_the_cut():
+    parsed = ParsedFile("rules/01.md", b"digest", b"rows")
+    message = msgpack.encode(parsed)
+    framed = len(message).to_bytes(4) + message
+    for cut in range(len(framed)):
+        assert list(received(io.BytesIO(framed + framed[:cut]))) == [parsed]
 
 
 @pytest.mark.parametrize("program", ["absent", "true"])
