@@ -1,12 +1,10 @@
 """Times akinator through each interface, on real repositories with a newcomer's small ledger.
 
 Each clone in the folder is cloned again, and only that copy is changed. Cold means that the index
-was deleted first. The MCP server keeps its index open, so there it means a tool's first call, in
-a server that started without an index.
+was deleted first.
 """
 
 import argparse
-import asyncio
 import contextlib
 import posixpath
 import statistics
@@ -21,7 +19,7 @@ from akinator import Ledger
 from akinator.patterns.languages import SUFFIXES
 from benchmarks import calls, workloads
 from benchmarks.ledgers import commit_all, git
-from benchmarks.timing import EMPTY_TYPER, TYPER, drop_index, process_timer, run, timed
+from benchmarks.timing import EMPTY_TYPER, TYPER, process_timer, run, timed
 from benchmarks.workloads import Subject
 
 MAIN_COMMANDS = (
@@ -91,19 +89,15 @@ def api_rows(ledger: Ledger, subject: Subject, runs: int) -> Iterator[Row]:
     for name, call in calls.api_calls(ledger, subject).items():
         # Otherwise the first repository alone would pay for the imports.
         call()
-        ledger.close()
-        drop_index(ledger.root)
-        cold, *warm = [timed(call) for _ in range(runs + 1)]
+        cold = calls.cold_api_call(ledger, call)
+        warm = [timed(call) for _ in range(runs)]
         yield f"API {name}", Times(cold, statistics.median(warm))
 
 
 def mcp_rows(ledger: Ledger, subject: Subject, runs: int) -> Iterator[Row]:
-    ledger.close()
-    drop_index(ledger.root)
-    samples = asyncio.run(calls.through_mcp(ledger.root, subject, runs + 1))
-    for name, (cold, *warm) in samples.items():
-        # The server starts once, and does not open the index for that.
-        yield f"MCP {name}", Times(cold, statistics.median(warm or [cold]))
+    cold = calls.cold_mcp_times(ledger, subject)
+    for name, warm in calls.warm_mcp_times(ledger.root, subject, runs).items():
+        yield f"MCP {name}", Times(cold[name], warm)
 
 
 def measure(clone: Path, options: argparse.Namespace) -> dict[str, Times]:

@@ -4,7 +4,6 @@ Run `python -m benchmarks.speed --help` for the options.
 """
 
 import argparse
-import asyncio
 import contextlib
 import os
 import shutil
@@ -35,6 +34,7 @@ from benchmarks.timing import (
 from benchmarks.workloads import SEEDED
 
 SLOW_MS = 5000  # what takes longer is counted once
+COLD_RUNS = 3  # of slow work that has a target
 
 PEER_SIZE = "medium"
 # Repositories that are large in one way only, each with its builder and its work.
@@ -147,29 +147,41 @@ def chosen(work: dict, only: list[str]) -> dict:
 
 def open_ledger_times(ledger: Ledger, options: argparse.Namespace) -> dict[str, float]:
     """Time the API and the MCP server."""
-    api_calls = calls.api_calls(ledger, SEEDED)
-    timers = {f"API {name}": partial(timed, call) for name, call in api_calls.items()}
-    times = medians(chosen(timers, options.only), options.runs)
-    if not options.only or "MCP" in options.only:
-        samples = asyncio.run(calls.through_mcp(ledger.root, SEEDED, options.runs + 1))
-        for name, (first, *later) in samples.items():
-            times[f"MCP {name}"] = statistics.median(later or [first])
+    named = {f"API {name}": call for name, call in calls.api_calls(ledger, SEEDED).items()}
+    api_calls = chosen(named, options.only)
+    times = medians({name: partial(timed, call) for name, call in api_calls.items()}, options.runs)
+    has_mcp = not options.only or "MCP" in options.only
+    if has_mcp:
+        for name, warm in calls.warm_mcp_times(ledger.root, SEEDED, options.runs).items():
+            times[f"MCP {name}"] = warm
+    if not is_timed_cold(ledger, options):
+        return times
+    for name, call in api_calls.items():
+        times[f"{name} (cold)"] = calls.cold_api_call(ledger, call)
+    if has_mcp:
+        for name, cold in calls.cold_mcp_times(ledger, SEEDED).items():
+            times[f"MCP {name} (cold)"] = cold
     return times
+
+
+def is_timed_cold(ledger: Ledger, options: argparse.Namespace) -> bool:
+    return options.cold or ledger.root.name != "large"
 
 
 def cold_times(ledger: Ledger, work: dict, options: argparse.Namespace) -> dict[str, float]:
     """Time commands with the index deleted first."""
-    is_large = ledger.root.name == "large"
-    if is_large and not options.cold:
+    if not is_timed_cold(ledger, options):
         return {}
-    # A name with a comma is a command in one state of the index, which a cold run would undo.
+    # Work that comes after something needs the index in that state, which a cold run would undo.
     timers = {
         f"{name} (cold)": process_timer(ledger, prepare, is_cold=True)
         for name, prepare in work.items()
-        if "," not in name
+        if ", after" not in name
     }
-    has_target = "check (cold)" in timers and not is_large
-    return medians(timers, options.runs if has_target else 1)
+    has_target = "check (cold)" in timers and ledger.root.name == PEER_SIZE
+    if has_target:
+        return medians(timers, options.runs)
+    return {name: timer() for name, timer in timers.items()}
 
 
 def measure(root: Path, size: ledgers.Size, options: argparse.Namespace) -> dict[str, float]:
@@ -209,7 +221,8 @@ def measure_special(root: Path, options: argparse.Namespace) -> dict[str, float]
         timers = {name: process_timer(ledger, prepare) for name, prepare in work.items()}
         times = medians({TYPER: lambda: run(EMPTY_TYPER, root)} | timers, options.runs)
         if "check" in work:
-            times["check (cold)"] = process_timer(ledger, work["check"], is_cold=True)()
+            cold_check = process_timer(ledger, work["check"], is_cold=True)
+            times["check (cold)"] = statistics.median(cold_check() for _ in range(COLD_RUNS))
     return times
 
 
@@ -245,7 +258,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", choices=names, default=names)
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument(
-        "--cold", action="store_true", help="time every command cold on the large ledger too (slow)"
+        "--cold", action="store_true", help="time all work cold on the large ledger too (slow)"
     )
     parser.add_argument(
         "--only", nargs="+", default=[], help="only work whose name holds one of these words"
