@@ -170,7 +170,10 @@ class ChangeLog:
     def _compare(self, commit_ids: list[str]) -> dict[str, _Changes]:
         """Return what those of these commits did that changed anything."""
         command = (*_ROOM_FOR_TREES, *_COMPARE, self._commit_format)
-        output = self._git.stream(*command, stdin=as_lines(commit_ids), variables=_BUFFERED)
+        # Meanwhile the caller searches the code, which takes longer and can use only one core.
+        output = self._git.stream(
+            *command, stdin=as_lines(commit_ids), variables=_BUFFERED, gives_way=True
+        )
         return {_commit_id(record): _changes(record) for record in _records(output)}
 
 

@@ -38,6 +38,7 @@ _COMMAND_AFTER_A_SETTING = 3
 
 _CHUNK_BYTES = 64 * 1024
 _PIPE_BYTES = 1024 * 1024
+_LOW_PRIORITY = 10  # as `nice` gives
 
 
 def said_no(status: int, complaint: str) -> bool:
@@ -73,6 +74,13 @@ def _widen(pipe: IO[bytes] | None) -> None:
         # A user may have only so much memory in pipes. `Popen(pipesize=...)` would then fail.
         with suppress(PermissionError):
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
+def _lower_priority(process_id: int) -> None:
+    if sys.platform != "win32":
+        # The process may have ended, or have a lower priority already.
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process_id, _LOW_PRIORITY)
 
 
 class GitProcess:
@@ -121,11 +129,16 @@ class GitProcess:
         raise git_fault(complaint)
 
     def stream(
-        self, *args: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        variables: Mapping[str, str] | None = None,
+        gives_way: bool = False,
     ) -> Iterator[bytes]:
         """Yield git's output in pieces as it comes. Git stops when the caller stops reading.
 
         :param variables: Added to git's environment.
+        :param gives_way: Whether git leaves a core to this process, when there are too few for all.
         """
         if self._location.top is None:
             return
@@ -150,6 +163,8 @@ class GitProcess:
                 return
             with process:
                 _widen(process.stdout)
+                if gives_way:
+                    _lower_priority(process.pid)
                 while process.stdout and (chunk := process.stdout.read(_CHUNK_BYTES)):
                     yield chunk
             if process.returncode != 0:
