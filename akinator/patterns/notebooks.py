@@ -25,6 +25,7 @@ _CELL_MAGIC = re.compile(r"\s*%%(?:script +)?(?P<name>\w+)")
 # `!= b` and `% b` only continue an expression.
 _MAGIC_LINE = re.compile(r"\s*(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z])")
 _SOURCE_KEY = re.compile(r'"source"\s*:\s*')
+_OUTPUTS_KEY = re.compile(r'"outputs"\s*:\s*')
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
@@ -69,9 +70,9 @@ def is_notebook(path: str) -> bool:
 
 
 def parts(path: str, content: bytes) -> list[FilePart]:
-    """Return a notebook's cells, and the JSON around them. A damaged notebook is one part."""
-    text = content.decode(errors="replace")
+    """Return a notebook's cells, and its metadata. A damaged notebook is one part."""
     try:
+        text = _without_outputs(content.decode(errors="replace"))
         notebook = msgspec.convert(json.loads(text), _Notebook)
         places = list(_places_of_sources(text, notebook.cells))
     except (ValueError, RecursionError):
@@ -95,12 +96,25 @@ def parts(path: str, content: bytes) -> list[FilePart]:
     return [*found, FilePart(path + _PROSE, "".join(around_cells).encode())]
 
 
+def _without_outputs(text: str) -> str:
+    """Return a notebook without what its cells printed, which nobody typed. No line moves."""
+    decoder = json.JSONDecoder()
+    kept = []
+    read_to = 0
+    while key := _OUTPUTS_KEY.search(text, read_to):
+        _, end = decoder.raw_decode(text, key.end())
+        line_ends = text.count("\n", key.end(), end)
+        kept += [text[read_to : key.end()], "[]", "\n" * line_ends]
+        read_to = end
+    return "".join([*kept, text[read_to:]])
+
+
 def _places_of_sources(text: str, cells: list[_Cell]) -> Iterator[slice]:
     """Yield where each cell's source stands, which the JSON parser does not say."""
     decoder = json.JSONDecoder()
     keys = _SOURCE_KEY.finditer(text)
     for cell in cells:
-        # Outputs and metadata may have keys of the same name.
+        # Metadata may have keys of the same name.
         for key in keys:
             value, end = decoder.raw_decode(text, key.end())
             if value == cell.source:

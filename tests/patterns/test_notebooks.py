@@ -17,7 +17,8 @@ CODE = ["import pickle\n", "# raw(no)\n", "if a:\n", "\traw(sure)\n", 'f(mode="Ã
 
 
 @pytest.fixture
-def repo(repo):
+def repo(repo, monkeypatch):
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     repo.write("rules/01-a.md", rule(PATTERNS, "Never skip escaping."))
     repo.commit()
     return repo
@@ -37,6 +38,11 @@ def lines(repo, code="violation"):
     return [each["line"] for each in findings if each["code"] == code]
 
 
+def hook(repo, name, tool, **arguments):
+    event = {"session_id": "s", "hook_event_name": name, "tool_name": tool, "tool_input": arguments}
+    return repo.ok("hook", stdin=json.dumps(event))
+
+
 def lines_with(text, *words):
     numbered = list(enumerate(text.split("\n"), start=1))
     return sorted(number for word in words for number, line in numbered if word in line)
@@ -52,6 +58,7 @@ def lines_with(text, *words):
         notebook(cell([line.replace("\n", "\r\n") for line in CODE])),
         notebook(cell([]), cell(["", "import pickle", "\n\n", *CODE[1:]]), cell("\n")),
         notebook(cell(CODE, outputs=[{"source": "raw(no)", "mean": float("nan")}])),
+        notebook(cell(CODE, metadata={"source": "raw(no)"})),
         notebook(cell("raw(no)", "markdown"), cell("'''"), cell(CODE)),
         "\ufeff" + notebook(cell(CODE)).replace("\n", "\r\n"),
         json.dumps({"cells": [cell(CODE)]}, indent=4),
@@ -85,11 +92,38 @@ def test_the_kernel_and_the_magics_say_how_a_cell_is_read(repo, language, source
     assert lines(repo, "unsearched-file") == lines_with(text, "maybe")
 
 
-def test_text_is_also_found_in_prose_and_in_outputs(repo):
-    repo.ok("rule", "set", "01", "--forbid", "AKIA")
-    text = notebook(cell(["AKIA"], "markdown"), cell(CODE[1:2], outputs=["AKIA"]))
+def test_text_is_also_found_in_prose_and_in_metadata_but_not_in_outputs(repo):
+    repo.ok("rule", "set", "01", "--forbid", "Warning")
+    text = notebook(
+        cell(['a = {"outputs": "Warning sure"}'], outputs=[{"outputs": ["Warning"]}, "Warning"]),
+        cell(["Warning sure"], "markdown"),
+        cell([], outputs=["Warning"], metadata={"tags": ["Warning sure"]}),
+    )
     repo.write("a.ipynb", text)
-    assert lines(repo) == lines_with(text, "AKIA")
+    assert lines(repo) == lines_with(text, "sure")
+
+
+@pytest.mark.parametrize(
+    ("changed", "is_reported"),
+    [
+        (cell(["warn(Warning)\n", "x = 1"], outputs=["/a.py: Warning"]), False),
+        (cell(["warn(Warning)"], outputs=["/b.py: Warning"]), False),
+        (cell(["warn(Warning)\n", "x = Warning"], outputs=["/a.py: Warning"]), True),
+    ],
+)
+def test_only_a_line_that_was_typed_is_new_to_any_command(repo, changed, is_reported):
+    repo.ok("rule", "set", "01", "--forbid", "Warning")
+    repo.write("a.ipynb", notebook(cell(["warn(Warning)"], outputs=["/a.py: Warning"])))
+    repo.commit("Add")
+    repo.git("switch", "-c", "change")
+    repo.write("a.ipynb", notebook(changed))
+    told = hook(repo, "PostToolUse", "NotebookEdit", notebook_path="a.ipynb")
+    assert ("rule/01 forbids" in told) == is_reported
+    repo.commit("Change")
+    assert bool(lines(repo)) == is_reported
+    assert ("forbids" in repo.run("review", "main").out) == is_reported
+    blocked = repo.json("rule", "test", "01")["blocked"]
+    assert ("Change" in [each["subject"] for each in blocked]) == is_reported
 
 
 def test_a_damaged_notebook_gets_a_warning(repo):
@@ -129,12 +163,6 @@ def test_a_line_of_a_cell_can_be_waived(repo):
 
 
 @pytest.mark.parametrize(("source", "is_denied"), [("a\nraw(b)", True), ("# raw(b)", False)])
-def test_the_hook_denies_a_notebook_that_breaks_a_rule(repo, monkeypatch, source, is_denied):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
-    event = {
-        "session_id": "s",
-        "hook_event_name": "PreToolUse",
-        "tool_name": "Write",
-        "tool_input": {"file_path": "a.ipynb", "content": notebook(cell(source))},
-    }
-    assert ("a.ipynb:5: rule/01 forbids" in repo.ok("hook", stdin=json.dumps(event))) == is_denied
+def test_the_hook_denies_a_notebook_that_breaks_a_rule(repo, source, is_denied):
+    told = hook(repo, "PreToolUse", "Write", file_path="a.ipynb", content=notebook(cell(source)))
+    assert ("a.ipynb:5: rule/01 forbids" in told) == is_denied
