@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from akinator.agents.hooks.protocol import FileEdit, TextSwap
 from akinator.model import limits
+from akinator.patterns.decoding import plain_text
 
 _HUNK_START = "@@"
 _END_OF_FILE = "*** End of File"
@@ -48,8 +49,8 @@ def present_text(file: str) -> str | None:
         return ""
     if os.path.getsize(file) > limits.SEARCHED_FILE_BYTES:
         return None
-    with open(file, encoding="utf-8-sig", errors="replace", newline="") as stream:
-        return _plain(stream.read())
+    with open(file, "rb") as stream:
+        return plain_text(stream.read())
 
 
 def _plain(text: str) -> str:

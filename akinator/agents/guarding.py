@@ -1,7 +1,7 @@
 """Stopping an edit that adds what a rule forbids, and reporting one that could not be stopped."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from akinator.agents import edits, memory
@@ -11,6 +11,7 @@ from akinator.model.documents import Rule
 from akinator.model.errors import Refusal
 from akinator.model.patterns import Violation
 from akinator.model.results import command, counted
+from akinator.patterns.decoding import plain_text
 from akinator.store.context import Context
 from akinator.store.git import split_names
 
@@ -23,7 +24,8 @@ _DELETED_SINCE = ("diff-index", "--name-only", "--diff-filter=D", "--relative", 
 def vet(ctx: Context, file: str, before: str, after: str) -> Told:
     """Return a denial if an edit would add a match of a rule's `forbid` that is not waived."""
     path = _real_path(ctx, file)
-    violations = _added(ctx, _forbidding(ctx, path), path, before, after)
+    added = _added(ctx, _forbidding(ctx, path), path, before, after)
+    violations = _not_waived(ctx, added, {path: after})
     if not violations:
         return Told()
     heading = "akinator stopped this edit, since it adds what a rule forbids."
@@ -40,7 +42,8 @@ def review(ctx: Context, session: str, files: Sequence[str]) -> Told:
     What cannot be checked is named too, for the agent and for its user.
     """
     paths = [_real_path(ctx, file) for file in files]
-    violations = [each for path in paths for each in _uncommitted(ctx, path)]
+    added = [each for path in paths for each in _uncommitted(ctx, path)]
+    violations = _not_waived(ctx, added, texts={})
     unchecked = [warning for path in paths if (warning := _warning_of_size(ctx, path))]
     unchecked += [warning for path in paths for warning in _warnings_of_unparsed(ctx, path)]
     if not violations and not unchecked:
@@ -130,7 +133,7 @@ def _uncommitted(ctx: Context, path: str) -> list[Violation]:
     if committed is None:
         # A file that the last commit lacks may have been renamed since.
         return _added(ctx, rules, path, "", present, _deleted_files(ctx))
-    return _added(ctx, rules, path, committed.decode("utf-8-sig", errors="replace"), present)
+    return _added(ctx, rules, path, plain_text(committed), present)
 
 
 def _deleted_files(ctx: Context) -> list[tuple[str, bytes]]:
@@ -150,17 +153,26 @@ def _added(
     after: str,
     deleted: Sequence[tuple[str, bytes]] = (),
 ) -> list[Violation]:
-    """Return the violations that a change of text adds, and that no waiver covers."""
+    """Return the violations that a change of text adds."""
     if not rules:
         return []
     from akinator.patterns.additions import added_by_edit
 
-    violations = added_by_edit(ctx.config, rules, path, before, after, deleted)
+    return added_by_edit(ctx.config, rules, path, before, after, deleted)
+
+
+def _not_waived(
+    ctx: Context, violations: list[Violation], texts: Mapping[str, str]
+) -> list[Violation]:
+    """Return the violations that no waiver covers.
+
+    :param texts: The text of each file that is not yet written.
+    """
     if not violations:
         return []
     from akinator.rules import waivers
 
-    return list(waivers.not_waived(ctx, violations, texts={path: after}))
+    return list(waivers.not_waived(ctx, violations, texts))
 
 
 def _described(ctx: Context, violations: Sequence[Violation]) -> list[str]:

@@ -1,6 +1,5 @@
 """The violations in one file."""
 
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from akinator.formats.markdown import frontmatter, marks
 from akinator.model import limits
 from akinator.model.documents import Rule
 from akinator.model.patterns import Forbidden, Violation
-from akinator.patterns import languages, notebooks, templates
+from akinator.patterns import decoding, languages, notebooks, templates
 from akinator.patterns.matchers import flaw_of, matcher_for
 from akinator.patterns.notebooks import FilePart
 
@@ -85,7 +84,9 @@ def is_too_large(rules: Sequence[Rule], path: str, content: bytes) -> bool:
 
 def _parts(path: str, content: str | bytes) -> list[FilePart]:
     """Return the pieces of a file that are each searched by themselves. Most files are one."""
-    content = _plain_utf8(path, content)
+    content = decoding.plain_utf8(content)
+    if is_binary(path, content):
+        return []
     if notebooks.is_notebook(path):
         return notebooks.parts(path, content)
     return [FilePart(path, content)]
@@ -136,22 +137,9 @@ def is_binary(path: str, content: bytes) -> bool:
     # A NUL in a comment or a string would otherwise hide all of a source file.
     if path.lower().endswith(languages.SUFFIXES):
         return False
-    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+    if decoding.is_utf16(content):
         return False
     return content.find(b"\0", 0, _SNIFFED_BYTES) >= 0
-
-
-def _plain_utf8(path: str, content: str | bytes) -> bytes:
-    """Return a file as UTF-8 with `\\n` line ends and no byte order mark. A binary one is empty."""
-    if isinstance(content, str):
-        content = content.encode(errors="replace")
-    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        content = content.decode("utf-16", errors="replace").encode()
-    if is_binary(path, content):
-        return b""
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n")
-    return content.removeprefix(BOM_UTF8)
 
 
 def _authored(part: FilePart) -> str:

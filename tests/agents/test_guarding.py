@@ -74,6 +74,23 @@ def test_an_edit_that_could_not_be_stopped_is_reported_once_right_after(repo):
     assert told() == {}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_file_in_utf16_is_read_as_check_reads_it(repo, encoding):
+    def told(text):
+        repo.write(FILE, f"\ufeff{text}".encode(encoding))
+        return answer(repo, "PostToolUse", "Edit", file_path=FILE).get("additionalContext", "")
+
+    assert "forbids" not in told("go()\r\nsleep(1)\r\n")
+    repo.commit()
+    assert denial(repo, old_string="go()", new_string="sleep(2)")
+    assert not denial(repo, "Write", content="run()\nsleep(1)\n")
+    assert "forbids" not in told("run()\r\nsleep(1)\r\n")
+    assert "src/a.py:2: rule/07 forbids" in told("sleep(1)\r\nsleep(2)\r\n")
+    repo.write(FILE, "\ufeffsleep(3)\r\n".encode(encoding))
+    repo.ok("waive", f"{FILE}:1", "--why", "The device needs it")
+    assert "forbids" not in told("sleep(3)\r\n")
+
+
 def test_a_large_file_is_checked_as_far_as_it_can_be_and_the_rest_is_said(repo, monkeypatch):
     def told():
         return answer(repo, "PostToolUse", "Edit", file_path=FILE).get("additionalContext", "")
