@@ -1,10 +1,12 @@
 """The text that a file will have once an agent's edit is made."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from akinator.agents.hooks.protocol import FileEdit, TextSwap
+from akinator.agents.hooks.payload import MalformedEvent, Payload
+from akinator.agents.hooks.protocol import CellEdit, FileEdit, TextSwap
 from akinator.model import limits
 from akinator.patterns.decoding import plain_text
 
@@ -35,9 +37,7 @@ def changed_text(edit: FileEdit) -> ChangedText | None:
     before = present_text(edit.moved_from or edit.file)
     if before is None:
         return None
-    if edit.whole_text is not None:
-        return ChangedText(before, _plain(edit.whole_text))
-    after = _patched(before, edit.hunks) if edit.hunks else _swapped(before, edit.swaps)
+    after = _edited(before, edit)
     if after is None:
         return None
     return ChangedText(before, after)
@@ -55,6 +55,52 @@ def present_text(file: str) -> str | None:
 
 def _plain(text: str) -> str:
     return text.replace("\r\n", "\n")
+
+
+def _edited(text: str, edit: FileEdit) -> str | None:
+    if edit.whole_text is not None:
+        return _plain(edit.whole_text)
+    if edit.cell is not None:
+        return _with_cell(text, edit.cell)
+    if edit.hunks:
+        return _patched(text, edit.hunks)
+    return _swapped(text, edit.swaps)
+
+
+def _with_cell(text: str, edit: CellEdit) -> str | None:
+    """Return a notebook with a cell of code written, or None if the edit writes no code."""
+    try:
+        notebook = Payload.from_json(text)
+        cells = [cell.fields for cell in notebook.parts("cells")]
+    except MalformedEvent:
+        return None
+    position = _position_of_cell(cells, edit)
+    if position is None:
+        return None
+    if edit.is_new:
+        cells.insert(position, {"cell_type": "code"})
+    cell = cells[position]
+    if edit.cell_type:
+        cell["cell_type"] = edit.cell_type
+    if cell.get("cell_type") != "code":
+        return None
+    # This is Jupyter's own layout, so the lines that the edit leaves alone stay as they are.
+    cell["source"] = edit.source.splitlines(keepends=True)
+    return json.dumps({**notebook.fields, "cells": cells}, indent=1, ensure_ascii=False) + "\n"
+
+
+def _position_of_cell(cells: list[dict[str, object]], edit: CellEdit) -> int | None:
+    """Return where the written cell will stand, or None if the edit names no cell that is there."""
+    if edit.is_new and not edit.cell_id:
+        return 0
+    # Cells in older notebooks have no id, and the tool then names them by position.
+    positions = {f"cell-{position}": position for position in range(len(cells))}
+    positions |= {str(cell.get("id")): position for position, cell in enumerate(cells)}
+    if edit.cell_id not in positions:
+        return None
+    if edit.is_new:
+        return positions[edit.cell_id] + 1
+    return positions[edit.cell_id]
 
 
 def _swapped(text: str, swaps: Sequence[TextSwap]) -> str | None:

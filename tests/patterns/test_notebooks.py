@@ -166,3 +166,55 @@ def test_a_line_of_a_cell_can_be_waived(repo):
 def test_the_hook_denies_a_notebook_that_breaks_a_rule(repo, source, is_denied):
     told = hook(repo, "PreToolUse", "Write", file_path="a.ipynb", content=notebook(cell(source)))
     assert ("a.ipynb:5: rule/01 forbids" in told) == is_denied
+
+
+def denial_of_cell(repo, **arguments):
+    arguments = {"notebook_path": "a.ipynb", "new_source": "a\nraw(new)", **arguments}
+    told = json.loads(hook(repo, "PreToolUse", "NotebookEdit", **arguments) or "{}")
+    assert "systemMessage" not in told
+    return told.get("hookSpecificOutput", {}).get("permissionDecisionReason", "")
+
+
+CELLS = [cell(["raw(old)"], id="code"), cell(["Prose"], "markdown", id="prose"), cell([])]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line"),
+    [
+        ({"cell_id": "code"}, 8),
+        ({"cell_id": "code", "edit_mode": "replace", "new_source": "raw(old)\nraw(old)"}, 8),
+        ({"cell_id": "prose", "cell_type": "code"}, 15),
+        ({"cell_id": "cell-2", "new_source": 'f(mode="é")'}, 20),
+        ({"edit_mode": "insert", "cell_type": "code"}, 7),
+        ({"edit_mode": "insert", "cell_type": "code", "cell_id": "code"}, 14),
+        ({"edit_mode": "insert", "cell_type": "code", "new_source": "import pickle"}, 6),
+    ],
+)
+def test_the_hook_denies_a_cell_that_breaks_a_rule(repo, arguments, line):
+    repo.write("a.ipynb", notebook(*CELLS))
+    assert f"a.ipynb:{line}: rule/01 forbids" in denial_of_cell(repo, **arguments)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"cell_id": "code", "new_source": "a = 1\nraw(old)\nx = 1"},
+        {"cell_id": "code", "new_source": "# raw(new)"},
+        {"cell_id": "code", "edit_mode": "delete"},
+        {"cell_id": "code", "cell_type": "markdown", "new_source": "import pickle"},
+        {"cell_id": "prose", "new_source": "import pickle"},
+        {"edit_mode": "insert", "cell_type": "markdown", "new_source": "import pickle"},
+        {"cell_id": "absent"},
+        {"cell_id": "cell-3", "edit_mode": "insert", "cell_type": "code"},
+        {},
+    ],
+)
+def test_the_hook_lets_a_cell_pass_that_adds_no_forbidden_code(repo, arguments):
+    repo.write("a.ipynb", notebook(*CELLS))
+    assert denial_of_cell(repo, **arguments) == ""
+
+
+@pytest.mark.parametrize("text", ["", "<<<<<<< HEAD", "[]", '{"cells": 1}', '{"cells": [1]}'])
+def test_the_hook_leaves_a_damaged_notebook_to_the_tool(repo, text):
+    repo.write("a.ipynb", text)
+    assert denial_of_cell(repo, cell_id="cell-0") == ""

@@ -53,8 +53,17 @@ class TextSwap(NamedTuple):
     everywhere: bool = False
 
 
+class CellEdit(NamedTuple):
+    """The source that a tool puts into a notebook's cell, or into a new cell after that one."""
+
+    source: str
+    cell_id: str  # empty for a new cell at the top
+    cell_type: str  # empty if the cell keeps its type
+    is_new: bool
+
+
 class FileEdit(NamedTuple):
-    """What a tool does to one file: it writes the whole text, swaps pieces, or patches it.
+    """What a tool does to one file: it writes the whole text or a cell, swaps pieces, or patches.
 
     With none of these, the new text is not known.
     """
@@ -64,6 +73,7 @@ class FileEdit(NamedTuple):
     swaps: tuple[TextSwap, ...] = ()
     hunks: tuple[str, ...] = ()  # the file's lines in a patch of `apply_patch`
     moved_from: str = ""
+    cell: CellEdit | None = None
 
 
 class PlannedEdit(NamedTuple):

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from akinator.agents.hooks import patches
 from akinator.agents.hooks.payload import Payload
 from akinator.agents.hooks.protocol import (
+    CellEdit,
     EndedCommand,
     EndedEdit,
     FileAccess,
@@ -130,8 +131,23 @@ ReadsEnding = Callable[[Payload, ToolUse], tuple[Step, ...]]
 def _edit_of(file: str, arguments: Payload) -> FileEdit:
     if arguments.has(*_WHOLE_TEXT):
         return FileEdit(file, whole_text=arguments.text(*_WHOLE_TEXT))
+    if arguments.has("new_source"):
+        return FileEdit(file, cell=_cell_edit_of(arguments))
     pieces = arguments.parts("edits") or [arguments]
     return FileEdit(file, swaps=tuple(_swap_of(each) for each in pieces if each.has(*_OLD_TEXT)))
+
+
+def _cell_edit_of(arguments: Payload) -> CellEdit | None:
+    mode = arguments.text("edit_mode")
+    # A deletion has to send a source too, which is never written.
+    if mode == "delete":
+        return None
+    return CellEdit(
+        source=arguments.text("new_source"),
+        cell_id=arguments.text("cell_id"),
+        cell_type=arguments.text("cell_type"),
+        is_new=mode == "insert",
+    )
 
 
 def _swap_of(arguments: Payload) -> TextSwap:
