@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from akinator.model.errors import Refusal
-from akinator.patterns.templates import COMPONENT_FILES, has_jsx
+from akinator.patterns.templates import COMPONENT_FILES, ERB_FILES, has_jsx
 
 # Where a pattern goes in a setting.
 HOLE = "<>"
@@ -56,7 +56,7 @@ _RUST = (
     "type T = <>;",
     "const C: T = T { <> };",
 )
-_RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".rabl", ".arb", ".erb")
+_RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".rabl", ".arb")
 _CPP_FILES = (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
 _JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *COMPONENT_FILES)
 _TYPESCRIPT_FILES = (".ts", ".mts", ".cts", *COMPONENT_FILES)
@@ -83,7 +83,9 @@ GRAMMARS = {
         Grammar("nix", (".nix",), ("{ <> }",)),
         Grammar("php", (".php",), ("<>;", "class C { <> }", "try {} <>"), has_two_quotes=True),
         Grammar("python", (".py", ".pyi", ".pyw"), _PYTHON, has_two_quotes=True),
-        Grammar("ruby", _RUBY_FILES, ("f(<>)",), has_two_quotes=True, has_bare_calls=True),
+        Grammar(
+            "ruby", _RUBY_FILES + ERB_FILES, ("f(<>)",), has_two_quotes=True, has_bare_calls=True
+        ),
         Grammar("rust", (".rs",), _RUST),
         Grammar("scala", (".scala", ".sc", ".sbt"), ("def f = { <> }",)),
         Grammar("solidity", (".sol",), ("contract C { function f() { <>; } }",)),

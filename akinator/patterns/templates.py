@@ -25,7 +25,8 @@ _JSX_ATTRIBUTE = re.compile(r"""\blang\s*=\s*["']?[jt]sx""")
 
 # The script in one of these may be in JavaScript or in TypeScript.
 COMPONENT_FILES = (".vue", ".svelte")
-_PAGE_FILES = (".html", ".htm", ".html.erb")
+ERB_FILES = (".erb", ".rhtml")
+_PAGE_FILES = (".html", ".htm", ".html.erb", ".rhtml")
 _SCRIPTS = ("javascript", "typescript")
 # The ends of the names of files that hold a language in a form that no parser here reads.
 _UNPARSED = {
@@ -53,7 +54,7 @@ class Excerpt(NamedTuple):
 def code_in(path: str, text: str) -> Excerpt:
     """Return a template's code without its markup, or all of another file."""
     name = path.lower()
-    if name.endswith(".erb"):
+    if name.endswith(ERB_FILES):
         return _code_in_tags(_ERB_TAG, text)
     if name.endswith(COMPONENT_FILES):
         return _code_in_tags(_COMPONENT_SCRIPT, text)
@@ -75,7 +76,7 @@ def unparsed_languages(path: str) -> tuple[str, ...]:
 def unparsed_in(path: str, text: str) -> Excerpt:
     """Return the part of such a file that may hold unparsed code."""
     name = path.lower()
-    if name.endswith(".erb"):
+    if name.endswith(ERB_FILES):
         text = _without_tags(_ERB_TAG, text)
     elif name.endswith(COMPONENT_FILES):
         text = _without_tags(_COMPONENT_SCRIPT, text)

@@ -16,6 +16,7 @@ TEMPLATES = [
     ("a.erb", "<%= 'a %%> b' %>\n<%= raw(sure) %>\n<%= 'c' %>"),
     ("a.erb", "<% case a %>\n<% when 1 %>\nraw(no)\n<% else %><%= f(\nraw(sure)) %><% end %>"),
     ("a.html.erb", "raw(no)\n<script>\nraw(maybe)\n<%= raw(sure) %>\n<%# raw(no) %></script>"),
+    ("a.rhtml", "raw(no)\n<script>\nraw(maybe)\n</script><%= raw(sure) %>"),
     ("a.js.erb", "raw(maybe)\n<%= raw(sure) %>"),
     ("a.html", "<P>raw(no)</P>\n<SCRIPT>\nraw(maybe)</SCRIPT>"),
     ("a.VUE", "<script setup lang='ts' generic='T extends A<\"b>'>\r\nraw(sure)\r\n</script >"),
