@@ -20,6 +20,8 @@ class Grammar(NamedTuple):
     :param has_two_quotes: A string means the same in either kind of quotes.
     :param has_bare_calls: A call may leave out the parentheses around its arguments.
     :param reads_anything: Any text is valid in it, so that says nothing for a pattern.
+    :param operations: The kinds of node that it puts in the place of a generic call's name, where
+        an operator stands before that name.
     """
 
     name: str
@@ -28,6 +30,7 @@ class Grammar(NamedTuple):
     has_two_quotes: bool = False
     has_bare_calls: bool = False
     reads_anything: bool = False
+    operations: tuple[str, ...] = ()
 
 
 _C = (
@@ -56,6 +59,16 @@ _RUST = (
     "type T = <>;",
     "const C: T = T { <> };",
 )
+_TYPESCRIPT_OPERATIONS = ("await_expression", "binary_expression", "unary_expression")
+_KOTLIN_OPERATIONS = (
+    "additive_expression",
+    "check_expression",
+    "elvis_expression",
+    "infix_expression",
+    "multiplicative_expression",
+    "prefix_expression",
+    "range_expression",
+)
 _RUBY_FILES = (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", ".rabl", ".arb")
 _CPP_FILES = (".cc", ".cpp", ".cxx", ".c++", ".cu", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
 _JAVASCRIPT_FILES = (".js", ".jsx", ".mjs", ".cjs", *COMPONENT_FILES)
@@ -78,7 +91,12 @@ GRAMMARS = {
         Grammar("java", (".java",), _JAVA),
         Grammar("javascript", _JAVASCRIPT_FILES, _SCRIPT, has_two_quotes=True),
         Grammar("json", (".json", ".jsonc"), ("{ <> }",)),
-        Grammar("kotlin", (".kt", ".kts"), ("fun f() { <> }", "<> fun f() {}")),
+        Grammar(
+            "kotlin",
+            (".kt", ".kts"),
+            ("fun f() { <> }", "<> fun f() {}"),
+            operations=_KOTLIN_OPERATIONS,
+        ),
         Grammar("lua", (".lua",), ("return <>",), has_two_quotes=True, has_bare_calls=True),
         Grammar("nix", (".nix",), ("{ <> }",)),
         Grammar("php", (".php",), ("<>;", "class C { <> }", "try {} <>"), has_two_quotes=True),
@@ -90,8 +108,14 @@ GRAMMARS = {
         Grammar("scala", (".scala", ".sc", ".sbt"), ("def f = { <> }",)),
         Grammar("solidity", (".sol",), ("contract C { function f() { <>; } }",)),
         Grammar("swift", (".swift",), ("func f() { <> }",)),
-        Grammar("typescript", _TYPESCRIPT_FILES, _SCRIPT, has_two_quotes=True),
-        Grammar("tsx", (".tsx",), _SCRIPT, has_two_quotes=True),
+        Grammar(
+            "typescript",
+            _TYPESCRIPT_FILES,
+            _SCRIPT,
+            has_two_quotes=True,
+            operations=_TYPESCRIPT_OPERATIONS,
+        ),
+        Grammar("tsx", (".tsx",), _SCRIPT, has_two_quotes=True, operations=_TYPESCRIPT_OPERATIONS),
         Grammar("yaml", (".yaml", ".yml"), reads_anything=True),
     )
 }

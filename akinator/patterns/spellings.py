@@ -22,10 +22,13 @@ class Spelling(NamedTuple):
 
     :param unless: Patterns that a match must not fit. Where no bracket closes the arguments,
         ast-grep lets more of them follow: `new Date` would match `new Date(0)`.
+    :param last_operand: The name that must end what is called. Some parsers read `1 + f<T>()` as
+        `(1 + f)<T>()`, in which there is no call of `f` to find.
     """
 
     code: str
     unless: tuple[str, ...] = ()
+    last_operand: str = ""
 
 
 class _CallForms(NamedTuple):
@@ -34,14 +37,14 @@ class _CallForms(NamedTuple):
     :param generics: What may stand between the name and the parentheses.
     :param of_one_argument: What may follow the name in place of one argument in parentheses.
     :param bare: A regex for the names that are a call by themselves, and cannot be a variable.
-    :param misread: The forms in which the parser takes an operator for a part of the name. It reads
-        `await f<T>()` as `(await f)<T>()`, in which there is no call of `f` to find.
+    :param prefixes: Operators that the parser takes for a part of the name's first word. It reads
+        `!a.f()` as `(!a).f()`.
     """
 
     generics: tuple[str, ...] = ()
     of_one_argument: tuple[str, ...] = ()
     bare: str = ""
-    misread: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
 
 
 _GENERIC = "<$$$>"
@@ -50,8 +53,7 @@ _CLOSURE = " { $$$ }"
 _GENERATORS = ("($_ for $_ in $_)", "($_ for $_ in $_ if $_)")
 _NEW = r"new\s"
 _METHOD = r".*\."
-_NEGATED_GENERIC = "!{name}<$$$>"
-_TYPESCRIPT = _CallForms((_GENERIC,), bare=_NEW, misread=("await {name}<$$$>", _NEGATED_GENERIC))
+_TYPESCRIPT = _CallForms((_GENERIC,), bare=_NEW)
 
 _CALL_FORMS = {
     "cpp": _CallForms((_GENERIC,), bare=_NEW),
@@ -61,14 +63,14 @@ _CALL_FORMS = {
     "go": _CallForms((_SQUARE_GENERIC, "[$_]")),
     "java": _CallForms((_GENERIC, "<>")),
     "javascript": _CallForms(bare=_NEW),
-    "kotlin": _CallForms((_GENERIC,), (_CLOSURE, _GENERIC + _CLOSURE), misread=(_NEGATED_GENERIC,)),
+    "kotlin": _CallForms((_GENERIC,), (_CLOSURE, _GENERIC + _CLOSURE)),
     "lua": _CallForms(of_one_argument=(' "$_"', " '$_'", _CLOSURE)),
     "php": _CallForms(bare=_NEW),
     "python": _CallForms(of_one_argument=_GENERATORS),
     "ruby": _CallForms(bare=_METHOD),
     "rust": _CallForms(("::<$$$>",)),
     "scala": _CallForms((_SQUARE_GENERIC,), (_CLOSURE,), bare=f"{_NEW}|{_METHOD}"),
-    "swift": _CallForms((_GENERIC,), (_CLOSURE,), misread=("!{name}",)),
+    "swift": _CallForms((_GENERIC,), (_CLOSURE,), prefixes=("!",)),
     "tsx": _TYPESCRIPT,
     "typescript": _TYPESCRIPT,
 }
@@ -132,12 +134,16 @@ def _other_calls(code: str, grammar: Grammar) -> list[Spelling]:
         return []
     name = code[:opening]
     arguments = code[opening + 1 : -1].strip()
-    found = [Spelling(f"{name}{generic}({arguments})") for generic in forms.generics]
+    endings = [f"{generic}({arguments})" for generic in forms.generics]
+    if _ANY_PARTS.fullmatch(arguments) or _ONE_PART.fullmatch(arguments):
+        endings += forms.of_one_argument
+    found = [Spelling(name + ending) for ending in endings]
     # Before a longer expression, such as `a == f()`, an operator would change the meaning.
     if _CALLED_NAME.fullmatch(name):
-        found += [Spelling(f"{form.format(name=name)}({arguments})") for form in forms.misread]
-    if _ANY_PARTS.fullmatch(arguments) or _ONE_PART.fullmatch(arguments):
-        found += [Spelling(name + form) for form in forms.of_one_argument]
+        found += [Spelling(f"{prefix}{name}({arguments})") for prefix in forms.prefixes]
+        if grammar.operations:
+            generic_endings = [each for each in endings if each.startswith(_GENERIC)]
+            found += [Spelling(f"$_{each}", last_operand=name) for each in generic_endings]
     if grammar.name == "rust" and name.endswith("!"):
         found += [Spelling(f"{name}[{arguments}]"), Spelling(f"{name}{{{arguments}}}")]
     if grammar.has_bare_calls and arguments:

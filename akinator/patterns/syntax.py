@@ -29,6 +29,7 @@ _GO_IMPORT = "import_spec"
 Query = dict[str, Any]
 # Ruby's `user.name = 1` is no call of `name`.
 _ASSIGNED_TO: Query = {"precedes": {"regex": "^=$"}}
+_LAST_CHILD: Query = {"nthChild": {"position": 1, "reverse": True}}
 
 
 class _Reading(NamedTuple):
@@ -164,9 +165,22 @@ def _query(code: str, grammar: Grammar) -> Query | None:
         excluded = [query for each in spelling.unless for query in _readings(each, grammar)]
         if excluded:
             queries.append({"any": readings, "not": {"any": [*excluded, _ASSIGNED_TO]}})
+        elif spelling.last_operand:
+            queries += _misread_calls(readings, spelling.last_operand, grammar)
         else:
             queries += readings
     return {"any": queries} if queries else None
+
+
+def _misread_calls(calls: list[Query], name: str, grammar: Grammar) -> list[Query]:
+    """Return a query for the calls in which the parser took `1 + 2 * name` for what is called."""
+    names = _readings(name, grammar)
+    if not names:
+        return []
+    operation = {"any": [{"kind": kind} for kind in grammar.operations]}
+    last_operation = {**operation, **_LAST_CHILD}
+    last_operand = {"any": names, **_LAST_CHILD, "stopBy": {"not": last_operation}}
+    return [{"any": calls, "has": {**operation, "nthChild": 1, "has": last_operand}}]
 
 
 def _readings(code: str, grammar: Grammar) -> list[Query]:

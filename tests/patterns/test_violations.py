@@ -213,3 +213,18 @@ def test_a_file_whose_name_is_not_utf8_is_reported_as_data_too(project):
     assert places(project) == [f"{name}:1"]
     assert "src/caf%E9.py" in project.run("check", "--since", "main", "--format", "sarif").out
     assert name in [each["file"] for each in project.json("rule", "test", "01")["existing"]]
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "match", "miss"),
+    [
+        ("a.f($$$)", "a.ts", "void a.f<T>()", "void a.g<T>(a.f)"),
+        ("a.f($$$)", "a.kt", "val b = 1 + a.f<T>()", "val c = a.f + g<T>()"),
+    ],
+)
+def test_a_change_fails_for_a_call_and_not_for_its_near_miss(repo, code, name, match, miss):
+    repo.write("rules/90.md", f"---\nforbid: [{{code: '{code}'}}]\n---\nNever call it.\n")
+    repo.commit()
+    repo.write(name, f"{miss}\n{match}\n")
+    findings = repo.json("check", "--since", "main")
+    assert [each["line"] for each in findings if each["code"] == "violation"] == [2]
