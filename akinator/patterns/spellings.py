@@ -1,6 +1,7 @@
 """The other ways in which a language writes what the author of a `code` pattern meant."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from akinator.patterns.brackets import is_balanced
@@ -50,7 +51,14 @@ class _CallForms(NamedTuple):
 _GENERIC = "<$$$>"
 _SQUARE_GENERIC = "[$$$]"
 _CLOSURE = " { $$$ }"
-_GENERATORS = ("($_ for $_ in $_)", "($_ for $_ in $_ if $_)")
+# No wildcard can stand for a generator's clauses, so each order of them is written out.
+_CLAUSES = (" for $_ in $_", " if $_")
+_MOST_CLAUSES = 4
+_GENERATORS = tuple(
+    f"($_ for $_ in $_{''.join(later_clauses)})"
+    for count in range(_MOST_CLAUSES)
+    for later_clauses in product(_CLAUSES, repeat=count)
+)
 _NEW = r"new\s"
 _METHOD = r".*\."
 _TYPESCRIPT = _CallForms((_GENERIC,), bare=_NEW)
