@@ -221,6 +221,8 @@ def test_a_file_whose_name_is_not_utf8_is_reported_as_data_too(project):
         ("a.f($$$)", "a.ts", "void a.f<T>()", "void a.g<T>(a.f)"),
         ("a.f($$$)", "a.kt", "val b = 1 + a.f<T>()", "val c = a.f + g<T>()"),
         ("f($$$)", "a.py", "f(c for a in b if a for c in a if c)", "g(f for a in b for f in a)"),
+        ("parseInt($$$)", "a.js", "parseInt(a)", "Number.parseInt(a)"),
+        ("$A.parseInt($$$)", "a.js", "Number.parseInt(a)", "parseInt(a)"),
     ],
 )
 def test_a_change_fails_for_a_call_and_not_for_its_near_miss(repo, code, name, match, miss):
