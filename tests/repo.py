@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -140,6 +141,20 @@ class Repo:
     def commit(self, message="Change"):
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
+
+
+@contextlib.contextmanager
+def git_that_fails_for(command, folder):
+    """Put a git on PATH that fails for one command, and hands the others to the real one."""
+    script = folder / "git"
+    script.write_text(
+        "#!/bin/sh\n"
+        f'case " $* " in *" {command} "*) echo "fatal: out of memory" >&2; exit 128;; esac\n'
+        f'exec "{shutil.which("git")}" "$@"\n'
+    )
+    script.chmod(0o755)
+    with mock.patch.dict(os.environ, PATH=f"{folder}{os.pathsep}{os.environ['PATH']}"):
+        yield
 
 
 def steady(text):

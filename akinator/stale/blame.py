@@ -50,10 +50,18 @@ def blame(history: GitHistory, file: str, numbers: Collection[int] = ()) -> set[
             writings |= _ask_git(history, file, _numbers(patch.added, written), patch.commit_id)
         else:
             writings.add(Writing(patch.commit_id))
-    if wanted:
+    if wanted and _is_committed(history, file):
         committed = _lines(history.ask_once("cat-file", "blob", f"HEAD:./{file}", files=[file]))
         writings |= _ask_git(history, file, _numbers(committed, wanted), "HEAD")
     return writings
+
+
+def _is_committed(history: GitHistory, file: str) -> bool:
+    """Return whether `HEAD` has a page.
+
+    Asked for one that it lacks, git would fail, and then no finding could be kept.
+    """
+    return bool(history.ask_once("ls-tree", "HEAD", "--", f":(literal){file}", files=[file]))
 
 
 def _patches(history: GitHistory, file: str) -> Iterator[_Patch]:

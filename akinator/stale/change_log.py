@@ -87,6 +87,11 @@ class ChangeLog:
         """The walk, once git has finished it. It is empty if git failed."""
         return self._reading.result()
 
+    @property
+    def is_unread(self) -> bool:
+        """Whether git failed to walk the history, or there is none."""
+        return not self._walk.head
+
     def removals(self) -> list[str]:
         """Return the record of each commit that removed a file, latest first."""
         records = [changes.removals for changes in self._walk.commits.values() if changes.removals]

@@ -37,7 +37,7 @@ def across_code_edits(
 ) -> list[Finding]:
     """Return `find()`, or the last run's result if no edit since then can have changed it."""
     history = repository.history
-    if not history.position.head:
+    if not history.is_state_known:
         return find()
     edits = _code_edits(history.pending)
     edited_paths = {os.fsencode(file.path) for file in edits}
@@ -49,6 +49,8 @@ def across_code_edits(
         return kept.findings
 
     findings = find()
+    if history.has_failed:
+        return findings
     code_read = {os.fsencode(path) for path in repository.files_read if is_code(path)}
     # Findings that rest on an edit are not kept, since the key would not show that it was undone.
     if edited_paths.isdisjoint(code_read):

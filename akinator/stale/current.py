@@ -1,5 +1,6 @@
 """Keep the stale statements in the index until a page, a file or `HEAD` changes."""
 
+from akinator.model import ids
 from akinator.model.findings import Finding
 from akinator.stale.history import GitHistory
 from akinator.stale.position import work_tree_key
@@ -17,8 +18,9 @@ def stale_statements(ctx: Context) -> list[Finding]:
 
         return find_stale(ctx, history)
 
-    if not history.position.head:
+    if not history.is_state_known:
         return find()
     ctx.index.need_all_guides()
-    depends_on = work_tree_key(ctx, history.position, history.pending)
-    return ctx.index.cached("stale", DOCUMENTS, list[Finding], find, depends_on)
+    work_tree = work_tree_key(ctx, history.position, history.pending)
+    key = ids.digest(ctx.index.need(*DOCUMENTS), work_tree)
+    return history.derive_once("stale", key, list[Finding], find)

@@ -52,19 +52,27 @@ class GitHistory:
         self._answers = KeptAnswers(ctx)
         self._failures = 0
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether git has failed to give an answer, so that what was found must not be kept."""
+        return self._failures > 0
+
     def ask(self, *args: str, stdin: str = "") -> str:
         """Return git's output, which is empty if it said no or lacks the objects to answer."""
-        answer = answer_of(self.git, *args, stdin=stdin)
-        if answer is None:
-            self._failures += 1
-        return os.fsdecode(answer or b"")
+        return self._text_of(answer_of(self.git, *args, stdin=stdin))
 
     def ask_once(self, *args: str, stdin: str = "", files: Sequence[str] = ()) -> str:
         """Return what `ask` does, for a question whose answer the index may keep.
 
         It must name its commits by their ids, or else follow the history of `files` from `HEAD`.
         """
-        return self._answers.ask(args, stdin, files)
+        return self._text_of(self._answers.ask(args, stdin, files))
+
+    def _text_of(self, answer: bytes | None) -> str:
+        """Return an answer as text, and count it as a failure if there is none."""
+        if answer is None:
+            self._failures += 1
+        return os.fsdecode(answer or b"")
 
     def keep_unasked(self) -> None:
         """Keep the answers that this run does not ask for, since it skips some of the work."""
@@ -111,6 +119,17 @@ class GitHistory:
         return worktree.pending(self._ctx)
 
     @cached_property
+    def is_state_known(self) -> bool:
+        """Whether git can tell `HEAD` and what differs from it, by which findings are kept."""
+        if not self.position.head:
+            return False
+        if self.pending:
+            return True
+        # No file is pending after a failure of `git status` either.
+        status = self._ctx.index.tree_status
+        return status is not None and status.pending is not None
+
+    @cached_property
     def pending_paths(self) -> set[str]:
         return {file.path for file in self.pending}
 
@@ -121,6 +140,12 @@ class GitHistory:
 
         return ChangeLog(self._ctx, self.position, COMMIT_FORMAT)
 
+    def _finished_log(self) -> "ChangeLog":
+        """Wait for the log of changes, and count it as a failure if git could not read it."""
+        if self._change_log.is_unread:
+            self._failures += 1
+        return self._change_log
+
     @cached_property
     def removed(self) -> dict[str, Removal]:
         """Each file that was ever removed or renamed, latest first. It may have come back since."""
@@ -129,7 +154,7 @@ class GitHistory:
             for file in self.pending
             if file.is_removed and file.old_blob
         }
-        for record in self._change_log.removals():
+        for record in self._finished_log().removals():
             header, _, changes = record.partition("\0")
             for path, removal in _removals(read_commit(header), changes).items():
                 removed.setdefault(path, removal)
@@ -141,7 +166,7 @@ class GitHistory:
         :param start: One of those commits. Later ones are left out.
         """
         paths = ["--", *map(_literal, files)]
-        commits = self._change_log.commits_of(files)
+        commits = self._finished_log().commits_of(files)
         if commits is None:
             return self.ask_once(*command, start or "HEAD", *paths, files=files)
         commits = list(dropwhile(lambda commit: not commit.startswith(start), commits))
@@ -156,7 +181,7 @@ class GitHistory:
 
         That happens when another repository is merged in, which has its own `package.json`.
         """
-        merge = self._change_log.merge_of(commit.id)
+        merge = self._finished_log().merge_of(commit.id)
         if merge is None:
             return False
         kept = self.ask_once("rev-list", f"{merge}^..{merge}", "--", *map(_literal, files))

@@ -60,8 +60,8 @@ class KeptAnswers:
         """Count every answer that still holds as used."""
         self._used |= self._known
 
-    def ask(self, args: Sequence[str], stdin: str, files: Sequence[str]) -> str:
-        """Return git's output, which is empty if it failed.
+    def ask(self, args: Sequence[str], stdin: str, files: Sequence[str]) -> bytes | None:
+        """Return git's output, or None if it failed.
 
         :param files: Those whose history from `HEAD` is asked for, if any.
         """
@@ -69,10 +69,10 @@ class KeptAnswers:
         if question not in self._known:
             output = answer_of(self._ctx.git, *args, stdin=stdin)
             if output is None:
-                return ""
+                return None
             self._known[question] = _Answer(output, [os.fsencode(file) for file in files])
         self._used[question] = self._known[question]
-        return os.fsdecode(self._known[question].output)
+        return self._known[question].output
 
 
 def _changed_on_the_way(git: Git, old: str, new: str) -> set[bytes] | None:

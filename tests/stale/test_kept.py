@@ -10,7 +10,7 @@ from akinator.stale.repository import Repository
 from akinator.store.context import Context
 from akinator.store.git import Git
 from akinator.store.location import INDEX_FILE
-from tests.repo import Repo
+from tests.repo import Repo, git_that_fails_for
 
 GUIDE = "# Guide\n\n- Use `SyncJob`.\n- Read `src/old.py`.\n- Run `npm run lint`.\n"
 ALL = {"SyncJob": "Drop", "src/old.py": "Drop", "npm run lint": "Drop"}
@@ -192,3 +192,39 @@ def test_a_new_file_that_is_edited_into_a_moved_one(stale):
     stale.write("lib/jobs.py", moved)
     [finding] = stale_statements(Context(stale.path))
     assert finding.replacement == "lib/jobs.py"
+
+
+@pytest.mark.parametrize("edits_code", [False, True])
+@pytest.mark.parametrize("command", ["log", "rev-list", "diff-tree", "cat-file"])
+def test_what_was_found_while_git_failed_is_not_repeated(
+    repo, tmp_path_factory, command, edits_code
+):
+    repo.write("AGENTS.md", GUIDE)
+    fill(repo)
+    repo.commit("Start")
+    drop(repo, "Drop")
+    with git_that_fails_for(command, tmp_path_factory.mktemp("bin")):
+        while_failing = repo.json("check")
+    if edits_code:
+        repo.write("src/jobs.py", "class Senders:\n    pass\n")
+    assert repo.json("check") != while_failing
+    assert blamed(repo.path) == ALL
+
+
+def test_an_edit_that_git_failed_to_report_is_forgotten_once_undone(stale, tmp_path_factory):
+    stale.git("reset", "--hard", "HEAD^")
+    stale.write("package.json", '{"scripts": {"test": "x"}}')
+    stale.write("src/jobs.py", "")
+    with git_that_fails_for("status", tmp_path_factory.mktemp("bin")):
+        assert stale.json("check")
+    stale.git("checkout", ".")
+    assert stale.json("check") == []
+
+
+def test_what_was_found_while_git_worked_is_kept(stale, monkeypatch):
+    # That git has no past for a page is no failure.
+    stale.write("CLAUDE.md", GUIDE + "- `SyncJob` replaces the cron job.\n- Call `Unknown`.\n")
+    found = stale.json("check")
+    monkeypatch.setattr(finders, "CODE_FINDERS", [])
+    monkeypatch.setattr(finders, "OTHER_FINDERS", [])
+    assert stale.json("check") == found

@@ -90,7 +90,7 @@ class Usage:
         """Keep what the searches found, for the next run."""
         head = self._history.position.head
         searched = _Searched(head, self._pending, self._unused, self._users)
-        if head and searched != self._last:
+        if self._history.is_state_known and searched != self._last:
             self._repository.index.remember(self._kind.kept_as, searched)
 
     def _search(self, names: set[bytes], files: list[str]) -> set[bytes]:
@@ -118,9 +118,9 @@ class Usage:
     @cached_property
     def _changed(self) -> list[str] | None:
         """The files that may differ from the last search, or None if git cannot tell."""
-        head = self._history.position.head
-        if not head:
+        if not self._history.is_state_known:
             return None
+        head = self._history.position.head
         options = ("-r", "-z", "--name-only", "--no-renames", "--relative")
         committed = answer_of(self._history.git, "diff-tree", *options, self._last.head, head, "--")
         if committed is None:
