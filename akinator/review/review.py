@@ -58,9 +58,9 @@ class Review(Struct, frozen=True, kw_only=True):
     changed_files: int
     # What could not be read. The other fields say nothing about those files.
     gaps: list[Gap]
-    # What widens trust: accepted knowledge, lifted bans, loosened rules, grants, approvals,
-    # dismissals, waivers, corrections, guarded decisions, lines written as the owner, and changes
-    # to the settings that decide what is read or found.
+    # What widens trust: accepted knowledge, lifted bans, loosened rules, unguarded failures,
+    # grants, approvals, dismissals, waivers, corrections, guarded decisions, lines written as the
+    # owner, and changes to the settings that decide what is read or found.
     trust: list[Widening]
     # The statements that were true until this change.
     stale: list[Finding]

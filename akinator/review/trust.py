@@ -11,12 +11,14 @@ from operator import attrgetter
 from msgspec import Struct, structs
 
 from akinator.checks.changes import Changes, ReadLine
+from akinator.formats.markdown.code import span
 from akinator.formats.secrets import redact
 from akinator.model.config import CONFIG_FILE
 from akinator.model.documents import Document, Knowledge, Rule
 from akinator.model.entries import Entry, Role
 from akinator.patterns.loosening import loosenings
 from akinator.rules.chains import rules_with_ids
+from akinator.rules.unguarded import unguarded
 from akinator.store.context import Context
 
 # What each setting decides.
@@ -61,7 +63,13 @@ class Widening(Struct, frozen=True, kw_only=True):
 
 def widenings(changes: Changes) -> list[Widening]:
     """Return where trust widens: in the settings, the rules, the knowledge and the log."""
-    return [*_in_settings(changes), *_in_rules(changes), *_in_knowledge(changes), *_in_log(changes)]
+    return [
+        *_in_settings(changes),
+        *_in_rules(changes),
+        *_in_supersessions(changes),
+        *_in_knowledge(changes),
+        *_in_log(changes),
+    ]
 
 
 def _in_settings(changes: Changes) -> Iterator[Widening]:
@@ -111,6 +119,27 @@ def _how_loosened(ctx: Context, old: Rule, new: Document | None) -> str:
     if not ways[nearest]:
         return ""
     return redact(f"{nearest} {', and '.join(ways[nearest])}")
+
+
+def _in_supersessions(changes: Changes) -> Iterator[Widening]:
+    """Yield the failures that a rule stopped until this change superseded it."""
+    for old, new in changes.records:
+        if not (isinstance(new, Rule) and new.successors):
+            continue
+        if isinstance(old, Rule) and old.successors:
+            continue
+        # The change may have added the rule too.
+        former = old if isinstance(old, Rule) else new
+        for each in unguarded(changes.ctx, former, new.successors):
+            # Where nothing could be tried, "Rule loosened" has said all that is known.
+            if each.is_proven:
+                yield Widening(
+                    kind="Failure unguarded",
+                    id=each.failure.id,
+                    text=each.failure.title,
+                    why=f"{each.text} Next: {span(each.next_command)}",
+                    file=new.file,
+                )
 
 
 def _in_knowledge(changes: Changes) -> Iterator[Widening]:

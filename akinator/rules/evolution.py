@@ -18,6 +18,7 @@ from akinator.rules.listing import name_of
 from akinator.rules.numbering import create
 from akinator.rules.record_text import mandate_list
 from akinator.rules.status import require_in_force
+from akinator.rules.unguarded import unguarded
 from akinator.store.context import Context
 
 _MOST_EXCEPTIONS_OFFERED = 5
@@ -165,8 +166,16 @@ def supersede(
                 f"Its mandates and scope are still those of {rule.id}, so it will cost the same. "
                 f"Edit {new.file}."
             )
+        notes += _notes_on_unguarded(ctx, rule, new)
         notes += authoring.notes_on_ending(ctx, rule)
     return Recorded(new.id, notes)
+
+
+def _notes_on_unguarded(ctx: Context, old: Rule, new: Rule) -> list[str]:
+    """Return a note for each failure that the old rule stopped, and that may now come back."""
+    # A rule that was split has other successors, any of which may keep the lesson.
+    found = unguarded(ctx, old, [new.id, *old.successors])
+    return [f"{each.text} Next: {each.next_command}" for each in found]
 
 
 def _replaced_rules(ctx: Context, named: Sequence[str], new: Rule) -> list[Rule]:

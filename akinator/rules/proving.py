@@ -119,6 +119,19 @@ def prove(ctx: Context, rule: str, *, last: int) -> RuleProof:
     )
 
 
+def prove_on_fix(ctx: Context, rule: Rule, failure: Failure) -> FailureProof:
+    """Try a rule on one failure's fix, and on nothing else."""
+    rules = PatternRules(ctx.config, [rule])
+    fix = fix_of(ctx, failure)
+    history = HistorySearch(ctx, rules, whole=[fix] if fix else [])
+    return _proof(history, rules, failure, fix)
+
+
+def stops(proof: FailureProof) -> bool:
+    """Return whether a rule fires on something that the fix removed."""
+    return proof.before > proof.after
+
+
 def fix_of(ctx: Context, failure: Failure) -> CommitFiles | None:
     """Return the commit that fixed a failure, if it names one and the clone has it."""
     if not failure.commits.fix:
@@ -164,7 +177,7 @@ def _proof(
 def _stops_first(proofs: list[FailureProof]) -> bool | None:
     if not proofs or proofs[0].untested:
         return None
-    return proofs[0].before > proofs[0].after
+    return stops(proofs[0])
 
 
 def _blocked(history: HistorySearch, commit: CommitFiles) -> BlockedCommit | None:
