@@ -54,17 +54,15 @@ def check(
     since = commit_to_compare(since)
     everything = ledger(ctx).check(since=since, possible=True)
     found = [finding for finding in everything if possible or not finding.possible]
-    if output_format == "json":
-        echo_json(found)
-    elif output_format == "sarif":
-        echo_json(findings.as_sarif(found, ledger(ctx).root_in_repository()))
-    elif diff:
-        _print_patch(ctx, found)
+    doubts = findings.doubts(everything, are_listed=possible)
+    if diff or output_format in ("json", "sarif"):
+        _print_document(ctx, found, output_format)
+        note(*doubts)
     else:
         _print_lines(ctx, found, output_format)
         summary = findings.summary(found, since)
         note(summary if found else none_found(ctx, summary))
-        note(*findings.doubts(everything, are_listed=possible))
+        note(*doubts)
         if any(finding.edit for finding in found):
             note("For a patch: akinator check --diff")
         if any(finding.mandate for finding in found):
@@ -85,6 +83,16 @@ def _chosen_format(typed: str, *, as_json: bool, diff: bool) -> str:
     if diff and output_format != "text":
         raise Refusal(f"--diff prints a patch, which is not {output_format}", "Ask for one.")
     return output_format
+
+
+def _print_document(ctx: typer.Context, found: list[Finding], output_format: str) -> None:
+    """Print the findings for a program to read: as JSON, as SARIF, or else as a patch."""
+    if output_format == "json":
+        echo_json(found)
+    elif output_format == "sarif":
+        echo_json(findings.as_sarif(found, ledger(ctx).root_in_repository()))
+    else:
+        _print_patch(ctx, found)
 
 
 def _print_lines(ctx: typer.Context, found: list[Finding], output_format: str) -> None:

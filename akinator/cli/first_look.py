@@ -38,7 +38,7 @@ def show(ctx: typer.Context) -> None:
     """Print what was read, what needs attention, and the next commands."""
     look = ledger(ctx).first_look()
     top = _wrapped(_summary(look), _LINES_OF_SUMMARY)
-    bottom = list(_closing_lines(look.suggestions))
+    bottom = [*_doubt_lines(look.possible_count), *_closing_lines(look.suggestions)]
     echo(*top)
     if look.debts:
         echo(*_attention_lines(look, room=_HEIGHT - len(top) - len(bottom)))
@@ -75,6 +75,11 @@ def _debt_lines(debt: Debt) -> Iterator[Printable]:
     yield "  " + paint(clipped(debt.id, _WIDTH - 2), "cyan")
     text = _REASONS.get(debt.kind, "") + debt.text
     yield from _wrapped(text, _LINES_OF_A_DEBT, _INDENT)
+
+
+def _doubt_lines(count: int) -> Iterator[Printable]:
+    if count:
+        yield f"{counted(count, 'statement')} may be stale. To see which: akinator check --possible"
 
 
 def _closing_lines(suggestions: "list[Suggestion]") -> Iterator[Printable]:

@@ -8,7 +8,8 @@ from msgspec import Struct
 from akinator.model.config import CONFIG_FILE
 from akinator.model.debts import Debt
 from akinator.model.results import command
-from akinator.orient.orient import orient
+from akinator.orient.orient import orient_with
+from akinator.orient.stale_debts import standing_statements
 from akinator.store.areas import TOOL_FOLDERS, guide_kind
 from akinator.store.context import Context
 from akinator.store.inventory import Inventory, inventory
@@ -25,7 +26,10 @@ class Suggestion(Struct, frozen=True):
 
 
 class FirstLook(Struct, frozen=True):
-    """A ledger in one screen. `debts` holds the first few of `debt_count` items of `orient`."""
+    """A ledger in one screen. `debts` holds the first few of `debt_count` items of `orient`.
+
+    `possible_count` is the number of doubtful statements, which `check` lists on request.
+    """
 
     inventory: Inventory
     failures: int = 0
@@ -33,6 +37,7 @@ class FirstLook(Struct, frozen=True):
     debts: list[Debt] = []
     debt_count: int = 0
     suggestions: list[Suggestion] = []
+    possible_count: int = 0
 
 
 _CHECK = Suggestion(command("check"), "list what is no longer true")
@@ -50,7 +55,9 @@ def first_look(ctx: Context) -> FirstLook:
     if ctx.location.top is None and not _has_sign_of_ledger(ctx):
         return FirstLook(Inventory({}, []), suggestions=[_INIT, _ADD_RULE])
 
-    groups = list(orient(ctx).by_heading().values())
+    ctx.index.need_everything()
+    statements = standing_statements(ctx)
+    groups = list(orient_with(ctx, statements).by_heading().values())
     # One of each kind comes before a second of any, so that no kind crowds out the others.
     debts = [debt for debt in chain.from_iterable(zip_longest(*groups)) if debt]
     read = inventory(ctx)
@@ -63,6 +70,8 @@ def first_look(ctx: Context) -> FirstLook:
         debts=debts[:_MOST_DEBTS],
         debt_count=len(debts),
         suggestions=suggestions[:_MOST_SUGGESTIONS],
+        # As in `check`, a finding that is repeated counts once.
+        possible_count=len({each for each in statements if each.possible}),
     )
 
 

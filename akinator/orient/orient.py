@@ -9,13 +9,14 @@ from msgspec import Struct
 from akinator.conflicts import dismissals
 from akinator.model.config import CONFIG_FILE, Folders
 from akinator.model.debts import HEADINGS, Debt
+from akinator.model.findings import Finding
 from akinator.model.results import command, counted
 from akinator.orient.conflict_debts import open_conflicts
 from akinator.orient.incidents import Incident, incidents
 from akinator.orient.knowledge_debts import harmful, stale
 from akinator.orient.missing_outcomes import missing_outcomes
 from akinator.orient.signals import Signal, signals
-from akinator.orient.stale_debts import untrue_statements
+from akinator.orient.stale_debts import standing_statements, untrue_statements
 from akinator.orient.unanswered_audits import unanswered_audits
 from akinator.orient.undermined import undermined
 from akinator.orient.work_debts import troubled_work
@@ -50,9 +51,14 @@ class Orientation(Struct, frozen=True):
 def orient(ctx: Context) -> Orientation:
     """Return the recurring signals, the incidents that owe a lesson, and the other debt."""
     ctx.index.need_everything()
+    return orient_with(ctx, standing_statements(ctx))
+
+
+def orient_with(ctx: Context, statements: list[Finding]) -> Orientation:
+    """Return what `orient` does, for a caller that has the stale statements already."""
     knowledge = ctx.docs.knowledge()
     other = [
-        *untrue_statements(ctx),
+        *untrue_statements(statements),
         *open_conflicts(ctx),
         *awaiting(ctx),
         *_candidates(ctx),

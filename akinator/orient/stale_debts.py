@@ -11,12 +11,17 @@ from akinator.stale.current import stale_statements
 from akinator.store.context import Context
 
 
-def untrue_statements(ctx: Context) -> Iterator[Debt]:
-    """Yield one item for each stale name, however many lines have it."""
+def standing_statements(ctx: Context) -> list[Finding]:
+    """Return the stale statements that no waiver covers, whether certain or only possible."""
     # A manifest that cannot be parsed is reported with no name, since it is no statement.
-    certain = [each for each in stale_statements(ctx) if each.name and not each.possible]
+    return unwaived(ctx, [each for each in stale_statements(ctx) if each.name])
+
+
+def untrue_statements(statements: list[Finding]) -> Iterator[Debt]:
+    """Yield one item for each name that is certainly stale, however many lines have it."""
+    certain = [each for each in statements if not each.possible]
     by_message = defaultdict(list)
-    for finding in sorted(unwaived(ctx, certain), key=lambda each: (each.file, each.line)):
+    for finding in sorted(certain, key=lambda each: (each.file, each.line)):
         by_message[finding.message].append(finding)
     for findings in by_message.values():
         yield _debt(findings)

@@ -33,6 +33,36 @@ def test_a_sound_ledger_needs_no_attention(repo):
     shown = repo.ok()
     assert "Nothing needs attention." in shown
     assert "akinator import git --dry-run" in shown
+    assert "--possible" not in shown
+
+
+def test_doubtful_statements_are_counted_as_check_counts_them(repo):
+    lines = "- Keep modules small, e.g. `src/cache.py`.\n- Name them well, like `src/pool.py`.\n"
+    repo.write("AGENTS.md", lines)
+    for name in ("cache", "pool", "main"):
+        repo.write(f"src/{name}.py", name)
+    repo.commit()
+    repo.git("rm", "-q", "src/cache.py", "src/pool.py")
+    repo.commit()
+    assert "2 statements may be stale. To see which: akinator check --possible" in repo.ok()
+    assert "2 more are possible" in repo.run("check").err
+    repo.ok("waive", "AGENTS.md:1", "--why", "It is an example")
+    assert "1 statement may be stale" in repo.ok()
+    assert "1 more is possible" in repo.run("check").err
+
+
+def test_the_count_of_doubtful_statements_fits_on_a_full_screen(repo):
+    names = [f"src/{'long_' * 20}{number}.py" for number in range(9)]
+    certain = "".join(f"- Start in `{name}`.\n" for name in names)
+    repo.write("AGENTS.md", f"{certain}- Keep modules small, e.g. `src/cache.py`.\n")
+    for name in (*names, "src/cache.py", "src/main.py"):
+        repo.write(name, name)
+    repo.commit()
+    repo.git("rm", "-q", "src/cache.py", *names)
+    repo.commit("Remove them")
+    lines = repo.ok().splitlines()
+    assert len(lines) < 25
+    assert any(line.startswith("1 statement may be stale") for line in lines)
 
 
 def test_an_empty_folder_is_told_how_to_begin_and_is_not_searched(tmp_path, snapshot):

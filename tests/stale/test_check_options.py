@@ -67,6 +67,15 @@ def test_doubtful_ones_are_counted_and_listed_on_request(project):
     assert project.ok("check", "--since", "HEAD") == ""
 
 
+@pytest.mark.parametrize("option", ["--json", "--format=sarif", "--format=github", "--diff"])
+def test_doubtful_ones_are_counted_in_every_format(project, option):
+    project.write("AGENTS.md", "Keep modules small, like `src/proxy.py`.\n")
+    assert "possible" not in project.run("check", option).err
+    project.git("mv", "src/proxy.py", "src/relay.py")
+    counted = "1 more is possible. To see which: akinator check --possible"
+    assert project.run("check", option).err.splitlines().count(counted) == 1
+
+
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_a_change_that_breaks_a_statement_is_an_error(project, is_committed):
     project.git("checkout", "-qb", "work")
