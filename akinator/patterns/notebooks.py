@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from akinator.patterns import languages
-from akinator.patterns.templates import UNMOVED_LINES, Excerpt
+from akinator.patterns.templates import UNMOVED_LINES, MappedText
 
 _SUFFIX = ".ipynb"
 # A part's suffix says how `code` patterns treat it. They pass over prose, and in what has the
@@ -96,6 +96,16 @@ def parts(path: str, content: bytes) -> list[FilePart]:
     return [*found, FilePart(path + _PROSE, "".join(around_cells).encode())]
 
 
+def typed_lines(path: str, text: str) -> dict[int, str]:
+    """Return what was typed on each line of a notebook's file that holds any, by its number."""
+    typed: dict[int, list[str]] = {}
+    for part in parts(path, text.encode(errors="replace")):
+        for number, line in zip(part.file_lines, part.content.decode().split("\n"), strict=False):
+            if line.strip():
+                typed.setdefault(number, []).append(line)
+    return {number: "\n".join(lines) for number, lines in typed.items()}
+
+
 def _without_outputs(text: str) -> str:
     """Return a notebook without what its cells printed, which nobody typed. No line moves."""
     decoder = json.JSONDecoder()
@@ -124,7 +134,7 @@ def _places_of_sources(text: str, cells: list[_Cell]) -> Iterator[slice]:
             raise ValueError("a cell's source was not found")
 
 
-def _unescaped(source: str, line: int) -> Excerpt:
+def _unescaped(source: str, line: int) -> MappedText:
     """Return the text of a JSON string or a list of them, which starts on the given line."""
     pieces = []
     file_lines: list[int] = []
@@ -141,10 +151,10 @@ def _unescaped(source: str, line: int) -> Excerpt:
         file_lines += [line] * piece.removesuffix("\n").count("\n")
         starts_line = piece.endswith("\n")
         pieces.append(piece)
-    return Excerpt("".join(pieces).removesuffix("\n"), file_lines)
+    return MappedText("".join(pieces).removesuffix("\n"), file_lines)
 
 
-def _parts_of_cell(path: str, cell: _Cell, source: Excerpt, kernel: str) -> list[FilePart]:
+def _parts_of_cell(path: str, cell: _Cell, source: MappedText, kernel: str) -> list[FilePart]:
     """Return a cell's text. IPython's own lines, such as `!ls`, are a part by themselves."""
     suffix = _suffix_of_cell(cell, source.text, kernel)
     lines_by_suffix: dict[str, list[tuple[int, str]]] = {}

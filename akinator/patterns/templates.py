@@ -44,21 +44,21 @@ _UNPARSED = {
 UNMOVED_LINES = range(1, sys.maxsize)
 
 
-class Excerpt(NamedTuple):
+class MappedText(NamedTuple):
     """Code from a file, and for each of its lines the number of the line that holds it there."""
 
     text: str
     file_lines: Sequence[int]
 
 
-def code_in(path: str, text: str) -> Excerpt:
+def code_in(path: str, text: str) -> MappedText:
     """Return a template's code without its markup, or all of another file."""
     name = path.lower()
     if name.endswith(ERB_FILES):
         return _code_in_tags(_ERB_TAG, text)
     if name.endswith(COMPONENT_FILES):
         return _code_in_tags(_COMPONENT_SCRIPT, text)
-    return Excerpt(text, UNMOVED_LINES)
+    return MappedText(text, UNMOVED_LINES)
 
 
 def has_jsx(component: str) -> bool:
@@ -73,7 +73,7 @@ def unparsed_languages(path: str) -> tuple[str, ...]:
     return next((held for endings, held in _UNPARSED.items() if name.endswith(endings)), ())
 
 
-def unparsed_in(path: str, text: str) -> Excerpt:
+def unparsed_in(path: str, text: str) -> MappedText:
     """Return the part of such a file that may hold unparsed code."""
     name = path.lower()
     if name.endswith(ERB_FILES):
@@ -85,10 +85,10 @@ def unparsed_in(path: str, text: str) -> Excerpt:
         text = re.sub(r"\\[nt]", " ", text)
     if name.endswith(_PAGE_FILES):
         return _code_in_tags(_PAGE_SCRIPT, text)
-    return Excerpt(text, UNMOVED_LINES)
+    return MappedText(text, UNMOVED_LINES)
 
 
-def _code_in_tags(tag: re.Pattern[str], text: str) -> Excerpt:
+def _code_in_tags(tag: re.Pattern[str], text: str) -> MappedText:
     """Return the code inside each match of a regex."""
     pieces = []
     file_lines: list[int] = []
@@ -103,7 +103,7 @@ def _code_in_tags(tag: re.Pattern[str], text: str) -> Excerpt:
         pieces.append(code)
         file_lines += range(line, line + code.count("\n") + 1)
     # Each starts a line, or a comment at the end of one tag would hide the next.
-    return Excerpt("\n".join(pieces), file_lines)
+    return MappedText("\n".join(pieces), file_lines)
 
 
 def _without_tags(tag: re.Pattern[str], text: str) -> str:

@@ -10,6 +10,7 @@ import msgspec
 from akinator.model import ids
 from akinator.model.entries import Entry
 from akinator.model.patterns import VIOLATION_CODE, Violation
+from akinator.patterns.decoding import plain_text
 from akinator.store import worktree
 from akinator.store.context import Context
 
@@ -106,7 +107,7 @@ def waived_lines(
         here = [each for each in waivers if each.waiver.file == file or each.waiver.file in gone]
         if not here:
             continue
-        marks = _marks_in(texts[file]) if file in texts else line_marks(ctx, file)
+        marks = _marks_in(file, texts[file]) if file in texts else line_marks(ctx, file)
         for decision, waiver in here:
             if line := _covered_line(waiver, file, marks):
                 for finding_key in waiver.findings:
@@ -143,12 +144,17 @@ def not_waived(
 
 def line_marks(ctx: Context, file: str) -> dict[int, LineMark]:
     """Return the mark of each line that is not blank, by its number. Indentation is left out."""
-    return _marks_in(worktree.read(ctx, file).decode("utf-8-sig", errors="replace"))
+    return _marks_in(file, plain_text(worktree.read(ctx, file)))
 
 
-def _marks_in(content: str) -> dict[int, LineMark]:
-    lines = content.split("\n")
-    texts = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
+def _marks_in(file: str, content: str) -> dict[int, LineMark]:
+    from akinator.patterns import notebooks
+
+    lines = dict(enumerate(content.split("\n"), 1))
+    if notebooks.is_notebook(file):
+        # The JSON of a cell's last line changes when another line is appended.
+        lines |= notebooks.typed_lines(file, content)
+    texts = {number: line.strip() for number, line in lines.items() if line.strip()}
     copies = Counter(texts.values())
     seen: Counter[str] = Counter()
     in_order = ["", *texts.values(), ""]

@@ -218,3 +218,15 @@ def test_the_hook_lets_a_cell_pass_that_adds_no_forbidden_code(repo, arguments):
 def test_the_hook_leaves_a_damaged_notebook_to_the_tool(repo, text):
     repo.write("a.ipynb", text)
     assert denial_of_cell(repo, cell_id="cell-0") == ""
+
+
+def test_a_waiver_outlasts_a_line_appended_to_its_cell_but_not_an_edit_of_its_own(repo):
+    text = notebook(cell(["raw(first)"]))
+    repo.write("a.ipynb", text)
+    [line] = lines_with(text, "first")
+    repo.ok("waive", f"a.ipynb:{line}", "--why", "It is a constant")
+    repo.write("a.ipynb", notebook(cell(["raw(first)\n", "x = 1"])))
+    assert lines(repo) == []
+    assert "forbids" not in hook(repo, "PostToolUse", "NotebookEdit", notebook_path="a.ipynb")
+    repo.write("a.ipynb", notebook(cell(["raw(other)\n", "x = 1"])))
+    assert lines(repo) == [line]
