@@ -6,7 +6,7 @@ from akinator.checks.waivers import unwaived
 from akinator.model.findings import Finding
 from akinator.store import worktree
 from akinator.store.context import Context
-from akinator.store.gaps import Gap, gaps_behind_answer
+from akinator.store.gaps import Gap, gaps_behind_answer, missing_history
 
 # Their checks report these however old they are, in words of their own.
 _GAPS_ALWAYS_FOUND = ("sparse", "submodule", "missing-folder")
@@ -31,8 +31,11 @@ def check(ctx: Context, *, since: str | None = None, possible: bool = False) -> 
     return sorted(unwaived(ctx, dict.fromkeys(findings)), key=_place_and_text)
 
 
-def gaps_not_among(ctx: Context, findings: list[Finding]) -> list[Gap]:
+def gaps_not_among(ctx: Context, findings: list[Finding], since: str | None) -> list[Gap]:
     """Return what the checks could not read, less what one of their findings already says."""
+    if since is None:
+        # Each file that could not be read is among the findings.
+        return list(missing_history(ctx))
     said = {(finding.file, finding.message) for finding in findings}
     return [
         gap

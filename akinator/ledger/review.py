@@ -23,18 +23,14 @@ class ReviewMethods(LedgerBase):
         """
         from akinator.checks import check
 
-        if since is None:
-            # Whatever could not be read is among the findings, and need not be reported twice.
-            return self._call(lambda ctx: check.check(ctx, possible=possible))
-
-        def and_report_old_gaps(ctx: Context) -> list[akinator.Finding]:
+        def and_report_gaps(ctx: Context) -> list[akinator.Finding]:
             findings = check.check(ctx, since=since, possible=possible)
-            gaps = check.gaps_not_among(ctx, findings)
+            gaps = check.gaps_not_among(ctx, findings, since)
             if gaps and self._on_gaps:
                 self._on_gaps(gaps)
             return findings
 
-        return self._call(and_report_old_gaps)
+        return self._call(and_report_gaps)
 
     def patch(self, findings: Sequence[akinator.Finding]) -> bytes:
         """Return a patch for `git apply` that makes the `edit` of each finding that has one.

@@ -26,7 +26,7 @@ _CELL_MAGIC = re.compile(r"\s*%%(?:script +)?(?P<name>\w+)")
 _MAGIC_LINE = re.compile(r"\s*(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z])")
 _SOURCE_KEY = re.compile(r'"source"\s*:\s*')
 _OUTPUTS_KEY = re.compile(r'"outputs"\s*:\s*')
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_JSON_STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"')
 
 
 class FilePart(NamedTuple):

@@ -15,7 +15,7 @@ _ERB_TAG = re.compile(
 _SCRIPT_ELEMENT = r"""
     <(?<!["'`]<)                     # after a quote it is only text, as in `title="<script>"`
     (?: !--.*?(?:-->|\Z)
-      | script(?=[\s>]) (?P<attributes>(?:"[^"]*"?|'[^']*'?|[^>"'])*+)
+      | script(?=[\s>]) (?P<attributes>(?>(?:"[^"]*"?|'[^']*'?|[^>"'])*))
         (?: (?<=/)>                  # it closes itself, and so holds nothing
           | >?(?P<code>.*?)(?:</script|\Z)))"""
 _PAGE_SCRIPT = re.compile(_SCRIPT_ELEMENT, re.DOTALL | re.VERBOSE | re.IGNORECASE)

@@ -71,8 +71,14 @@ class GitHistory:
     def _text_of(self, answer: bytes | None) -> str:
         """Return an answer as text, and count it as a failure if there is none."""
         if answer is None:
-            self._failures += 1
+            self._note_failure()
         return os.fsdecode(answer or b"")
+
+    def _note_failure(self) -> None:
+        self._failures += 1
+        # Before the first commit there is no history to lack.
+        if self.position.head:
+            self._ctx.index.lacks_history = True
 
     def keep_unasked(self) -> None:
         """Keep the answers that this run does not ask for, since it skips some of the work."""
@@ -121,13 +127,7 @@ class GitHistory:
     @cached_property
     def is_state_known(self) -> bool:
         """Whether git can tell `HEAD` and what differs from it, by which findings are kept."""
-        if not self.position.head:
-            return False
-        if self.pending:
-            return True
-        # No file is pending after a failure of `git status` either.
-        status = self._ctx.index.tree_status
-        return status is not None and status.pending is not None
+        return bool(self.position.head) and worktree.is_pending_known(self._ctx)
 
     @cached_property
     def pending_paths(self) -> set[str]:
@@ -143,7 +143,7 @@ class GitHistory:
     def _finished_log(self) -> "ChangeLog":
         """Wait for the log of changes, and count it as a failure if git could not read it."""
         if self._change_log.is_unread:
-            self._failures += 1
+            self._note_failure()
         return self._change_log
 
     @cached_property
@@ -207,7 +207,7 @@ class GitHistory:
                 given += 1
                 yield content or b""
         except Fault:
-            self._failures += 1
+            self._note_failure()
         yield from repeat(b"", len(names) - given)
 
 

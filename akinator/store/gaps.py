@@ -26,6 +26,10 @@ _SPARSE = "This is a sparse checkout. Add the folder with `git sparse-checkout a
 _MISSING = f"The folder is named in {CONFIG_FILE}, and does not exist. Correct it, or create it."
 _SUBMODULE = "The submodule is not checked out. Run `git submodule update --init`."
 _NO_GIT = "Git was not found, so it is unknown which files are ignored. Install it."
+_NO_HISTORY = (
+    "Git failed to give some of the history, so stale statements may be missed. "
+    "See whether `git log --patch` works here."
+)
 
 _OTHER_FORMAT = (
     "Only Markdown records are read. Convert it to `.md`, or move it out of the folder of ADRs."
@@ -67,7 +71,14 @@ class Gap(msgspec.Struct, frozen=True):
     """A file or folder that could not be read. The message gives the cause, then the remedy."""
 
     kind: Literal[
-        "unreadable", "other-format", "sparse", "submodule", "missing-folder", "setting", "no-git"
+        "unreadable",
+        "other-format",
+        "sparse",
+        "submodule",
+        "missing-folder",
+        "setting",
+        "no-git",
+        "history",
     ]
     file: str
     message: str
@@ -115,6 +126,7 @@ def find_gaps(ctx: Context, areas: Sequence[Area], paths: Sequence[str] = ()) ->
         *missing_folders(ctx, areas),
         *_stray_settings(ctx.config, areas),
         *stray_log_files(ctx, areas),
+        *missing_history(ctx),
     ]
     if ctx.git.was_not_found:
         gaps.append(Gap("no-git", ".git", _NO_GIT))
@@ -154,6 +166,12 @@ def outside_checkout(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
     for submodule in worktree.submodules(ctx):
         if _overlaps_area(ctx.config, submodule, areas) and _is_empty(ctx.root / submodule):
             yield Gap("submodule", submodule, _SUBMODULE)
+
+
+def missing_history(ctx: Context) -> Iterator[Gap]:
+    """Yield a gap if git has failed to give the current operation some of the past."""
+    if ctx.index.lacks_history:
+        yield Gap("history", ".git", _NO_HISTORY)
 
 
 def missing_folders(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:

@@ -65,6 +65,7 @@ class Index(CachedValues):
         self.lister = lister
         self.patient = patient
         self.behind = False  # whether a backlog was left unread
+        self.lacks_history = False  # whether git failed to give this operation some of the past
         self.paths_asked: list[str] = []  # set while only the guides near these are wanted
         self.imports: Imports | None = None  # as of the last check, if any file has one
         self.tree_status: TreeStatus | None = None  # once this operation has asked for it
@@ -107,6 +108,7 @@ class Index(CachedValues):
         self.paths_asked = []
         self._guides_near_only = False
         self.behind = False
+        self.lacks_history = False
 
     def need(self, *areas: Area) -> str:
         """Bring areas up to date, and return a mark that changes whenever their content does."""

@@ -42,6 +42,11 @@ def pending(ctx: Context) -> list[PendingFile]:
     return _status(ctx).pending or []
 
 
+def is_pending_known(ctx: Context) -> bool:
+    """Return False if `pending` is empty only because git could not tell."""
+    return _status(ctx).pending is not None
+
+
 def look_ahead(ctx: Context) -> None:
     """Let git start on what `files` and `pending` need, while the caller does other work."""
     _status(ctx)

@@ -140,10 +140,10 @@ def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypat
             walks.append(stdin.decode().strip())
         return run(self, *args, stdin=stdin)
 
-    def noting_comparisons(self, *args, stdin, variables):
+    def noting_comparisons(self, *args, stdin, **options):
         if "diff-tree" in args:
             walks.append(stdin.decode().strip())
-        return stream(self, *args, stdin=stdin, variables=variables)
+        return stream(self, *args, stdin=stdin, **options)
 
     monkeypatch.setattr(Git, "stream", noting_comparisons)
     monkeypatch.setattr(Repository, "read_each", noting_files)
@@ -228,3 +228,15 @@ def test_what_was_found_while_git_worked_is_kept(stale, monkeypatch):
     monkeypatch.setattr(finders, "CODE_FINDERS", [])
     monkeypatch.setattr(finders, "OTHER_FINDERS", [])
     assert stale.json("check") == found
+
+
+@pytest.mark.parametrize("command", ["log", "rev-list", "diff-tree", "cat-file"])
+def test_check_says_when_git_failed_to_give_the_history(repo, tmp_path_factory, command):
+    repo.write("AGENTS.md", GUIDE)
+    fill(repo)
+    assert "Git failed" not in repo.run("check").err
+    repo.commit("Start")
+    drop(repo, "Drop")
+    with git_that_fails_for(command, tmp_path_factory.mktemp("bin")):
+        assert "Git failed to give some of the history" in repo.run("check").err
+    assert "Git failed" not in repo.run("check").err
