@@ -18,6 +18,7 @@ from akinator.model.errors import Fault
 from akinator.stale.position import Position, answer_of
 from akinator.store.context import Context
 from akinator.store.git import as_lines
+from akinator.store.git_process import OFFLINE
 
 _NAME = "stale-changes"
 # The walk ends with the round that finds this many commits which remove a file. That bounds the
@@ -177,7 +178,7 @@ class ChangeLog:
         command = (*_ROOM_FOR_TREES, *_COMPARE, self._commit_format)
         # Meanwhile the caller searches the code, which takes longer and can use only one core.
         output = self._git.stream(
-            *command, stdin=as_lines(commit_ids), variables=_BUFFERED, gives_way=True
+            *command, stdin=as_lines(commit_ids), variables=_BUFFERED | OFFLINE, gives_way=True
         )
         return {_commit_id(record): _changes(record) for record in _records(output)}
 

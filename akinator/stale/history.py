@@ -14,6 +14,7 @@ from akinator.stale.kept_answers import KeptAnswers
 from akinator.stale.position import Position, answer_of, read_position
 from akinator.store import worktree
 from akinator.store.context import Context
+from akinator.store.git_process import OFFLINE
 from akinator.store.tree_status import PendingFile
 
 if TYPE_CHECKING:
@@ -203,7 +204,7 @@ class GitHistory:
         """Yield what `contents` returns, as bytes. Git reads on while the caller looks at each."""
         given = 0
         try:
-            for content in self.git.each_content(names):
+            for content in self.git.each_content(names, OFFLINE):
                 given += 1
                 yield content or b""
         except Fault:

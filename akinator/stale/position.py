@@ -8,6 +8,7 @@ from akinator.model.errors import Fault
 from akinator.store import disk
 from akinator.store.context import Context
 from akinator.store.git import Git
+from akinator.store.git_process import OFFLINE
 from akinator.store.tree_status import PendingFile
 
 
@@ -37,7 +38,7 @@ def read_position(ctx: Context) -> Position:
 def answer_of(git: Git, *args: str, stdin: str = "") -> bytes | None:
     """Return git's output, or None if it failed. A failure may pass, so it is never kept."""
     try:
-        return git.run(*args, stdin=os.fsencode(stdin)) or b""
+        return git.run(*args, stdin=os.fsencode(stdin), variables=OFFLINE) or b""
     except Fault:
         return None
 

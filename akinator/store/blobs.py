@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from akinator.store.commits import OFFLINE, commit_named, is_shallow, log_output
+from akinator.store.commits import commit_named, is_shallow, log_output
 from akinator.store.context import Context
 from akinator.store.git import split_names
+from akinator.store.git_process import OFFLINE
 
 _HEADING = "--format=%H%x09%P%x09%as%x09%s"
 _WITH_BLOBS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--relative")

@@ -8,6 +8,7 @@ from msgspec import Struct
 from akinator.model.errors import Fault, Refusal
 from akinator.store.context import Context
 from akinator.store.git import Git
+from akinator.store.git_process import OFFLINE
 
 # Each of these overrides a setting by which a user could change the output.
 _LOG = (
@@ -15,8 +16,6 @@ _LOG = (
     *("--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-color"),
     *("--root", f"-O{os.devnull}"),
 )
-# A partial clone would otherwise go to the network for each object that it lacks.
-OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 
 
 class LoggedCommit(Struct, frozen=True, gc=False):

@@ -28,7 +28,7 @@ _SUBMODULE = "The submodule is not checked out. Run `git submodule update --init
 _NO_GIT = "Git was not found, so it is unknown which files are ignored. Install it."
 _NO_HISTORY = (
     "Git failed to give some of the history, so stale statements may be missed. "
-    "See whether `git log --patch` works here."
+    "If this is a partial clone, make a full one. If not, run `git fsck`."
 )
 
 _OTHER_FORMAT = (

@@ -33,6 +33,9 @@ _PATHSPEC_VARIABLES = (
 )
 _NOT_INHERITED = {*_REPOSITORY_VARIABLES, *_PATHSPEC_VARIABLES, "GIT_CEILING_DIRECTORIES"}
 
+# A partial clone would otherwise go to the network for each object that it lacks.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+
 # In `-c NAME=VALUE COMMAND`, the command is the third word.
 _COMMAND_AFTER_A_SETTING = 3
 
@@ -55,7 +58,7 @@ def git_fault(complaint: str) -> Fault:
     return Fault(f"git failed: {cause}", advice or "See whether `git status` works here.")
 
 
-def _environment_for(args: Sequence[str]) -> dict[str, str]:
+def _environment_for(args: Sequence[str], variables: Mapping[str, str] | None) -> dict[str, str]:
     """Return the environment in which git runs a command."""
     environment = {name: os.environ[name] for name in os.environ.keys() - _NOT_INHERITED}
     # A warning is told from an error by its first word, which git would translate.
@@ -63,6 +66,7 @@ def _environment_for(args: Sequence[str]) -> dict[str, str]:
     # It compares commits, and still loads git's index, which takes 44 ms with 200,000 files.
     if "diff-tree" in args[:_COMMAND_AFTER_A_SETTING]:
         environment["GIT_INDEX_FILE"] = ""
+    environment.update(variables or {})
     return environment
 
 
@@ -94,16 +98,27 @@ class GitProcess:
         self._location = location
         self.was_not_found = False
 
-    def run(self, *args: str, stdin: bytes = b"") -> bytes | None:
-        """Return git's output, or None when it said no or is not there to ask."""
-        return self._run(args, stdin, self._location.root, may_say_no=True)
+    def run(
+        self, *args: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+    ) -> bytes | None:
+        """Return git's output, or None when it said no or is not there to ask.
+
+        :param variables: Added to git's environment.
+        """
+        return self._run(args, stdin, self._location.root, may_say_no=True, variables=variables)
 
     def _output(self, *args: str, stdin: bytes = b"") -> bytes | None:
         """Return the output of a command that has no "no" among its answers."""
         return self._run(args, stdin, self._location.root, may_say_no=False)
 
     def _run(
-        self, args: Sequence[str], stdin: bytes, folder: Path, *, may_say_no: bool
+        self,
+        args: Sequence[str],
+        stdin: bytes,
+        folder: Path,
+        *,
+        may_say_no: bool,
+        variables: Mapping[str, str] | None = None,
     ) -> bytes | None:
         if self._location.top is None:
             return None
@@ -113,7 +128,7 @@ class GitProcess:
             done = subprocess.run(
                 [*_GIT, *args],
                 cwd=folder,
-                env=_environment_for(args),
+                env=_environment_for(args, variables),
                 input=stdin,
                 capture_output=True,
             )
@@ -153,7 +168,7 @@ class GitProcess:
                 process = subprocess.Popen(
                     [*_GIT, *args],
                     cwd=self._location.root,
-                    env={**_environment_for(args), **(variables or {})},
+                    env=_environment_for(args, variables),
                     stdin=given,
                     stdout=subprocess.PIPE,
                     stderr=complaint,

@@ -1,7 +1,10 @@
 import json
+from unittest import mock
 
 import pytest
 
+from akinator.store import diffs
+from akinator.store.context import Context
 from tests.repo import Repo
 from tests.review.ledgers import TOKEN
 
@@ -159,6 +162,25 @@ def test_a_revert_whose_content_git_lacks_is_said_not_to_be_compared(repo, tmp_p
 
     partial.git(*doubt["message"].partition("To fetch it: git ")[2].split())
     assert len(returned(partial)) == 1
+
+
+def test_a_revert_that_a_partial_clone_lacks_is_tried_only_once(repo, tmp_path):
+    land_and_revert(repo)
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.path.as_uri(), tmp_path / "partial")
+    repo = Repo(tmp_path / "partial")
+    reverting = repo.git("rev-parse", "HEAD").strip()
+    repo.write("new.txt", "New.\n")
+    repo.commit("Add a file")
+    whole = repo.git("rev-parse", "HEAD").strip()
+
+    with mock.patch.object(diffs, "commit_diffs", wraps=diffs.commit_diffs) as reading:
+        read = list(diffs.readable_diffs(Context(repo.path), [reverting, whole]))
+    assert [diff.id for diff in read] == [whole]
+    assert [call.kwargs["stdin"].decode().split() for call in reading.call_args_list] == [
+        [reverting, whole],
+        [whole],
+    ]
 
 
 def test_it_follows_a_small_file_that_git_does_not_see_renamed(repo):

@@ -135,10 +135,10 @@ def test_after_a_commit_only_its_files_and_its_changes_are_read(stale, monkeypat
         read.extend(paths)
         return read_each(self, paths)
 
-    def noting_walks(self, *args, stdin=b""):
+    def noting_walks(self, *args, stdin=b"", **options):
         if "--patch" in args:
             walks.append(stdin.decode().strip())
-        return run(self, *args, stdin=stdin)
+        return run(self, *args, stdin=stdin, **options)
 
     def noting_comparisons(self, *args, stdin, **options):
         if "diff-tree" in args:
@@ -240,3 +240,15 @@ def test_check_says_when_git_failed_to_give_the_history(repo, tmp_path_factory, 
     with git_that_fails_for(command, tmp_path_factory.mktemp("bin")):
         assert "Git failed to give some of the history" in repo.run("check").err
     assert "Git failed" not in repo.run("check").err
+
+
+def test_check_fetches_nothing_in_a_partial_clone_and_says_what_it_lacks(stale, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("partial")
+    stale.git("config", "uploadpack.allowFilter", "true")
+    stale.git("clone", "-q", "--filter=blob:none", stale.path.as_uri(), folder)
+    partial = Repo(folder)
+    objects = partial.git("count-objects", "-v")
+    result = partial.run("check")
+    assert "`src/old.py` is gone" in result.out
+    assert "If this is a partial clone" in result.err
+    assert partial.git("count-objects", "-v") == objects
