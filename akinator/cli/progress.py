@@ -4,6 +4,7 @@ It is drawn for any call of the ledger that lasts, so no feature has to ask for 
 only between calls, when the line is gone.
 """
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ T = TypeVar("T")
 _SECONDS_BEFORE_SHOWING = 1.0
 _SECONDS_BETWEEN_FRAMES = 0.2
 _BAR_COLUMNS = 30
+_SECONDS_BETWEEN_QUICK_TURNS = 0.0001
 
 
 class _Stage(NamedTuple):
@@ -70,11 +72,13 @@ class ProgressLine:
         began = time.monotonic()
         if finished.wait(_SECONDS_BEFORE_SHOWING):
             return
-        from rich.console import Console
-        from rich.live import Live
+        with _taking_quick_turns():
+            from rich.console import Console
+            from rich.live import Live
 
-        console = Console(stderr=True)
-        with Live(console=console, transient=True, auto_refresh=False) as live:
+            first = self._frame(time.monotonic() - began)
+        with Live(first, console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+            live.refresh()
             while not finished.wait(_SECONDS_BETWEEN_FRAMES):
                 live.update(self._frame(time.monotonic() - began), refresh=True)
 
@@ -89,6 +93,20 @@ class ProgressLine:
         frame = Table.grid(padding=(0, 1))
         frame.add_row(Text(visible(label)), bar, Text(f"{seconds:.0f} s", "dim"))
         return frame
+
+
+@contextmanager
+def _taking_quick_turns() -> Iterator[None]:
+    """Let this thread import beside a busy one.
+
+    After each look at the disk it would wait 5 ms for its turn, which adds up to over a second.
+    """
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SECONDS_BETWEEN_QUICK_TURNS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 class WatchedLedger(Ledger):
