@@ -38,10 +38,12 @@ def show(ctx: typer.Context) -> None:
     """Print what was read, what needs attention, and the next commands."""
     look = ledger(ctx).first_look()
     top = _wrapped(_summary(look), _LINES_OF_SUMMARY)
-    bottom = [*_doubt_lines(look.possible_count), *_closing_lines(look.suggestions)]
+    bottom = [*_count_lines(look), *_closing_lines(look.suggestions)]
     echo(*top)
     if look.debts:
         echo(*_attention_lines(look, room=_HEIGHT - len(top) - len(bottom)))
+    elif look.other_findings:
+        echo("")
     elif look.inventory.read or look.inventory.skills:
         echo("", none_found(ctx, "Nothing needs attention."))
     echo(*bottom)
@@ -77,8 +79,12 @@ def _debt_lines(debt: Debt) -> Iterator[Printable]:
     yield from _wrapped(text, _LINES_OF_A_DEBT, _INDENT)
 
 
-def _doubt_lines(count: int) -> Iterator[Printable]:
-    if count:
+def _count_lines(look: "FirstLook") -> Iterator[Printable]:
+    """Yield a line for each kind of thing that is only counted here."""
+    if count := look.other_findings:
+        noun = "more finding" if look.debts else "finding"
+        yield f"{counted(count, noun)}. To see which: akinator check"
+    if count := look.possible_count:
         yield f"{counted(count, 'statement')} may be stale. To see which: akinator check --possible"
 
 

@@ -1,15 +1,16 @@
 """The first screen: what was read, the few things most worth attention, and what to do next."""
 
 import os
-from itertools import chain, zip_longest
+from itertools import chain, filterfalse, zip_longest
 
 from msgspec import Struct
 
+from akinator.checks.check import check
 from akinator.model.config import CONFIG_FILE
 from akinator.model.debts import Debt
 from akinator.model.results import command
 from akinator.orient.orient import orient_with
-from akinator.orient.stale_debts import standing_statements
+from akinator.orient.stale_debts import is_statement
 from akinator.store.areas import TOOL_FOLDERS, guide_kind
 from akinator.store.context import Context
 from akinator.store.inventory import Inventory, inventory
@@ -29,6 +30,7 @@ class FirstLook(Struct, frozen=True):
     """A ledger in one screen. `debts` holds the first few of `debt_count` items of `orient`.
 
     `possible_count` is the number of doubtful statements, which `check` lists on request.
+    `other_findings` is the number of its findings that are no stale statement, and so no debt.
     """
 
     inventory: Inventory
@@ -38,6 +40,7 @@ class FirstLook(Struct, frozen=True):
     debt_count: int = 0
     suggestions: list[Suggestion] = []
     possible_count: int = 0
+    other_findings: int = 0
 
 
 _CHECK = Suggestion(command("check"), "list what is no longer true")
@@ -55,8 +58,8 @@ def first_look(ctx: Context) -> FirstLook:
     if ctx.location.top is None and not _has_sign_of_ledger(ctx):
         return FirstLook(Inventory({}, []), suggestions=[_INIT, _ADD_RULE])
 
-    ctx.index.need_everything()
-    statements = standing_statements(ctx)
+    findings = check(ctx, possible=True)
+    statements = list(filter(is_statement, findings))
     groups = list(orient_with(ctx, statements).by_heading().values())
     # One of each kind comes before a second of any, so that no kind crowds out the others.
     debts = [debt for debt in chain.from_iterable(zip_longest(*groups)) if debt]
@@ -70,8 +73,8 @@ def first_look(ctx: Context) -> FirstLook:
         debts=debts[:_MOST_DEBTS],
         debt_count=len(debts),
         suggestions=suggestions[:_MOST_SUGGESTIONS],
-        # As in `check`, a finding that is repeated counts once.
-        possible_count=len({each for each in statements if each.possible}),
+        possible_count=sum(each.possible for each in statements),
+        other_findings=sum(not each.possible for each in filterfalse(is_statement, findings)),
     )
 
 

@@ -13,8 +13,13 @@ from akinator.store.context import Context
 
 def standing_statements(ctx: Context) -> list[Finding]:
     """Return the stale statements that no waiver covers, whether certain or only possible."""
+    return unwaived(ctx, list(filter(is_statement, stale_statements(ctx))))
+
+
+def is_statement(finding: Finding) -> bool:
+    """Return whether a finding is a stale statement."""
     # A manifest that cannot be parsed is reported with no name, since it is no statement.
-    return unwaived(ctx, [each for each in stale_statements(ctx) if each.name])
+    return finding.code.startswith("stale-") and bool(finding.name)
 
 
 def untrue_statements(statements: list[Finding]) -> Iterator[Debt]:

@@ -33,7 +33,22 @@ def test_a_sound_ledger_needs_no_attention(repo):
     shown = repo.ok()
     assert "Nothing needs attention." in shown
     assert "akinator import git --dry-run" in shown
-    assert "--possible" not in shown
+    assert "To see which" not in shown
+
+
+def test_it_counts_the_other_findings_of_check(repo):
+    repo.write("rules/01-lock.md", "---\nforbid: [{text: sleep}]\n---\nNever wait.\n")
+    repo.write("src/main.py", "sleep(1)\n")
+    repo.write("src/old.py", "")
+    repo.commit()
+    shown = repo.ok()
+    assert "1 finding. To see which: akinator check" in shown.splitlines()
+    assert "Nothing needs attention" not in shown
+
+    repo.write("AGENTS.md", "- Start in `src/old.py`.\n")
+    repo.commit()
+    repo.git("rm", "-q", "src/old.py")
+    assert "1 more finding. To see which: akinator check" in repo.ok().splitlines()
 
 
 def test_doubtful_statements_are_counted_as_check_counts_them(repo):
