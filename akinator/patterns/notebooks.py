@@ -22,8 +22,14 @@ _WITHOUT_GRAMMAR = ("julia", "latex", "markdown", "matlab", "octave", "perl", "r
 _WRAPPERS = ("capture", "debug", "prun", "time", "timeit")
 
 _CELL_MAGIC = re.compile(r"\s*%%(?:script +)?(?P<name>\w+)")
-# `!= b` and `% b` only continue an expression.
-_MAGIC_LINE = re.compile(r"\s*(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z])")
+# `!= b` and `% b` only continue an expression. Strings and comments are matched to pass over them.
+_MAGIC_LINE_OR_TEXT = re.compile(
+    r"""^(?P<magic>[ \t]*(?:\w+[ ]*=[ ]*)?(?:!(?!=)|%%?[A-Za-z]).*)
+      | (?P<long>["]{3}|[']{3}) (?s:\\.|.)*? (?:(?P=long)|\Z)
+      | (?P<short>["']) (?:\\.|.)*? (?:(?P=short)|$)
+      | \#.*""",
+    re.MULTILINE | re.VERBOSE,
+)
 _SOURCE_KEY = re.compile(r'"source"\s*:\s*')
 _OUTPUTS_KEY = re.compile(r'"outputs"\s*:\s*')
 _JSON_STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"')
@@ -55,8 +61,17 @@ class _Kernel(msgspec.Struct):
 
 
 class _Metadata(msgspec.Struct):
-    language_info: _LanguageInfo = msgspec.field(default_factory=_LanguageInfo)
-    kernelspec: _Kernel = msgspec.field(default_factory=_Kernel)
+    language_info: _LanguageInfo | None = None
+    kernelspec: _Kernel | None = None
+
+    @property
+    def language(self) -> str:
+        """The language of the cells. A kernel may give a name of its own, such as `pyspark`."""
+        if self.language_info and self.language_info.name:
+            return self.language_info.name
+        if self.kernelspec and self.kernelspec.language:
+            return self.kernelspec.language
+        return "python"
 
 
 class _Notebook(msgspec.Struct):
@@ -78,8 +93,7 @@ def parts(path: str, content: bytes) -> list[FilePart]:
     except (ValueError, RecursionError):
         return [FilePart(path, content)]
 
-    metadata = notebook.metadata
-    kernel = _suffix_for(metadata.kernelspec.language or metadata.language_info.name or "python")
+    kernel = _suffix_for(notebook.metadata.language)
     found = []
     around_cells = []
     line = 1
@@ -158,11 +172,18 @@ def _parts_of_cell(path: str, cell: _Cell, source: MappedText, kernel: str) -> l
     """Return a cell's text. IPython's own lines, such as `!ls`, are a part by themselves."""
     suffix = _suffix_of_cell(cell, source.text, kernel)
     lines_by_suffix: dict[str, list[tuple[int, str]]] = {}
+    magic_starts = _starts_of_magics(source.text) if suffix == _PYTHON else set()
+    start = 0
     for number, line in zip(source.file_lines, source.text.split("\n"), strict=False):
-        is_magic = suffix == _PYTHON and _MAGIC_LINE.match(line)
-        suffix_of_line = _UNPARSED if is_magic else suffix
+        suffix_of_line = _UNPARSED if start in magic_starts else suffix
         lines_by_suffix.setdefault(suffix_of_line, []).append((number, line))
+        start += len(line) + 1
     return [_part(path + each, lines) for each, lines in lines_by_suffix.items()]
+
+
+def _starts_of_magics(code: str) -> set[int]:
+    """Return the offset of each of IPython's own lines. A line inside a string is none."""
+    return {match.start() for match in _MAGIC_LINE_OR_TEXT.finditer(code) if match["magic"]}
 
 
 def _part(name: str, lines: list[tuple[int, str]]) -> FilePart:

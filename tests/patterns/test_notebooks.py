@@ -230,3 +230,22 @@ def test_a_waiver_outlasts_a_line_appended_to_its_cell_but_not_an_edit_of_its_ow
     assert "forbids" not in hook(repo, "PostToolUse", "NotebookEdit", notebook_path="a.ipynb")
     repo.write("a.ipynb", notebook(cell(["raw(other)\n", "x = 1"])))
     assert lines(repo) == [line]
+
+
+def test_a_line_inside_a_string_is_no_magic(repo):
+    source = ["!echo it's\n", 'q = """select\n', '%s""" % x\n', "raw(sure)\n", 'z = """raw(no)"""']
+    text = notebook(cell(source))
+    repo.write("a.ipynb", text)
+    assert lines(repo) == lines_with(text, "sure")
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"kernelspec": {"language": "pyspark"}, "language_info": {"name": "python"}},
+        {"kernelspec": None, "language_info": None},
+    ],
+)
+def test_python_is_known_whatever_the_kernel_is_called(repo, metadata):
+    repo.write("a.ipynb", json.dumps({"cells": [cell("raw(sure)")], "metadata": metadata}))
+    assert lines(repo) == [1]
