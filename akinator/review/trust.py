@@ -126,7 +126,7 @@ def _in_supersessions(changes: Changes) -> Iterator[Widening]:
     for old, new in changes.records:
         if not (isinstance(new, Rule) and new.successors):
             continue
-        if isinstance(old, Rule) and old.successors:
+        if isinstance(old, Rule) and not old.in_force:
             continue
         # The change may have added the rule too.
         former = old if isinstance(old, Rule) else new

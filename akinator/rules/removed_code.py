@@ -9,6 +9,7 @@ from akinator.model import limits
 from akinator.model.patterns import Forbidden
 from akinator.patterns import languages
 from akinator.patterns.brackets import is_balanced
+from akinator.patterns.decoding import plain_text
 from akinator.patterns.matchers import flaw_of
 
 # Anything shorter matches by chance, and anything longer never comes back letter for letter.
@@ -43,8 +44,8 @@ class RemovedCode(NamedTuple):
 
 def removed_code(path: str, old: bytes, new: bytes) -> Iterator[RemovedCode]:
     """Yield what may be forbidden of each line of code that only the old version has."""
-    old_text = old.decode("utf-8-sig", errors="replace")
-    new_text = new.decode("utf-8-sig", errors="replace")
+    old_text = plain_text(old)
+    new_text = plain_text(new)
     grammar = languages.of_file(path, "", languages.named(""))
     written = set(_WORD.findall("\n".join(_code_only_in(new_text, old_text))))
     for line in _code_only_in(old_text, new_text):

@@ -34,10 +34,14 @@ def unguarded(ctx: Context, old: Rule, successors: Sequence[str]) -> list[Unguar
     if not heirs:
         return []
     # A rule that forbids all that the old one did needs no trial.
-    if not all(any(loosenings(old, heir)) for heir in heirs):
+    if any(_forbids_as_much(heir, old) for heir in heirs):
         return []
     fixed = [failure for failure in failures_behind(ctx, old) if failure.commits.fix]
     return [found for failure in fixed if (found := _if_unguarded(ctx, failure, old, heirs))]
+
+
+def _forbids_as_much(heir: Rule, old: Rule) -> bool:
+    return not any(loosenings(old, heir))
 
 
 def _if_unguarded(ctx: Context, failure: Failure, old: Rule, heirs: list[Rule]) -> Unguarded | None:

@@ -125,3 +125,10 @@ def test_a_failure_of_git_does_not_stop_the_supersession(repo, tmp_path_factory)
 
 def test_a_successor_whose_pattern_cannot_be_read_stops_nothing(repo):
     assert supersede(repo, "forbid: [{regex: '('}]")[-1].startswith(LOST)
+
+
+def test_a_rule_that_had_already_ended_leaves_nothing_unguarded(repo):
+    repo.ok("rule", "retire", "01", "--why", "Gone")
+    repo.commit()
+    repo.write("rules/02-b.md", "---\nsupersedes: [01]\n---\n# Be quick\n\nNever wait.\n")
+    assert unguarded(repo) == []
