@@ -54,7 +54,8 @@ class ParsedAhead(ExitStack):
         work = sum(stamp.size + _BYTES_FOR_A_FILE for stamp in files.values())
         spare_cores = (os.cpu_count() or 1) - 1
         processes = min(work // _BYTES_FOR_A_PROCESS, spare_cores, _MOST_PROCESSES)
-        last_first = list(reversed(files))
+        # A name that is not UTF-8 cannot be sent, and the index reports its file as unreadable.
+        last_first = list(filter(str.isprintable, reversed(files)))
         for first in range(processes):
             kinds = {path: files[path].kind for path in last_first[first::processes]}
             # The system may have no process or no thread to spare.

@@ -117,3 +117,13 @@ def test_a_bulk_load_folds_cites_and_keeps_its_indexes(repo, monkeypatch, bulk_f
     assert len(ask(repo, citing.format("rule/02"))) == 29
     assert ask(repo, "SELECT count(*) FROM cites") == [30]
     assert set(ask(repo, "SELECT name FROM sqlite_master")) >= set(schema.ENTRY_INDEXES)
+
+
+def test_a_name_that_is_not_utf8_keeps_no_other_file_from_the_process(repo, with_a_parser_process):
+    repo.write("knowledge/1.md", LESSON)
+    repo.write(os.fsdecode(b"knowledge/caf\xe9.md"), LESSON)
+    deadline = time.monotonic() + 60
+    with ParsedAhead(repo.path, [Context(repo.path).index.lister.area("knowledge")]) as ahead:
+        while not ahead.take("knowledge/1.md", "knowledge", LESSON):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
