@@ -1,6 +1,9 @@
 """Running the checks. Nothing that the ledger names is executed."""
 
+from collections.abc import Sequence
+
 from akinator.checks.catalog import CHECKS
+from akinator.checks.definition import Check
 from akinator.checks.inspection import Inspection
 from akinator.checks.waivers import unwaived
 from akinator.model.findings import Finding
@@ -12,17 +15,24 @@ from akinator.store.gaps import Gap, gaps_behind_answer, missing_history
 _GAPS_ALWAYS_FOUND = ("sparse", "submodule", "missing-folder")
 
 
-def check(ctx: Context, *, since: str | None = None, possible: bool = False) -> list[Finding]:
+def check(
+    ctx: Context,
+    *,
+    since: str | None = None,
+    possible: bool = False,
+    checks: Sequence[Check] = CHECKS,
+) -> list[Finding]:
     """Return the findings in order of file and line.
 
     :param since: A git ref. Only what is new since the merge base with it is returned.
     :param possible: Whether to return the findings that are only possible too.
+    :param checks: Those to run on the whole tree. With `since`, all of them run.
     """
     worktree.look_ahead(ctx)
     ctx.index.need_everything()
     if since is None:
         inspection = Inspection(ctx)
-        findings = [finding for each in CHECKS for finding in each.find(inspection)]
+        findings = [finding for each in checks for finding in each.find(inspection)]
     else:
         from akinator.checks.since import new_findings
 

@@ -5,6 +5,8 @@ from itertools import chain, filterfalse, zip_longest
 
 from msgspec import Struct
 
+from akinator.checks.builtin import violation
+from akinator.checks.catalog import CHECKS
 from akinator.checks.check import check
 from akinator.model.config import CONFIG_FILE
 from akinator.model.debts import Debt
@@ -17,6 +19,8 @@ from akinator.store.inventory import Inventory, inventory
 
 _MOST_DEBTS = 4
 _MOST_SUGGESTIONS = 3
+# A search of all the code for old violations can take seconds on every run.
+_QUICK_CHECKS = [each for each in CHECKS if each is not violation.CHECK]
 
 
 class Suggestion(Struct, frozen=True):
@@ -30,7 +34,7 @@ class FirstLook(Struct, frozen=True):
     """A ledger in one screen. `debts` holds the first few of `debt_count` items of `orient`.
 
     `possible_count` is the number of doubtful statements, which `check` lists on request.
-    `other_findings` is the number of its findings that are no stale statement, and so no debt.
+    `other_findings` counts its findings that are neither stale statements nor violations.
     """
 
     inventory: Inventory
@@ -58,7 +62,7 @@ def first_look(ctx: Context) -> FirstLook:
     if ctx.location.top is None and not _has_sign_of_ledger(ctx):
         return FirstLook(Inventory({}, []), suggestions=[_INIT, _ADD_RULE])
 
-    findings = check(ctx, possible=True)
+    findings = check(ctx, possible=True, checks=_QUICK_CHECKS)
     statements = list(filter(is_statement, findings))
     groups = list(orient_with(ctx, statements).by_heading().values())
     # One of each kind comes before a second of any, so that no kind crowds out the others.

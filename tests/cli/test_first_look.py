@@ -37,8 +37,8 @@ def test_a_sound_ledger_needs_no_attention(repo):
 
 
 def test_it_counts_the_other_findings_of_check(repo):
-    repo.write("rules/01-lock.md", "---\nforbid: [{text: sleep}]\n---\nNever wait.\n")
-    repo.write("src/main.py", "sleep(1)\n")
+    repo.write("rules/01-lock.md", "---\nscope: gone/**\n---\nNever wait.\n")
+    repo.write("src/main.py", "")
     repo.write("src/old.py", "")
     repo.commit()
     shown = repo.ok()
