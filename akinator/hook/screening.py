@@ -41,7 +41,7 @@ def _has_news_by_table(step: FileAccess, glance: Glance) -> bool:
 
 
 def may_be_guarded(step: PlannedEdit | EndedEdit, glance: Glance) -> bool:
-    """Return whether a rule may forbid something in the files."""
+    """Return False only if the table shows that no rule forbids anything in the files."""
     paths = glance.paths_in_table(step)
     if paths is None or glance.table is None:
         return True

@@ -82,12 +82,13 @@ class AgentMethods(LedgerBase):
         """
         with self._thread_lock:
             self._context.reload()
+            outer = self._areas_kept_between_calls
             # Not the guides, which a call looks for only above its own files.
-            self._checked_once = ("rules",)
+            self._areas_kept_between_calls = ("rules",)
             try:
                 yield
             finally:
-                self._checked_once = ()
+                self._areas_kept_between_calls = outer
 
     def touch_file(
         self,

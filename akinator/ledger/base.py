@@ -29,7 +29,7 @@ class LedgerBase:
     _thread_lock: RLock
     _on_gaps: Callable[[list[Gap]], object] | None
     # The areas that a call need not check against their files, if an earlier one has.
-    _checked_once: tuple[Area, ...] = ()
+    _areas_kept_between_calls: tuple[Area, ...] = ()
 
     def _read(
         self,
@@ -80,7 +80,7 @@ class LedgerBase:
         ctx = self._context
         with self._thread_lock:
             if refresh:
-                ctx.reload(keep=self._checked_once)
+                ctx.reload(keep=self._areas_kept_between_calls)
             return ctx.retrying(lambda: function(ctx))
 
     @contextmanager
