@@ -88,7 +88,7 @@ def open_ledger(ctx: typer.Context, ledger_class: type[AnyLedger]) -> AnyLedger:
 
 
 def none_found(ctx: typer.Context, text: Printable) -> Printable:
-    """Return a command's way of saying "none", unless part of the ledger could not be read."""
+    """Return a command's way of saying "none", unless something could not be read."""
     if session_of(ctx).gaps:
         return "The answer is incomplete: the part of the ledger that could be read gave none."
     return text

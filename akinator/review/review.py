@@ -99,7 +99,6 @@ def review(ctx: Context, base: str | None = None) -> Review:
             base=base,
             commit=past.base.commit,
             changed_files=len(changes.files),
-            gaps=find_gaps(ctx, (*DOCUMENTS, "log")),
             trust=widenings(changes),
             stale=_standing(ctx, broken_by(changes)),
             losses=[*deleted_records(changes), *rewritten_log_files(changes)],
@@ -111,6 +110,8 @@ def review(ctx: Context, base: str | None = None) -> Review:
             violations=_standing(ctx, added_by(changes)),
             returned=_standing(ctx, returned_changes(changes)),
             failures=stakes.past_failures(),
+            # These come last, since the work above may find that history is missing.
+            gaps=find_gaps(ctx, (*DOCUMENTS, "log")),
         )
     # A review is posted where more people read it, and for longer, than a commit that can still
     # be amended.

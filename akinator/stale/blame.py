@@ -11,7 +11,11 @@ from typing import NamedTuple
 
 from akinator.stale.history import PATCH_LOG, GitHistory
 
-_BLAME = ("-c", "core.quotePath=false", "blame", "--incremental", "--ignore-revs-file=")
+# The last two options set aside a file or a program that the user's settings name, and may lack.
+_BLAME = (
+    *("-c", "core.quotePath=false", "blame", "--incremental"),
+    *("--no-ignore-revs-file", "--no-textconv"),
+)
 # Each entry of `blame --incremental` opens with its commit and ends with its file.
 _BLAMED = re.compile(r"(?ms)^([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)")
 _COMMIT = re.compile(r"(?m)^\x1e([0-9a-f]{40,})$")

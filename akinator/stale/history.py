@@ -62,6 +62,13 @@ class GitHistory:
         """Return git's output, which is empty if it said no or lacks the objects to answer."""
         return self._text_of(answer_of(self.git, *args, stdin=stdin))
 
+    def ask_of_work_tree(self, *args: str, stdin: str = "") -> str:
+        """Return what `ask` does, for a question whose failure says nothing of the history."""
+        answer = answer_of(self.git, *args, stdin=stdin)
+        if answer is None:
+            self._failures += 1
+        return os.fsdecode(answer or b"")
+
     def ask_once(self, *args: str, stdin: str = "", files: Sequence[str] = ()) -> str:
         """Return what `ask` does, for a question whose answer the index may keep.
 
@@ -79,7 +86,7 @@ class GitHistory:
         self._failures += 1
         # Before the first commit there is no history to lack.
         if self.position.head:
-            self._ctx.index.lacks_history = True
+            self.git.lacked_history = True
 
     def keep_unasked(self) -> None:
         """Keep the answers that this run does not ask for, since it skips some of the work."""

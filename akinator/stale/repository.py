@@ -94,7 +94,8 @@ class Repository:
         """Return whether a script, a hook or the code has a word, in any letter case."""
         if word not in self.words_sought:
             excluded = [f":(exclude){glob}" for glob in _NOT_CODE]
-            self.words_sought[word] = bool(self.history.ask("grep", "-Iilw", word, "--", *excluded))
+            found = self.history.ask_of_work_tree("grep", "-Iilw", word, "--", *excluded)
+            self.words_sought[word] = bool(found)
         return self.words_sought[word]
 
     def read_each(self, paths: Sequence[str]) -> Iterator[bytes]:
@@ -123,7 +124,9 @@ class Repository:
         lines = "".join(f"./{path}\0./{path}/\0" for path in asked)
         if not lines:
             return linked
-        answer = self.history.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=lines)
+        answer = self.history.ask_of_work_tree(
+            "check-ignore", "--no-index", "-z", "--stdin", stdin=lines
+        )
         return linked | {posixpath.normpath(path) for path in split_names(os.fsencode(answer))}
 
     def _passes_a_link(self, path: str) -> bool:

@@ -64,6 +64,7 @@ class Context:
         :param keep: Areas whose last check is to stand, unless the settings have changed.
         """
         self._reload_config()
+        self.git.lacked_history = False
         # No other writer can run during a batch. Listing the files again for each of its calls
         # would make a large one quadratic.
         if self._writer and self._writer.is_batch:

@@ -68,7 +68,7 @@ _UNREADABLE = """
 
 
 class Gap(msgspec.Struct, frozen=True):
-    """A file or folder that could not be read. The message gives the cause, then the remedy."""
+    """A file, a folder or history that could not be read. The message has cause and remedy."""
 
     kind: Literal[
         "unreadable",
@@ -170,7 +170,7 @@ def outside_checkout(ctx: Context, areas: Sequence[Area]) -> Iterator[Gap]:
 
 def missing_history(ctx: Context) -> Iterator[Gap]:
     """Yield a gap if git has failed to give the current operation some of the past."""
-    if ctx.index.lacks_history:
+    if ctx.git.lacked_history:
         yield Gap("history", ".git", _NO_HISTORY)
 
 

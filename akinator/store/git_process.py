@@ -96,6 +96,7 @@ class GitProcess:
 
     def __init__(self, location: Location) -> None:
         self._location = location
+        self.lacked_history = False  # whether it failed to give this operation some of the past
         self.was_not_found = False
 
     def run(

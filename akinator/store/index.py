@@ -47,7 +47,7 @@ class _Checked(msgspec.Struct):
 
 
 class Index(CachedValues):
-    """Each area is checked against the files once an operation, if the operation reads it.
+    """Each area is checked against the files on its first use after `expire`.
 
     A change's staged writes are loaded when they are first read, in a transaction that is never
     committed. An impatient index never waits for another process, and leaves a large backlog of
@@ -65,7 +65,6 @@ class Index(CachedValues):
         self.lister = lister
         self.patient = patient
         self.behind = False  # whether a backlog was left unread
-        self.lacks_history = False  # whether git failed to give this operation some of the past
         self.paths_asked: list[str] = []  # set while only the guides near these are wanted
         self.imports: Imports | None = None  # as of the last check, if any file has one
         self.tree_status: TreeStatus | None = None  # once this operation has asked for it
@@ -108,7 +107,6 @@ class Index(CachedValues):
         self.paths_asked = []
         self._guides_near_only = False
         self.behind = False
-        self.lacks_history = False
 
     def need(self, *areas: Area) -> str:
         """Bring areas up to date, and return a mark that changes whenever their content does."""

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from akinator import Ledger
 from akinator.stale import change_log, finders
 from akinator.stale.current import stale_statements
 from akinator.stale.repository import Repository
@@ -242,13 +243,48 @@ def test_check_says_when_git_failed_to_give_the_history(repo, tmp_path_factory, 
     assert "Git failed" not in repo.run("check").err
 
 
-def test_check_fetches_nothing_in_a_partial_clone_and_says_what_it_lacks(stale, tmp_path_factory):
+@pytest.fixture
+def partial(stale, tmp_path_factory):
     folder = tmp_path_factory.mktemp("partial")
     stale.git("config", "uploadpack.allowFilter", "true")
     stale.git("clone", "-q", "--filter=blob:none", stale.path.as_uri(), folder)
-    partial = Repo(folder)
+    return Repo(folder)
+
+
+def test_check_fetches_nothing_in_a_partial_clone_and_says_what_it_lacks(partial):
     objects = partial.git("count-objects", "-v")
     result = partial.run("check")
     assert "`src/old.py` is gone" in result.out
     assert "If this is a partial clone" in result.err
     assert partial.git("count-objects", "-v") == objects
+
+
+@pytest.mark.parametrize("setting", ["blame.ignoreRevsFile", "diff.prose.textconv"])
+def test_a_setting_that_names_something_absent_is_no_lack_of_history(repo, setting):
+    repo.write("AGENTS.md", "# Guide\n\n- Call `NeverThere`.\n")
+    repo.write(".gitattributes", "*.md diff=prose\n")
+    fill(repo)
+    repo.commit()
+    repo.git("config", setting, "absent")
+    assert "No findings" in repo.run("check").err
+
+
+def test_a_broken_link_with_a_removed_files_name_is_no_lack_of_history(repo):
+    repo.write("AGENTS.md", GUIDE)
+    fill(repo)
+    repo.commit()
+    (repo.path / "src/old.py").unlink()
+    (repo.path / "old.py").symlink_to("nowhere")
+    assert "Git failed" not in repo.run("check").err
+
+
+def test_a_review_lists_missing_history_among_its_gaps(partial):
+    assert [gap["kind"] for gap in partial.json("review", "HEAD")["gaps"]] == ["history"]
+
+
+def test_missing_history_is_reported_only_by_the_call_that_needed_it(partial):
+    gaps = []
+    with Ledger(partial.path, on_gaps=gaps.extend) as ledger, ledger.batch():
+        ledger.check()
+        ledger.rules()
+    assert [gap.kind for gap in gaps] == ["history"]

@@ -53,7 +53,8 @@ class Renames:
 
     def _unstaged_moves(self) -> dict[str, str]:
         """Return the moves that git has not been told of, by the untracked file's content."""
-        untracked = self._history.ask("ls-files", "-z", "--others", "--exclude-standard")
+        ask = self._history.ask_of_work_tree
+        untracked = ask("ls-files", "-z", "--others", "--exclude-standard")
         old_by_blob = {
             removal.blob: file
             for file, removal in self._history.removed.items()
@@ -61,7 +62,9 @@ class Renames:
         }
         names = set(map(posixpath.basename, old_by_blob.values()))
         files = [file for file in untracked.split("\0") if posixpath.basename(file) in names]
-        blobs = self._history.ask("hash-object", "--", *files).split()
+        # Git would give up at a broken link.
+        files = list(filter(self._history.is_there, files))
+        blobs = ask("hash-object", "--", *files).split()
         return {
             old_by_blob[blob]: file
             for file, blob in zip(files, blobs, strict=False)
