@@ -4,13 +4,17 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from akinator.model.errors import Fault
 from akinator.store.commits import commit_named, is_shallow, log_output
 from akinator.store.context import Context
-from akinator.store.git import split_names
+from akinator.store.git import as_lines, split_names
 from akinator.store.git_process import OFFLINE
 
 _HEADING = "--format=%H%x09%P%x09%as%x09%s"
 _WITH_BLOBS = ("-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
+_THESE_COMMITS = ("--no-walk", "--stdin")
+# An object that the clone lacks is printed after a question mark.
+_OBJECTS = ("rev-list", "--objects", "--no-object-names", "--missing=print", *_THESE_COMMITS)
 # A link and a submodule have other modes, and so has the side on which a file is absent.
 _FILE_MODE = "100"
 
@@ -44,8 +48,27 @@ def one_commit(ctx: Context, commit: str) -> CommitFiles | None:
     return next(iter(_log(ctx, "-1", "-m", "--first-parent", commit)), None)
 
 
-def _log(ctx: Context, *selection: str) -> list[CommitFiles]:
-    printed = b"".join(log_output(ctx.git, _HEADING, *_WITH_BLOBS, *selection, "--"))
+def lacking_content(ctx: Context, commits: list[str]) -> set[str]:
+    """Return the commits that changed a file whose old or new content a partial clone lacks."""
+    if not commits:
+        return set()
+    with_parents = as_lines([*commits, *(f"{commit}^@" for commit in commits)])
+    try:
+        objects = ctx.git.run(*_OBJECTS, stdin=with_parents, variables=OFFLINE) or b""
+        changes = _log(ctx, *_THESE_COMMITS, stdin=as_lines(commits))
+    except Fault:
+        return set()
+    missing = {line[1:] for line in objects.decode().split() if line.startswith("?")}
+    return {
+        commit.id
+        for commit in changes
+        for file in commit.files
+        if file.before in missing or file.after in missing
+    }
+
+
+def _log(ctx: Context, *selection: str, stdin: bytes = b"") -> list[CommitFiles]:
+    printed = b"".join(log_output(ctx.git, _HEADING, *_WITH_BLOBS, *selection, "--", stdin=stdin))
     commits: list[CommitFiles] = []
     parentless = set()
     items = iter(split_names(printed))

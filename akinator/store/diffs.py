@@ -14,10 +14,10 @@ from typing import NamedTuple
 from akinator.formats.diffs import FileDiff, file_diffs
 from akinator.model.errors import Fault
 from akinator.store import worktree
+from akinator.store.blobs import lacking_content
 from akinator.store.commits import log_output
 from akinator.store.context import Context
-from akinator.store.git import as_lines, split_names
-from akinator.store.git_process import OFFLINE
+from akinator.store.git import split_names
 
 # Each of these overrides a setting by which a user could change the patch.
 _PATCH_OPTIONS = (
@@ -38,13 +38,6 @@ _PATCH_OPTIONS = (
     f"-O{os.devnull}",
 )
 _HEADING = "--format=%x00%H %as %s"
-_THESE_COMMITS = ("--no-walk", "--stdin")
-# An object that the clone lacks is printed after a question mark.
-_OBJECTS = ("rev-list", "--objects", "--no-object-names", "--missing=print", *_THESE_COMMITS)
-_CHANGED_BLOBS = (
-    *("--format=%x00%H", "--raw", "--no-abbrev", "--no-renames", "--relative"),
-    *_THESE_COMMITS,
-)
 # No line of a patch starts with a NUL.
 _NEXT_COMMIT = b"\n\0"
 # Git takes a file for binary if it has a NUL this near its start.
@@ -92,28 +85,11 @@ def readable_diffs(ctx: Context, commits: Sequence[str]) -> Iterator[CommitDiff]
     if unread:
         yield from read(unread)
     # Git gives up at the first blob that it lacks, and one such commit must not hide the rest.
-    lacking = _lacking_content(ctx, list(unread))
+    # In a partial clone that takes half a second each time, so those known to fail are skipped.
+    lacking = lacking_content(ctx, list(unread))
     for commit in list(unread):
         if commit not in lacking:
             yield from read([commit])
-
-
-def _lacking_content(ctx: Context, commits: list[str]) -> set[str]:
-    """Return the commits that changed a file whose old or new content a partial clone lacks.
-
-    There, git takes half a second to give up on each.
-    """
-    if not commits:
-        return set()
-    with_parents = as_lines([*commits, *(f"{commit}^@" for commit in commits)])
-    try:
-        objects = ctx.git.run(*_OBJECTS, stdin=with_parents, variables=OFFLINE) or b""
-        changes = b"".join(log_output(ctx.git, *_CHANGED_BLOBS, stdin=as_lines(commits)))
-    except Fault:
-        return set()
-    missing = {line.removeprefix(b"?") for line in objects.split() if line.startswith(b"?")}
-    records = [record.split() for record in changes.split(b"\0") if record]
-    return {commit.decode() for commit, *words in records if not missing.isdisjoint(words)}
 
 
 def _split_stream(chunks: Iterable[bytes], separator: bytes) -> Iterator[bytes]:
