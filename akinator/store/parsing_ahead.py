@@ -32,7 +32,7 @@ _BYTES_FOR_A_PROCESS = 1_000_000
 # Parsing a file takes four times as long as inserting it, so more could not be kept up with.
 _MOST_PROCESSES = 4
 # The thread that reads a process's output seldom has the interpreter, so it reads much at a time.
-_PIPE_BYTES = 1024 * 1024
+_READ_BUFFER_BYTES = 1024 * 1024
 
 
 class ParsedAhead(ExitStack):
@@ -77,7 +77,7 @@ class ParsedAhead(ExitStack):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            bufsize=_PIPE_BYTES,
+            bufsize=_READ_BUFFER_BYTES,
         )
         self.callback(process.wait)
         self.callback(process.kill)
